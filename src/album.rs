@@ -1,0 +1,135 @@
+//! What a game holds, as plain data.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::recipe::Recipe;
+use crate::time::{Clock, Standard};
+
+/// The tunes of one game, or of one file that no profile knows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Album {
+    pub title: String,
+    /// The inputs that it came from.
+    pub files: Vec<PathBuf>,
+    /// In playing order, each part's tunes together.
+    pub tunes: Vec<Tune>,
+    /// The index of the tune to offer first.
+    pub first: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tune {
+    /// Counted from 1 within the album.
+    pub number: usize,
+    /// `slalom/14` for a part's tune, `3` for a header's subtune.
+    pub id: String,
+    pub part: Part,
+    pub name: String,
+    pub author: String,
+    /// The year and publisher, as in `1986 Epyx`.
+    pub released: String,
+    pub kind: Kind,
+    pub source: Source,
+    /// What it was written for.
+    pub standard: Standard,
+    /// One to three; the first is at `$D400`.
+    pub chips: Vec<SidChip>,
+    pub recipe: Recipe,
+}
+
+impl Tune {
+    /// The clock of this tune's machine under a standard.
+    pub fn clock(&self, standard: Standard) -> Clock {
+        Clock::c64(standard)
+    }
+
+    /// The tune as it was meant to be heard.
+    pub fn own_rendition(&self) -> Rendition {
+        Rendition {
+            standard: self.standard,
+            pitch: self.standard,
+            model: None,
+        }
+    }
+}
+
+/// A piece of a game that is loaded by itself. A plain `.sid` has one, with no id or name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Part {
+    pub id: String,
+    pub name: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Music,
+    Anthem,
+    Effect,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Music => "music",
+            Self::Anthem => "anthem",
+            Self::Effect => "effect",
+        })
+    }
+}
+
+/// How a tune is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Header,
+    Profile,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SidChip {
+    pub address: u16,
+    pub model: SidModel,
+}
+
+impl SidChip {
+    /// The chip that every C64 has.
+    pub fn built_in(model: SidModel) -> Self {
+        Self {
+            address: 0xD400,
+            model,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum SidModel {
+    #[default]
+    #[serde(rename = "6581")]
+    Mos6581,
+    #[serde(rename = "8580")]
+    Mos8580,
+}
+
+impl fmt::Display for SidModel {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Mos6581 => "6581",
+            Self::Mos8580 => "8580",
+        })
+    }
+}
+
+/// The hardware that a tune is played on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rendition {
+    /// The machine's standard, which sets the tempo.
+    pub standard: Standard,
+    /// The standard of the sound chip's clock, which sets the pitch.
+    pub pitch: Standard,
+    /// A model for every chip, in place of the tune's own.
+    pub model: Option<SidModel>,
+}

@@ -1,0 +1,9 @@
+//! Plays and exports all the music and sound effects of a Commodore game.
+//!
+//! `docs/architecture.md` says how the modules fit together.
+
+pub mod album;
+pub mod log;
+pub mod recipe;
+pub mod text;
+pub mod time;

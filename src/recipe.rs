@@ -1,0 +1,67 @@
+//! How to make a machine play a tune. A `.sid` header and a profile both come down to these steps.
+
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recipe {
+    /// Run on a freshly booted machine before listening starts. The tunes of a part share them.
+    pub prepare: Arc<[Step]>,
+    /// Run once listening has started.
+    pub start: Vec<Step>,
+    pub drive: Drive,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// Puts bytes in RAM, whatever is banked in above it.
+    Load { address: u16, bytes: Arc<[u8]> },
+    /// Writes as the processor would, so it reaches the chips and the port at `$01`.
+    Poke { address: u16, value: u8 },
+    /// Calls a routine with interrupts masked, carry and decimal clear, and waits for its return.
+    Call { address: u16, registers: Registers },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Registers {
+    pub a: u8,
+    pub x: u8,
+    pub y: u8,
+}
+
+/// What keeps a tune going once its steps have run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Drive {
+    /// Calls a driver's routine at even intervals, as [`Step::Call`] does, with registers of 0.
+    /// Nothing else runs: no interrupt is taken.
+    Play { address: u16, calls_per_frame: u8 },
+    /// The environment that the `.sid` format defines. Its init need not return.
+    Sid(SidDrive),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SidDrive {
+    pub init: u16,
+    /// What init finds in A: the subtune, counted from 0.
+    pub subtune: u8,
+    pub environment: SidEnvironment,
+    /// The first and last address of the tune's data.
+    pub data: (u16, u16),
+    /// The first page and the number of pages that the header declares unused.
+    pub free_pages: Option<(u8, u8)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SidEnvironment {
+    /// With no play routine, init installs an interrupt handler of its own.
+    Psid { play: Option<u16>, speed: Speed },
+    /// A real machine, just switched on.
+    Rsid,
+}
+
+/// The interrupt that a PSID's play routine follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Speed {
+    Frame,
+    /// CIA 1's timer A: 60 Hz, unless the tune sets another rate.
+    Timer,
+}
