@@ -1,0 +1,3 @@
+//! Parsers from bytes to files. They know nothing of the machine.
+
+pub mod psid;
