@@ -3,6 +3,7 @@
 //! `docs/architecture.md` says how the modules fit together.
 
 pub mod album;
+pub mod chips;
 pub mod formats;
 pub mod log;
 pub mod recipe;

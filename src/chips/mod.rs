@@ -1,0 +1,3 @@
+//! The chips of the machine, each knowing nothing of the others.
+
+pub mod sid;

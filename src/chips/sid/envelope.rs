@@ -1,0 +1,207 @@
+//! A voice's envelope generator, run from one event to the next.
+
+use crate::time::Cycle;
+
+/// Cycles between pulses of the rate counter, for each rate setting.
+const PERIODS: [u16; 16] = [
+    9, 32, 63, 95, 149, 220, 267, 313, 392, 977, 1954, 3126, 3907, 11720, 19532, 31251,
+];
+
+/// The rate counter has this many states and is only compared for equality. A period that
+/// is set below its count is met only after a full lap: the delay bug.
+const LAP: u64 = 0x7FFF;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Stage {
+    Attack,
+    Decay,
+    Release,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Envelope {
+    attack_decay: u8,
+    sustain_release: u8,
+    gate: bool,
+    stage: Stage,
+    level: u8,
+    /// Reaching zero stops the level until the next attack.
+    frozen: bool,
+    rate_count: u16,
+    /// Falling levels take one step in `divisor` pulses, which makes them roughly exponential.
+    divisor: u8,
+    pulses: u8,
+    /// Cycles until a change of the gate sets the stage, or 0.
+    turn_in: u8,
+    /// Cycles until the level takes a step that is under way, or 0.
+    step_in: u8,
+}
+
+impl Default for Envelope {
+    fn default() -> Self {
+        Self {
+            attack_decay: 0,
+            sustain_release: 0,
+            gate: false,
+            stage: Stage::Release,
+            level: 0,
+            frozen: true,
+            rate_count: 0,
+            divisor: 1,
+            pulses: 0,
+            turn_in: 0,
+            step_in: 0,
+        }
+    }
+}
+
+impl Envelope {
+    pub fn set_gate(&mut self, gate: bool) {
+        if gate != self.gate {
+            self.gate = gate;
+            self.turn_in = 2;
+        }
+    }
+
+    pub fn set_attack_decay(&mut self, value: u8) {
+        self.attack_decay = value;
+    }
+
+    pub fn set_sustain_release(&mut self, value: u8) {
+        self.sustain_release = value;
+    }
+
+    pub fn level(&self) -> u8 {
+        self.level
+    }
+
+    /// Whether the level will stay at zero until the gate next opens.
+    pub fn is_silent(&self) -> bool {
+        self.frozen && self.turn_in == 0
+    }
+
+    pub fn advance(&mut self, span: Cycle) {
+        let mut left = span.0;
+        while left > 0 {
+            left -= self.hold(left);
+        }
+    }
+
+    /// Runs for 1 to `limit` cycles, all at the level that it is left with. Returns how many.
+    #[inline]
+    pub(super) fn hold(&mut self, limit: u64) -> u64 {
+        self.clock();
+        let mut left = limit - 1;
+        while left > 0 && self.step_in != 1 {
+            if self.turn_in != 0 || self.step_in != 0 {
+                self.clock();
+                left -= 1;
+            } else {
+                left -= self.count_to_pulse(left);
+            }
+        }
+        limit - left
+    }
+
+    /// Runs to the next pulse that can move the level, or for `limit` cycles. Returns how many.
+    #[inline]
+    fn count_to_pulse(&mut self, limit: u64) -> u64 {
+        let (period, count) = (u64::from(self.period()), u64::from(self.rate_count));
+        let wait = if count < period {
+            period - count
+        } else {
+            LAP + period - count
+        };
+        if limit < wait {
+            self.rate_count = ((count + limit) % LAP) as u16;
+            limit
+        } else if self.is_resting() {
+            let pulses = u64::from(self.pulses) + 1 + (limit - wait) / period;
+            self.pulses = (pulses % u64::from(self.divisor)) as u8;
+            self.rate_count = ((limit - wait) % period) as u16;
+            limit
+        } else {
+            self.pulse();
+            wait
+        }
+    }
+
+    #[inline]
+    fn clock(&mut self) {
+        if self.turn_in != 0 {
+            self.turn_in -= 1;
+            if self.turn_in == 0 {
+                self.stage = if self.gate {
+                    Stage::Attack
+                } else {
+                    Stage::Release
+                };
+                self.frozen &= !self.gate;
+            }
+        }
+        if self.step_in != 0 {
+            self.step_in -= 1;
+            if self.step_in == 0 && !self.frozen {
+                self.step();
+            }
+        }
+        self.rate_count += 1;
+        if self.rate_count == self.period() {
+            self.pulse();
+        } else if u64::from(self.rate_count) == LAP {
+            self.rate_count = 0;
+        }
+    }
+
+    #[inline]
+    fn period(&self) -> u16 {
+        let rate = match self.stage {
+            // On its way into the attack, the chip selects the decay rate for one cycle.
+            _ if self.gate && self.turn_in == 1 => self.attack_decay,
+            Stage::Attack => self.attack_decay >> 4,
+            Stage::Decay => self.attack_decay,
+            Stage::Release => self.sustain_release,
+        };
+        PERIODS[usize::from(rate & 0x0F)]
+    }
+
+    fn is_resting(&self) -> bool {
+        let sustain = (self.sustain_release >> 4) * 0x11;
+        self.frozen || (self.stage == Stage::Decay && self.level == sustain)
+    }
+
+    #[inline]
+    fn pulse(&mut self) {
+        self.rate_count = 0;
+        self.pulses += 1;
+        let attacking = self.stage == Stage::Attack;
+        if attacking || self.pulses >= self.divisor {
+            self.pulses = 0;
+            if !self.is_resting() {
+                self.step_in = if attacking || self.divisor == 1 { 2 } else { 3 };
+            }
+        }
+    }
+
+    fn step(&mut self) {
+        if self.stage == Stage::Attack {
+            self.level = self.level.wrapping_add(1);
+            if self.level == u8::MAX {
+                self.stage = Stage::Decay;
+            }
+        } else {
+            self.level = self.level.wrapping_sub(1);
+        }
+        self.frozen = self.level == 0;
+        // The divisor is latched as these levels go by, in either direction.
+        self.divisor = match self.level {
+            255 | 0 => 1,
+            93 => 2,
+            54 => 4,
+            26 => 8,
+            14 => 16,
+            6 => 30,
+            _ => self.divisor,
+        };
+    }
+}
