@@ -6,6 +6,7 @@ pub mod album;
 pub mod chips;
 pub mod formats;
 pub mod log;
+pub mod machine;
 pub mod recipe;
 pub mod text;
 pub mod time;

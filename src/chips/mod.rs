@@ -1,3 +1,6 @@
 //! The chips of the machine, each knowing nothing of the others.
 
+pub mod cia;
+pub mod cpu;
 pub mod sid;
+pub mod vic;

@@ -1,0 +1,77 @@
+//! Assembles the project's own 6502 code.
+//!
+//! Each program becomes `$OUT_DIR/NAME.rs`, to be `include!`d in a module. It defines `BYTES`,
+//! and a `u16` constant for each top-level symbol that the source spells in capitals.
+
+use std::error::Error;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use customasm::{asm, diagn, util};
+
+const INSTRUCTION_SET: &str = "src/machine/asm/6502.asm";
+
+/// Each program's name and its sources, in order.
+const PROGRAMS: &[(&str, &[&str])] = &[
+    ("kernal", &["src/machine/asm/kernal.asm"]),
+    ("sid_driver", &["src/machine/asm/sid_driver.asm"]),
+];
+
+/// The opcode that halts the processor.
+const JAM: u8 = 0x02;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let folder = PathBuf::from(env::var("OUT_DIR")?);
+    for (name, sources) in PROGRAMS {
+        assemble(&[&[INSTRUCTION_SET], *sources].concat(), &folder.join(name))?;
+    }
+    Ok(())
+}
+
+fn assemble(sources: &[&str], stem: &Path) -> Result<(), Box<dyn Error>> {
+    for source in sources {
+        println!("cargo::rerun-if-changed={source}");
+    }
+    let mut report = diagn::Report::new();
+    let mut files = util::FileServerReal::new();
+    let assembly = asm::assemble(
+        &mut report,
+        &asm::AssemblyOptions::new(),
+        &mut files,
+        sources,
+    );
+    let (Some(output), Some(decls), Some(defs)) = (assembly.output, assembly.decls, assembly.defs)
+    else {
+        report.print_all(&mut io::stderr(), &files, false);
+        return Err(format!("cannot assemble {sources:?}").into());
+    };
+
+    let binary = stem.with_extension("bin");
+    let bytes = with_gaps_jammed(&output, &output.format_binary(&mut report));
+    let mut module = format!(
+        "pub const BYTES: &[u8; {}] = include_bytes!({binary:?});\n",
+        bytes.len()
+    );
+    for line in decls.symbols.format_default(&decls, &defs).lines() {
+        if let Some((name, value)) = line.split_once(" = ")
+            && name
+                .chars()
+                .all(|letter| matches!(letter, 'A'..='Z' | '0'..='9' | '_'))
+        {
+            writeln!(module, "pub const {name}: u16 = {value};")?;
+        }
+    }
+    fs::write(binary, bytes)?;
+    Ok(fs::write(stem.with_extension("rs"), module)?)
+}
+
+/// Running into a gap between two `#addr` blocks should stop the machine there.
+fn with_gaps_jammed(output: &util::BitVec, assembled: &[u8]) -> Vec<u8> {
+    let mut bytes = vec![JAM; assembled.len()];
+    for block in output.get_blocks() {
+        let range = block.offset / 8..(block.offset + block.size) / 8;
+        bytes[range.clone()].copy_from_slice(&assembled[range]);
+    }
+    bytes
+}

@@ -1,0 +1,224 @@
+//! The MOS 6526 CIA: two timers, two ports, a clock and a shift register.
+//!
+//! It is stepped cycle by cycle only around an access or an underflow that can be noticed,
+//! and jumps over the time between.
+
+mod interrupts;
+mod serial;
+mod time_of_day;
+mod timer;
+
+use crate::time::{Clock, Cycle, Standard};
+use interrupts::Interrupts;
+use serial::Serial;
+use time_of_day::TimeOfDay;
+use timer::Timer;
+
+pub const PORT_A: u8 = 0x0;
+pub const PORT_B: u8 = 0x1;
+pub const DIRECTION_A: u8 = 0x2;
+pub const DIRECTION_B: u8 = 0x3;
+pub const TIMER_A_LOW: u8 = 0x4;
+pub const TIMER_A_HIGH: u8 = 0x5;
+pub const TIMER_B_LOW: u8 = 0x6;
+pub const TIMER_B_HIGH: u8 = 0x7;
+pub const TENTHS: u8 = 0x8;
+pub const HOURS: u8 = 0xB;
+pub const SERIAL_DATA: u8 = 0xC;
+pub const INTERRUPT_CONTROL: u8 = 0xD;
+pub const CONTROL_A: u8 = 0xE;
+pub const CONTROL_B: u8 = 0xF;
+
+const COUNTS_PIN: u8 = 0x20;
+const A_SENDS_SERIAL: u8 = 0x40;
+const A_FIFTY_HERTZ: u8 = 0x80;
+const B_COUNTS_A: u8 = 0x40;
+const B_SETS_ALARM: u8 = 0x80;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cia {
+    /// The latest cycle that has been run.
+    now: u64,
+    /// The two data registers, then the two direction registers.
+    ports: [u8; 4],
+    a: Timer,
+    b: Timer,
+    interrupts: Interrupts,
+    serial: Serial,
+    time_of_day: TimeOfDay,
+    alarm_ringing: bool,
+    cycles_per_second: u64,
+    mains_hertz: u64,
+    next_mains_pulse: u64,
+}
+
+impl Cia {
+    pub fn new(standard: Standard) -> Self {
+        Self {
+            now: 0,
+            ports: [0; 4],
+            a: Timer::new(),
+            b: Timer::new(),
+            interrupts: Interrupts::default(),
+            serial: Serial::default(),
+            time_of_day: TimeOfDay::new(),
+            alarm_ringing: false,
+            cycles_per_second: Clock::c64(standard).cycles_per_second.into(),
+            mains_hertz: match standard {
+                Standard::Pal => 50,
+                Standard::Ntsc => 60,
+            },
+            next_mains_pulse: u64::MAX,
+        }
+    }
+
+    pub fn is_interrupting(&self) -> bool {
+        self.interrupts.asserted
+    }
+
+    /// The levels on port A, whose inputs are pulled high.
+    pub fn port_a(&self) -> u8 {
+        self.ports[0] | !self.ports[2]
+    }
+
+    /// The first cycle in which the interrupt flags or output may change by themselves.
+    pub fn next_event(&self) -> Cycle {
+        Cycle(self.quiet_cycles().saturating_add(self.now + 1))
+    }
+
+    /// The first cycle in which reading a register again may give, or do, something else.
+    pub fn steady_until(&self, register: u8) -> Cycle {
+        let drives_port = self.a.output().or(self.b.output()).is_some();
+        match register & 0x0F {
+            PORT_B if drives_port => Cycle(self.now),
+            PORT_A..=DIRECTION_B | SERIAL_DATA | CONTROL_A | CONTROL_B => self.next_event(),
+            _ => Cycle(self.now),
+        }
+    }
+
+    /// Runs up to and including a cycle.
+    pub fn run_to(&mut self, Cycle(end): Cycle) {
+        while self.now < end {
+            let quiet = self.quiet_cycles().min(end - self.now);
+            if quiet == 0 {
+                self.step();
+            } else {
+                self.a.skip(quiet);
+                self.b.skip(quiet);
+                self.now += quiet;
+            }
+        }
+    }
+
+    fn quiet_cycles(&self) -> u64 {
+        if !self.interrupts.is_settled() || self.alarm_ringing || self.serial.is_finishing() {
+            return 0;
+        }
+        let quiet = |timer: &Timer, source, feeds_another: bool| {
+            if !feeds_another && self.interrupts.has_noted(source) && timer.is_periodic() {
+                u64::MAX
+            } else {
+                timer.quiet_cycles()
+            }
+        };
+        let a = quiet(
+            &self.a,
+            interrupts::TIMER_A,
+            self.is_cascaded() || self.serial.is_shifting(),
+        );
+        let b = quiet(&self.b, interrupts::TIMER_B, false);
+        a.min(b).min(self.next_mains_pulse - self.now - 1)
+    }
+
+    /// The CNT pin rests high, so both of timer B's modes that count timer A are alike.
+    fn is_cascaded(&self) -> bool {
+        const CASCADED: u8 = B_COUNTS_A | timer::START;
+        self.b.control & CASCADED == CASCADED
+    }
+
+    fn step(&mut self) {
+        self.now += 1;
+        let (a, b) = (self.a.step(), self.b.step());
+        self.b.pulse = a && self.is_cascaded();
+        let sent = self.serial.step(a);
+        let mut alarm = std::mem::take(&mut self.alarm_ringing);
+        if self.now == self.next_mains_pulse {
+            alarm |= self.time_of_day.pulse(self.a.control & A_FIFTY_HERTZ != 0);
+            self.schedule_mains();
+        }
+        self.interrupts.step(
+            (u8::from(a) * interrupts::TIMER_A)
+                | (u8::from(b) * interrupts::TIMER_B)
+                | (u8::from(alarm) * interrupts::ALARM)
+                | (u8::from(sent) * interrupts::SERIAL),
+        );
+    }
+
+    fn schedule_mains(&mut self) {
+        self.next_mains_pulse = if self.time_of_day.running {
+            let pulses = self.now * self.mains_hertz / self.cycles_per_second;
+            ((pulses + 1) * self.cycles_per_second).div_ceil(self.mains_hertz)
+        } else {
+            u64::MAX
+        };
+    }
+
+    pub fn read(&mut self, at: Cycle, register: u8) -> u8 {
+        self.run_to(at);
+        match register & 0x0F {
+            PORT_A => self.port_a(),
+            PORT_B => self.port_b(),
+            register @ (DIRECTION_A | DIRECTION_B) => self.ports[usize::from(register)],
+            TIMER_A_LOW => self.a.counter as u8,
+            TIMER_A_HIGH => (self.a.counter >> 8) as u8,
+            TIMER_B_LOW => self.b.counter as u8,
+            TIMER_B_HIGH => (self.b.counter >> 8) as u8,
+            register @ TENTHS..=HOURS => self.time_of_day.read((register - TENTHS).into()),
+            SERIAL_DATA => self.serial.data,
+            INTERRUPT_CONTROL => self.interrupts.read(),
+            CONTROL_A => self.a.control,
+            _ => self.b.control,
+        }
+    }
+
+    fn port_b(&self) -> u8 {
+        let mut pins = self.ports[1] | !self.ports[3];
+        for (timer, bit) in [(&self.a, 6), (&self.b, 7)] {
+            if let Some(level) = timer.output() {
+                pins = pins & !(1 << bit) | u8::from(level) << bit;
+            }
+        }
+        pins
+    }
+
+    pub fn write(&mut self, at: Cycle, register: u8, value: u8) {
+        self.run_to(at);
+        match register & 0x0F {
+            register @ PORT_A..=DIRECTION_B => self.ports[usize::from(register)] = value,
+            TIMER_A_LOW => self.a.set_latch_low(value),
+            TIMER_A_HIGH => self.a.set_latch_high(value),
+            TIMER_B_LOW => self.b.set_latch_low(value),
+            TIMER_B_HIGH => self.b.set_latch_high(value),
+            register @ TENTHS..=HOURS => {
+                let to_alarm = self.b.control & B_SETS_ALARM != 0;
+                self.alarm_ringing |=
+                    self.time_of_day
+                        .write((register - TENTHS).into(), value, to_alarm);
+                self.schedule_mains();
+            }
+            SERIAL_DATA => self
+                .serial
+                .write(value, self.a.control & A_SENDS_SERIAL != 0),
+            INTERRUPT_CONTROL => self.interrupts.write(value),
+            CONTROL_A => {
+                if (value ^ self.a.control) & A_SENDS_SERIAL != 0 {
+                    self.serial.abandon();
+                }
+                self.a.set_control(value, value & COUNTS_PIN == 0);
+            }
+            _ => self
+                .b
+                .set_control(value, value & (COUNTS_PIN | B_COUNTS_A) == 0),
+        }
+    }
+}

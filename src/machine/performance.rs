@@ -1,0 +1,240 @@
+//! Turns a tune's recipe into a log.
+
+use std::sync::Arc;
+
+use super::calls::Call;
+use super::sid_file::SidDriver;
+use super::{Fault, Machine, Stop};
+use crate::album::Tune;
+use crate::log::{Log, TickStart, Write};
+use crate::recipe::{Drive, Registers, Step};
+use crate::time::{Clock, Cycle, Seconds, Standard, Tick};
+
+/// A PSID whose play routine has not been called for so long is running by itself.
+const PLAY_OVERDUE: Seconds = Seconds(10.0);
+
+#[derive(Clone, Copy)]
+enum Stage {
+    /// So many of the start steps have been begun.
+    Starting(usize),
+    /// The host calls the play routine.
+    Calling {
+        address: u16,
+        per_frame: u64,
+        first: Cycle,
+        made: u64,
+    },
+    /// The machine runs by itself.
+    Running {
+        driver: SidDriver,
+        next_frame: Cycle,
+        last_play: Cycle,
+    },
+}
+
+/// A tune being played on a machine. A clone is a checkpoint.
+#[derive(Clone)]
+pub struct Performance {
+    machine: Machine,
+    start: Arc<[Step]>,
+    drive: Drive,
+    stage: Stage,
+    call: Option<Call>,
+    tick: Tick,
+}
+
+impl Performance {
+    /// Boots a machine and prepares the tune. The writes that takes are logged as tick 0.
+    pub fn start(tune: &Tune, standard: Standard, log: &mut Log) -> Result<Self, Fault> {
+        let recipe = &tune.recipe;
+        let mut machine = Machine::boot(standard, &tune.chips)?;
+        if let Drive::Sid(sid) = recipe.drive {
+            SidDriver::new(sid).furnish(&mut machine);
+        }
+        for step in recipe.prepare.iter() {
+            machine.apply(step)?;
+        }
+        machine.origin = machine.now();
+        log.writes.extend(machine.take_writes());
+        Ok(Self {
+            machine,
+            start: recipe.start.as_slice().into(),
+            drive: recipe.drive,
+            stage: Stage::Starting(0),
+            call: None,
+            tick: Tick(0),
+        })
+    }
+
+    /// Where listening starts: time 0 of the audio and of every length.
+    pub fn origin(&self) -> Cycle {
+        self.machine.origin
+    }
+
+    pub fn now(&self) -> Cycle {
+        self.machine.now()
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    pub fn clock(&self) -> Clock {
+        self.machine.clock()
+    }
+
+    /// The cycles that were really executed, not skipped as idle.
+    pub fn busy(&self) -> Cycle {
+        self.machine.busy()
+    }
+
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    /// See [`Machine::set_idle_skipping`].
+    pub fn set_idle_skipping(&mut self, skips: bool) {
+        self.machine.set_idle_skipping(skips);
+    }
+
+    /// Plays on to the first instruction boundary at or after `until`, adding to the log.
+    /// The log is the same however a run is cut up, and holds all that came before a fault.
+    pub fn run_until(&mut self, until: Cycle, log: &mut Log) -> Result<(), Fault> {
+        while self.now() < until {
+            let result = self.advance(until, log);
+            self.collect(log);
+            result?;
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, until: Cycle, log: &mut Log) -> Result<(), Fault> {
+        if let Some(call) = self.call {
+            if call.resume(&mut self.machine, until)? {
+                self.call = None;
+            }
+            return Ok(());
+        }
+        match self.stage {
+            Stage::Starting(begun) => match self.start.get(begun) {
+                Some(step) => {
+                    self.call = Call::for_step(&mut self.machine, step);
+                    self.stage = Stage::Starting(begun + 1);
+                }
+                None => self.begin_drive(log),
+            },
+            Stage::Calling {
+                address,
+                per_frame,
+                first,
+                made,
+            } => {
+                let due = first + Cycle(made * self.clock().frame().0 / per_frame);
+                self.machine.wait_until(due.min(until));
+                if self.now() < until {
+                    if made % per_frame == 0 {
+                        self.begin_tick(self.now(), log);
+                    }
+                    self.call = Some(Call::begin(
+                        &mut self.machine,
+                        address,
+                        Registers::default(),
+                    ));
+                    self.stage = Stage::Calling {
+                        address,
+                        per_frame,
+                        first,
+                        made: made + 1,
+                    };
+                }
+            }
+            Stage::Running {
+                driver,
+                next_frame,
+                last_play,
+            } => {
+                self.run_freely(driver, next_frame, last_play, until, log)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn begin_drive(&mut self, log: &mut Log) {
+        self.stage = match self.drive {
+            Drive::Play {
+                address,
+                calls_per_frame,
+            } => Stage::Calling {
+                address,
+                per_frame: calls_per_frame.max(1).into(),
+                first: self.now(),
+                made: 0,
+            },
+            Drive::Sid(sid) => {
+                let driver = SidDriver::new(sid);
+                if driver.play_call().is_none() {
+                    self.begin_tick(self.now(), log);
+                }
+                driver.launch(&mut self.machine);
+                let next_frame = Cycle((self.now().0 + 1).next_multiple_of(self.clock().frame().0));
+                Stage::Running {
+                    driver,
+                    next_frame,
+                    last_play: self.now(),
+                }
+            }
+        };
+    }
+
+    /// Runs to the next play call or video frame. Frames are the ticks while play is not being called.
+    fn run_freely(
+        &mut self,
+        driver: SidDriver,
+        mut next_frame: Cycle,
+        mut last_play: Cycle,
+        until: Cycle,
+        log: &mut Log,
+    ) -> Result<(), Fault> {
+        let stop = self
+            .machine
+            .run(until.min(next_frame), driver.play_call())?;
+        if stop == Stop::Breakpoint {
+            last_play = self.now();
+            self.begin_tick(last_play, log);
+        }
+        if self.now() >= next_frame {
+            let is_overdue = next_frame > last_play + self.clock().cycles(PLAY_OVERDUE);
+            if stop == Stop::Time && (is_overdue || !driver.is_hooked(&self.machine)) {
+                self.begin_tick(next_frame, log);
+            }
+            next_frame += self.clock().frame();
+        }
+        self.stage = Stage::Running {
+            driver,
+            next_frame,
+            last_play,
+        };
+        Ok(())
+    }
+
+    /// A tick may begin in the middle of the instruction that has just run.
+    fn begin_tick(&mut self, cycle: Cycle, log: &mut Log) {
+        let (old, new) = (self.tick, Tick(self.tick.0.saturating_add(1)));
+        log.writes
+            .extend(self.machine.take_writes().map(|write| Write {
+                tick: if write.cycle < cycle { old } else { new },
+                ..write
+            }));
+        log.ticks.push(TickStart { tick: new, cycle });
+        self.tick = new;
+    }
+
+    fn collect(&mut self, log: &mut Log) {
+        let tick = self.tick;
+        log.writes.extend(
+            self.machine
+                .take_writes()
+                .map(|write| Write { tick, ..write }),
+        );
+    }
+}

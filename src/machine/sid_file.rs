@@ -1,0 +1,144 @@
+//! The environment that the `.sid` format promises a tune.
+
+use super::{Machine, kernal};
+use crate::chips::cpu::Bus;
+use crate::recipe::{Registers, SidDrive, SidEnvironment, Speed};
+use crate::time::Cycle;
+
+mod driver {
+    include!(concat!(env!("OUT_DIR"), "/sid_driver.rs"));
+}
+
+/// Where the driver goes when no page is free: a gap in the system's variables, or failing that
+/// the far end of the stack.
+const SPARE_VARIABLES: u16 = 0x02A7;
+const STACK_END: u16 = 0x0100;
+
+/// Init is entered just after the top of a frame.
+const START_IN_FRAME: Cycle = Cycle(130);
+
+/// The value of the port at `$01` under which a PSID's routine is called.
+fn bank_for(address: u16) -> u8 {
+    match address {
+        ..0xA000 => 0x37,
+        0xA000..0xD000 => 0x36,
+        0xD000..0xE000 => 0x34,
+        0xE000.. => 0x35,
+    }
+}
+
+/// The driver of one tune, at its place in memory.
+#[derive(Clone, Copy)]
+pub(super) struct SidDriver {
+    tune: SidDrive,
+    base: u16,
+}
+
+impl SidDriver {
+    pub fn new(tune: SidDrive) -> Self {
+        let (first, last) = tune.data;
+        let pages = match tune.free_pages {
+            Some((start, count)) => u16::from(start)..u16::from(start) + u16::from(count),
+            None => 0..0x100,
+        };
+        let is_always_ram = |page: &u16| matches!(page, 0x04..0xA0 | 0xC0..0xD0);
+        let is_clear = |&base: &u16| base > last || base + driver::BYTES.len() as u16 <= first;
+        let base = pages
+            .filter(is_always_ram)
+            .filter(|page| !(first >> 8..=last >> 8).contains(page))
+            .map(|page| page << 8)
+            .chain([SPARE_VARIABLES])
+            .find(is_clear)
+            .unwrap_or(STACK_END);
+        Self { tune, base }
+    }
+
+    fn play(self) -> Option<u16> {
+        match self.tune.environment {
+            SidEnvironment::Psid { play, .. } => play,
+            SidEnvironment::Rsid => None,
+        }
+    }
+
+    /// The address of the instruction that calls the play routine, if there is one.
+    pub fn play_call(self) -> Option<u16> {
+        self.play().map(|_| self.base + driver::CALL_PLAY)
+    }
+
+    fn handler(self) -> [u8; 2] {
+        (self.base + driver::INTERRUPT).to_le_bytes()
+    }
+
+    /// Whether interrupts still lead to the play routine.
+    pub fn is_hooked(self, machine: &Machine) -> bool {
+        self.play().is_some()
+            && machine.ram()[kernal::IRQ_VECTOR.into()..].starts_with(&self.handler())
+    }
+
+    /// Sets up a machine that has just booted, before the tune is loaded.
+    pub fn furnish(self, machine: &mut Machine) {
+        if self.tune.environment != SidEnvironment::Rsid {
+            // PSIDs were ripped on players that leave the system's variables at 0.
+            machine.load(0, &[0; kernal::IS_PAL as usize]);
+        }
+        if self.play().is_some() {
+            machine.load(kernal::IRQ_VECTOR, &self.handler());
+        }
+        let frame = machine.clock().frame().0;
+        machine.wait_until(Cycle(machine.now().0.next_multiple_of(frame)) + START_IN_FRAME);
+        machine.poke(0xD418, 0x0F);
+    }
+
+    /// Installs the driver, starts the tune's interrupt, and leaves the processor about to call init.
+    pub fn launch(self, machine: &mut Machine) {
+        self.install(machine);
+        machine.poke(0xDC0D, 0x7F);
+        machine.poke(0xDC0E, 0x11);
+        machine.board.read(0xDC0D);
+        let (speed, bank) = match self.tune.environment {
+            SidEnvironment::Psid { speed, .. } => {
+                machine.poke(0xD011, 0x1B);
+                machine.poke(0xD012, 0);
+                (speed, bank_for(self.tune.init))
+            }
+            SidEnvironment::Rsid => (Speed::Timer, 0x37),
+        };
+        machine.poke(0xD019, 0x0F);
+        match speed {
+            Speed::Frame => machine.poke(0xD01A, 0x01),
+            Speed::Timer => machine.poke(0xDC0D, 0x81),
+        }
+        machine.poke(0x0001, bank);
+
+        // The format leaves X and Y open. Some tunes count on what sidplayfp happens to leave.
+        let x = u8::from(speed == Speed::Timer);
+        let is_rsid = self.tune.environment == SidEnvironment::Rsid;
+        let y = if is_rsid { 0x37 } else { 0 };
+        machine.jump(
+            self.base,
+            Registers {
+                a: self.tune.subtune,
+                x,
+                y,
+            },
+        );
+        machine.cpu.s = 0xFF;
+        machine.cpu.flags.interrupts_masked = !is_rsid;
+    }
+
+    fn install(self, machine: &mut Machine) {
+        machine.load(self.base, driver::BYTES);
+        let mut fill = |offset: u16, bytes: &[u8]| machine.load(self.base + offset, bytes);
+        let placed = |offset: u16| (self.base + offset).to_le_bytes();
+        fill(driver::INIT, &self.tune.init.to_le_bytes());
+        fill(driver::IDLE_TARGET, &placed(driver::IDLE));
+        let Some(play) = self.play() else {
+            return fill(driver::BANK_TARGET, &placed(driver::SPARE));
+        };
+        let [low, high] = placed(driver::RESUME);
+        fill(driver::RESUME_LOW, &[low]);
+        fill(driver::RESUME_HIGH, &[high]);
+        fill(driver::PLAY_BANK, &[bank_for(play)]);
+        fill(driver::PLAY, &play.to_le_bytes());
+    }
+}
