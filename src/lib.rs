@@ -4,6 +4,8 @@
 
 pub mod album;
 pub mod chips;
+pub mod analysis;
+pub mod discover;
 pub mod formats;
 pub mod log;
 pub mod machine;

@@ -1,0 +1,147 @@
+//! Whether a tune ends or loops, and when, found by running it.
+
+mod audibility;
+mod repetition;
+mod strands;
+
+use std::fmt;
+
+use crate::album::Tune;
+use crate::log::Log;
+use crate::machine::{Fault, Performance};
+use crate::time::{Clock, Cycle, Seconds, Standard};
+use audibility::Audibility;
+use repetition::{Evidence, Repetition};
+use strands::Strands;
+
+/// The search gives up after this much of the tune, or after this much work by its processor.
+const LONGEST_RUN: Seconds = Seconds(40.0 * 60.0);
+const MOST_WORK: Cycle = Cycle(600_000_000);
+/// A tune that has made no sound by now never will.
+const LONGEST_WAIT: Seconds = Seconds(60.0);
+/// No rest within a tune is this long.
+const FINAL_SILENCE: Seconds = Seconds(20.0);
+/// A silence this long where a loop starts again is an ending.
+const BREAK: Seconds = Seconds(1.0);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    /// `length` runs to the end of the last release.
+    Ends { length: Seconds },
+    Loops { intro: Seconds, period: Seconds },
+    /// It did neither within the budget.
+    Unknown,
+    Silent(Silence),
+}
+
+impl Ending {
+    /// For a tune that loops, the intro and one pass.
+    pub fn seconds(self) -> Option<Seconds> {
+        match self {
+            Self::Ends { length } => Some(length),
+            Self::Loops { intro, period } => Some(intro + period),
+            Self::Silent(_) => Some(Seconds(0.0)),
+            Self::Unknown => None,
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Ends { .. } | Self::Silent(_) => "ends",
+            Self::Loops { .. } => "loops",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// Why a tune makes no sound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Silence {
+    NoWrites,
+    NoNote,
+    NoVolume,
+    NoTone,
+}
+
+impl fmt::Display for Silence {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::NoWrites => "it never writes to the sound chip",
+            Self::NoNote => "it never starts a note",
+            Self::NoVolume => "its volume stays at 0",
+            Self::NoTone => "its notes have no waveform or pitch, or never reach the output",
+        })
+    }
+}
+
+pub fn measure(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
+    let mut log = Log::default();
+    let mut performance = Performance::start(tune, standard, &mut log)?;
+    let (clock, origin) = (performance.clock(), performance.origin());
+    let mut listener = Listener { clock, origin, audibility: Audibility::new(tune, origin), strands: Strands::new(tune) };
+    let mut next_search = Seconds(150.0);
+    loop {
+        let outcome = performance.run_until(performance.now() + clock.frame(), &mut log);
+        let now = performance.now();
+        listener.audibility.hear(&log, now);
+        listener.strands.follow(&log);
+        log.clear();
+        if let Err(fault) = outcome {
+            // Many programs crash once their music is over, and that does the music no harm.
+            return listener.ended(now, BREAK).ok_or(fault);
+        }
+        if let Some(ending) = listener.ended(now, FINAL_SILENCE).or_else(|| listener.never_sounded(now)) {
+            return Ok(ending);
+        }
+        let elapsed = listener.elapsed(now);
+        if elapsed >= LONGEST_RUN || performance.busy() >= MOST_WORK || listener.strands.is_full() {
+            return Ok(listener.looped(now, Evidence::AllThereIs).unwrap_or(Ending::Unknown));
+        }
+        if elapsed >= next_search {
+            next_search = Seconds(elapsed.0 * 1.2);
+            if let Some(ending) = listener.looped(now, Evidence::Ample) {
+                return Ok(ending);
+            }
+        }
+    }
+}
+
+struct Listener {
+    clock: Clock,
+    origin: Cycle,
+    audibility: Audibility,
+    strands: Strands,
+}
+
+impl Listener {
+    fn elapsed(&self, at: Cycle) -> Seconds {
+        self.clock.seconds(at.max(self.origin) - self.origin)
+    }
+
+    fn ended(&self, now: Cycle, silence: Seconds) -> Option<Ending> {
+        let last = self.audibility.sounds().last()?.end;
+        (now >= last + self.clock.cycles(silence)).then(|| Ending::Ends { length: self.elapsed(last) })
+    }
+
+    fn never_sounded(&self, now: Cycle) -> Option<Ending> {
+        let given_up = self.audibility.sounds().is_empty() && self.elapsed(now) >= LONGEST_WAIT;
+        given_up.then(|| Ending::Silent(self.audibility.silence()))
+    }
+
+    fn looped(&self, now: Cycle, evidence: Evidence) -> Option<Ending> {
+        let Repetition { from, period } = repetition::find(&self.strands, now, self.clock, evidence)?;
+        let from = from.max(self.origin);
+        if let Some(end) = self.break_at(from + period) {
+            return Some(Ending::Ends { length: self.elapsed(end) });
+        }
+        Some(Ending::Loops { intro: self.elapsed(from), period: self.clock.seconds(period) })
+    }
+
+    /// The start of a silence that lies at a loop's seam.
+    fn break_at(&self, seam: Cycle) -> Option<Cycle> {
+        let shortest = self.clock.cycles(BREAK);
+        let mut gaps = self.audibility.sounds().windows(2).map(|pair| pair[0].end..pair[1].start);
+        gaps.find(|gap| gap.end >= gap.start + shortest && gap.start <= seam + shortest && seam <= gap.end + shortest)
+            .map(|gap| gap.start)
+    }
+}

@@ -1,0 +1,172 @@
+//! Finds the loop in a tune's strands.
+//!
+//! Each strand is searched alone for the shortest intro and period that explain all of it, since
+//! a drone or a drum pattern need not divide the melody.
+
+use super::strands::{Event, Strands, What};
+use crate::time::{Clock, Cycle, Seconds};
+
+/// How long a loop must be seen to go on after its first pass. A verse may be played several times over.
+const LEAST_PROOF: Seconds = Seconds(150.0);
+const MOST_PROOF: Seconds = Seconds(300.0);
+const LAST_RESORT_PROOF: Seconds = Seconds(45.0);
+/// Vibrato may catch a note at another phase on each pass.
+const SAME_PITCH_CENTS: u16 = 60;
+/// Interrupts and video stalls move a write by less than this.
+const JITTER: Cycle = Cycle(6_000);
+/// An event is noted only when its driver call is over.
+const LATENESS: Cycle = Cycle(100_000);
+/// Voices that meet again within this many passes make one longer loop.
+const MOST_PASSES: u64 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Evidence {
+    Ample,
+    /// The run is over, so a shorter proof has to do.
+    AllThereIs,
+}
+
+/// From `from` on, everything happens again after `period`. A strand that has stopped has a period of 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Repetition {
+    pub from: Cycle,
+    pub period: Cycle,
+}
+
+impl Repetition {
+    fn first_pass_end(self) -> Cycle {
+        self.from + self.period
+    }
+}
+
+pub fn find(strands: &Strands, now: Cycle, clock: Clock, evidence: Evidence) -> Option<Repetition> {
+    let is_proven = |repetition: &Repetition| {
+        let proof = match evidence {
+            Evidence::Ample => repetition.period.clamp(clock.cycles(LEAST_PROOF), clock.cycles(MOST_PROOF)),
+            Evidence::AllThereIs => clock.cycles(LAST_RESORT_PROOF),
+        };
+        repetition.first_pass_end() + proof <= now
+    };
+    let of_voice = |events: &[Event]| {
+        let in_full = Some(of_strand(events, now)).filter(is_proven);
+        in_full.or_else(|| {
+            // Wide vibrato and slides from a free-running counter never repeat, but the notes do.
+            let notes = || events.iter().copied().filter(|event| event.what != What::Step).collect::<Vec<_>>();
+            (evidence == Evidence::AllThereIs).then(|| of_strand(&notes(), now)).filter(is_proven)
+        })
+    };
+    let mut repetitions = strands.voices().map(of_voice).collect::<Option<Vec<_>>>()?;
+    if repetitions.iter().all(|repetition| repetition.period.0 == 0) {
+        repetitions.extend(strands.textures().map(|events| of_strand(events, now)));
+    }
+    let from = repetitions.iter().map(|repetition| repetition.from).max()?;
+    let whole = Repetition { from, period: common_period(&repetitions).max(clock.frame()) };
+    // `from` is the last event that does not come again.
+    is_proven(&whole).then_some(Repetition { from: if from.0 == 0 { from } else { from + clock.frame() }, ..whole })
+}
+
+fn common_period(repetitions: &[Repetition]) -> Cycle {
+    let periods = || repetitions.iter().map(|repetition| repetition.period.0);
+    let longest = periods().max().unwrap_or(0);
+    // A short pattern under a long melody is no reason to hear the melody again.
+    let must_fit = || periods().filter(|&period| period > 0 && period * 8 > longest);
+    let fits = |whole: u64| must_fit().all(|period| (whole + JITTER.0) % period <= 2 * JITTER.0);
+    Cycle((1..=MOST_PASSES).map(|passes| longest * passes).find(|&whole| fits(whole)).unwrap_or(longest))
+}
+
+/// The repetition whose first pass ends soonest.
+fn of_strand(events: &[Event], now: Cycle) -> Repetition {
+    let Some(last) = events.last() else { return Repetition::default() };
+    let mut best = Repetition { from: last.at, period: Cycle(0) };
+    // Near misses could make the comparisons grow with the square of the length.
+    let mut allowance = events.len() * 32;
+    for (shift, &matching) in matching_tails(events).iter().enumerate().skip(1) {
+        let earlier = events.len() - 1 - shift;
+        let period = last.at - events[earlier].at.min(last.at);
+        if period >= best.first_pass_end() || allowance == 0 {
+            break;
+        }
+        let next_is_overdue = events[earlier + 1].at + period + LATENESS < now;
+        let cannot_win = events[events.len() - matching.max(1) - 1].at >= best.first_pass_end();
+        if matching == 0 || period.0 == 0 || next_is_overdue || cannot_win {
+            continue;
+        }
+        let same = same_in_pitch_and_time(events, shift, matching);
+        allowance = allowance.saturating_sub(same);
+        let unmatched = events.len() - 1 - same;
+        let in_second_pass = Cycle(events[unmatched].at.0.saturating_sub(period.0));
+        let in_first_pass = unmatched.checked_sub(shift).map_or(Cycle(0), |index| events[index].at);
+        let candidate = Repetition { from: in_first_pass.max(in_second_pass), period };
+        if candidate.first_pass_end() < best.first_pass_end() {
+            best = candidate;
+        }
+    }
+    best
+}
+
+/// How many of the last `most` events are like those `shift` before them.
+fn same_in_pitch_and_time(events: &[Event], shift: usize, most: usize) -> usize {
+    let wait_after = |index: usize| events.get(index + 1).map(|next| next.at.0.saturating_sub(events[index].at.0));
+    let is_same = |&index: &usize| {
+        let waits = wait_after(index).zip(wait_after(index - shift));
+        events[index].cents.abs_diff(events[index - shift].cents) <= SAME_PITCH_CENTS
+            && waits.is_none_or(|(late, early)| late.abs_diff(early) <= JITTER.0 + late / 64)
+    };
+    (shift..events.len()).rev().take(most).take_while(is_same).count()
+}
+
+/// For each shift, how many of the last events are of the same kind as those that far before them.
+/// This is the Z-algorithm, run backwards.
+fn matching_tails(events: &[Event]) -> Vec<usize> {
+    let from_end = |count: usize| events[events.len() - 1 - count].what;
+    let mut tails = vec![0; events.len()];
+    let (mut start, mut reach) = (0, 0);
+    for shift in 1..events.len() {
+        let mut length = if shift < reach { tails[shift - start].min(reach - shift) } else { 0 };
+        while shift + length < events.len() && from_end(length) == from_end(shift + length) {
+            length += 1;
+        }
+        tails[shift] = length;
+        if shift + length > reach {
+            (start, reach) = (shift, shift + length);
+        }
+    }
+    tails
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BEAT: u64 = 500_000;
+
+    /// One note a beat from beat 1 on, each letter a semitone, and `.` a rest.
+    fn repetition(score: &str) -> (u64, u64) {
+        let notes = score.bytes().zip(1..).filter(|(letter, _)| *letter != b'.');
+        let events: Vec<_> = notes
+            .map(|(letter, beat)| Event { at: Cycle(beat * BEAT), what: What::Note, cents: u16::from(letter) * 100 })
+            .collect();
+        let found = of_strand(&events, Cycle(score.len() as u64 * BEAT));
+        (found.from.0 / BEAT, found.period.0 / BEAT)
+    }
+
+    #[test]
+    fn an_intro_is_told_from_the_loop() {
+        assert_eq!(repetition("xyzabcabcabcab"), (3, 3));
+    }
+
+    #[test]
+    fn a_repeated_verse_is_not_the_loop() {
+        assert_eq!(repetition("ababab cdababab cdababab"), (0, 9));
+    }
+
+    #[test]
+    fn rhythm_alone_can_make_the_loop() {
+        assert_eq!(repetition("aa.a..aa.a..aa.a..aa"), (0, 6));
+    }
+
+    #[test]
+    fn a_voice_that_has_stopped_has_no_period() {
+        assert_eq!(repetition("abababab......"), (8, 0));
+    }
+}

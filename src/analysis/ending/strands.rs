@@ -1,0 +1,170 @@
+//! Reduces a log to sequences of events that repeat when the music does.
+//!
+//! Pulse widths and cutoffs are often swept by counters that take no notice of the music, so the
+//! voices' strands leave them out.
+
+use crate::album::Tune;
+use crate::analysis::sid_state::{SidState, VOICES};
+use crate::chips::sid::register;
+use crate::log::{Log, Write};
+use crate::recipe::{Drive, SidDrive, SidEnvironment};
+use crate::time::Cycle;
+
+/// Bounds the memory of a tune that plays samples through its voices.
+const MOST_EVENTS: usize = 600_000;
+/// In cents. A smaller move of a held note is vibrato.
+const STEP: u16 = 75;
+/// Where there are no driver calls to go by, a pitch counts once it has stood this long.
+const SETTLED: Cycle = Cycle(600);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Event {
+    pub at: Cycle,
+    pub what: What,
+    /// Above a frequency value of 1.
+    pub cents: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum What {
+    /// A new waveform, gate or envelope.
+    Shape { register: u8, value: u8 },
+    /// The pitch with which a note opened.
+    Note,
+    /// A new pitch under a held gate.
+    Step,
+    /// The digest of several writes.
+    Writes(u32),
+}
+
+#[derive(Clone, Default)]
+struct Voice {
+    events: Vec<Event>,
+    cents: u16,
+    opened: bool,
+    /// When its pitch or gate last changed, until that has been taken note of.
+    unsettled: Option<Cycle>,
+}
+
+pub struct Strands {
+    chips: Vec<SidState>,
+    voices: Vec<Voice>,
+    /// All changes but those of the volume, one event a driver call.
+    colour: Vec<Event>,
+    pending_colour: Option<(Cycle, u32)>,
+    /// The volume's changes, one event for about 256.
+    samples: Vec<Event>,
+    recent_samples: u64,
+    /// Whether ticks are calls of the driver, rather than video frames.
+    has_calls: bool,
+    /// The start of the current call.
+    call: Option<Cycle>,
+}
+
+impl Strands {
+    pub fn new(tune: &Tune) -> Self {
+        let has_calls = matches!(
+            tune.recipe.drive,
+            Drive::Play { .. } | Drive::Sid(SidDrive { environment: SidEnvironment::Psid { play: Some(_), .. }, .. })
+        );
+        Self {
+            chips: vec![SidState::default(); tune.chips.len()],
+            voices: vec![Voice::default(); tune.chips.len() * VOICES],
+            colour: Vec::new(),
+            pending_colour: None,
+            samples: Vec::new(),
+            recent_samples: 0,
+            has_calls,
+            call: None,
+        }
+    }
+
+    pub fn voices(&self) -> impl Iterator<Item = &[Event]> {
+        self.voices.iter().map(|voice| voice.events.as_slice())
+    }
+
+    /// What is left to go by when no voice changes its notes.
+    pub fn textures(&self) -> [&[Event]; 2] {
+        [&self.colour, &self.samples]
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.voices().chain(self.textures()).map(<[Event]>::len).sum::<usize>() >= MOST_EVENTS
+    }
+
+    /// Takes the next piece of the log.
+    pub fn follow(&mut self, log: &Log) {
+        let mut ticks = log.ticks.iter().peekable();
+        for write in &log.writes {
+            while let Some(start) = ticks.next_if(|start| start.cycle <= write.cycle) {
+                self.begin_tick(start.cycle);
+            }
+            if self.call.is_none() && write.register != register::MODE_VOLUME {
+                self.settle(write.cycle, SETTLED);
+            }
+            self.write(write);
+        }
+        ticks.for_each(|start| self.begin_tick(start.cycle));
+    }
+
+    fn begin_tick(&mut self, at: Cycle) {
+        if self.has_calls {
+            self.settle(at, Cycle(0));
+            self.call = Some(at);
+        } else {
+            self.settle(at, SETTLED);
+        }
+    }
+
+    fn write(&mut self, write: &Write) {
+        let Some(chip) = self.chips.get_mut(usize::from(write.chip)) else { return };
+        let changed = chip.set_register(write);
+        if changed == 0 {
+            return;
+        }
+        let at = self.call.unwrap_or(write.cycle);
+        if write.register == register::MODE_VOLUME {
+            return self.sample(write.cycle, write.value);
+        }
+        let (_, digest) = self.pending_colour.get_or_insert((at, 0));
+        *digest = digest.wrapping_mul(65_599).wrapping_add(u16::from_be_bytes([write.register, write.value]).into());
+        let Some((voice, offset)) = SidState::voice_of(write.register) else { return };
+        let voice = &mut self.voices[usize::from(write.chip) * VOICES + voice];
+        if offset >= register::CONTROL {
+            voice.events.push(Event { at, what: What::Shape { register: offset, value: write.value }, cents: 0 });
+            voice.opened |= offset == register::CONTROL && changed & write.value & register::GATE != 0;
+        }
+        if matches!(offset, register::FREQUENCY_LOW | register::FREQUENCY_HIGH | register::CONTROL) {
+            voice.unsettled = Some(at);
+        }
+    }
+
+    /// Events are placed by the samples' own values, so that each pass has them at the same places.
+    fn sample(&mut self, at: Cycle, value: u8) {
+        self.recent_samples = self.recent_samples << 4 | u64::from(value & 0x0F);
+        let digest = (self.recent_samples.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
+        if digest >> 24 == 0 {
+            self.samples.push(Event { at, what: What::Writes(digest), cents: 0 });
+        }
+    }
+
+    /// Takes note of the changes that have stood for `age`.
+    fn settle(&mut self, now: Cycle, age: Cycle) {
+        if let Some((at, digest)) = self.pending_colour.take_if(|(at, _)| *at + age <= now) {
+            self.colour.push(Event { at, what: What::Writes(digest), cents: 0 });
+        }
+        for (index, voice) in self.voices.iter_mut().enumerate() {
+            let Some(at) = voice.unsettled.take_if(|at| *at + age <= now) else { continue };
+            let (chip, index) = (&self.chips[index / VOICES], index % VOICES);
+            // The pitch of noise is often random.
+            if chip.control(index) & (register::GATE | register::NOISE) != register::GATE {
+                continue;
+            }
+            let cents = (1200.0 * f32::from(chip.frequency(index).0.max(1)).log2()) as u16;
+            if voice.opened || cents.abs_diff(voice.cents) >= STEP {
+                voice.events.push(Event { at, what: if voice.opened { What::Note } else { What::Step }, cents });
+                (voice.cents, voice.opened) = (cents, false);
+            }
+        }
+    }
+}

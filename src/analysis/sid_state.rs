@@ -1,0 +1,95 @@
+//! A SID's registers and envelopes, followed through a log.
+
+use crate::chips::sid::{Envelope, Frequency, register};
+use crate::log::Write;
+use crate::time::Cycle;
+
+pub const VOICES: usize = 3;
+const VOICE_REGISTERS: usize = 7;
+
+#[derive(Clone, Default)]
+pub struct SidState {
+    registers: [u8; 32],
+    envelopes: [Envelope; VOICES],
+    now: Cycle,
+}
+
+impl SidState {
+    /// The voice that a register belongs to, and the same register of the first voice.
+    pub fn voice_of(register: u8) -> Option<(usize, u8)> {
+        let voice = usize::from(register) / VOICE_REGISTERS;
+        (voice < VOICES).then_some((voice, register % VOICE_REGISTERS as u8))
+    }
+
+    pub fn is_control(register: u8) -> bool {
+        matches!(Self::voice_of(register), Some((_, register::CONTROL)))
+    }
+
+    /// Stores a write without running the envelopes, and returns the bits that it changed.
+    pub fn set_register(&mut self, write: &Write) -> u8 {
+        std::mem::replace(&mut self.registers[usize::from(write.register % 32)], write.value) ^ write.value
+    }
+
+    /// Returns the bits that the write changed.
+    pub fn write(&mut self, write: &Write) -> u8 {
+        let changed = self.set_register(write);
+        if changed != 0
+            && let Some((voice, offset @ register::CONTROL..)) = Self::voice_of(write.register)
+        {
+            self.advance_to(write.cycle);
+            let envelope = &mut self.envelopes[voice];
+            match offset {
+                register::CONTROL => envelope.set_gate(write.value & register::GATE != 0),
+                register::ATTACK_DECAY => envelope.set_attack_decay(write.value),
+                _ => envelope.set_sustain_release(write.value),
+            }
+        }
+        changed
+    }
+
+    pub fn advance_to(&mut self, now: Cycle) {
+        if now > self.now {
+            self.envelopes.iter_mut().for_each(|envelope| envelope.advance(now - self.now));
+            self.now = now;
+        }
+    }
+
+    fn of_voice(&self, voice: usize, offset: u8) -> u8 {
+        self.registers[voice * VOICE_REGISTERS + usize::from(offset)]
+    }
+
+    pub fn control(&self, voice: usize) -> u8 {
+        self.of_voice(voice, register::CONTROL)
+    }
+
+    pub fn frequency(&self, voice: usize) -> Frequency {
+        Frequency(u16::from_le_bytes([register::FREQUENCY_LOW, register::FREQUENCY_HIGH].map(|at| self.of_voice(voice, at))))
+    }
+
+    pub fn level(&self, voice: usize) -> u8 {
+        self.envelopes[voice].level()
+    }
+
+    pub fn volume(&self) -> u8 {
+        self.registers[usize::from(register::MODE_VOLUME)] & 0x0F
+    }
+
+    pub fn is_audible(&self) -> bool {
+        self.volume() > 0 && (0..VOICES).any(|voice| self.level(voice) > 0 && self.oscillates(voice) && self.reaches_output(voice))
+    }
+
+    fn oscillates(&self, voice: usize) -> bool {
+        let control = self.control(voice);
+        let source = (voice + VOICES - 1) % VOICES;
+        // A standing triangle still moves when its neighbour ring-modulates it.
+        let rung = control & register::RING != 0 && control & register::TRIANGLE != 0 && self.frequency(source).0 != 0;
+        control & 0xF0 != 0 && control & register::TEST == 0 && (self.frequency(voice).0 != 0 || rung)
+    }
+
+    fn reaches_output(&self, voice: usize) -> bool {
+        let mode = self.registers[usize::from(register::MODE_VOLUME)];
+        let filtered = self.registers[usize::from(register::RESONANCE_ROUTING)] >> voice & 1 != 0;
+        // Bit 7 takes voice 3 off the direct path only; bits 4 to 6 connect the filter's outputs.
+        if filtered { mode & 0x70 != 0 } else { voice != 2 || mode & 0x80 == 0 }
+    }
+}

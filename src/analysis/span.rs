@@ -1,0 +1,107 @@
+//! How much of a tune to play, from its ending and the listener's wishes.
+
+use super::Ending;
+use crate::album::Kind;
+use crate::time::Seconds;
+
+/// For music that was found neither to end nor to loop. The fade follows.
+pub const DEFAULT_LENGTH: Seconds = Seconds(180.0);
+pub const DEFAULT_FADE: Seconds = Seconds(8.0);
+/// An effect is short, and so is its fade.
+const EFFECT_FADE: Seconds = Seconds(1.0);
+const ENDLESS_EFFECT: Seconds = Seconds(10.0);
+/// A loop of a few frames is a steady sound: one pass of it lasts at least this long.
+const SHORTEST_PASS: Seconds = Seconds(2.0);
+/// The filters ring on a little after the last envelope has closed.
+const RING_OUT: Seconds = Seconds(0.1);
+/// An effect whose loop starts this late has a sound of its own before it.
+const OWN_SOUND: Seconds = Seconds(0.2);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wishes {
+    /// Exactly this long, whatever the tune does.
+    pub length: Option<Seconds>,
+    /// Passes through a loop, before the fade.
+    pub loops: u32,
+    pub fade: Option<Seconds>,
+}
+
+impl Default for Wishes {
+    fn default() -> Self {
+        Self { length: None, loops: 1, fade: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    /// The fade included.
+    pub length: Seconds,
+    pub fade: Seconds,
+}
+
+impl Span {
+    /// The span, where the wishes settle it and the tune need not be measured.
+    pub fn exact(wishes: Wishes) -> Option<Self> {
+        wishes.length.map(|length| Self { length, fade: wishes.fade.unwrap_or_default().min(length) })
+    }
+
+    pub fn of(kind: Kind, ending: Ending, wishes: Wishes) -> Self {
+        let is_effect = kind == Kind::Effect;
+        let fade = wishes.fade.unwrap_or(if is_effect { EFFECT_FADE } else { DEFAULT_FADE });
+        let faded_after = |body: Seconds| Self { length: body + fade, fade };
+        let unfaded = |length| Self { length, fade: Seconds(0.0) };
+        Self::exact(wishes).unwrap_or_else(|| match ending {
+            Ending::Ends { length } => unfaded(length + RING_OUT),
+            Ending::Silent(_) => unfaded(SHORTEST_PASS),
+            Ending::Unknown => faded_after(if is_effect { ENDLESS_EFFECT } else { DEFAULT_LENGTH }),
+            // The loop is only the background that the effect runs on into, such as wind after a crash.
+            Ending::Loops { intro, .. } if is_effect && intro >= OWN_SOUND && wishes.loops == 1 && fade.0 > 0.0 => {
+                faded_after(intro + EFFECT_FADE)
+            }
+            Ending::Loops { intro, period } => {
+                let periods_a_pass = (SHORTEST_PASS.0 / period.0).ceil();
+                faded_after(intro + Seconds(period.0 * periods_a_pass * f64::from(wishes.loops)))
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn looping(intro: f64, period: f64) -> Ending {
+        Ending::Loops { intro: Seconds(intro), period: Seconds(period) }
+    }
+
+    fn span(kind: Kind, ending: Ending, wishes: Wishes) -> (f64, f64) {
+        let span = Span::of(kind, ending, wishes);
+        (span.length.0, span.fade.0)
+    }
+
+    #[test]
+    fn a_loop_gets_its_passes_and_then_a_fade() {
+        assert_eq!(span(Kind::Music, looping(5.0, 30.0), Wishes::default()), (43.0, 8.0));
+        let thrice = Wishes { loops: 3, fade: Some(Seconds(0.0)), length: None };
+        assert_eq!(span(Kind::Music, looping(5.0, 30.0), thrice), (95.0, 0.0));
+    }
+
+    #[test]
+    fn a_tune_that_ends_is_neither_repeated_nor_faded() {
+        let wishes = Wishes { loops: 3, fade: Some(Seconds(5.0)), length: None };
+        assert_eq!(span(Kind::Music, Ending::Ends { length: Seconds(20.0) }, wishes), (20.1, 0.0));
+    }
+
+    #[test]
+    fn an_exact_length_is_unfaded_unless_a_fade_is_given() {
+        let wishes = Wishes { length: Some(Seconds(4.0)), ..Wishes::default() };
+        assert_eq!(span(Kind::Music, looping(0.0, 30.0), wishes), (4.0, 0.0));
+        assert_eq!(span(Kind::Music, looping(0.0, 30.0), Wishes { fade: Some(Seconds(9.0)), ..wishes }), (4.0, 4.0));
+    }
+
+    #[test]
+    fn an_effect_does_not_sit_through_the_background_that_follows_it() {
+        assert_eq!(span(Kind::Effect, looping(2.0, 8.0), Wishes::default()), (4.0, 1.0));
+        assert_eq!(span(Kind::Effect, looping(0.0, 8.0), Wishes::default()), (9.0, 1.0));
+    }
+}

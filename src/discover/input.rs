@@ -1,0 +1,110 @@
+//! Reads files and folders, and tells each file's type from its content.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::profile::ProfileError;
+use super::{Found, OpenError};
+use crate::formats::psid::{self, SidError, SidFile};
+
+/// In bytes. The largest cartridge holds 1 MiB, and a snapshot with expanded memory 17 MiB.
+pub const LARGEST_FILE: u64 = 64 << 20;
+
+pub struct Input {
+    pub path: PathBuf,
+    pub content: Content,
+}
+
+pub enum Content {
+    Sid(SidFile),
+}
+
+/// Why a file cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("the file is empty")]
+    Empty,
+    #[error("the file is larger than the limit of {} MiB", LARGEST_FILE >> 20)]
+    TooLarge,
+    #[error("not a .sid file")]
+    UnknownType,
+    #[error("the folder holds no file that Sidetrack can open")]
+    BareFolder,
+    #[error(transparent)]
+    Sid(#[from] SidError),
+    #[error("this is a BASIC tune, which Sidetrack cannot play yet")]
+    Basic,
+    #[error(transparent)]
+    Profile(#[from] ProfileError),
+    #[error("the profile matches none of the inputs{}", .0.as_ref().map(|why| format!(": {why}")).unwrap_or_default())]
+    ProfileUnused(Option<String>),
+}
+
+/// Reads each file once, however often it is named. Failures go to `found`.
+pub fn read_all(paths: &[PathBuf], found: &mut Found) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            inputs.extend(read_folder(path, found));
+        } else {
+            inputs.extend(read(path).map_err(|cause| found.errors.push(OpenError::new(path, cause))));
+        }
+    }
+    let mut seen = HashSet::new();
+    inputs.retain(|input| seen.insert(input.path.canonicalize().unwrap_or_else(|_| input.path.clone())));
+    inputs
+}
+
+/// A folder holds other things beside games, so files of other types are passed over.
+fn read_folder(folder: &Path, found: &mut Found) -> Vec<Input> {
+    let errors_before = found.errors.len();
+    let mut inputs = Vec::new();
+    let mut visited = HashSet::new();
+    // Links can reach one folder by a number of routes that doubles with each level.
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
+        !entry.file_type().is_dir() || entry.path().canonicalize().is_ok_and(|real| visited.insert(real))
+    });
+    for entry in entries {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => match read(entry.path()) {
+                Ok(input) => inputs.push(input),
+                Err(Cause::UnknownType | Cause::Empty | Cause::TooLarge) => {}
+                Err(cause) => found.errors.push(OpenError::new(entry.path(), cause)),
+            },
+            Ok(_) => {}
+            Err(error) => found.warnings.push(crate::text::printable(&format!("skipped: {error}"))),
+        }
+    }
+    if inputs.is_empty() && found.errors.len() == errors_before {
+        found.errors.push(OpenError::new(folder, Cause::BareFolder));
+    }
+    inputs
+}
+
+fn read(path: &Path) -> Result<Input, Cause> {
+    let bytes = read_limited(path)?;
+    if !psid::is_sid(&bytes) {
+        return Err(Cause::UnknownType);
+    }
+    Ok(Input { path: path.to_owned(), content: Content::Sid(SidFile::parse(&bytes)?) })
+}
+
+pub fn read_limited(path: &Path) -> Result<Vec<u8>, Cause> {
+    let file = File::open(path)?;
+    if file.metadata()?.len() > LARGEST_FILE {
+        return Err(Cause::TooLarge);
+    }
+    // A pipe or a device has no length to go by.
+    let mut bytes = Vec::new();
+    match file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 {
+        0 => Err(Cause::Empty),
+        1..=LARGEST_FILE => Ok(bytes),
+        _ => Err(Cause::TooLarge),
+    }
+}

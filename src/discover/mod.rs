@@ -1,0 +1,102 @@
+//! From the files that a user names to the albums that they hold.
+
+mod header;
+mod input;
+pub mod profile;
+mod recognise;
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use crate::album::Album;
+use crate::text::printable;
+pub use input::{Cause, LARGEST_FILE};
+use input::{Content, Input};
+use profile::Profile;
+use recognise::Game;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Take each file as it describes itself, with no profile.
+    pub raw: bool,
+    /// Also list the entries that a profile knows to be silent.
+    pub all: bool,
+    /// A user's profile, which is tried before the built-in ones.
+    pub profile: Option<PathBuf>,
+}
+
+#[derive(Debug, Default)]
+pub struct Found {
+    /// In the order of each one's first input.
+    pub albums: Vec<Album>,
+    /// What is wrong with inputs that opened all the same.
+    pub warnings: Vec<String>,
+    pub errors: Vec<OpenError>,
+}
+
+/// A file that cannot be used, and why.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", printable(&format!("{}: {cause}", path.display())))]
+pub struct OpenError {
+    pub path: PathBuf,
+    pub cause: Cause,
+}
+
+impl OpenError {
+    fn new(path: &Path, cause: impl Into<Cause>) -> Self {
+        Self { path: path.to_owned(), cause: cause.into() }
+    }
+}
+
+/// Opens files and folders. The inputs of one game make one album.
+pub fn open(paths: &[PathBuf], options: &Options) -> Found {
+    let mut found = Found::default();
+    let profiles = match profiles(options) {
+        Ok(profiles) => profiles,
+        Err(error) => return Found { errors: vec![error], ..found },
+    };
+    let inputs = input::read_all(paths, &mut found);
+    let matches: Vec<_> = inputs.par_iter().map(|input| recognise::first_match(&profiles, input)).collect();
+
+    let mut games: Vec<Game> = profiles.iter().map(Game::new).collect();
+    let mut albums = Vec::new();
+    for (place, (input, matched)) in inputs.iter().zip(matches).enumerate() {
+        match matched {
+            Some((profile, parts)) => games[profile].add(place, input, parts),
+            None => match unprofiled(input) {
+                Ok(album) => albums.push((place, album)),
+                Err(cause) => found.errors.push(OpenError::new(&input.path, cause)),
+            },
+        }
+    }
+    if let (Some(path), Some(game)) = (&options.profile, games.first())
+        && game.is_empty()
+    {
+        found.warnings.push(OpenError::new(path, Cause::ProfileUnused(game.mismatch(&inputs))).to_string());
+    }
+    albums.extend(games.into_iter().filter_map(|game| game.into_album(options.all, &mut found.warnings)));
+    albums.sort_by_key(|(place, _)| *place);
+    found.albums = albums.into_iter().map(|(_, album)| album).collect();
+    found
+}
+
+fn profiles(options: &Options) -> Result<Vec<Profile>, OpenError> {
+    if options.raw {
+        return Ok(Vec::new());
+    }
+    let users = options.profile.iter().map(|path| {
+        let bytes = input::read_limited(path).map_err(|cause| OpenError::new(path, cause))?;
+        Profile::parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| OpenError::new(path, error))
+    });
+    let built_in = profile::BUILT_IN
+        .iter()
+        .map(|(name, text)| Profile::parse(text).map_err(|error| OpenError::new(Path::new(name), error)));
+    users.chain(built_in).collect()
+}
+
+fn unprofiled(input: &Input) -> Result<Album, Cause> {
+    match &input.content {
+        Content::Sid(file) => header::album(&input.path, file),
+    }
+}
