@@ -1,11 +1,9 @@
 //! A SID's registers and envelopes, followed through a log.
 
 use crate::chips::sid::{Envelope, Frequency, register};
+use crate::chips::sid::register::VOICES;
 use crate::log::Write;
 use crate::time::Cycle;
-
-pub const VOICES: usize = 3;
-const VOICE_REGISTERS: usize = 7;
 
 #[derive(Clone, Default)]
 pub struct SidState {
@@ -15,16 +13,6 @@ pub struct SidState {
 }
 
 impl SidState {
-    /// The voice that a register belongs to, and the same register of the first voice.
-    pub fn voice_of(register: u8) -> Option<(usize, u8)> {
-        let voice = usize::from(register) / VOICE_REGISTERS;
-        (voice < VOICES).then_some((voice, register % VOICE_REGISTERS as u8))
-    }
-
-    pub fn is_control(register: u8) -> bool {
-        matches!(Self::voice_of(register), Some((_, register::CONTROL)))
-    }
-
     /// Stores a write without running the envelopes, and returns the bits that it changed.
     pub fn set_register(&mut self, write: &Write) -> u8 {
         std::mem::replace(&mut self.registers[usize::from(write.register % 32)], write.value) ^ write.value
@@ -34,7 +22,7 @@ impl SidState {
     pub fn write(&mut self, write: &Write) -> u8 {
         let changed = self.set_register(write);
         if changed != 0
-            && let Some((voice, offset @ register::CONTROL..)) = Self::voice_of(write.register)
+            && let Some((voice, offset @ register::CONTROL..)) = register::of_voice(write.register)
         {
             self.advance_to(write.cycle);
             let envelope = &mut self.envelopes[voice];
@@ -55,7 +43,7 @@ impl SidState {
     }
 
     fn of_voice(&self, voice: usize, offset: u8) -> u8 {
-        self.registers[voice * VOICE_REGISTERS + usize::from(offset)]
+        self.registers[voice * usize::from(register::PER_VOICE) + usize::from(offset)]
     }
 
     pub fn control(&self, voice: usize) -> u8 {
@@ -71,7 +59,7 @@ impl SidState {
     }
 
     pub fn volume(&self) -> u8 {
-        self.registers[usize::from(register::MODE_VOLUME)] & 0x0F
+        self.registers[usize::from(register::MODE_VOLUME)] & register::VOLUME
     }
 
     pub fn is_audible(&self) -> bool {
@@ -83,13 +71,13 @@ impl SidState {
         let source = (voice + VOICES - 1) % VOICES;
         // A standing triangle still moves when its neighbour ring-modulates it.
         let rung = control & register::RING != 0 && control & register::TRIANGLE != 0 && self.frequency(source).0 != 0;
-        control & 0xF0 != 0 && control & register::TEST == 0 && (self.frequency(voice).0 != 0 || rung)
+        control & register::WAVEFORM != 0 && control & register::TEST == 0 && (self.frequency(voice).0 != 0 || rung)
     }
 
     fn reaches_output(&self, voice: usize) -> bool {
         let mode = self.registers[usize::from(register::MODE_VOLUME)];
         let filtered = self.registers[usize::from(register::RESONANCE_ROUTING)] >> voice & 1 != 0;
-        // Bit 7 takes voice 3 off the direct path only; bits 4 to 6 connect the filter's outputs.
-        if filtered { mode & 0x70 != 0 } else { voice != 2 || mode & 0x80 == 0 }
+        let filter_outputs = register::LOW_PASS | register::BAND_PASS | register::HIGH_PASS;
+        if filtered { mode & filter_outputs != 0 } else { voice != 2 || mode & register::VOICE_3_OFF == 0 }
     }
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::Silence;
 use crate::album::Tune;
-use crate::analysis::sid_state::{SidState, VOICES};
-use crate::chips::sid::register;
+use crate::analysis::sid_state::SidState;
+use crate::chips::sid::register::{self, VOICES};
 use crate::log::Log;
 use crate::time::Cycle;
 
@@ -52,14 +52,14 @@ impl Audibility {
             let Some(chip) = self.chips.get_mut(usize::from(write.chip)) else { continue };
             let heard = write.cycle > self.origin;
             self.wrote |= heard;
-            if heard && !audible && SidState::is_control(write.register) {
+            if heard && !audible && matches!(register::of_voice(write.register), Some((_, register::CONTROL))) {
                 // A blip can be over before the frame is.
                 chip.advance_to(write.cycle);
                 audible = chip.is_audible();
             }
             let changed = chip.write(write);
             if heard && write.register == register::MODE_VOLUME {
-                volume_changes += u32::from(changed & 0x0F != 0);
+                volume_changes += u32::from(changed & register::VOLUME != 0);
             } else if heard && changed != 0 {
                 voice_changes += 1;
             }

@@ -4,8 +4,8 @@
 //! voices' strands leave them out.
 
 use crate::album::Tune;
-use crate::analysis::sid_state::{SidState, VOICES};
-use crate::chips::sid::register;
+use crate::analysis::sid_state::SidState;
+use crate::chips::sid::register::{self, VOICES};
 use crate::log::{Log, Write};
 use crate::recipe::{Drive, SidDrive, SidEnvironment};
 use crate::time::Cycle;
@@ -128,7 +128,7 @@ impl Strands {
         }
         let (_, digest) = self.pending_colour.get_or_insert((at, 0));
         *digest = digest.wrapping_mul(65_599).wrapping_add(u16::from_be_bytes([write.register, write.value]).into());
-        let Some((voice, offset)) = SidState::voice_of(write.register) else { return };
+        let Some((voice, offset)) = register::of_voice(write.register) else { return };
         let voice = &mut self.voices[usize::from(write.chip) * VOICES + voice];
         if offset >= register::CONTROL {
             voice.events.push(Event { at, what: What::Shape { register: offset, value: write.value }, cents: 0 });
@@ -141,7 +141,7 @@ impl Strands {
 
     /// Events are placed by the samples' own values, so that each pass has them at the same places.
     fn sample(&mut self, at: Cycle, value: u8) {
-        self.recent_samples = self.recent_samples << 4 | u64::from(value & 0x0F);
+        self.recent_samples = self.recent_samples << 4 | u64::from(value & register::VOLUME);
         let digest = (self.recent_samples.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
         if digest >> 24 == 0 {
             self.samples.push(Event { at, what: What::Writes(digest), cents: 0 });
