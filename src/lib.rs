@@ -3,8 +3,8 @@
 //! `docs/architecture.md` says how the modules fit together.
 
 pub mod album;
-pub mod chips;
 pub mod analysis;
+pub mod chips;
 pub mod discover;
 pub mod formats;
 pub mod log;

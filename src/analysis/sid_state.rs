@@ -1,7 +1,7 @@
 //! A SID's registers and envelopes, followed through a log.
 
-use crate::chips::sid::{Envelope, Frequency, register};
 use crate::chips::sid::register::VOICES;
+use crate::chips::sid::{Envelope, Frequency, register};
 use crate::log::Write;
 use crate::time::Cycle;
 
@@ -15,7 +15,10 @@ pub struct SidState {
 impl SidState {
     /// Stores a write without running the envelopes, and returns the bits that it changed.
     pub fn set_register(&mut self, write: &Write) -> u8 {
-        std::mem::replace(&mut self.registers[usize::from(write.register % 32)], write.value) ^ write.value
+        std::mem::replace(
+            &mut self.registers[usize::from(write.register % 32)],
+            write.value,
+        ) ^ write.value
     }
 
     /// Returns the bits that the write changed.
@@ -37,7 +40,9 @@ impl SidState {
 
     pub fn advance_to(&mut self, now: Cycle) {
         if now > self.now {
-            self.envelopes.iter_mut().for_each(|envelope| envelope.advance(now - self.now));
+            self.envelopes
+                .iter_mut()
+                .for_each(|envelope| envelope.advance(now - self.now));
             self.now = now;
         }
     }
@@ -51,7 +56,9 @@ impl SidState {
     }
 
     pub fn frequency(&self, voice: usize) -> Frequency {
-        Frequency(u16::from_le_bytes([register::FREQUENCY_LOW, register::FREQUENCY_HIGH].map(|at| self.of_voice(voice, at))))
+        Frequency(u16::from_le_bytes(
+            [register::FREQUENCY_LOW, register::FREQUENCY_HIGH].map(|at| self.of_voice(voice, at)),
+        ))
     }
 
     pub fn level(&self, voice: usize) -> u8 {
@@ -63,21 +70,32 @@ impl SidState {
     }
 
     pub fn is_audible(&self) -> bool {
-        self.volume() > 0 && (0..VOICES).any(|voice| self.level(voice) > 0 && self.oscillates(voice) && self.reaches_output(voice))
+        self.volume() > 0
+            && (0..VOICES).any(|voice| {
+                self.level(voice) > 0 && self.oscillates(voice) && self.reaches_output(voice)
+            })
     }
 
     fn oscillates(&self, voice: usize) -> bool {
         let control = self.control(voice);
         let source = (voice + VOICES - 1) % VOICES;
         // A standing triangle still moves when its neighbour ring-modulates it.
-        let rung = control & register::RING != 0 && control & register::TRIANGLE != 0 && self.frequency(source).0 != 0;
-        control & register::WAVEFORM != 0 && control & register::TEST == 0 && (self.frequency(voice).0 != 0 || rung)
+        let rung = control & register::RING != 0
+            && control & register::TRIANGLE != 0
+            && self.frequency(source).0 != 0;
+        control & register::WAVEFORM != 0
+            && control & register::TEST == 0
+            && (self.frequency(voice).0 != 0 || rung)
     }
 
     fn reaches_output(&self, voice: usize) -> bool {
         let mode = self.registers[usize::from(register::MODE_VOLUME)];
         let filtered = self.registers[usize::from(register::RESONANCE_ROUTING)] >> voice & 1 != 0;
         let filter_outputs = register::LOW_PASS | register::BAND_PASS | register::HIGH_PASS;
-        if filtered { mode & filter_outputs != 0 } else { voice != 2 || mode & register::VOICE_3_OFF == 0 }
+        if filtered {
+            mode & filter_outputs != 0
+        } else {
+            voice != 2 || mode & register::VOICE_3_OFF == 0
+        }
     }
 }

@@ -28,7 +28,11 @@ pub struct Wishes {
 
 impl Default for Wishes {
     fn default() -> Self {
-        Self { length: None, loops: 1, fade: None }
+        Self {
+            length: None,
+            loops: 1,
+            fade: None,
+        }
     }
 }
 
@@ -42,20 +46,37 @@ pub struct Span {
 impl Span {
     /// The span, where the wishes settle it and the tune need not be measured.
     pub fn exact(wishes: Wishes) -> Option<Self> {
-        wishes.length.map(|length| Self { length, fade: wishes.fade.unwrap_or_default().min(length) })
+        wishes.length.map(|length| Self {
+            length,
+            fade: wishes.fade.unwrap_or_default().min(length),
+        })
     }
 
     pub fn of(kind: Kind, ending: Ending, wishes: Wishes) -> Self {
         let is_effect = kind == Kind::Effect;
-        let fade = wishes.fade.unwrap_or(if is_effect { EFFECT_FADE } else { DEFAULT_FADE });
-        let faded_after = |body: Seconds| Self { length: body + fade, fade };
-        let unfaded = |length| Self { length, fade: Seconds(0.0) };
+        let fade = wishes
+            .fade
+            .unwrap_or(if is_effect { EFFECT_FADE } else { DEFAULT_FADE });
+        let faded_after = |body: Seconds| Self {
+            length: body + fade,
+            fade,
+        };
+        let unfaded = |length| Self {
+            length,
+            fade: Seconds(0.0),
+        };
         Self::exact(wishes).unwrap_or_else(|| match ending {
             Ending::Ends { length } => unfaded(length + RING_OUT),
             Ending::Silent(_) => unfaded(SHORTEST_PASS),
-            Ending::Unknown => faded_after(if is_effect { ENDLESS_EFFECT } else { DEFAULT_LENGTH }),
+            Ending::Unknown => faded_after(if is_effect {
+                ENDLESS_EFFECT
+            } else {
+                DEFAULT_LENGTH
+            }),
             // The loop is only the background that the effect runs on into, such as wind after a crash.
-            Ending::Loops { intro, .. } if is_effect && intro >= OWN_SOUND && wishes.loops == 1 && fade.0 > 0.0 => {
+            Ending::Loops { intro, .. }
+                if is_effect && intro >= OWN_SOUND && wishes.loops == 1 && fade.0 > 0.0 =>
+            {
                 faded_after(intro + EFFECT_FADE)
             }
             Ending::Loops { intro, period } => {
@@ -71,7 +92,10 @@ mod tests {
     use super::*;
 
     fn looping(intro: f64, period: f64) -> Ending {
-        Ending::Loops { intro: Seconds(intro), period: Seconds(period) }
+        Ending::Loops {
+            intro: Seconds(intro),
+            period: Seconds(period),
+        }
     }
 
     fn span(kind: Kind, ending: Ending, wishes: Wishes) -> (f64, f64) {
@@ -81,27 +105,66 @@ mod tests {
 
     #[test]
     fn a_loop_gets_its_passes_and_then_a_fade() {
-        assert_eq!(span(Kind::Music, looping(5.0, 30.0), Wishes::default()), (43.0, 8.0));
-        let thrice = Wishes { loops: 3, fade: Some(Seconds(0.0)), length: None };
+        assert_eq!(
+            span(Kind::Music, looping(5.0, 30.0), Wishes::default()),
+            (43.0, 8.0)
+        );
+        let thrice = Wishes {
+            loops: 3,
+            fade: Some(Seconds(0.0)),
+            length: None,
+        };
         assert_eq!(span(Kind::Music, looping(5.0, 30.0), thrice), (95.0, 0.0));
     }
 
     #[test]
     fn a_tune_that_ends_is_neither_repeated_nor_faded() {
-        let wishes = Wishes { loops: 3, fade: Some(Seconds(5.0)), length: None };
-        assert_eq!(span(Kind::Music, Ending::Ends { length: Seconds(20.0) }, wishes), (20.1, 0.0));
+        let wishes = Wishes {
+            loops: 3,
+            fade: Some(Seconds(5.0)),
+            length: None,
+        };
+        assert_eq!(
+            span(
+                Kind::Music,
+                Ending::Ends {
+                    length: Seconds(20.0)
+                },
+                wishes
+            ),
+            (20.1, 0.0)
+        );
     }
 
     #[test]
     fn an_exact_length_is_unfaded_unless_a_fade_is_given() {
-        let wishes = Wishes { length: Some(Seconds(4.0)), ..Wishes::default() };
+        let wishes = Wishes {
+            length: Some(Seconds(4.0)),
+            ..Wishes::default()
+        };
         assert_eq!(span(Kind::Music, looping(0.0, 30.0), wishes), (4.0, 0.0));
-        assert_eq!(span(Kind::Music, looping(0.0, 30.0), Wishes { fade: Some(Seconds(9.0)), ..wishes }), (4.0, 4.0));
+        assert_eq!(
+            span(
+                Kind::Music,
+                looping(0.0, 30.0),
+                Wishes {
+                    fade: Some(Seconds(9.0)),
+                    ..wishes
+                }
+            ),
+            (4.0, 4.0)
+        );
     }
 
     #[test]
     fn an_effect_does_not_sit_through_the_background_that_follows_it() {
-        assert_eq!(span(Kind::Effect, looping(2.0, 8.0), Wishes::default()), (4.0, 1.0));
-        assert_eq!(span(Kind::Effect, looping(0.0, 8.0), Wishes::default()), (9.0, 1.0));
+        assert_eq!(
+            span(Kind::Effect, looping(2.0, 8.0), Wishes::default()),
+            (4.0, 1.0)
+        );
+        assert_eq!(
+            span(Kind::Effect, looping(0.0, 8.0), Wishes::default()),
+            (9.0, 1.0)
+        );
     }
 }

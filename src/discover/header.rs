@@ -10,7 +10,11 @@ use crate::recipe::{Drive, Recipe, Registers, SidDrive, SidEnvironment, Step};
 
 pub fn album(path: &Path, file: &SidFile) -> Result<Album, Cause> {
     let title = match file.title.as_str() {
-        "" => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        "" => path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned(),
         title => title.to_owned(),
     };
     let prepare: Arc<[Step]> = Arc::new([load(file)]);
@@ -20,18 +24,34 @@ pub fn album(path: &Path, file: &SidFile) -> Result<Album, Cause> {
             number,
             id: number.to_string(),
             part: Part::default(),
-            name: if file.subtunes == 1 { title.clone() } else { format!("{title} #{number}") },
+            name: if file.subtunes == 1 {
+                title.clone()
+            } else {
+                format!("{title} #{number}")
+            },
             author: file.author.clone(),
             released: file.released.clone(),
             kind: Kind::Music,
             source: Source::Header,
             standard: file.standard.unwrap_or_default(),
             chips: file.chips.clone(),
-            recipe: Recipe { prepare: prepare.clone(), start: Vec::new(), drive: drive(file, subtune)? },
+            recipe: Recipe {
+                prepare: prepare.clone(),
+                start: Vec::new(),
+                drive: drive(file, subtune)?,
+            },
         })
     };
-    let tunes = (0..=u8::MAX).take(file.subtunes.into()).map(tune).collect::<Result<_, Cause>>()?;
-    Ok(Album { title, files: vec![path.to_owned()], tunes, first: usize::from(file.first_subtune) - 1 })
+    let tunes = (0..=u8::MAX)
+        .take(file.subtunes.into())
+        .map(tune)
+        .collect::<Result<_, Cause>>()?;
+    Ok(Album {
+        title,
+        files: vec![path.to_owned()],
+        tunes,
+        first: usize::from(file.first_subtune) - 1,
+    })
 }
 
 /// The steps that leave memory as a subtune's init does. `subtune` counts from 1.
@@ -44,21 +64,47 @@ pub fn init_steps(file: &SidFile, subtune: u16) -> Option<Vec<Step>> {
         0xD000..0xE000 => 0x34,
         0xE000.. => 0x35,
     };
-    let call = Step::Call { address: file.init, registers: Registers { a, ..Registers::default() } };
-    (subtune <= file.subtunes && file.flavour != Flavour::Basic)
-        .then(|| vec![load(file), Step::Poke { address: 1, value: port }, call])
+    let call = Step::Call {
+        address: file.init,
+        registers: Registers {
+            a,
+            ..Registers::default()
+        },
+    };
+    (subtune <= file.subtunes && file.flavour != Flavour::Basic).then(|| {
+        vec![
+            load(file),
+            Step::Poke {
+                address: 1,
+                value: port,
+            },
+            call,
+        ]
+    })
 }
 
 fn load(file: &SidFile) -> Step {
-    Step::Load { address: file.load, bytes: file.data.clone() }
+    Step::Load {
+        address: file.load,
+        bytes: file.data.clone(),
+    }
 }
 
 fn drive(file: &SidFile, subtune: u8) -> Result<Drive, Cause> {
     let environment = match file.flavour {
-        Flavour::Psid { play, speeds } => SidEnvironment::Psid { play, speed: speeds.of(subtune) },
+        Flavour::Psid { play, speeds } => SidEnvironment::Psid {
+            play,
+            speed: speeds.of(subtune),
+        },
         Flavour::Rsid => SidEnvironment::Rsid,
         Flavour::Basic => return Err(Cause::Basic),
     };
     let data = (file.load, file.last_address());
-    Ok(Drive::Sid(SidDrive { init: file.init, subtune, environment, data, free_pages: file.free_pages }))
+    Ok(Drive::Sid(SidDrive {
+        init: file.init,
+        subtune,
+        environment,
+        data,
+        free_pages: file.free_pages,
+    }))
 }

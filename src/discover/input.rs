@@ -53,11 +53,19 @@ pub fn read_all(paths: &[PathBuf], found: &mut Found) -> Vec<Input> {
         if path.is_dir() {
             inputs.extend(read_folder(path, found));
         } else {
-            inputs.extend(read(path).map_err(|cause| found.errors.push(OpenError::new(path, cause))));
+            inputs
+                .extend(read(path).map_err(|cause| found.errors.push(OpenError::new(path, cause))));
         }
     }
     let mut seen = HashSet::new();
-    inputs.retain(|input| seen.insert(input.path.canonicalize().unwrap_or_else(|_| input.path.clone())));
+    inputs.retain(|input| {
+        seen.insert(
+            input
+                .path
+                .canonicalize()
+                .unwrap_or_else(|_| input.path.clone()),
+        )
+    });
     inputs
 }
 
@@ -67,9 +75,17 @@ fn read_folder(folder: &Path, found: &mut Found) -> Vec<Input> {
     let mut inputs = Vec::new();
     let mut visited = HashSet::new();
     // Links can reach one folder by a number of routes that doubles with each level.
-    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
-        !entry.file_type().is_dir() || entry.path().canonicalize().is_ok_and(|real| visited.insert(real))
-    });
+    let entries = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| {
+            !entry.file_type().is_dir()
+                || entry
+                    .path()
+                    .canonicalize()
+                    .is_ok_and(|real| visited.insert(real))
+        });
     for entry in entries {
         match entry {
             Ok(entry) if entry.file_type().is_file() => match read(entry.path()) {
@@ -78,7 +94,9 @@ fn read_folder(folder: &Path, found: &mut Found) -> Vec<Input> {
                 Err(cause) => found.errors.push(OpenError::new(entry.path(), cause)),
             },
             Ok(_) => {}
-            Err(error) => found.warnings.push(crate::text::printable(&format!("skipped: {error}"))),
+            Err(error) => found
+                .warnings
+                .push(crate::text::printable(&format!("skipped: {error}"))),
         }
     }
     if inputs.is_empty() && found.errors.len() == errors_before {
@@ -92,7 +110,10 @@ fn read(path: &Path) -> Result<Input, Cause> {
     if !psid::is_sid(&bytes) {
         return Err(Cause::UnknownType);
     }
-    Ok(Input { path: path.to_owned(), content: Content::Sid(SidFile::parse(&bytes)?) })
+    Ok(Input {
+        path: path.to_owned(),
+        content: Content::Sid(SidFile::parse(&bytes)?),
+    })
 }
 
 pub fn read_limited(path: &Path) -> Result<Vec<u8>, Cause> {

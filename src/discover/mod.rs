@@ -45,7 +45,10 @@ pub struct OpenError {
 
 impl OpenError {
     fn new(path: &Path, cause: impl Into<Cause>) -> Self {
-        Self { path: path.to_owned(), cause: cause.into() }
+        Self {
+            path: path.to_owned(),
+            cause: cause.into(),
+        }
     }
 }
 
@@ -54,10 +57,18 @@ pub fn open(paths: &[PathBuf], options: &Options) -> Found {
     let mut found = Found::default();
     let profiles = match profiles(options) {
         Ok(profiles) => profiles,
-        Err(error) => return Found { errors: vec![error], ..found },
+        Err(error) => {
+            return Found {
+                errors: vec![error],
+                ..found
+            };
+        }
     };
     let inputs = input::read_all(paths, &mut found);
-    let matches: Vec<_> = inputs.par_iter().map(|input| recognise::first_match(&profiles, input)).collect();
+    let matches: Vec<_> = inputs
+        .par_iter()
+        .map(|input| recognise::first_match(&profiles, input))
+        .collect();
 
     let mut games: Vec<Game> = profiles.iter().map(Game::new).collect();
     let mut albums = Vec::new();
@@ -73,9 +84,15 @@ pub fn open(paths: &[PathBuf], options: &Options) -> Found {
     if let (Some(path), Some(game)) = (&options.profile, games.first())
         && game.is_empty()
     {
-        found.warnings.push(OpenError::new(path, Cause::ProfileUnused(game.mismatch(&inputs))).to_string());
+        found
+            .warnings
+            .push(OpenError::new(path, Cause::ProfileUnused(game.mismatch(&inputs))).to_string());
     }
-    albums.extend(games.into_iter().filter_map(|game| game.into_album(options.all, &mut found.warnings)));
+    albums.extend(
+        games
+            .into_iter()
+            .filter_map(|game| game.into_album(options.all, &mut found.warnings)),
+    );
     albums.sort_by_key(|(place, _)| *place);
     found.albums = albums.into_iter().map(|(_, album)| album).collect();
     found
@@ -87,11 +104,12 @@ fn profiles(options: &Options) -> Result<Vec<Profile>, OpenError> {
     }
     let users = options.profile.iter().map(|path| {
         let bytes = input::read_limited(path).map_err(|cause| OpenError::new(path, cause))?;
-        Profile::parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| OpenError::new(path, error))
+        Profile::parse(&encoding_rs::UTF_8.decode(&bytes).0)
+            .map_err(|error| OpenError::new(path, error))
     });
-    let built_in = profile::BUILT_IN
-        .iter()
-        .map(|(name, text)| Profile::parse(text).map_err(|error| OpenError::new(Path::new(name), error)));
+    let built_in = profile::BUILT_IN.iter().map(|(name, text)| {
+        Profile::parse(text).map_err(|error| OpenError::new(Path::new(name), error))
+    });
     users.chain(built_in).collect()
 }
 

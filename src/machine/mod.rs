@@ -8,6 +8,7 @@ mod memory;
 mod performance;
 mod sid_file;
 mod sound;
+mod trial;
 
 mod kernal {
     include!(concat!(env!("OUT_DIR"), "/kernal.rs"));
@@ -15,6 +16,7 @@ mod kernal {
 
 pub use fault::Fault;
 pub use performance::Performance;
+pub use trial::memory_after;
 
 use crate::album::SidChip;
 use crate::chips::cpu::{Bus, Cpu, Flags, Next};

@@ -8,7 +8,11 @@ const PAL_FRAME: f64 = 1.0 / 50.124_54;
 
 fn ending(psid: &Psid) -> Ending {
     let folder = tempfile::tempdir().unwrap();
-    measure(&album_of(&[psid.save(folder.path(), "tune.sid")]).tunes[0], Standard::Pal).unwrap()
+    measure(
+        &album_of(&[psid.save(folder.path(), "tune.sid")]).tunes[0],
+        Standard::Pal,
+    )
+    .unwrap()
 }
 
 /// Counts calls in $FB, modulo 256, and runs `code` on call number `call`.
@@ -17,30 +21,59 @@ fn on_call(call: u8, code: &[u8]) -> Vec<u8> {
 }
 
 fn tone_with(release: u8, play: &[Vec<u8>]) -> Psid {
-    let init = [sid_writes(&[(24, 15), (1, 0x20), (6, 0xF0 | release), (4, 0x21)]), vec![0xA9, 0, 0x85, 0xFB]].concat();
-    Psid::new(&init, &[vec![0xE6, 0xFB], play.concat(), vec![RTS]].concat())
+    let init = [
+        sid_writes(&[(24, 15), (1, 0x20), (6, 0xF0 | release), (4, 0x21)]),
+        vec![0xA9, 0, 0x85, 0xFB],
+    ]
+    .concat();
+    Psid::new(
+        &init,
+        &[vec![0xE6, 0xFB], play.concat(), vec![RTS]].concat(),
+    )
 }
 
 #[test]
 fn a_tune_that_ends_keeps_its_whole_release() {
     // The data sheet gives release 9 as 750 ms.
-    let Ending::Ends { length } = ending(&tone_with(9, &[on_call(51, &sid_writes(&[(4, 0x20)]))])) else { panic!() };
-    assert!((length.0 - 50.0 * PAL_FRAME - 0.75).abs() < 0.06, "{length:?}");
+    let Ending::Ends { length } = ending(&tone_with(9, &[on_call(51, &sid_writes(&[(4, 0x20)]))]))
+    else {
+        panic!()
+    };
+    assert!(
+        (length.0 - 50.0 * PAL_FRAME - 0.75).abs() < 0.06,
+        "{length:?}"
+    );
 }
 
 #[test]
 fn a_free_running_pulse_sweep_does_not_hide_the_loop() {
     // Counts 255 calls, against the melody's 256.
-    let sweep = vec![0xE6, 0xFC, 0xD0, 0x02, 0xE6, 0xFC, 0xA5, 0xFC, 0x8D, 0x02, 0xD4];
-    let melody = [sweep, on_call(10, &sid_writes(&[(1, 0x30)])), on_call(200, &sid_writes(&[(1, 0x20)]))];
-    let Ending::Loops { intro, period } = ending(&tone_with(0, &melody)) else { panic!() };
-    assert!(intro.0 < 0.1 && (period.0 - 256.0 * PAL_FRAME).abs() < 0.001, "{intro:?} {period:?}");
+    let sweep = vec![
+        0xE6, 0xFC, 0xD0, 0x02, 0xE6, 0xFC, 0xA5, 0xFC, 0x8D, 0x02, 0xD4,
+    ];
+    let melody = [
+        sweep,
+        on_call(10, &sid_writes(&[(1, 0x30)])),
+        on_call(200, &sid_writes(&[(1, 0x20)])),
+    ];
+    let Ending::Loops { intro, period } = ending(&tone_with(0, &melody)) else {
+        panic!()
+    };
+    assert!(
+        intro.0 < 0.1 && (period.0 - 256.0 * PAL_FRAME).abs() < 0.001,
+        "{intro:?} {period:?}"
+    );
 }
 
 #[test]
 fn a_tune_that_starts_again_after_a_silence_ends() {
-    let play = [on_call(1, &sid_writes(&[(4, 0x21)])), on_call(101, &sid_writes(&[(4, 0x20)]))];
-    let Ending::Ends { length } = ending(&tone_with(0, &play)) else { panic!() };
+    let play = [
+        on_call(1, &sid_writes(&[(4, 0x21)])),
+        on_call(101, &sid_writes(&[(4, 0x20)])),
+    ];
+    let Ending::Ends { length } = ending(&tone_with(0, &play)) else {
+        panic!()
+    };
     assert!((length.0 - 100.0 * PAL_FRAME).abs() < 0.08, "{length:?}");
 }
 
@@ -48,9 +81,18 @@ fn a_tune_that_starts_again_after_a_silence_ends() {
 fn silence_has_a_cause() {
     let silence = |writes: &[(u8, u8)]| ending(&Psid::new(&sid_writes(writes), &[]));
     assert_eq!(silence(&[]), Ending::Silent(Silence::NoWrites));
-    assert_eq!(silence(&[(1, 0x20), (4, 0x20)]), Ending::Silent(Silence::NoNote));
-    assert_eq!(silence(&[(24, 0), (1, 0x20), (6, 0xF0), (4, 0x21)]), Ending::Silent(Silence::NoVolume));
-    assert_eq!(silence(&[(24, 15), (6, 0xF0), (4, 0x21)]), Ending::Silent(Silence::NoTone));
+    assert_eq!(
+        silence(&[(1, 0x20), (4, 0x20)]),
+        Ending::Silent(Silence::NoNote)
+    );
+    assert_eq!(
+        silence(&[(24, 0), (1, 0x20), (6, 0xF0), (4, 0x21)]),
+        Ending::Silent(Silence::NoVolume)
+    );
+    assert_eq!(
+        silence(&[(24, 15), (6, 0xF0), (4, 0x21)]),
+        Ending::Silent(Silence::NoTone)
+    );
 }
 
 #[test]
@@ -58,5 +100,8 @@ fn silence_has_a_cause() {
 fn shared_myth_dies_away_and_so_is_not_faded() {
     let album = album_of(&[shared_tune("MUSICIANS/T/Tel_Jeroen/Myth.sid")]);
     let ending = measure(&album.tunes[0], Standard::Pal).unwrap();
-    assert!(matches!(ending, Ending::Ends { length } if (260.0..272.0).contains(&length.0)), "{ending:?}");
+    assert!(
+        matches!(ending, Ending::Ends { length } if (260.0..272.0).contains(&length.0)),
+        "{ending:?}"
+    );
 }

@@ -32,7 +32,14 @@ tunes = [{{ number = 7, name = "Low", kind = "effect" }}, {{ number = 8, name = 
 fn open_with(folder: &Path, profile: &str, raw: bool) -> Found {
     let path = folder.join("game.toml");
     fs::write(&path, profile).unwrap();
-    discover::open(&[game().save(folder, "game.sid")], &Options { profile: Some(path), raw, ..Options::default() })
+    discover::open(
+        &[game().save(folder, "game.sid")],
+        &Options {
+            profile: Some(path),
+            raw,
+            ..Options::default()
+        },
+    )
 }
 
 #[test]
@@ -42,17 +49,32 @@ fn a_users_profile_drives_the_games_own_routines() {
     let from_windows = format!("\u{FEFF}{}", clean.replace('\n', "\r\n"));
     for text in [&clean, &from_windows] {
         let album = open_with(folder.path(), text, false).albums.remove(0);
-        let values = |id| writes(tune(&album, id), 2).iter().map(|write| write.value).collect::<Vec<_>>();
-        assert_eq!((values("main/7"), values("main/8")), (vec![7; 4], vec![99; 4]));
+        let values = |id| {
+            writes(tune(&album, id), 2)
+                .iter()
+                .map(|write| write.value)
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            (values("main/7"), values("main/8")),
+            (vec![7; 4], vec![99; 4])
+        );
     }
-    assert_eq!(open_with(folder.path(), &clean, true).albums[0].title, "Test");
+    assert_eq!(
+        open_with(folder.path(), &clean, true).albums[0].title,
+        "Test"
+    );
 }
 
 #[test]
 fn a_profile_that_does_not_match_gives_the_checksum_that_was_found() {
     let folder = tempfile::tempdir().unwrap();
     let found = open_with(folder.path(), &profile(1), false);
-    assert!(found.warnings[0].ends_with(&format!("0x{:08X}", crc32fast::hash(&game().play))), "{:?}", found.warnings);
+    assert!(
+        found.warnings[0].ends_with(&format!("0x{:08X}", crc32fast::hash(&game().play))),
+        "{:?}",
+        found.warnings
+    );
     assert_eq!(found.albums[0].title, "Test");
 }
 
@@ -68,6 +90,15 @@ fn a_folder_gives_each_tune_once_and_one_bad_file_hides_no_other() {
     fs::write(inner.join("notes.txt"), "Not a tune").unwrap();
     fs::write(inner.join("cut.sid"), &game().bytes()[..50]).unwrap();
     let found = discover::open(&[folder.path().to_owned(), named], &Options::default());
-    assert_eq!(found.albums.iter().map(|album| album.title.as_str()).collect::<Vec<_>>(), ["Untitled", "Inner"]);
-    assert!(matches!(&found.errors[..], [error] if error.to_string().contains("cut.sid: the .sid file is cut short")));
+    assert_eq!(
+        found
+            .albums
+            .iter()
+            .map(|album| album.title.as_str())
+            .collect::<Vec<_>>(),
+        ["Untitled", "Inner"]
+    );
+    assert!(
+        matches!(&found.errors[..], [error] if error.to_string().contains("cut.sid: the .sid file is cut short"))
+    );
 }

@@ -36,13 +36,29 @@ pub fn expected_rows() -> Vec<Row> {
 
 pub fn assert_stream(album: &Album, row: &Row) {
     let stream = |frames| {
-        let bytes: Vec<u8> = writes(tune(album, &id(row)), frames).iter().flat_map(|w| [w.register, w.value]).collect();
-        ((bytes.len() / 2).to_string(), format!("{:08x}", crc32fast::hash(&bytes)))
+        let bytes: Vec<u8> = writes(tune(album, &id(row)), frames)
+            .iter()
+            .flat_map(|w| [w.register, w.value])
+            .collect();
+        (
+            (bytes.len() / 2).to_string(),
+            format!("{:08x}", crc32fast::hash(&bytes)),
+        )
     };
     let frames = row["frames"].parse().unwrap_or(500);
-    assert_eq!(stream(frames), (row["writes"].clone(), row["crc32"].clone()), "{}", id(row));
+    assert_eq!(
+        stream(frames),
+        (row["writes"].clone(), row["crc32"].clone()),
+        "{}",
+        id(row)
+    );
     if row["frames"] == "endless" {
-        assert_eq!(stream(3000), (row["writes_3000"].clone(), row["crc32_3000"].clone()), "{}", id(row));
+        assert_eq!(
+            stream(3000),
+            (row["writes_3000"].clone(), row["crc32_3000"].clone()),
+            "{}",
+            id(row)
+        );
     }
 }
 
@@ -60,12 +76,29 @@ fn shared_the_rips_make_one_album_and_each_alone_gives_what_it_holds() {
     let [world, summer] = rips();
     let open = |inputs: &[&PathBuf]| {
         let inputs: Vec<_> = inputs.iter().copied().cloned().collect();
-        let [album] = discover::open(&inputs, &Options::default()).albums.try_into().unwrap();
-        (album.title, album.tunes.len(), album.tunes[0].id.clone(), album.tunes[0].source)
+        let [album] = discover::open(&inputs, &Options::default())
+            .albums
+            .try_into()
+            .unwrap();
+        (
+            album.title,
+            album.tunes.len(),
+            album.tunes[0].id.clone(),
+            album.tunes[0].source,
+        )
     };
-    assert_eq!(open(&[&summer, &world]), ("World Games".into(), 97, "title/1".into(), Source::Profile));
-    assert_eq!(open(&[&world]), ("World Games".into(), 77, "title/1".into(), Source::Profile));
-    assert_eq!(open(&[&summer]), ("Summer Games".into(), 21, "1".into(), Source::Header));
+    assert_eq!(
+        open(&[&summer, &world]),
+        ("World Games".into(), 97, "title/1".into(), Source::Profile)
+    );
+    assert_eq!(
+        open(&[&world]),
+        ("World Games".into(), 77, "title/1".into(), Source::Profile)
+    );
+    assert_eq!(
+        open(&[&summer]),
+        ("Summer Games".into(), 21, "1".into(), Source::Header)
+    );
 }
 
 #[test]
@@ -79,7 +112,10 @@ fn shared_a_revised_rip_is_recognised_and_a_damaged_part_is_reported() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
     let found = discover::open(&[file.path().to_owned()], &Options::default());
-    assert_eq!((found.albums[0].title.as_str(), found.albums[0].tunes.len()), ("World Games", 77 - 13));
+    assert_eq!(
+        (found.albums[0].title.as_str(), found.albums[0].tunes.len()),
+        ("World Games", 77 - 13)
+    );
     assert!(matches!(&found.warnings[..], [warning] if warning.contains("Weightlifting")));
 }
 
@@ -108,19 +144,35 @@ fn shared_every_entry_ends_or_loops_when_its_driver_does() {
     for (standard, frame_rate) in [(Standard::Ntsc, 59.826_09), (Standard::Pal, 50.124_54)] {
         for row in expected_rows() {
             let id = id(&row);
-            let is_silent = ["notes_v1", "notes_v2", "notes_v3"].iter().all(|column| row[*column] == "0");
-            match (measure(tune(&album, &id), standard).unwrap(), row["frames"].parse::<f64>()) {
+            let is_silent = ["notes_v1", "notes_v2", "notes_v3"]
+                .iter()
+                .all(|column| row[*column] == "0");
+            match (
+                measure(tune(&album, &id), standard).unwrap(),
+                row["frames"].parse::<f64>(),
+            ) {
                 (Ending::Silent(_), _) if is_silent => {}
                 (Ending::Ends { length }, Ok(frames)) if !is_silent => {
                     // The longest release in the game takes 9 s, and a sound may die away before its track ends.
                     let track = frames / frame_rate;
-                    assert!(length.0 < track + 9.5 && (frames < 350.0 || length.0 > track - 2.0), "{id}: {length:?}");
+                    assert!(
+                        length.0 < track + 9.5 && (frames < 350.0 || length.0 > track - 2.0),
+                        "{id}: {length:?}"
+                    );
                 }
                 (Ending::Loops { intro, period }, Err(_)) => {
                     let (_, by, frames) = LOOPS.into_iter().find(|entry| entry.0 == id).unwrap();
-                    assert!(intro.0 * frame_rate < by + 2.0, "{id}: intro of {} frames", intro.0 * frame_rate);
+                    assert!(
+                        intro.0 * frame_rate < by + 2.0,
+                        "{id}: intro of {} frames",
+                        intro.0 * frame_rate
+                    );
                     // The skis write the same values on every pass.
-                    assert!((period.0 * frame_rate - frames).abs() < 1.1, "{id}: {} frames", period.0 * frame_rate);
+                    assert!(
+                        (period.0 * frame_rate - frames).abs() < 1.1,
+                        "{id}: {} frames",
+                        period.0 * frame_rate
+                    );
                 }
                 (ending, frames) => panic!("{id}: {ending:?} for {frames:?} frames"),
             }

@@ -26,7 +26,15 @@ pub struct Audibility {
 impl Audibility {
     pub fn new(tune: &Tune, origin: Cycle) -> Self {
         let chips = vec![SidState::default(); tune.chips.len()];
-        Self { chips, heard_until: origin, origin, sounds: Vec::new(), wrote: false, had_note: false, had_volume: false }
+        Self {
+            chips,
+            heard_until: origin,
+            origin,
+            sounds: Vec::new(),
+            wrote: false,
+            had_note: false,
+            had_volume: false,
+        }
     }
 
     /// The stretches of sound so far, each as exact as the pieces of log given to [`Self::hear`].
@@ -49,10 +57,18 @@ impl Audibility {
         let mut audible = self.chips.iter().any(SidState::is_audible);
         let (mut volume_changes, mut voice_changes) = (0, 0);
         for write in &log.writes {
-            let Some(chip) = self.chips.get_mut(usize::from(write.chip)) else { continue };
+            let Some(chip) = self.chips.get_mut(usize::from(write.chip)) else {
+                continue;
+            };
             let heard = write.cycle > self.origin;
             self.wrote |= heard;
-            if heard && !audible && matches!(register::of_voice(write.register), Some((_, register::CONTROL))) {
+            if heard
+                && !audible
+                && matches!(
+                    register::of_voice(write.register),
+                    Some((_, register::CONTROL))
+                )
+            {
                 // A blip can be over before the frame is.
                 chip.advance_to(write.cycle);
                 audible = chip.is_audible();
@@ -69,7 +85,8 @@ impl Audibility {
             let has_note = (0..VOICES).any(|voice| chip.level(voice) > 0);
             self.had_note |= has_note;
             self.had_volume |= has_note && chip.volume() > 0;
-            audible |= chip.is_audible() || (has_note && chip.volume() > 0 && voice_changes >= VOICE_SAMPLE_CHANGES);
+            audible |= chip.is_audible()
+                || (has_note && chip.volume() > 0 && voice_changes >= VOICE_SAMPLE_CHANGES);
         }
         if audible || volume_changes >= VOLUME_SAMPLE_CHANGES {
             match self.sounds.last_mut() {

@@ -27,8 +27,13 @@ const BREAK: Seconds = Seconds(1.0);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
     /// `length` runs to the end of the last release.
-    Ends { length: Seconds },
-    Loops { intro: Seconds, period: Seconds },
+    Ends {
+        length: Seconds,
+    },
+    Loops {
+        intro: Seconds,
+        period: Seconds,
+    },
     /// It did neither within the budget.
     Unknown,
     Silent(Silence),
@@ -78,7 +83,12 @@ pub fn measure(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
     let mut log = Log::default();
     let mut performance = Performance::start(tune, standard, &mut log)?;
     let (clock, origin) = (performance.clock(), performance.origin());
-    let mut listener = Listener { clock, origin, audibility: Audibility::new(tune, origin), strands: Strands::new(tune) };
+    let mut listener = Listener {
+        clock,
+        origin,
+        audibility: Audibility::new(tune, origin),
+        strands: Strands::new(tune),
+    };
     let mut next_search = Seconds(150.0);
     loop {
         let outcome = performance.run_until(performance.now() + clock.frame(), &mut log);
@@ -90,12 +100,17 @@ pub fn measure(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
             // Many programs crash once their music is over, and that does the music no harm.
             return listener.ended(now, BREAK).ok_or(fault);
         }
-        if let Some(ending) = listener.ended(now, FINAL_SILENCE).or_else(|| listener.never_sounded(now)) {
+        if let Some(ending) = listener
+            .ended(now, FINAL_SILENCE)
+            .or_else(|| listener.never_sounded(now))
+        {
             return Ok(ending);
         }
         let elapsed = listener.elapsed(now);
         if elapsed >= LONGEST_RUN || performance.busy() >= MOST_WORK || listener.strands.is_full() {
-            return Ok(listener.looped(now, Evidence::AllThereIs).unwrap_or(Ending::Unknown));
+            return Ok(listener
+                .looped(now, Evidence::AllThereIs)
+                .unwrap_or(Ending::Unknown));
         }
         if elapsed >= next_search {
             next_search = Seconds(elapsed.0 * 1.2);
@@ -120,7 +135,9 @@ impl Listener {
 
     fn ended(&self, now: Cycle, silence: Seconds) -> Option<Ending> {
         let last = self.audibility.sounds().last()?.end;
-        (now >= last + self.clock.cycles(silence)).then(|| Ending::Ends { length: self.elapsed(last) })
+        (now >= last + self.clock.cycles(silence)).then(|| Ending::Ends {
+            length: self.elapsed(last),
+        })
     }
 
     fn never_sounded(&self, now: Cycle) -> Option<Ending> {
@@ -129,19 +146,33 @@ impl Listener {
     }
 
     fn looped(&self, now: Cycle, evidence: Evidence) -> Option<Ending> {
-        let Repetition { from, period } = repetition::find(&self.strands, now, self.clock, evidence)?;
+        let Repetition { from, period } =
+            repetition::find(&self.strands, now, self.clock, evidence)?;
         let from = from.max(self.origin);
         if let Some(end) = self.break_at(from + period) {
-            return Some(Ending::Ends { length: self.elapsed(end) });
+            return Some(Ending::Ends {
+                length: self.elapsed(end),
+            });
         }
-        Some(Ending::Loops { intro: self.elapsed(from), period: self.clock.seconds(period) })
+        Some(Ending::Loops {
+            intro: self.elapsed(from),
+            period: self.clock.seconds(period),
+        })
     }
 
     /// The start of a silence that lies at a loop's seam.
     fn break_at(&self, seam: Cycle) -> Option<Cycle> {
         let shortest = self.clock.cycles(BREAK);
-        let mut gaps = self.audibility.sounds().windows(2).map(|pair| pair[0].end..pair[1].start);
-        gaps.find(|gap| gap.end >= gap.start + shortest && gap.start <= seam + shortest && seam <= gap.end + shortest)
-            .map(|gap| gap.start)
+        let mut gaps = self
+            .audibility
+            .sounds()
+            .windows(2)
+            .map(|pair| pair[0].end..pair[1].start);
+        gaps.find(|gap| {
+            gap.end >= gap.start + shortest
+                && gap.start <= seam + shortest
+                && seam <= gap.end + shortest
+        })
+        .map(|gap| gap.start)
     }
 }

@@ -42,7 +42,9 @@ impl Repetition {
 pub fn find(strands: &Strands, now: Cycle, clock: Clock, evidence: Evidence) -> Option<Repetition> {
     let is_proven = |repetition: &Repetition| {
         let proof = match evidence {
-            Evidence::Ample => repetition.period.clamp(clock.cycles(LEAST_PROOF), clock.cycles(MOST_PROOF)),
+            Evidence::Ample => repetition
+                .period
+                .clamp(clock.cycles(LEAST_PROOF), clock.cycles(MOST_PROOF)),
             Evidence::AllThereIs => clock.cycles(LAST_RESORT_PROOF),
         };
         repetition.first_pass_end() + proof <= now
@@ -51,18 +53,39 @@ pub fn find(strands: &Strands, now: Cycle, clock: Clock, evidence: Evidence) -> 
         let in_full = Some(of_strand(events, now)).filter(is_proven);
         in_full.or_else(|| {
             // Wide vibrato and slides from a free-running counter never repeat, but the notes do.
-            let notes = || events.iter().copied().filter(|event| event.what != What::Step).collect::<Vec<_>>();
-            (evidence == Evidence::AllThereIs).then(|| of_strand(&notes(), now)).filter(is_proven)
+            let notes = || {
+                events
+                    .iter()
+                    .copied()
+                    .filter(|event| event.what != What::Step)
+                    .collect::<Vec<_>>()
+            };
+            (evidence == Evidence::AllThereIs)
+                .then(|| of_strand(&notes(), now))
+                .filter(is_proven)
         })
     };
     let mut repetitions = strands.voices().map(of_voice).collect::<Option<Vec<_>>>()?;
-    if repetitions.iter().all(|repetition| repetition.period.0 == 0) {
+    if repetitions
+        .iter()
+        .all(|repetition| repetition.period.0 == 0)
+    {
         repetitions.extend(strands.textures().map(|events| of_strand(events, now)));
     }
     let from = repetitions.iter().map(|repetition| repetition.from).max()?;
-    let whole = Repetition { from, period: common_period(&repetitions).max(clock.frame()) };
+    let whole = Repetition {
+        from,
+        period: common_period(&repetitions).max(clock.frame()),
+    };
     // `from` is the last event that does not come again.
-    is_proven(&whole).then_some(Repetition { from: if from.0 == 0 { from } else { from + clock.frame() }, ..whole })
+    is_proven(&whole).then_some(Repetition {
+        from: if from.0 == 0 {
+            from
+        } else {
+            from + clock.frame()
+        },
+        ..whole
+    })
 }
 
 fn common_period(repetitions: &[Repetition]) -> Cycle {
@@ -71,13 +94,23 @@ fn common_period(repetitions: &[Repetition]) -> Cycle {
     // A short pattern under a long melody is no reason to hear the melody again.
     let must_fit = || periods().filter(|&period| period > 0 && period * 8 > longest);
     let fits = |whole: u64| must_fit().all(|period| (whole + JITTER.0) % period <= 2 * JITTER.0);
-    Cycle((1..=MOST_PASSES).map(|passes| longest * passes).find(|&whole| fits(whole)).unwrap_or(longest))
+    Cycle(
+        (1..=MOST_PASSES)
+            .map(|passes| longest * passes)
+            .find(|&whole| fits(whole))
+            .unwrap_or(longest),
+    )
 }
 
 /// The repetition whose first pass ends soonest.
 fn of_strand(events: &[Event], now: Cycle) -> Repetition {
-    let Some(last) = events.last() else { return Repetition::default() };
-    let mut best = Repetition { from: last.at, period: Cycle(0) };
+    let Some(last) = events.last() else {
+        return Repetition::default();
+    };
+    let mut best = Repetition {
+        from: last.at,
+        period: Cycle(0),
+    };
     // Near misses could make the comparisons grow with the square of the length.
     let mut allowance = events.len() * 32;
     for (shift, &matching) in matching_tails(events).iter().enumerate().skip(1) {
@@ -95,8 +128,13 @@ fn of_strand(events: &[Event], now: Cycle) -> Repetition {
         allowance = allowance.saturating_sub(same);
         let unmatched = events.len() - 1 - same;
         let in_second_pass = Cycle(events[unmatched].at.0.saturating_sub(period.0));
-        let in_first_pass = unmatched.checked_sub(shift).map_or(Cycle(0), |index| events[index].at);
-        let candidate = Repetition { from: in_first_pass.max(in_second_pass), period };
+        let in_first_pass = unmatched
+            .checked_sub(shift)
+            .map_or(Cycle(0), |index| events[index].at);
+        let candidate = Repetition {
+            from: in_first_pass.max(in_second_pass),
+            period,
+        };
         if candidate.first_pass_end() < best.first_pass_end() {
             best = candidate;
         }
@@ -106,13 +144,21 @@ fn of_strand(events: &[Event], now: Cycle) -> Repetition {
 
 /// How many of the last `most` events are like those `shift` before them.
 fn same_in_pitch_and_time(events: &[Event], shift: usize, most: usize) -> usize {
-    let wait_after = |index: usize| events.get(index + 1).map(|next| next.at.0.saturating_sub(events[index].at.0));
+    let wait_after = |index: usize| {
+        events
+            .get(index + 1)
+            .map(|next| next.at.0.saturating_sub(events[index].at.0))
+    };
     let is_same = |&index: &usize| {
         let waits = wait_after(index).zip(wait_after(index - shift));
         events[index].cents.abs_diff(events[index - shift].cents) <= SAME_PITCH_CENTS
             && waits.is_none_or(|(late, early)| late.abs_diff(early) <= JITTER.0 + late / 64)
     };
-    (shift..events.len()).rev().take(most).take_while(is_same).count()
+    (shift..events.len())
+        .rev()
+        .take(most)
+        .take_while(is_same)
+        .count()
 }
 
 /// For each shift, how many of the last events are of the same kind as those that far before them.
@@ -122,7 +168,11 @@ fn matching_tails(events: &[Event]) -> Vec<usize> {
     let mut tails = vec![0; events.len()];
     let (mut start, mut reach) = (0, 0);
     for shift in 1..events.len() {
-        let mut length = if shift < reach { tails[shift - start].min(reach - shift) } else { 0 };
+        let mut length = if shift < reach {
+            tails[shift - start].min(reach - shift)
+        } else {
+            0
+        };
         while shift + length < events.len() && from_end(length) == from_end(shift + length) {
             length += 1;
         }
@@ -144,7 +194,11 @@ mod tests {
     fn repetition(score: &str) -> (u64, u64) {
         let notes = score.bytes().zip(1..).filter(|(letter, _)| *letter != b'.');
         let events: Vec<_> = notes
-            .map(|(letter, beat)| Event { at: Cycle(beat * BEAT), what: What::Note, cents: u16::from(letter) * 100 })
+            .map(|(letter, beat)| Event {
+                at: Cycle(beat * BEAT),
+                what: What::Note,
+                cents: u16::from(letter) * 100,
+            })
             .collect();
         let found = of_strand(&events, Cycle(score.len() as u64 * BEAT));
         (found.from.0 / BEAT, found.period.0 / BEAT)

@@ -65,7 +65,11 @@ impl Strands {
     pub fn new(tune: &Tune) -> Self {
         let has_calls = matches!(
             tune.recipe.drive,
-            Drive::Play { .. } | Drive::Sid(SidDrive { environment: SidEnvironment::Psid { play: Some(_), .. }, .. })
+            Drive::Play { .. }
+                | Drive::Sid(SidDrive {
+                    environment: SidEnvironment::Psid { play: Some(_), .. },
+                    ..
+                })
         );
         Self {
             chips: vec![SidState::default(); tune.chips.len()],
@@ -89,7 +93,11 @@ impl Strands {
     }
 
     pub fn is_full(&self) -> bool {
-        self.voices().chain(self.textures()).map(<[Event]>::len).sum::<usize>() >= MOST_EVENTS
+        self.voices()
+            .chain(self.textures())
+            .map(<[Event]>::len)
+            .sum::<usize>()
+            >= MOST_EVENTS
     }
 
     /// Takes the next piece of the log.
@@ -117,7 +125,9 @@ impl Strands {
     }
 
     fn write(&mut self, write: &Write) {
-        let Some(chip) = self.chips.get_mut(usize::from(write.chip)) else { return };
+        let Some(chip) = self.chips.get_mut(usize::from(write.chip)) else {
+            return;
+        };
         let changed = chip.set_register(write);
         if changed == 0 {
             return;
@@ -127,14 +137,29 @@ impl Strands {
             return self.sample(write.cycle, write.value);
         }
         let (_, digest) = self.pending_colour.get_or_insert((at, 0));
-        *digest = digest.wrapping_mul(65_599).wrapping_add(u16::from_be_bytes([write.register, write.value]).into());
-        let Some((voice, offset)) = register::of_voice(write.register) else { return };
+        *digest = digest
+            .wrapping_mul(65_599)
+            .wrapping_add(u16::from_be_bytes([write.register, write.value]).into());
+        let Some((voice, offset)) = register::of_voice(write.register) else {
+            return;
+        };
         let voice = &mut self.voices[usize::from(write.chip) * VOICES + voice];
         if offset >= register::CONTROL {
-            voice.events.push(Event { at, what: What::Shape { register: offset, value: write.value }, cents: 0 });
-            voice.opened |= offset == register::CONTROL && changed & write.value & register::GATE != 0;
+            voice.events.push(Event {
+                at,
+                what: What::Shape {
+                    register: offset,
+                    value: write.value,
+                },
+                cents: 0,
+            });
+            voice.opened |=
+                offset == register::CONTROL && changed & write.value & register::GATE != 0;
         }
-        if matches!(offset, register::FREQUENCY_LOW | register::FREQUENCY_HIGH | register::CONTROL) {
+        if matches!(
+            offset,
+            register::FREQUENCY_LOW | register::FREQUENCY_HIGH | register::CONTROL
+        ) {
             voice.unsettled = Some(at);
         }
     }
@@ -144,17 +169,27 @@ impl Strands {
         self.recent_samples = self.recent_samples << 4 | u64::from(value & register::VOLUME);
         let digest = (self.recent_samples.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
         if digest >> 24 == 0 {
-            self.samples.push(Event { at, what: What::Writes(digest), cents: 0 });
+            self.samples.push(Event {
+                at,
+                what: What::Writes(digest),
+                cents: 0,
+            });
         }
     }
 
     /// Takes note of the changes that have stood for `age`.
     fn settle(&mut self, now: Cycle, age: Cycle) {
         if let Some((at, digest)) = self.pending_colour.take_if(|(at, _)| *at + age <= now) {
-            self.colour.push(Event { at, what: What::Writes(digest), cents: 0 });
+            self.colour.push(Event {
+                at,
+                what: What::Writes(digest),
+                cents: 0,
+            });
         }
         for (index, voice) in self.voices.iter_mut().enumerate() {
-            let Some(at) = voice.unsettled.take_if(|at| *at + age <= now) else { continue };
+            let Some(at) = voice.unsettled.take_if(|at| *at + age <= now) else {
+                continue;
+            };
             let (chip, index) = (&self.chips[index / VOICES], index % VOICES);
             // The pitch of noise is often random.
             if chip.control(index) & (register::GATE | register::NOISE) != register::GATE {
@@ -162,7 +197,11 @@ impl Strands {
             }
             let cents = (1200.0 * f32::from(chip.frequency(index).0.max(1)).log2()) as u16;
             if voice.opened || cents.abs_diff(voice.cents) >= STEP {
-                voice.events.push(Event { at, what: if voice.opened { What::Note } else { What::Step }, cents });
+                voice.events.push(Event {
+                    at,
+                    what: if voice.opened { What::Note } else { What::Step },
+                    cents,
+                });
                 (voice.cents, voice.opened) = (cents, false);
             }
         }

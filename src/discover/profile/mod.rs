@@ -13,7 +13,10 @@ pub use step::StepPattern;
 /// The newest version of the format that this release reads.
 pub const FORMAT: u32 = 1;
 
-pub const BUILT_IN: &[(&str, &str)] = &[("world-games.toml", include_str!("../../../tunes/world-games.toml"))];
+pub const BUILT_IN: &[(&str, &str)] = &[(
+    "world-games.toml",
+    include_str!("../../../tunes/world-games.toml"),
+)];
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -67,7 +70,10 @@ pub struct Checksum {
 impl Checksum {
     /// The CRC-32 that this range has in `ram`.
     pub fn found_in(&self, ram: &[u8]) -> u32 {
-        crc32fast::hash(ram.get(usize::from(self.from)..=usize::from(self.to)).unwrap_or_default())
+        crc32fast::hash(
+            ram.get(usize::from(self.from)..=usize::from(self.to))
+                .unwrap_or_default(),
+        )
     }
 }
 
@@ -98,7 +104,9 @@ pub struct TuneProfile {
 pub enum ProfileError {
     #[error("line {line}: {message}")]
     Syntax { line: usize, message: String },
-    #[error("the profile has format {0}, and this release of Sidetrack reads formats up to {FORMAT}")]
+    #[error(
+        "the profile has format {0}, and this release of Sidetrack reads formats up to {FORMAT}"
+    )]
     Format(u32),
     #[error("part \"{part}\": {problem}")]
     Part { part: String, problem: &'static str },
@@ -114,7 +122,10 @@ impl Profile {
         let syntax = |error: toml::de::Error| {
             let before = text.bytes().take(error.span().map_or(0, |span| span.start));
             let line = 1 + before.filter(|&byte| byte == b'\n').count();
-            ProfileError::Syntax { line, message: error.message().replace('\n', "; ") }
+            ProfileError::Syntax {
+                line,
+                message: error.message().replace('\n', "; "),
+            }
         };
         let Version { format } = toml::from_str(text).map_err(syntax)?;
         if !(1..=FORMAT).contains(&format) {
@@ -125,7 +136,10 @@ impl Profile {
         for part in &profile.parts {
             let repeated = (!ids.insert(&part.id)).then_some("another part has the same id");
             if let Some(problem) = repeated.or_else(|| part.problem()) {
-                return Err(ProfileError::Part { part: part.id.clone(), problem });
+                return Err(ProfileError::Part {
+                    part: part.id.clone(),
+                    problem,
+                });
             }
         }
         Ok(profile)
@@ -136,15 +150,32 @@ impl PartProfile {
     fn problem(&self) -> Option<&'static str> {
         let mut numbers = HashSet::new();
         let problems = [
-            (self.id.is_empty() || self.id.contains(['/', ',']), "an id needs a name with no slash or comma"),
+            (
+                self.id.is_empty() || self.id.contains(['/', ',']),
+                "an id needs a name with no slash or comma",
+            ),
             (self.code.is_empty(), "`code` needs at least one checksum"),
-            (self.code.iter().any(|range| range.from > range.to), "a checksum's range ends before it starts"),
-            (self.calls_per_frame == 0, "`calls_per_frame` must be at least 1"),
-            (self.prepare.iter().any(StepPattern::needs_tune), "only `start` steps can use \"tune\""),
+            (
+                self.code.iter().any(|range| range.from > range.to),
+                "a checksum's range ends before it starts",
+            ),
+            (
+                self.calls_per_frame == 0,
+                "`calls_per_frame` must be at least 1",
+            ),
+            (
+                self.prepare.iter().any(StepPattern::needs_tune),
+                "only `start` steps can use \"tune\"",
+            ),
             (self.tunes.is_empty(), "it has no tunes"),
-            (!self.tunes.iter().all(|tune| numbers.insert(tune.number)), "two tunes have the same number"),
+            (
+                !self.tunes.iter().all(|tune| numbers.insert(tune.number)),
+                "two tunes have the same number",
+            ),
         ];
-        problems.into_iter().find_map(|(present, problem)| present.then_some(problem))
+        problems
+            .into_iter()
+            .find_map(|(present, problem)| present.then_some(problem))
     }
 }
 
@@ -165,15 +196,24 @@ tunes = [{ number = 1, name = "Beep", kind = "effect" }]
 "#;
 
     fn error(from: &str, to: &str) -> String {
-        Profile::parse(&SMALL.replace(from, to)).unwrap_err().to_string()
+        Profile::parse(&SMALL.replace(from, to))
+            .unwrap_err()
+            .to_string()
     }
 
     #[test]
     fn world_games_has_97_audible_tunes_and_9_silent() {
         let profile = Profile::parse(BUILT_IN[0].1).unwrap();
         let tunes = || profile.parts.iter().flat_map(|part| &part.tunes);
-        let audible = |kind| tunes().filter(|tune| tune.kind == kind && !tune.silent).count();
-        assert_eq!([Kind::Music, Kind::Effect, Kind::Anthem].map(audible), [10, 67, 20]);
+        let audible = |kind| {
+            tunes()
+                .filter(|tune| tune.kind == kind && !tune.silent)
+                .count()
+        };
+        assert_eq!(
+            [Kind::Music, Kind::Effect, Kind::Anthem].map(audible),
+            [10, 67, 20]
+        );
         assert_eq!(tunes().filter(|tune| tune.silent).count(), 9);
     }
 

@@ -26,10 +26,16 @@ impl StepPattern {
             Value::Tune => tune,
         };
         match *self {
-            Self::Poke { address, value } => Step::Poke { address, value: byte(value) },
+            Self::Poke { address, value } => Step::Poke {
+                address,
+                value: byte(value),
+            },
             Self::Call { address, registers } => {
                 let [a, x, y] = registers.map(byte);
-                Step::Call { address, registers: Registers { a, x, y } }
+                Step::Call {
+                    address,
+                    registers: Registers { a, x, y },
+                }
             }
         }
     }
@@ -53,7 +59,8 @@ struct Keys {
 
 impl Keys {
     fn take_registers(&mut self) -> [Value; 3] {
-        [&mut self.a, &mut self.x, &mut self.y].map(|register| register.take().unwrap_or(Value::Byte(0)))
+        [&mut self.a, &mut self.x, &mut self.y]
+            .map(|register| register.take().unwrap_or(Value::Byte(0)))
     }
 }
 
@@ -62,13 +69,23 @@ impl TryFrom<Keys> for StepPattern {
 
     fn try_from(mut keys: Keys) -> Result<Self, Self::Error> {
         let step = if let Some(address) = keys.poke.take() {
-            Self::Poke { address, value: keys.value.take().ok_or("`poke` needs a `value`")? }
+            Self::Poke {
+                address,
+                value: keys.value.take().ok_or("`poke` needs a `value`")?,
+            }
         } else if let Some(address) = keys.call.take() {
-            Self::Call { address, registers: keys.take_registers() }
+            Self::Call {
+                address,
+                registers: keys.take_registers(),
+            }
         } else {
             return Err("a step needs `poke` or `call`");
         };
-        if keys == Keys::default() { Ok(step) } else { Err("this step has a key that belongs to another kind of step") }
+        if keys == Keys::default() {
+            Ok(step)
+        } else {
+            Err("this step has a key that belongs to another kind of step")
+        }
     }
 }
 
@@ -76,8 +93,12 @@ impl TryFrom<toml::Value> for Value {
     type Error = &'static str;
 
     fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
-        let byte = value.as_integer().and_then(|number| u8::try_from(number).ok()).map(Self::Byte);
+        let byte = value
+            .as_integer()
+            .and_then(|number| u8::try_from(number).ok())
+            .map(Self::Byte);
         let tune = (value.as_str() == Some("tune")).then_some(Self::Tune);
-        byte.or(tune).ok_or("expected a number from 0 to 255, or \"tune\"")
+        byte.or(tune)
+            .ok_or("expected a number from 0 to 255, or \"tune\"")
     }
 }
