@@ -1,0 +1,56 @@
+//! The processor, the chips around it, and tunes running on them.
+
+mod cia;
+#[path = "../common/mod.rs"]
+mod common;
+mod cpu;
+mod interrupts;
+mod performance;
+mod sid_files;
+mod vic;
+
+use sidetrack::album::{Kind, Part, SidChip, SidModel, Source, Tune};
+use sidetrack::log::Log;
+use sidetrack::machine::{Fault, Performance};
+use sidetrack::recipe::{Drive, Recipe, Step};
+use sidetrack::time::{Seconds, Standard};
+
+/// Code, by its address.
+type Blocks<'a> = &'a [(u16, &'a [u8])];
+
+fn tune(blocks: Blocks, start: Vec<Step>, drive: Drive) -> Tune {
+    let prepare = blocks.iter().map(|&(address, bytes)| Step::Load { address, bytes: bytes.into() }).collect();
+    Tune {
+        number: 1,
+        id: "1".into(),
+        part: Part::default(),
+        name: String::new(),
+        author: String::new(),
+        released: String::new(),
+        kind: Kind::Music,
+        source: Source::Header,
+        standard: Standard::Pal,
+        chips: vec![SidChip::built_in(SidModel::Mos6581)],
+        recipe: Recipe { prepare, start, drive },
+    }
+}
+
+fn perform(tune: &Tune, seconds: f64) -> Result<Log, Fault> {
+    let mut log = Log::default();
+    let mut performance = Performance::start(tune, tune.standard, &mut log)?;
+    let end = performance.origin() + performance.clock().cycles(Seconds(seconds));
+    performance.run_until(end, &mut log)?;
+    Ok(log)
+}
+
+/// The tick and value of each write to a register.
+fn written(log: &Log, register: u8) -> Vec<(u32, u8)> {
+    let writes = log.writes.iter().filter(|write| write.register == register);
+    writes.map(|write| (write.tick.0, write.value)).collect()
+}
+
+/// The cycles between the writes to a register.
+fn gaps(log: &Log, register: u8) -> Vec<u64> {
+    let writes: Vec<_> = log.writes.iter().filter(|write| write.register == register).collect();
+    writes.windows(2).map(|pair| pair[1].cycle.0 - pair[0].cycle.0).collect()
+}
