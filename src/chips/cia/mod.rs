@@ -111,7 +111,7 @@ impl Cia {
     }
 
     fn quiet_cycles(&self) -> u64 {
-        if !self.interrupts.is_settled() || self.alarm_ringing || self.serial.is_finishing() {
+        if !self.interrupts.is_settled() || self.alarm_ringing || !self.serial.is_settled() {
             return 0;
         }
         let quiet = |timer: &Timer, source, feeds_another: bool| {
@@ -140,7 +140,7 @@ impl Cia {
         self.now += 1;
         let (a, b) = (self.a.step(), self.b.step());
         self.b.pulse = a && self.is_cascaded();
-        let sent = self.serial.step(a);
+        let sent = self.serial.step(a && self.a.control & A_SENDS_SERIAL != 0);
         let mut alarm = std::mem::take(&mut self.alarm_ringing);
         if self.now == self.next_mains_pulse {
             alarm |= self.time_of_day.pulse(self.a.control & A_FIFTY_HERTZ != 0);
@@ -206,13 +206,11 @@ impl Cia {
                         .write((register - TENTHS).into(), value, to_alarm);
                 self.schedule_mains();
             }
-            SERIAL_DATA => self
-                .serial
-                .write(value, self.a.control & A_SENDS_SERIAL != 0),
+            SERIAL_DATA => self.serial.write(value),
             INTERRUPT_CONTROL => self.interrupts.write(value),
             CONTROL_A => {
                 if (value ^ self.a.control) & A_SENDS_SERIAL != 0 {
-                    self.serial.abandon();
+                    self.serial.turn_round(value & A_SENDS_SERIAL != 0);
                 }
                 self.a.set_control(value, value & COUNTS_PIN == 0);
             }

@@ -31,8 +31,14 @@ DEFAULT_BRK     = 0xfe66    ; a gap: there is no BASIC to go back to
 
 no_key          = 0x40
 
+#addr 0xe518
+    jmp set_up_screen
+
 #addr 0xe544
     jmp clear_screen
+
+#addr 0xe5a0
+    jmp set_up_video
 
 ; ---- The default IRQ handler. Programs join it at each of these addresses.
 
@@ -61,6 +67,16 @@ scan_and_leave:
     pla
     rti
     jmp scan_keyboard       ; $EA87
+
+; A delay of a millisecond, which keeps X.
+#addr 0xeeb3
+    txa
+    ldx #198
+millisecond:
+    dex
+    bne millisecond
+    tax
+    rts
 
 ; ---- The places that the vectors and the jump table lead to, which programs also call directly.
 
@@ -228,11 +244,12 @@ set_up_video:
     #d8 0x21, 6
 .end:
 
+set_up_screen_and_timer:
+    jsr start_jiffy_timer
 set_up_screen:
     jsr set_up_video
     lda #14
     sta text_colour
-    jsr start_jiffy_timer
 clear_screen:
     ldx #250
 .next:
@@ -389,12 +406,12 @@ irq_entry:
     jmp [IRQ_VECTOR]
 
 #addr 0xff5b
-    jmp set_up_screen
+    jmp set_up_screen_and_timer
 
 ; ---- The jump table.
 
 #addr 0xff81
-    jmp set_up_screen       ; CINT
+    jmp set_up_screen_and_timer ; CINT
     jmp set_up_io           ; IOINIT
     jmp set_up_memory       ; RAMTAS
     jmp restore_vectors     ; RESTOR
