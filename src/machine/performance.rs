@@ -8,10 +8,7 @@ use super::{Fault, Machine, Stop};
 use crate::album::Tune;
 use crate::log::{Log, TickStart, Write};
 use crate::recipe::{Drive, Registers, Step};
-use crate::time::{Clock, Cycle, Seconds, Standard, Tick};
-
-/// A PSID whose play routine has not been called for so long is running by itself.
-const PLAY_OVERDUE: Seconds = Seconds(10.0);
+use crate::time::{Clock, Cycle, Standard, Tick};
 
 #[derive(Clone, Copy)]
 enum Stage {
@@ -203,8 +200,8 @@ impl Performance {
             self.begin_tick(last_play, log);
         }
         if self.now() >= next_frame {
-            let is_overdue = next_frame > last_play + self.clock().cycles(PLAY_OVERDUE);
-            if stop == Stop::Time && (is_overdue || !driver.is_hooked(&self.machine)) {
+            let patience = self.clock().cycles(driver.patience(&self.machine));
+            if stop == Stop::Time && next_frame >= last_play + patience {
                 self.begin_tick(next_frame, log);
             }
             next_frame += self.clock().frame();

@@ -3,7 +3,7 @@
 use super::{Machine, kernal};
 use crate::chips::cpu::Bus;
 use crate::recipe::{Registers, SidDrive, SidEnvironment, Speed};
-use crate::time::Cycle;
+use crate::time::{Cycle, Seconds};
 
 mod driver {
     include!(concat!(env!("OUT_DIR"), "/sid_driver.rs"));
@@ -69,10 +69,16 @@ impl SidDriver {
         (self.base + driver::INTERRUPT).to_le_bytes()
     }
 
-    /// Whether interrupts still lead to the play routine.
-    pub fn is_hooked(self, machine: &Machine) -> bool {
-        self.play().is_some()
-            && machine.ram()[kernal::IRQ_VECTOR.into()..].starts_with(&self.handler())
+    /// How long to wait for a play call before taking it that the tune runs by itself.
+    pub fn patience(self, machine: &Machine) -> Seconds {
+        let is_hooked = machine.ram()[kernal::IRQ_VECTOR.into()..].starts_with(&self.handler());
+        match self.play() {
+            None => Seconds(0.0),
+            // Init may be unpacking.
+            Some(_) if is_hooked => Seconds(10.0),
+            // The tune's own handler may lead on to the driver's, at the timer's slowest rate.
+            Some(_) => Seconds(0.1),
+        }
     }
 
     /// Sets up a machine that has just booted, before the tune is loaded.

@@ -15,16 +15,26 @@ fn cia_after(writes: &[(u8, u8)]) -> Cia {
 }
 
 fn timer_a(latch: u8, control: u8) -> Cia {
-    cia_after(&[(TIMER_A_LOW, latch), (TIMER_A_HIGH, 0), (INTERRUPT_CONTROL, 0x81), (CONTROL_A, control)])
+    cia_after(&[
+        (TIMER_A_LOW, latch),
+        (TIMER_A_HIGH, 0),
+        (INTERRUPT_CONTROL, 0x81),
+        (CONTROL_A, control),
+    ])
 }
 
 fn watch(cia: &mut Cia, register: u8, cycles: u64) -> Vec<u8> {
-    (101..101 + cycles).map(|cycle| cia.read(Cycle(cycle), register)).collect()
+    (101..101 + cycles)
+        .map(|cycle| cia.read(Cycle(cycle), register))
+        .collect()
 }
 
 #[test]
 fn a_timer_starts_late_and_shows_its_latch_twice_in_place_of_zero() {
-    assert_eq!(watch(&mut timer_a(3, 0x01), TIMER_A_LOW, 9), [3, 3, 2, 1, 3, 3, 2, 1, 3]);
+    assert_eq!(
+        watch(&mut timer_a(3, 0x01), TIMER_A_LOW, 9),
+        [3, 3, 2, 1, 3, 3, 2, 1, 3]
+    );
 }
 
 #[test]
@@ -52,15 +62,29 @@ fn an_underflow_pulses_pb6_for_one_cycle() {
 
 #[test]
 fn timer_b_counts_the_underflows_of_timer_a() {
-    let mut cia = cia_after(&[(TIMER_A_LOW, 99), (TIMER_A_HIGH, 0), (CONTROL_B, 0x41), (CONTROL_A, 0x01)]);
+    let mut cia = cia_after(&[
+        (TIMER_A_LOW, 99),
+        (TIMER_A_HIGH, 0),
+        (CONTROL_B, 0x41),
+        (CONTROL_A, 0x01),
+    ]);
     assert_eq!(cia.read(Cycle(100 + 1050), TIMER_B_LOW), 0xFF - 10);
 }
 
 #[test]
 fn the_clock_passes_noon_a_tenth_of_a_second_after_eleven_fifty_nine() {
-    let mut cia = cia_after(&[(CONTROL_A, 0x80), (HOURS, 0x11), (0xA, 0x59), (0x9, 0x59), (TENTHS, 9)]);
+    let mut cia = cia_after(&[
+        (CONTROL_A, 0x80),
+        (HOURS, 0x11),
+        (0xA, 0x59),
+        (0x9, 0x59),
+        (TENTHS, 9),
+    ]);
     assert_eq!(cia.read(Cycle(90_000), TENTHS), 9);
-    assert_eq!([HOURS, 0xA, 0x9, TENTHS].map(|register| cia.read(Cycle(99_000), register)), [0x92, 0, 0, 0]);
+    assert_eq!(
+        [HOURS, 0xA, 0x9, TENTHS].map(|register| cia.read(Cycle(99_000), register)),
+        [0x92, 0, 0, 0]
+    );
 }
 
 #[test]

@@ -40,9 +40,21 @@ fn interrupted(code: &[u8], masked: bool, irq_from: u64, nmi_from: u64) -> (u16,
     ram[..code.len()].copy_from_slice(code);
     ram[0xFFFA..0xFFFC].copy_from_slice(&NMI_HANDLER.to_le_bytes());
     ram[0xFFFE..].copy_from_slice(&IRQ_HANDLER.to_le_bytes());
-    let mut bus = Wires { ram, cycles: 0, irq_from, nmi_from };
-    let flags = Flags { interrupts_masked: masked, ..Flags::default() };
-    let mut cpu = Cpu { s: 0xFF, flags, ..Cpu::default() };
+    let mut bus = Wires {
+        ram,
+        cycles: 0,
+        irq_from,
+        nmi_from,
+    };
+    let flags = Flags {
+        interrupts_masked: masked,
+        ..Flags::default()
+    };
+    let mut cpu = Cpu {
+        s: 0xFF,
+        flags,
+        ..Cpu::default()
+    };
     while cpu.pc < IRQ_HANDLER {
         cpu.step(&mut bus);
     }
@@ -64,11 +76,17 @@ fn a_taken_branch_delays_an_irq_that_a_load_of_the_same_length_takes() {
 #[test]
 fn cli_and_sei_take_effect_an_instruction_late() {
     assert_eq!(interrupted(&[0x58], true, 0, NEVER).1, 2);
-    assert_eq!(interrupted(&[0x78], false, 0, NEVER), (IRQ_HANDLER, 1, 0x24));
+    assert_eq!(
+        interrupted(&[0x78], false, 0, NEVER),
+        (IRQ_HANDLER, 1, 0x24)
+    );
 }
 
 #[test]
 fn an_nmi_in_the_first_four_cycles_takes_over_a_brk() {
-    assert_eq!(interrupted(&[0x00], false, NEVER, 3), (NMI_HANDLER, 2, 0x30));
+    assert_eq!(
+        interrupted(&[0x00], false, NEVER, 3),
+        (NMI_HANDLER, 2, 0x30)
+    );
     assert_eq!(interrupted(&[0x00], false, NEVER, 4).0, IRQ_HANDLER);
 }

@@ -19,7 +19,13 @@ use sidetrack::time::{Seconds, Standard};
 type Blocks<'a> = &'a [(u16, &'a [u8])];
 
 fn tune(blocks: Blocks, start: Vec<Step>, drive: Drive) -> Tune {
-    let prepare = blocks.iter().map(|&(address, bytes)| Step::Load { address, bytes: bytes.into() }).collect();
+    let prepare = blocks
+        .iter()
+        .map(|&(address, bytes)| Step::Load {
+            address,
+            bytes: bytes.into(),
+        })
+        .collect();
     Tune {
         number: 1,
         id: "1".into(),
@@ -31,7 +37,11 @@ fn tune(blocks: Blocks, start: Vec<Step>, drive: Drive) -> Tune {
         source: Source::Header,
         standard: Standard::Pal,
         chips: vec![SidChip::built_in(SidModel::Mos6581)],
-        recipe: Recipe { prepare, start, drive },
+        recipe: Recipe {
+            prepare,
+            start,
+            drive,
+        },
     }
 }
 
@@ -51,6 +61,13 @@ fn written(log: &Log, register: u8) -> Vec<(u32, u8)> {
 
 /// The cycles between the writes to a register.
 fn gaps(log: &Log, register: u8) -> Vec<u64> {
-    let writes: Vec<_> = log.writes.iter().filter(|write| write.register == register).collect();
-    writes.windows(2).map(|pair| pair[1].cycle.0 - pair[0].cycle.0).collect()
+    let writes: Vec<_> = log
+        .writes
+        .iter()
+        .filter(|write| write.register == register)
+        .collect();
+    writes
+        .windows(2)
+        .map(|pair| pair[1].cycle.0 - pair[0].cycle.0)
+        .collect()
 }

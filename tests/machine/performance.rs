@@ -10,18 +10,41 @@ use crate::{gaps, perform, tune, written};
 const STORE: &[u8] = &[0x8D, 0x00, 0xD4, 0x60];
 
 fn call(address: u16, a: u8) -> Step {
-    Step::Call { address, registers: Registers { a, ..Registers::default() } }
+    Step::Call {
+        address,
+        registers: Registers {
+            a,
+            ..Registers::default()
+        },
+    }
 }
 
 fn play(address: u16, calls_per_frame: u8) -> Drive {
-    Drive::Play { address, calls_per_frame }
+    Drive::Play {
+        address,
+        calls_per_frame,
+    }
 }
 
 #[test]
 fn a_frame_is_one_tick_however_many_calls_it_takes() {
-    let screen_off = Step::Poke { address: 0xD011, value: 0 };
-    let log = perform(&tune(&[(0x1000, STORE)], vec![screen_off, call(0x1000, 7)], play(0x1000, 2)), 0.055).unwrap();
-    assert_eq!(written(&log, 0), [(0, 7), (1, 0), (1, 0), (2, 0), (2, 0), (3, 0), (3, 0)]);
+    let screen_off = Step::Poke {
+        address: 0xD011,
+        value: 0,
+    };
+    let log = perform(
+        &tune(
+            &[(0x1000, STORE)],
+            vec![screen_off, call(0x1000, 7)],
+            play(0x1000, 2),
+        ),
+        0.055,
+    )
+    .unwrap();
+    assert_eq!(
+        written(&log, 0),
+        [(0, 7), (1, 0), (1, 0), (2, 0), (2, 0), (3, 0), (3, 0)]
+    );
     assert!(gaps(&log, 0)[0] < 100);
     assert_eq!(gaps(&log, 0)[3..], [19656 / 2; 3]);
 }
@@ -29,22 +52,51 @@ fn a_frame_is_one_tick_however_many_calls_it_takes() {
 #[test]
 fn a_call_that_unmasks_interrupts_takes_none() {
     // The IRQ vector leads to a JAM. Play is CLI, NOP, NOP, RTS.
-    let blocks: crate::Blocks = &[(0x0314, &[0, 0x20]), (0x2000, &[0x02]), (0x1000, &[0x58, 0xEA, 0xEA, 0x60])];
-    assert_eq!(perform(&tune(blocks, vec![], play(0x1000, 1)), 0.99).unwrap().ticks.len(), 50);
+    let blocks: crate::Blocks = &[
+        (0x0314, &[0, 0x20]),
+        (0x2000, &[0x02]),
+        (0x1000, &[0x58, 0xEA, 0xEA, 0x60]),
+    ];
+    assert_eq!(
+        perform(&tune(blocks, vec![], play(0x1000, 1)), 0.99)
+            .unwrap()
+            .ticks
+            .len(),
+        50
+    );
 }
 
 #[test]
 fn a_call_that_never_returns_runs_out_of_budget() {
-    let stuck = tune(&[(0x1000, &[0x4C, 0x00, 0x10])], vec![call(0x1000, 0)], play(0x1000, 1));
+    let stuck = tune(
+        &[(0x1000, &[0x4C, 0x00, 0x10])],
+        vec![call(0x1000, 0)],
+        play(0x1000, 1),
+    );
     let fault = perform(&stuck, 100.0).unwrap_err();
-    assert_eq!(fault.to_string(), "the routine at $1000 had not returned after 0:30.0");
+    assert_eq!(
+        fault.to_string(),
+        "the routine at $1000 had not returned after 0:30.0"
+    );
 }
 
 #[test]
 fn a_gap_in_the_rom_is_named() {
     let fault = |code| perform(&tune(&[(0x1000, code)], vec![], play(0x1000, 1)), 1.0).unwrap_err();
-    assert!(matches!(fault(&[0x20, 0x1E, 0xAB]), Fault::MissingRom { address: 0xAB1E, .. }));
-    assert!(matches!(fault(&[0x20, 0x00, 0xE1]), Fault::MissingRom { address: 0xE100, .. }));
+    assert!(matches!(
+        fault(&[0x20, 0x1E, 0xAB]),
+        Fault::MissingRom {
+            address: 0xAB1E,
+            ..
+        }
+    ));
+    assert!(matches!(
+        fault(&[0x20, 0x00, 0xE1]),
+        Fault::MissingRom {
+            address: 0xE100,
+            ..
+        }
+    ));
 }
 
 /// What a load from an address gives after some writes.
@@ -64,12 +116,21 @@ fn read_after(writes: &[(u16, u8)], address: u16) -> u8 {
 fn writes_pass_through_rom_but_not_through_io() {
     assert_ne!(read_after(&[(0xE000, 0x5A)], 0xE000), 0x5A);
     assert_eq!(read_after(&[(0xE000, 0x5A), (1, 0x35)], 0xE000), 0x5A);
-    assert_eq!(read_after(&[(1, 0x34), (0xD020, 0x5A), (1, 0x37), (0xD020, 1), (1, 0x34)], 0xD020), 0x5A);
+    assert_eq!(
+        read_after(
+            &[(1, 0x34), (0xD020, 0x5A), (1, 0x37), (0xD020, 1), (1, 0x34)],
+            0xD020
+        ),
+        0x5A
+    );
 }
 
 #[test]
 fn the_port_and_colour_ram_read_as_their_wiring_makes_them() {
-    assert_eq!([read_after(&[], 0), read_after(&[], 1) & 0x3F], [0x2F, 0x37]);
+    assert_eq!(
+        [read_after(&[], 0), read_after(&[], 1) & 0x3F],
+        [0x2F, 0x37]
+    );
     assert_eq!(read_after(&[(1, 0), (0, 0)], 1), 0x17);
     assert_eq!(read_after(&[(0x3FFF, 0xA0), (0xD800, 0x5C)], 0xD800), 0xAC);
 }

@@ -16,18 +16,35 @@ const STORE: &[u8] = &[0x8D, 0x00, 0xD4, 0x60];
 /// Init is the first block.
 fn sid(blocks: Blocks, environment: SidEnvironment) -> Tune {
     let init = blocks[0].0;
-    let drive = SidDrive { init, subtune: 3, environment, data: (0x1000, 0xFFF0), free_pages: None };
+    let drive = SidDrive {
+        init,
+        subtune: 3,
+        environment,
+        data: (0x1000, 0xFFF0),
+        free_pages: None,
+    };
     tune(blocks, vec![], Drive::Sid(drive))
 }
 
 fn psid(init: &[u8], play: &[u8], speed: Speed) -> Tune {
-    sid(&[(0x1000, init), (0x1100, play)], SidEnvironment::Psid { play: Some(0x1100), speed })
+    sid(
+        &[(0x1000, init), (0x1100, play)],
+        SidEnvironment::Psid {
+            play: Some(0x1100),
+            speed,
+        },
+    )
 }
 
 /// `LDA #value`, `STA address` for each pair, then the rest.
 fn stores(pairs: &[(u16, u8)], rest: &[u8]) -> Vec<u8> {
-    let store = |&(address, value): &(u16, u8)| [0xA9, value, 0x8D, address as u8, (address >> 8) as u8];
-    pairs.iter().flat_map(store).chain(rest.iter().copied()).collect()
+    let store =
+        |&(address, value): &(u16, u8)| [0xA9, value, 0x8D, address as u8, (address >> 8) as u8];
+    pairs
+        .iter()
+        .flat_map(store)
+        .chain(rest.iter().copied())
+        .collect()
 }
 
 fn mean_gap(tune: &Tune) -> u64 {
@@ -44,7 +61,10 @@ fn init_is_tick_0_and_each_play_call_a_tick() {
 
 #[test]
 fn play_follows_the_frame_the_60_hz_timer_or_the_tunes_own() {
-    let ntsc = |tune| Tune { standard: Standard::Ntsc, ..tune };
+    let ntsc = |tune| Tune {
+        standard: Standard::Ntsc,
+        ..tune
+    };
     assert_eq!(mean_gap(&psid(RTS, STORE, Speed::Frame)), 312 * 63);
     assert_eq!(mean_gap(&ntsc(psid(RTS, STORE, Speed::Frame))), 263 * 65);
     assert_eq!(mean_gap(&psid(RTS, STORE, Speed::Timer)), 0x4025 + 1);
@@ -57,9 +77,25 @@ fn play_follows_the_frame_the_60_hz_timer_or_the_tunes_own() {
 fn each_routine_is_called_with_its_own_memory_banked_in() {
     // Notes the bank in X, then brings the SID in to report it.
     let report = &[0xA6, 0x01, 0xA9, 0x35, 0x85, 0x01, 0x8E, 0x00, 0xD4, 0x60][..];
-    for (address, bank) in [(0x9F00, 0x37), (0xA000, 0x36), (0xC000, 0x36), (0xD000, 0x34), (0xE000, 0x35)] {
-        let environment = SidEnvironment::Psid { play: Some(address), speed: Speed::Frame };
-        let log = perform(&sid(&[(address, &[0x4C, 0x00, 0x10]), (0x1000, report)], environment), 0.05).unwrap();
+    for (address, bank) in [
+        (0x9F00, 0x37),
+        (0xA000, 0x36),
+        (0xC000, 0x36),
+        (0xD000, 0x34),
+        (0xE000, 0x35),
+    ] {
+        let environment = SidEnvironment::Psid {
+            play: Some(address),
+            speed: Speed::Frame,
+        };
+        let log = perform(
+            &sid(
+                &[(address, &[0x4C, 0x00, 0x10]), (0x1000, report)],
+                environment,
+            ),
+            0.05,
+        )
+        .unwrap();
         assert_eq!(written(&log, 0), [(0, bank), (1, bank), (2, bank)]);
     }
 }
@@ -67,7 +103,10 @@ fn each_routine_is_called_with_its_own_memory_banked_in() {
 #[test]
 fn a_tune_can_tell_pal_from_ntsc() {
     for (standard, flag) in [(Standard::Pal, 1), (Standard::Ntsc, 0)] {
-        let tune = Tune { standard, ..psid(&[&[0xAD, 0xA6, 0x02], STORE].concat(), RTS, Speed::Frame) };
+        let tune = Tune {
+            standard,
+            ..psid(&[&[0xAD, 0xA6, 0x02], STORE].concat(), RTS, Speed::Frame)
+        };
         assert_eq!(written(&perform(&tune, 0.01).unwrap(), 0), [(0, flag)]);
     }
 }
@@ -75,15 +114,31 @@ fn a_tune_can_tell_pal_from_ntsc() {
 #[test]
 fn play_may_leave_through_the_kernals_interrupt_exits() {
     for exit in [0x31, 0x7E, 0x81] {
-        assert_eq!(mean_gap(&psid(RTS, &[0x8D, 0x00, 0xD4, 0x4C, exit, 0xEA], Speed::Frame)), 312 * 63);
+        assert_eq!(
+            mean_gap(&psid(
+                RTS,
+                &[0x8D, 0x00, 0xD4, 0x4C, exit, 0xEA],
+                Speed::Frame
+            )),
+            312 * 63
+        );
     }
 }
 
 #[test]
 fn with_no_play_routine_ticks_are_video_frames() {
     let init = stores(&[(0x0314, 0x00), (0x0315, 0x11)], RTS);
-    let blocks: Blocks = &[(0x1000, &init), (0x1100, &[0x8D, 0x00, 0xD4, 0x4C, 0x31, 0xEA])];
-    for environment in [SidEnvironment::Rsid, SidEnvironment::Psid { play: None, speed: Speed::Timer }] {
+    let blocks: Blocks = &[
+        (0x1000, &init),
+        (0x1100, &[0x8D, 0x00, 0xD4, 0x4C, 0x31, 0xEA]),
+    ];
+    for environment in [
+        SidEnvironment::Rsid,
+        SidEnvironment::Psid {
+            play: None,
+            speed: Speed::Timer,
+        },
+    ] {
         let log = perform(&sid(blocks, environment), 0.99).unwrap();
         assert_eq!((log.ticks.len(), written(&log, 0).len()), (50, 59));
     }
@@ -91,10 +146,20 @@ fn with_no_play_routine_ticks_are_video_frames() {
 
 /// Plays from an NMI through the KERNAL, while init runs on into a loop of its own.
 fn sampler(main_loop: &[u8]) -> Tune {
-    let setup = [(0x0318, 0x00), (0x0319, 0x11), (0xDD04, 250), (0xDD05, 0), (0xDD0D, 0x81), (0xDD0E, 0x11)];
+    let setup = [
+        (0x0318, 0x00),
+        (0x0319, 0x11),
+        (0xDD04, 250),
+        (0xDD05, 0),
+        (0xDD0D, 0x81),
+        (0xDD0E, 0x11),
+    ];
     let init = stores(&setup, &[0x4C, 0x00, 0x12]);
     let handler = &[0x8D, 0x00, 0xD4, 0x2C, 0x0D, 0xDD, 0x40];
-    sid(&[(0x1000, &init), (0x1100, handler), (0x1200, main_loop)], SidEnvironment::Rsid)
+    sid(
+        &[(0x1000, &init), (0x1100, handler), (0x1200, main_loop)],
+        SidEnvironment::Rsid,
+    )
 }
 
 #[test]
@@ -106,12 +171,12 @@ fn an_init_that_never_returns_still_plays() {
 fn the_log_is_the_same_without_idle_skipping_and_however_it_is_cut() {
     let again = [0x8D, 0x01, 0xD4, 0x4C, 0x00, 0x12];
     let waits: [&[u8]; 6] = [
-        &[0x4C, 0x00, 0x12],                         // for ever
-        &[0xA5, 0xA2, 0xC5, 0xA2, 0xF0, 0xFC],       // for the jiffy clock
-        &[0xAD, 0x12, 0xD0, 0xD0, 0xFB],             // for raster line 0
-        &[0xAD, 0x11, 0xD0, 0x10, 0xFB],             // for raster line 256
-        &[0xAD, 0x0D, 0xDC, 0xF0, 0xFB],             // for CIA 1's flag
-        &[0xAD, 0x05, 0xDC, 0xD0, 0xFB],             // for its timer to run low
+        &[0x4C, 0x00, 0x12],                   // for ever
+        &[0xA5, 0xA2, 0xC5, 0xA2, 0xF0, 0xFC], // for the jiffy clock
+        &[0xAD, 0x12, 0xD0, 0xD0, 0xFB],       // for raster line 0
+        &[0xAD, 0x11, 0xD0, 0x10, 0xFB],       // for raster line 256
+        &[0xAD, 0x0D, 0xDC, 0xF0, 0xFB],       // for CIA 1's flag
+        &[0xAD, 0x05, 0xDC, 0xD0, 0xFB],       // for its timer to run low
     ];
     for wait in waits {
         let tune = sampler(&[wait, &again].concat());
@@ -126,39 +191,71 @@ fn the_log_is_the_same_without_idle_skipping_and_however_it_is_cut() {
         };
         let plain = run(false, 300_000);
         assert!(plain.writes.len() > 1000);
-        assert!(run(true, 300_000) == plain && run(true, 75) == plain, "{wait:02X?}");
+        assert!(
+            run(true, 300_000) == plain && run(true, 75) == plain,
+            "{wait:02X?}"
+        );
     }
 }
 
 #[test]
 fn a_jam_is_reported_with_its_address_and_time() {
-    let message = |init, play| perform(&psid(init, play, Speed::Frame), 3.0).unwrap_err().to_string();
-    assert_eq!(message(JAM, RTS), "the processor jammed at $1000 after 0:00.0");
-    assert_eq!(message(RTS, JAM), "the processor jammed at $1100 after 0:00.0");
+    let message = |init, play| {
+        perform(&psid(init, play, Speed::Frame), 3.0)
+            .unwrap_err()
+            .to_string()
+    };
+    assert_eq!(
+        message(JAM, RTS),
+        "the processor jammed at $1000 after 0:00.0"
+    );
+    assert_eq!(
+        message(RTS, JAM),
+        "the processor jammed at $1100 after 0:00.0"
+    );
     // INC $FB, LDA $FB, CMP #50, BNE past the JAM
     let fiftieth = [0xE6, 0xFB, 0xA5, 0xFB, 0xC9, 50, 0xD0, 0x01, 0x02, 0x60];
-    assert_eq!(message(RTS, &fiftieth), "the processor jammed at $1108 after 0:01.0");
+    assert_eq!(
+        message(RTS, &fiftieth),
+        "the processor jammed at $1108 after 0:01.0"
+    );
 }
 
 #[test]
 fn a_stray_brk_is_reported_with_its_address() {
     let fault = perform(&psid(&[0xEA, 0x00], RTS, Speed::Frame), 1.0).unwrap_err();
-    assert!(matches!(fault, Fault::Break { address: 0x1001, .. }));
+    assert!(matches!(
+        fault,
+        Fault::Break {
+            address: 0x1001,
+            ..
+        }
+    ));
 }
 
 #[test]
 fn extra_chips_take_their_own_addresses_and_mirrors_fold() {
     let init = stores(&[(0xD421, 1), (0xDE02, 2), (0xD443, 3), (0xDF04, 4)], RTS);
     let mut tune = psid(&init, RTS, Speed::Frame);
-    tune.chips.extend([0xD420, 0xDE00].map(|address| SidChip { address, model: SidModel::Mos8580 }));
+    tune.chips.extend([0xD420, 0xDE00].map(|address| SidChip {
+        address,
+        model: SidModel::Mos8580,
+    }));
     let log = perform(&tune, 0.01).unwrap();
-    let places: Vec<_> = log.writes[1..].iter().map(|write| (write.chip, write.register)).collect();
+    let places: Vec<_> = log.writes[1..]
+        .iter()
+        .map(|write| (write.chip, write.register))
+        .collect();
     assert_eq!(places, [(1, 1), (2, 2), (0, 3)]);
 }
 
 #[test]
 fn a_tune_reads_back_the_envelope_of_voice_3() {
     let init = stores(&[(0xD414, 0xA0), (0xD412, 0x21)], RTS);
-    let log = perform(&psid(&init, &[&[0xAD, 0x1C, 0xD4], STORE].concat(), Speed::Frame), 0.5).unwrap();
+    let log = perform(
+        &psid(&init, &[&[0xAD, 0x1C, 0xD4], STORE].concat(), Speed::Frame),
+        0.5,
+    )
+    .unwrap();
     assert_eq!(written(&log, 0).last().unwrap().1, 0xAA);
 }

@@ -31,8 +31,14 @@ fn a_frame_has_25_bad_lines_unless_the_screen_is_off() {
 #[test]
 fn sprites_steal_on_each_of_their_lines() {
     assert_eq!(stolen_in_a_frame(&[(0x01, 100), (0x15, 1)]), 21 * 5);
-    assert_eq!(stolen_in_a_frame(&[(0x01, 100), (0x15, 1), (0x17, 1)]), 42 * 5);
-    assert_eq!(stolen_in_a_frame(&[(0x01, 100), (0x03, 100), (0x15, 3)]), 21 * 7);
+    assert_eq!(
+        stolen_in_a_frame(&[(0x01, 100), (0x15, 1), (0x17, 1)]),
+        42 * 5
+    );
+    assert_eq!(
+        stolen_in_a_frame(&[(0x01, 100), (0x03, 100), (0x15, 3)]),
+        21 * 7
+    );
 }
 
 #[test]

@@ -31,7 +31,11 @@ impl Serial {
         let is_falling = self.edge & 0b10 != 0 && self.edges_left != 2;
         *self = Self {
             data: self.data,
-            finish: if sending && self.cut_off { IN_TWO_CYCLES << 1 } else { self.finish },
+            finish: if sending && self.cut_off {
+                IN_TWO_CYCLES << 1
+            } else {
+                self.finish
+            },
             cut_off: !sending && (self.clock_low & 0b110 != 0 || is_falling),
             ..Self::default()
         };
