@@ -10,6 +10,8 @@ pub struct SidState {
     registers: [u8; 32],
     envelopes: [Envelope; VOICES],
     now: Cycle,
+    /// Whether each gate has opened lately. A click can rise and die away between two looks at its level.
+    struck: [bool; VOICES],
 }
 
 impl SidState {
@@ -28,6 +30,8 @@ impl SidState {
             && let Some((voice, offset @ register::CONTROL..)) = register::of_voice(write.register)
         {
             self.advance_to(write.cycle);
+            self.struck[voice] |=
+                offset == register::CONTROL && changed & write.value & register::GATE != 0;
             let envelope = &mut self.envelopes[voice];
             match offset {
                 register::CONTROL => envelope.set_gate(write.value & register::GATE != 0),
@@ -61,8 +65,12 @@ impl SidState {
         ))
     }
 
-    pub fn level(&self, voice: usize) -> u8 {
-        self.envelopes[voice].level()
+    pub fn has_note(&self, voice: usize) -> bool {
+        self.envelopes[voice].level() > 0 || self.struck[voice]
+    }
+
+    pub fn forget_strikes(&mut self) {
+        self.struck = [false; VOICES];
     }
 
     pub fn volume(&self) -> u8 {
@@ -72,7 +80,7 @@ impl SidState {
     pub fn is_audible(&self) -> bool {
         self.volume() > 0
             && (0..VOICES).any(|voice| {
-                self.level(voice) > 0 && self.oscillates(voice) && self.reaches_output(voice)
+                self.has_note(voice) && self.oscillates(voice) && self.reaches_output(voice)
             })
     }
 

@@ -121,7 +121,8 @@ fn shared_a_revised_rip_is_recognised_and_a_damaged_part_is_reported() {
 
 /// Endless entries: the frame by which the loop has begun, and its period in frames.
 const LOOPS: [(&str, f64, f64); 14] = [
-    ("weightlifting/13", 418.0, 12032.0),
+    // Its track pointers come round every 12,032 frames, but both halves have the same notes.
+    ("weightlifting/13", 418.0, 6016.0),
     ("barrel-jumping/13", 26.0, 4608.0),
     ("cliff-diving/2", 8.0, 482.0),
     ("cliff-diving/5", 130.0, 482.0),
@@ -153,10 +154,10 @@ fn shared_every_entry_ends_or_loops_when_its_driver_does() {
             ) {
                 (Ending::Silent(_), _) if is_silent => {}
                 (Ending::Ends { length }, Ok(frames)) if !is_silent => {
-                    // The longest release in the game takes 9 s, and a sound may die away before its track ends.
+                    // The longest release in the game takes 15 s, and a sound may die away before its track ends.
                     let track = frames / frame_rate;
                     assert!(
-                        length.0 < track + 9.5 && (frames < 350.0 || length.0 > track - 2.0),
+                        length.0 < track + 15.0 && (frames < 350.0 || length.0 > track - 2.0),
                         "{id}: {length:?}"
                     );
                 }

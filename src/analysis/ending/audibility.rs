@@ -69,7 +69,7 @@ impl Audibility {
                     Some((_, register::CONTROL))
                 )
             {
-                // A blip can be over before the frame is.
+                // A note can lose its waveform before the frame is over.
                 chip.advance_to(write.cycle);
                 audible = chip.is_audible();
             }
@@ -82,11 +82,12 @@ impl Audibility {
         }
         for chip in &mut self.chips {
             chip.advance_to(now);
-            let has_note = (0..VOICES).any(|voice| chip.level(voice) > 0);
+            let has_note = (0..VOICES).any(|voice| chip.has_note(voice));
             self.had_note |= has_note;
             self.had_volume |= has_note && chip.volume() > 0;
             audible |= chip.is_audible()
                 || (has_note && chip.volume() > 0 && voice_changes >= VOICE_SAMPLE_CHANGES);
+            chip.forget_strikes();
         }
         if audible || volume_changes >= VOLUME_SAMPLE_CHANGES {
             match self.sounds.last_mut() {

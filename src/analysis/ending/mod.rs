@@ -21,8 +21,10 @@ const MOST_WORK: Cycle = Cycle(600_000_000);
 const LONGEST_WAIT: Seconds = Seconds(60.0);
 /// No rest within a tune is this long.
 const FINAL_SILENCE: Seconds = Seconds(20.0);
-/// A silence this long where a loop starts again is an ending.
-const BREAK: Seconds = Seconds(1.0);
+/// A silence at a loop's seam is an ending if it is this long and the tune then starts from the top,
+const BREAK: Seconds = Seconds(0.75);
+/// or this long wherever the loop starts.
+const LONG_BREAK: Seconds = Seconds(4.0);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
@@ -149,7 +151,7 @@ impl Listener {
         let Repetition { from, period } =
             repetition::find(&self.strands, now, self.clock, evidence)?;
         let from = from.max(self.origin);
-        if let Some(end) = self.break_at(from + period) {
+        if let Some(end) = self.break_at_seam(from, period) {
             return Some(Ending::Ends {
                 length: self.elapsed(end),
             });
@@ -161,17 +163,19 @@ impl Listener {
     }
 
     /// The start of a silence that lies at a loop's seam.
-    fn break_at(&self, seam: Cycle) -> Option<Cycle> {
-        let shortest = self.clock.cycles(BREAK);
+    fn break_at_seam(&self, from: Cycle, period: Cycle) -> Option<Cycle> {
+        let (seam, near) = (from + period, self.clock.cycles(BREAK));
+        let from_the_top = from <= self.audibility.sounds().first()?.start + near;
+        let shortest = self
+            .clock
+            .cycles(if from_the_top { BREAK } else { LONG_BREAK });
         let mut gaps = self
             .audibility
             .sounds()
             .windows(2)
             .map(|pair| pair[0].end..pair[1].start);
         gaps.find(|gap| {
-            gap.end >= gap.start + shortest
-                && gap.start <= seam + shortest
-                && seam <= gap.end + shortest
+            gap.end >= gap.start + shortest && gap.start <= seam + near && seam <= gap.end + near
         })
         .map(|gap| gap.start)
     }

@@ -50,7 +50,9 @@ pub fn find(strands: &Strands, now: Cycle, clock: Clock, evidence: Evidence) -> 
         repetition.first_pass_end() + proof <= now
     };
     let of_voice = |events: &[Event]| {
-        let in_full = Some(of_strand(events, now)).filter(is_proven);
+        let in_full = Some(of_strand(events, now))
+            .filter(is_proven)
+            .map(|found| with_first_entry(found, events));
         in_full.or_else(|| {
             // Wide vibrato and slides from a free-running counter never repeat, but the notes do.
             let notes = || {
@@ -126,13 +128,8 @@ fn of_strand(events: &[Event], now: Cycle) -> Repetition {
         }
         let same = same_in_pitch_and_time(events, shift, matching);
         allowance = allowance.saturating_sub(same);
-        let unmatched = events.len() - 1 - same;
-        let in_second_pass = Cycle(events[unmatched].at.0.saturating_sub(period.0));
-        let in_first_pass = unmatched
-            .checked_sub(shift)
-            .map_or(Cycle(0), |index| events[index].at);
         let candidate = Repetition {
-            from: in_first_pass.max(in_second_pass),
+            from: last_difference(events, shift, same, period),
             period,
         };
         if candidate.first_pass_end() < best.first_pass_end() {
@@ -140,6 +137,47 @@ fn of_strand(events: &[Event], now: Cycle) -> Repetition {
         }
     }
     best
+}
+
+/// A voice's first note finds other values in its registers than it does on later passes, however
+/// late it enters. That is no intro, so the intro is judged by the notes alone.
+fn with_first_entry(found: Repetition, events: &[Event]) -> Repetition {
+    let notes: Vec<_> = events
+        .iter()
+        .copied()
+        .filter(|event| !matches!(event.what, What::Shape { .. }))
+        .collect();
+    let a_pass = found.first_pass_end()..found.first_pass_end() + found.period;
+    let shift = notes
+        .iter()
+        .filter(|note| a_pass.contains(&note.at))
+        .count();
+    let tail = matching_tails(&notes)
+        .get(shift)
+        .copied()
+        .filter(|_| shift > 0);
+    let from = tail.map(|tail| {
+        last_difference(
+            &notes,
+            shift,
+            same_in_pitch_and_time(&notes, shift, tail),
+            found.period,
+        )
+    });
+    Repetition {
+        from: from.map_or(found.from, |from| from.min(found.from)),
+        ..found
+    }
+}
+
+/// The latest moment of the first pass that the second does not repeat, when the last `same` events do.
+fn last_difference(events: &[Event], shift: usize, same: usize, period: Cycle) -> Cycle {
+    let unmatched = events.len() - 1 - same;
+    let in_second_pass = Cycle(events[unmatched].at.0.saturating_sub(period.0));
+    let in_first_pass = unmatched
+        .checked_sub(shift)
+        .map_or(Cycle(0), |index| events[index].at);
+    in_first_pass.max(in_second_pass)
 }
 
 /// How many of the last `most` events are like those `shift` before them.

@@ -29,6 +29,8 @@ pub struct Event {
 pub enum What {
     /// A new waveform, gate or envelope.
     Shape { register: u8, value: u8 },
+    /// The gate opens.
+    Strike { control: u8 },
     /// The pitch with which a note opened.
     Note,
     /// A new pitch under a held gate.
@@ -145,16 +147,19 @@ impl Strands {
         };
         let voice = &mut self.voices[usize::from(write.chip) * VOICES + voice];
         if offset >= register::CONTROL {
-            voice.events.push(Event {
-                at,
-                what: What::Shape {
+            let opens = offset == register::CONTROL && changed & write.value & register::GATE != 0;
+            let what = if opens {
+                What::Strike {
+                    control: write.value,
+                }
+            } else {
+                What::Shape {
                     register: offset,
                     value: write.value,
-                },
-                cents: 0,
-            });
-            voice.opened |=
-                offset == register::CONTROL && changed & write.value & register::GATE != 0;
+                }
+            };
+            voice.events.push(Event { at, what, cents: 0 });
+            voice.opened |= opens;
         }
         if matches!(
             offset,
