@@ -4,6 +4,7 @@
 
 pub mod album;
 pub mod analysis;
+pub mod audio;
 pub mod chips;
 pub mod discover;
 pub mod formats;

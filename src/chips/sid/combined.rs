@@ -33,18 +33,19 @@ const fn coupling(upwards: f32, downwards: f32, strength: f32) -> Coupling {
 }
 
 /// For each model: sawtooth and triangle, pulse and triangle, pulse and sawtooth, all three.
+/// Fitted to readings of OSC3 on real chips.
 const COUPLINGS: [[Coupling; 4]; 2] = [
     [
-        coupling(0.5, 0.5, 0.6),
-        coupling(0.5, 0.5, 0.6),
-        coupling(0.8, 0.8, 0.6),
-        coupling(0.8, 0.8, 0.6),
+        coupling(0.3, 0.1, 0.041),
+        coupling(0.9, 1.0, 2.463),
+        coupling(1.0, 1.0, 3.27),
+        coupling(0.8, 0.8, 1.053),
     ],
     [
-        coupling(0.5, 0.5, 0.6),
-        coupling(0.5, 0.5, 0.6),
-        coupling(0.5, 0.5, 0.6),
-        coupling(0.5, 0.5, 0.6),
+        coupling(0.5, 0.5, 0.519),
+        coupling(0.6, 0.7, 1.053),
+        coupling(0.7, 0.8, 1.398),
+        coupling(0.7, 1.0, 1.398),
     ],
 ];
 

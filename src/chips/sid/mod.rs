@@ -65,7 +65,7 @@ pub trait Listener {
     /// A voice that is not heard is run much faster.
     fn hears(&self, voice: usize) -> bool;
 
-    /// A stretch of one voice at one envelope level, in cycles from the start of the run.
+    /// A stretch of one voice at one envelope level, in cycles from a given start.
     /// Stretches at level 0 may be left out.
     fn hear(&mut self, voice: usize, cycles: Range<usize>, wave: &Wave, level: u8);
 }
@@ -183,13 +183,14 @@ impl DigitalSid {
 
     #[inline(never)]
     fn run_unheard(&mut self, until: Cycle) {
-        self.run_to(until, &mut Nobody);
+        self.run_to(self.now, until, &mut Nobody);
     }
 
+    /// The listener's cycles count from `start`, which is not after the present.
+    ///
     /// Inlined, so that the listener's loops get the caller's vector instructions.
     #[inline(always)]
-    pub fn run_to(&mut self, until: Cycle, listener: &mut impl Listener) {
-        let start = self.now;
+    pub fn run_to(&mut self, start: Cycle, until: Cycle, listener: &mut impl Listener) {
         while self.now < until {
             let offset = (self.now - start).0 as usize;
             let cycles = (until - self.now).0.min(self.until_sync() - 1);

@@ -1,0 +1,77 @@
+//! From a performance's writes to band-limited sound. `docs/sound.md` describes the path.
+
+mod analogue;
+mod chip;
+mod decimator;
+mod fade;
+mod filter;
+mod kernel;
+mod mixer;
+mod monitor;
+mod renderer;
+mod resampler;
+mod stream;
+mod voices;
+
+pub use fade::Fade;
+pub use monitor::{ChipState, Monitor};
+pub use stream::Stream;
+
+use std::ops::RangeInclusive;
+
+use crate::time::SampleRate;
+
+/// The sample rates that can be asked for.
+pub const RATES: RangeInclusive<u32> = 8000..=192_000;
+
+/// The three voices, then samples played through the volume register.
+pub const CHANNELS: usize = 4;
+const SAMPLE_CHANNEL: usize = 3;
+
+/// Cycles rendered at a time. Blocks lie on a fixed grid, so the way in which reads are cut
+/// up cannot change the sound.
+const BLOCK: usize = 2048;
+/// Cycles in each step of the filter and mixer.
+const DECIMATION: usize = 8;
+const STEPS: usize = BLOCK / DECIMATION;
+
+/// Which channels are silenced, on every chip.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Mutes([bool; CHANNELS]);
+
+impl Mutes {
+    #[must_use]
+    pub fn with(mut self, channel: usize, muted: bool) -> Self {
+        if let Some(slot) = self.0.get_mut(channel) {
+            *slot = muted;
+        }
+        self
+    }
+
+    pub fn is_muted(self, channel: usize) -> bool {
+        self.0.get(channel) == Some(&true)
+    }
+
+    pub fn any(self) -> bool {
+        self.0.contains(&true)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Output {
+    /// Within [`RATES`].
+    pub rate: SampleRate,
+    /// Mixes several chips into one channel.
+    pub mono: bool,
+    pub mutes: Mutes,
+}
+
+impl Default for Output {
+    fn default() -> Self {
+        Self {
+            rate: SampleRate(48_000),
+            mono: false,
+            mutes: Mutes::default(),
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Mixes a tune's chips into frames, a block at a time.
+
+use pulp::{Arch, Simd, WithSimd};
+
+use super::chip::Chip;
+use super::resampler::Resampler;
+use super::{BLOCK, DECIMATION, Mutes, Output, STEPS};
+use crate::album::SidModel;
+use crate::log::Write;
+use crate::time::{Clock, Cycle};
+
+/// A live change of model or mutes blends from the old sound to the new over this many blocks.
+const BLEND_BLOCKS: usize = 10;
+
+/// What can be changed while a tune plays, and would click if it were done at once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Voicing {
+    /// In place of each chip's own.
+    pub model: Option<SidModel>,
+    pub mutes: Mutes,
+}
+
+#[derive(Clone)]
+struct Socket {
+    own_model: SidModel,
+    chip: Chip,
+    /// The chip as it was before a change, while it fades.
+    outgoing: Option<Box<Chip>>,
+    /// Its gain in each output channel.
+    pan: &'static [f32],
+    /// Its writes that are still to be run, in its own cycles.
+    writes: Vec<Write>,
+}
+
+#[derive(Clone)]
+pub struct Renderer {
+    /// Takes effect with the next block, or once the blend that is under way has ended.
+    pub wanted: Voicing,
+    voicing: Voicing,
+    blend_left: usize,
+    /// Whether the last block was heard, so that a change needs a blend.
+    is_sounding: bool,
+    sockets: Vec<Socket>,
+    resampler: Resampler,
+    now: Cycle,
+    arch: Arch,
+}
+
+fn pan(chip: usize, chips: usize, mono: bool) -> &'static [f32] {
+    match (chips, mono, chip) {
+        (1, ..) => &[1.0],
+        (2, true, _) => &[0.7],
+        (_, true, _) => &[0.55],
+        (2, _, 0) => &[1.0, 0.0],
+        (2, ..) => &[0.0, 1.0],
+        (.., 0) => &[0.8, 0.0],
+        (.., 1) => &[0.0, 0.8],
+        _ => &[0.55, 0.55],
+    }
+}
+
+impl Renderer {
+    /// `models` has each chip's own, and is not empty.
+    pub fn new(models: &[SidModel], model: Option<SidModel>, clock: Clock, output: Output) -> Self {
+        let socket = |(index, &own_model)| Socket {
+            own_model,
+            chip: Chip::new(model.unwrap_or(own_model), output.mutes, clock),
+            outgoing: None,
+            pan: pan(index, models.len(), output.mono),
+            writes: Vec::new(),
+        };
+        let sockets: Vec<Socket> = models.iter().enumerate().map(socket).collect();
+        let voicing = Voicing {
+            model,
+            mutes: output.mutes,
+        };
+        Self {
+            wanted: voicing,
+            voicing,
+            blend_left: 0,
+            is_sounding: false,
+            resampler: Resampler::new(output.rate, sockets[0].pan.len(), clock),
+            sockets,
+            now: Cycle(0),
+            arch: Arch::new(),
+        }
+    }
+
+    pub fn channels(&self) -> usize {
+        self.sockets[0].pan.len()
+    }
+
+    /// The start of the next block, in the chips' cycles.
+    pub fn now(&self) -> Cycle {
+        self.now
+    }
+
+    pub fn chips(&self) -> impl Iterator<Item = &Chip> {
+        self.sockets.iter().map(|socket| &socket.chip)
+    }
+
+    /// Only the first chip has a scope.
+    pub fn set_monitoring(&mut self, on: bool) {
+        self.sockets[0].chip.set_monitoring(on);
+    }
+
+    pub fn set_arch(&mut self, arch: Arch) {
+        self.arch = arch;
+    }
+
+    pub fn set_clock(&mut self, clock: Clock) {
+        self.resampler.set_clock(clock);
+        self.sockets
+            .iter_mut()
+            .for_each(|socket| socket.chip.set_clock(clock));
+    }
+
+    /// Queues a write for the next call of `prepare`, `skip` or `render`, within whose span it lies.
+    pub fn queue(&mut self, write: Write) {
+        if let Some(socket) = self.sockets.get_mut(usize::from(write.chip)) {
+            socket.writes.push(write);
+        }
+    }
+
+    /// Runs up to the first frame.
+    pub fn prepare(&mut self, origin: Cycle) {
+        self.now = origin;
+        for socket in &mut self.sockets {
+            socket.chip.prepare(&socket.writes, origin);
+            socket.writes = Vec::new();
+        }
+    }
+
+    /// Runs some blocks with no output, and returns how many frames they would have made.
+    pub fn skip(&mut self, blocks: usize) -> usize {
+        (self.is_sounding, self.blend_left) = (false, 0);
+        self.revoice();
+        self.now += Cycle((blocks * BLOCK) as u64);
+        for socket in &mut self.sockets {
+            socket.chip.skip(&socket.writes, self.now);
+            socket.writes.clear();
+        }
+        self.resampler.skip(blocks * BLOCK / DECIMATION)
+    }
+
+    /// Runs a block and appends its frames.
+    pub fn render(&mut self, out: &mut Vec<f32>) {
+        self.revoice();
+        self.arch.dispatch(Block {
+            renderer: self,
+            out,
+        });
+        self.now += Cycle(BLOCK as u64);
+        self.blend_left = self.blend_left.saturating_sub(1);
+        self.is_sounding = true;
+    }
+
+    fn revoice(&mut self) {
+        if self.blend_left > 0 {
+            return;
+        }
+        let is_changing = self.wanted != self.voicing;
+        let blends = is_changing && self.is_sounding;
+        self.voicing = self.wanted;
+        self.blend_left = if blends { BLEND_BLOCKS } else { 0 };
+        for socket in &mut self.sockets {
+            socket.outgoing = blends.then(|| Box::new(socket.chip.clone()));
+            if is_changing {
+                let Voicing { model, mutes } = self.voicing;
+                socket
+                    .chip
+                    .configure(model.unwrap_or(socket.own_model), mutes);
+            }
+        }
+    }
+}
+
+/// Everything that one block needs, inlined into one function for each instruction set.
+struct Block<'a> {
+    renderer: &'a mut Renderer,
+    out: &'a mut Vec<f32>,
+}
+
+impl WithSimd for Block<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let Self { renderer, out } = self;
+        let channels = renderer.channels();
+        let mut mix = [[0.0; STEPS]; 2];
+        let blend = renderer.blend_left * STEPS;
+        for Socket {
+            chip,
+            outgoing,
+            pan,
+            writes,
+            ..
+        } in &mut renderer.sockets
+        {
+            let playing = [(Some(chip), 1.0, -1.0), (outgoing.as_deref_mut(), 0.0, 1.0)];
+            for (chip, base, sign) in playing {
+                let Some(chip) = chip else { continue };
+                let mut steps = chip.render(simd, writes);
+                if blend > 0 {
+                    for (index, step) in steps.iter_mut().enumerate() {
+                        let left = (blend - index) as f32 / (BLEND_BLOCKS * STEPS) as f32;
+                        *step *= base + sign * left * left * (3.0 - 2.0 * left);
+                    }
+                }
+                for (channel, gain) in mix.iter_mut().zip(*pan) {
+                    channel
+                        .iter_mut()
+                        .zip(&steps)
+                        .for_each(|(sum, step)| *sum += step * gain);
+                }
+            }
+            writes.clear();
+        }
+        for (channel, steps) in mix.iter().enumerate().take(channels) {
+            renderer.resampler.push(channel, steps);
+        }
+        renderer.resampler.drain(simd, out);
+    }
+}
