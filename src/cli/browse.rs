@@ -1,0 +1,65 @@
+//! Starts the two players: the full screen, and `sidetrack play`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::{Hardware, Mix, Tunes, Writing};
+use super::report::Failure;
+use crate::export::{DEFAULT_FOLDER, Destination, Settings};
+use crate::player::Preferences;
+use crate::tui;
+
+/// What both players take.
+#[derive(Args)]
+pub struct Listening {
+    #[command(flatten)]
+    tunes: Tunes,
+    #[command(flatten)]
+    hardware: Hardware,
+    #[command(flatten)]
+    mix: Mix,
+}
+
+impl Listening {
+    fn preferences(&self) -> Preferences {
+        Preferences {
+            clock: self.hardware.clock.forced(),
+            pitch: self.hardware.pitch,
+            model: self.hardware.chip.forced(),
+            mutes: self.mix.mutes(),
+            mono: self.mix.mono,
+            wishes: self.mix.wishes(),
+        }
+    }
+}
+
+#[derive(Args)]
+#[group(id = "browse")]
+pub struct Arguments {
+    #[command(flatten)]
+    listening: Listening,
+    #[command(flatten)]
+    writing: Writing,
+    /// The folder that exports from the player go to
+    #[arg(short, long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
+    #[arg(help_heading = "Exports")]
+    output: PathBuf,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let Listening { tunes, mix, .. } = &arguments.listening;
+    let found = tunes.open_quietly()?;
+    let first = tunes.first_named(&found)?;
+    let exports = Settings {
+        destination: Destination::Folder(arguments.output.clone()),
+        ..arguments.writing.settings(tunes, mix)
+    };
+    let preferences = arguments.listening.preferences();
+    Ok(tui::run(found, first, preferences, tunes.discovery(), exports)?)
+}
+
+pub fn play(arguments: &Listening) -> Result<(), Failure> {
+    let preferences = arguments.preferences();
+    (arguments.tunes).with_selected(|tunes| Ok(super::play::run(tunes, &preferences)?))
+}

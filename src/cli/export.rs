@@ -1,0 +1,163 @@
+//! `sidetrack export`.
+
+use std::io::{self, IsTerminal};
+use std::path::{self, Path, PathBuf};
+
+use clap::Args;
+
+use super::interrupt;
+use super::options::{Hardware, Mix, Tunes, Workers, Writing};
+use super::report::{self, Failure, counted, subject};
+use crate::export::{self, Destination, Format, Job, Outcome, Progress, Settings};
+use crate::text::printable;
+
+/// Someone who ends `-o` in one of these wants such a file, not a folder of WAVs by that name.
+const UNSUPPORTED_EXTENSIONS: [&str; 6] = ["flac", "mid", "midi", "sid", "mp3", "ogg"];
+
+const BAR_STEPS: u64 = 1000;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    tunes: Tunes,
+    /// What to write [default: wav]
+    #[arg(short, long, value_delimiter = ',', ignore_case = true)]
+    format: Vec<Format>,
+    /// A folder for the albums' folders, a .wav or .tsv file, or - for standard output
+    #[arg(short, long, value_name = "DIR|FILE|-", default_value = export::DEFAULT_FOLDER)]
+    output: PathBuf,
+    #[command(flatten)]
+    workers: Workers,
+    #[command(flatten)]
+    hardware: Hardware,
+    #[command(flatten)]
+    mix: Mix,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let settings = arguments.settings()?;
+    arguments.tunes.with_selected(|tunes| {
+        let jobs: Vec<_> = (tunes.iter())
+            .map(|&(album, tune)| Job {
+                album,
+                tune,
+                rendition: arguments.hardware.rendition(tune),
+            })
+            .collect();
+        export::check(&jobs, &settings).map_err(Failure::usage)?;
+        let outcomes = write(&jobs, &settings, &arguments.workers)?;
+        summarise(&jobs, &outcomes)
+    })
+}
+
+impl Arguments {
+    fn settings(&self) -> Result<Settings, Failure> {
+        let mut settings = self.writing.settings(&self.tunes, &self.mix);
+        if !self.format.is_empty() {
+            let named = |format: &Format| self.format.contains(format);
+            settings.formats = Format::ALL.into_iter().filter(named).collect();
+        }
+        settings.destination = if self.output.as_os_str() == "-" {
+            if settings.formats != [Format::Log] && io::stdout().is_terminal() {
+                return Err(Failure::usage(
+                    "-o - would write sound to the terminal: pipe it to a program or a file",
+                ));
+            }
+            Destination::Stdout
+        } else if let Some(format) = format_of(&self.output)? {
+            if let Some(other) = self.format.iter().find(|&&other| other != format) {
+                return Err(Failure::Usage(format!(
+                    "{} is a name for {format}, but --format asks for {other}",
+                    self.output.display()
+                )));
+            }
+            settings.formats = vec![format];
+            Destination::File(self.output.clone())
+        } else {
+            Destination::Folder(self.output.clone())
+        };
+        Ok(settings)
+    }
+}
+
+/// The format that a path's extension stands for. A path with none names a folder.
+fn format_of(path: &Path) -> Result<Option<Format>, Failure> {
+    if path.to_string_lossy().ends_with(path::is_separator) {
+        return Ok(None);
+    }
+    let extension = path.extension().unwrap_or_default();
+    let is = |known: &str| extension.eq_ignore_ascii_case(known);
+    if UNSUPPORTED_EXTENSIONS.into_iter().any(is) {
+        let known = Format::ALL.map(|format| format!(".{}", format.extension()));
+        return Err(Failure::Usage(format!(
+            "cannot write {}: a file's name must end in {}",
+            path.display(),
+            known.join(" or ")
+        )));
+    }
+    Ok(Format::ALL
+        .into_iter()
+        .find(|format| is(format.extension())))
+}
+
+fn write(jobs: &[Job], settings: &Settings, workers: &Workers) -> anyhow::Result<Vec<Outcome>> {
+    let pool = workers.pool(jobs.len())?;
+    let bar = report::progress_bar("Exporting", BAR_STEPS);
+    // Whatever reads the pipe may be drawing on the same terminal.
+    let drawn = settings.destination != Destination::Stdout && !bar.is_hidden();
+    let show = |progress: Progress| {
+        if drawn {
+            bar.set_position((progress.done * BAR_STEPS as f64) as u64);
+            bar.set_message(format!("{}/{}", progress.finished, jobs.len()));
+        }
+    };
+    let clear = {
+        let bar = bar.clone();
+        move || bar.finish_and_clear()
+    };
+    let outcomes = interrupt::guard(
+        |cancel| pool.install(|| export::run(jobs, settings, cancel, &show)),
+        clear,
+    );
+    bar.finish_and_clear();
+    outcomes
+}
+
+/// Lists the files on standard output; then the notes and, last, the failures on standard error.
+fn summarise(jobs: &[Job], outcomes: &[Outcome]) -> Result<(), Failure> {
+    let listed = report::print(|out| {
+        let mut files = outcomes
+            .iter()
+            .flat_map(|outcome| &outcome.result)
+            .flatten();
+        files.try_for_each(|file| writeln!(out, "{}", printable(&file.to_string_lossy())))
+    });
+    let mut failures = Vec::new();
+    for (job, outcome) in jobs.iter().zip(outcomes) {
+        let subject = subject(job.album, job.tune);
+        for note in &outcome.notes {
+            report::say(format_args!("note: {subject}: {note}"));
+        }
+        match &outcome.result {
+            Err(error) if !error.is_closed_pipe() => failures.push(format!("{subject}: {error}")),
+            _ => {}
+        }
+    }
+    failures.iter().for_each(report::error);
+
+    let all = counted(jobs.len(), "tune");
+    match failures.len() {
+        _ if jobs.len() == 1 => {}
+        0 => report::say(format_args!("Exported {all}.")),
+        failed => report::say(format_args!(
+            "Exported {} of {all}; {failed} failed.",
+            jobs.len() - failed
+        )),
+    }
+    if !failures.is_empty() {
+        return Err(Failure::Reported);
+    }
+    listed
+}

@@ -1,0 +1,253 @@
+//! `sidetrack list`.
+
+use std::io::{self, Write};
+use std::{iter, ptr};
+
+use clap::Args;
+use rayon::prelude::*;
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+use super::options::{Hardware, Tunes, Workers};
+use super::report::{self, Failure, counted, subject};
+use crate::album::{Album, Kind, Rendition, SidModel, Source, Tune};
+use crate::analysis::{self, Ending};
+use crate::machine::Fault;
+use crate::text::printable;
+use crate::time::{Seconds, Standard};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    tunes: Tunes,
+    /// Print one JSON array, with an object for each tune
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    workers: Workers,
+    #[command(flatten)]
+    hardware: Hardware,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    arguments.tunes.with_selected(|tunes| {
+        let entries = measure(tunes, arguments)?;
+        report::print(|out| {
+            if arguments.json {
+                write_json(out, &entries)
+            } else {
+                write_tables(out, &entries)
+            }
+        })?;
+        for entry in &entries {
+            if let Err(fault) = &entry.ending {
+                report::warning(format_args!(
+                    "{}: {fault}",
+                    subject(entry.album, entry.tune)
+                ));
+            }
+        }
+        Ok(())
+    })
+}
+
+/// A tune, and what running it showed.
+struct Entry<'a> {
+    album: &'a Album,
+    tune: &'a Tune,
+    rendition: Rendition,
+    ending: Result<Ending, Fault>,
+}
+
+impl Entry<'_> {
+    fn seconds(&self) -> Option<Seconds> {
+        self.ending.as_ref().ok()?.seconds()
+    }
+
+    fn models(&self) -> Vec<SidModel> {
+        let chips = self.tune.chips.iter();
+        chips
+            .map(|chip| self.rendition.model.unwrap_or(chip.model))
+            .collect()
+    }
+}
+
+fn measure<'a>(
+    tunes: &[(&'a Album, &'a Tune)],
+    arguments: &Arguments,
+) -> anyhow::Result<Vec<Entry<'a>>> {
+    let pool = arguments.workers.pool(tunes.len())?;
+    let bar = report::progress_bar("Measuring", tunes.len() as u64);
+    let entry = |&(album, tune): &(&'a Album, &'a Tune)| {
+        let rendition = arguments.hardware.rendition(tune);
+        let ending = analysis::measure(tune, rendition.standard);
+        bar.inc(1);
+        Entry {
+            album,
+            tune,
+            rendition,
+            ending,
+        }
+    };
+    Ok(pool.install(|| tunes.par_iter().with_max_len(1).map(entry).collect()))
+}
+
+#[derive(Serialize)]
+struct Record {
+    number: usize,
+    id: String,
+    album: String,
+    part: String,
+    name: String,
+    author: String,
+    released: String,
+    kind: Kind,
+    clock: Standard,
+    chips: Vec<SidModel>,
+    seconds: Option<Seconds>,
+    ending: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    loop_start: Option<Seconds>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    silent: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fault: Option<String>,
+    source: Source,
+    files: Vec<String>,
+}
+
+impl Record {
+    fn of(entry: &Entry) -> Self {
+        let Entry { album, tune, .. } = entry;
+        let to_millisecond = |time: Seconds| Seconds((time.0 * 1000.0).round() / 1000.0);
+        let ending = entry.ending.clone().unwrap_or(Ending::Unknown);
+        Self {
+            number: tune.number,
+            id: printable(&tune.id),
+            album: printable(&album.title),
+            part: printable(&tune.part.id),
+            name: printable(&tune.name),
+            author: printable(&tune.author),
+            released: printable(&tune.released),
+            kind: tune.kind,
+            clock: entry.rendition.standard,
+            chips: entry.models(),
+            seconds: entry.seconds().map(to_millisecond),
+            ending: ending.label(),
+            loop_start: match ending {
+                Ending::Loops { intro, .. } => Some(to_millisecond(intro)),
+                _ => None,
+            },
+            silent: match ending {
+                Ending::Silent(cause) => Some(cause.to_string()),
+                _ => None,
+            },
+            fault: entry.ending.as_ref().err().map(Fault::to_string),
+            source: tune.source,
+            files: (album.files.iter())
+                .map(|file| printable(&file.to_string_lossy()))
+                .collect(),
+        }
+    }
+}
+
+fn write_json(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
+    let records: Vec<_> = entries.iter().map(Record::of).collect();
+    serde_json::to_writer_pretty(&mut *out, &records)?;
+    writeln!(out)
+}
+
+#[derive(Clone, Copy)]
+enum Align {
+    Left,
+    Right,
+}
+
+const COLUMNS: [(&str, Align); 6] = [
+    ("#", Align::Right),
+    ("Id", Align::Left),
+    ("Name", Align::Left),
+    ("Kind", Align::Left),
+    ("Length", Align::Right),
+    ("Ending", Align::Left),
+];
+
+type Row = [String; COLUMNS.len()];
+
+fn write_tables(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
+    let albums = entries.chunk_by(|a, b| ptr::eq(a.album, b.album));
+    for (index, entries) in albums.enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        writeln!(out, "{}", printable(&heading(entries)))?;
+        let titles = COLUMNS.map(|(title, _)| title.to_owned());
+        let rows: Vec<Row> = iter::once(titles).chain(entries.iter().map(row)).collect();
+        write_aligned(out, &rows)?;
+    }
+    Ok(())
+}
+
+/// `World Games · Steve Mage · 1986 Epyx · NTSC · 6581 · 97 tunes`
+fn heading(entries: &[Entry]) -> String {
+    let distinct = |field: &dyn Fn(&Entry) -> String| {
+        let mut values = Vec::new();
+        for value in entries.iter().map(field) {
+            if !value.is_empty() && !values.contains(&value) {
+                values.push(value);
+            }
+        }
+        values.join(", ")
+    };
+    let models = |entry: &Entry| {
+        let names: Vec<_> = entry.models().iter().map(SidModel::to_string).collect();
+        names.join("+")
+    };
+    let mut fields = vec![
+        distinct(&|entry| entry.album.title.clone()),
+        distinct(&|entry| entry.tune.author.clone()),
+        distinct(&|entry| entry.tune.released.clone()),
+        distinct(&|entry| entry.rendition.standard.to_string()),
+        distinct(&models),
+        counted(entries.len(), "tune"),
+    ];
+    fields.retain(|field| !field.is_empty());
+    fields.join(" · ")
+}
+
+fn row(entry: &Entry) -> Row {
+    [
+        entry.tune.number.to_string(),
+        printable(&entry.tune.id),
+        printable(&entry.tune.name),
+        entry.tune.kind.to_string(),
+        (entry.seconds()).map_or_else(|| "-".into(), |length| format!("{length:.1}")),
+        match &entry.ending {
+            Ok(Ending::Silent(_)) => "silent",
+            Ok(ending) => ending.label(),
+            Err(_) => "fails",
+        }
+        .into(),
+    ]
+}
+
+fn write_aligned(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
+    let mut widths = [0; COLUMNS.len()];
+    for row in rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.width().max(*width);
+        }
+    }
+    for row in rows {
+        let mut line = String::new();
+        for ((cell, width), (_, align)) in row.iter().zip(widths).zip(COLUMNS) {
+            let padding = " ".repeat(width - cell.width());
+            line.extend(match align {
+                Align::Left => ["  ", cell, &padding],
+                Align::Right => ["  ", &padding, cell],
+            });
+        }
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,61 @@
+//! The command line: one file a command, and the options that they share.
+
+mod export;
+mod interrupt;
+mod list;
+mod options;
+mod report;
+mod select;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use report::Failure;
+
+const EXAMPLES: &str = "\
+Examples:
+  sidetrack World_Games.sid Summer_Games.sid
+  sidetrack list World_Games.sid
+  sidetrack play World_Games.sid --tune title --pitch pal
+  sidetrack export World_Games.sid Summer_Games.sid --tune music,anthem";
+
+/// Plays and exports all the music and sound effects of a Commodore game.
+///
+/// With no command, opens the inputs in the full-screen player.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(args_override_self = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the tunes, with their measured lengths
+    List(list::Arguments),
+    /// Write tunes as WAV files, or as logs of the sound chip's registers
+    Export(export::Arguments),
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.command {
+        Command::List(arguments) => list::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
+    };
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_options_do_not_clash() {
+        super::Arguments::command().debug_assert();
+    }
+}

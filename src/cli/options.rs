@@ -1,0 +1,229 @@
+//! The groups of options that several commands take.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::thread;
+
+use anyhow::Context;
+use clap::Args;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::report::{self, Failure};
+use super::select::{self, Place};
+use super::values::{self, ChipChoice, ClockChoice};
+use crate::album::{Album, Rendition, Tune};
+use crate::analysis::Wishes;
+use crate::audio::{Mutes, Output};
+use crate::discover::{self, Found};
+use crate::export::Settings;
+use crate::time::{SampleRate, Seconds, Standard};
+
+/// Which tunes.
+#[derive(Args)]
+pub struct Tunes {
+    /// The files to open. Those of one game make one album
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Numbers, ranges, ids, parts, kinds or pieces of a name, as in 1,5-8,slalom/14,anthem
+    #[arg(short, long, value_name = "SEL")]
+    tune: Vec<String>,
+    /// Use no profile: take a .sid file as its header says
+    #[arg(long, conflicts_with = "profile")]
+    raw: bool,
+    /// Use a profile of your own
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
+    /// Include the entries that a profile knows to be silent
+    #[arg(long)]
+    all: bool,
+}
+
+impl Tunes {
+    pub fn discovery(&self) -> discover::Options {
+        discover::Options {
+            raw: self.raw,
+            all: self.all,
+            profile: self.profile.clone(),
+        }
+    }
+
+    /// Every file that the user named for reading.
+    fn files(&self) -> Vec<PathBuf> {
+        self.inputs.iter().chain(&self.profile).cloned().collect()
+    }
+
+    /// Opens the inputs, and fails only if none of them holds a tune.
+    pub fn open_quietly(&self) -> Result<Found, Failure> {
+        if self.inputs.is_empty() {
+            return Err(Failure::usage(
+                "no input: name a file, as in `sidetrack World_Games.sid`, or see --help",
+            ));
+        }
+        let found = discover::open(&self.inputs, &self.discovery());
+        if found.albums.iter().any(|album| !album.tunes.is_empty()) {
+            return Ok(found);
+        }
+        report_problems(&found);
+        if found.errors.is_empty() {
+            report::error("the inputs hold no tunes");
+        }
+        Err(Failure::Reported)
+    }
+
+    /// Runs a command on the selected tunes. An input that cannot be opened fails the command,
+    /// but only once the others have had their turn.
+    pub fn with_selected(
+        &self,
+        command: impl FnOnce(&[(&Album, &Tune)]) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let found = self.open_quietly()?;
+        report_problems(&found);
+        let places = match self.selected(&found) {
+            // The tune may well be in the file that did not open.
+            Err(Failure::Usage(message)) if !found.errors.is_empty() => {
+                Err(anyhow::anyhow!(message).into())
+            }
+            other => other,
+        }?;
+        let tunes: Vec<_> = places
+            .iter()
+            .filter_map(|&(album, tune)| {
+                let album = found.albums.get(album)?;
+                Some((album, album.tunes.get(tune)?))
+            })
+            .collect();
+        command(&tunes)?;
+        if found.errors.is_empty() {
+            Ok(())
+        } else {
+            Err(Failure::Reported)
+        }
+    }
+
+    fn selected(&self, found: &Found) -> Result<Vec<Place>, Failure> {
+        select::select(&found.albums, &self.tune).map_err(Failure::Usage)
+    }
+
+    /// The first tune that `--tune` names, if it is given.
+    pub fn first_named(&self, found: &Found) -> Result<Option<Place>, Failure> {
+        let places = self.selected(found)?;
+        Ok(places.first().copied().filter(|_| !self.tune.is_empty()))
+    }
+}
+
+fn report_problems(found: &Found) {
+    found.warnings.iter().for_each(report::warning);
+    found.errors.iter().for_each(report::error);
+}
+
+/// What to play them on.
+#[derive(Args)]
+#[command(next_help_heading = "Hardware")]
+pub struct Hardware {
+    /// The machine, which sets pitch and tempo; auto is what the tune was written for
+    #[arg(long, default_value = "auto", ignore_case = true)]
+    pub clock: ClockChoice,
+    /// The sound chip's clock alone: the tempo stays [default: follows --clock]
+    #[arg(long, ignore_case = true)]
+    pub pitch: Option<Standard>,
+    /// The SID model; auto is the tune's own, or else the 6581
+    #[arg(long, default_value = "auto", ignore_case = true)]
+    pub chip: ChipChoice,
+}
+
+impl Hardware {
+    pub fn rendition(&self, tune: &Tune) -> Rendition {
+        let standard = self.clock.forced().unwrap_or(tune.standard);
+        Rendition {
+            standard,
+            pitch: self.pitch.unwrap_or(standard),
+            model: self.chip.forced(),
+        }
+    }
+}
+
+/// How long they last, and what is heard of them.
+#[derive(Args)]
+#[command(next_help_heading = "Length and mix")]
+pub struct Mix {
+    /// Exactly this long (30, 1:30, 2.5), unfaded unless --fade is given [default: measured]
+    #[arg(long, value_name = "T", value_parser = values::length, allow_negative_numbers = true)]
+    length: Option<Seconds>,
+    /// The passes of a tune that loops
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = values::loops, allow_negative_numbers = true)]
+    loops: u32,
+    /// The fade after the last pass [default: 8, or 1 for an effect]
+    #[arg(long, value_name = "T", value_parser = values::fade, allow_negative_numbers = true)]
+    fade: Option<Seconds>,
+    /// Mix two or three SIDs to one channel
+    #[arg(long)]
+    pub mono: bool,
+    /// Silence voices 1, 2 or 3, or 4 for samples
+    #[arg(long, value_name = "1,2,3,4", value_delimiter = ',', value_parser = values::channel)]
+    mute: Vec<usize>,
+}
+
+impl Mix {
+    pub fn wishes(&self) -> Wishes {
+        Wishes {
+            length: self.length,
+            loops: self.loops,
+            fade: self.fade,
+        }
+    }
+
+    pub fn mutes(&self) -> Mutes {
+        let mute = |mutes: Mutes, &channel| mutes.with(channel, true);
+        self.mute.iter().fold(Mutes::default(), mute)
+    }
+}
+
+/// How files are written.
+#[derive(Args)]
+#[command(next_help_heading = "Exports")]
+pub struct Writing {
+    /// Samples a second
+    #[arg(long, value_name = "HZ", value_parser = values::rate, allow_negative_numbers = true)]
+    #[arg(default_value = "48000")]
+    rate: SampleRate,
+    /// Replace files that exist. An input is never replaced
+    #[arg(long)]
+    force: bool,
+}
+
+impl Writing {
+    /// Settings for the default format and destination.
+    pub fn settings(&self, tunes: &Tunes, mix: &Mix) -> Settings {
+        Settings {
+            output: Output {
+                rate: self.rate,
+                mono: mix.mono,
+                mutes: mix.mutes(),
+            },
+            wishes: mix.wishes(),
+            force: self.force,
+            inputs: tunes.files(),
+            ..Settings::default()
+        }
+    }
+}
+
+/// How many cores to use.
+#[derive(Args)]
+pub struct Workers {
+    /// The tunes to work on at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = values::jobs)]
+    #[arg(allow_negative_numbers = true)]
+    jobs: Option<usize>,
+}
+
+impl Workers {
+    /// A pool with no more threads than there are tunes.
+    pub fn pool(&self, tunes: usize) -> anyhow::Result<ThreadPool> {
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = self.jobs.unwrap_or_else(cores).min(tunes).max(1);
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.context("cannot start the worker threads")
+    }
+}

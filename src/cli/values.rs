@@ -1,0 +1,159 @@
+//! Reads the values of options. Each refusal gives the valid range.
+
+use std::ops::RangeInclusive;
+
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+use crate::album::SidModel;
+use crate::audio::RATES;
+use crate::export::{Format, LONGEST};
+use crate::time::{SampleRate, Seconds, Standard};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ClockChoice {
+    Auto,
+    Pal,
+    Ntsc,
+}
+
+impl ClockChoice {
+    pub fn forced(self) -> Option<Standard> {
+        match self {
+            Self::Auto => None,
+            Self::Pal => Some(Standard::Pal),
+            Self::Ntsc => Some(Standard::Ntsc),
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ChipChoice {
+    Auto,
+    #[value(name = "6581")]
+    Mos6581,
+    #[value(name = "8580")]
+    Mos8580,
+}
+
+impl ChipChoice {
+    pub fn forced(self) -> Option<SidModel> {
+        match self {
+            Self::Auto => None,
+            Self::Mos6581 => Some(SidModel::Mos6581),
+            Self::Mos8580 => Some(SidModel::Mos8580),
+        }
+    }
+}
+
+impl ValueEnum for Standard {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Pal, Self::Ntsc]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Pal => "pal",
+            Self::Ntsc => "ntsc",
+        }))
+    }
+}
+
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}
+
+pub fn length(text: &str) -> Result<Seconds, String> {
+    time_from(Seconds(0.001), text)
+}
+
+pub fn fade(text: &str) -> Result<Seconds, String> {
+    time_from(Seconds(0.0), text)
+}
+
+pub fn rate(text: &str) -> Result<SampleRate, String> {
+    number_in(RATES, "a rate in Hz", text).map(SampleRate)
+}
+
+pub fn loops(text: &str) -> Result<u32, String> {
+    number_in(1..=1000, "a number of passes", text)
+}
+
+pub fn jobs(text: &str) -> Result<usize, String> {
+    number_in(1..=1024, "a number of jobs", text).map(|jobs| jobs as usize)
+}
+
+/// Users count channels from 1, and the mixer from 0.
+pub fn channel(text: &str) -> Result<usize, String> {
+    number_in(1..=4, "a channel", text).map(|channel| channel as usize - 1)
+}
+
+fn number_in(range: RangeInclusive<u32>, what: &str, text: &str) -> Result<u32, String> {
+    let number = text.trim().parse().ok();
+    number
+        .filter(|number| range.contains(number))
+        .ok_or_else(|| format!("expected {what} from {} to {}", range.start(), range.end()))
+}
+
+fn time_from(shortest: Seconds, text: &str) -> Result<Seconds, String> {
+    time(text)
+        .filter(|time| (shortest..=LONGEST).contains(time))
+        .ok_or_else(|| {
+            format!(
+                "expected a time from {} seconds to {} hours, such as 30, 2.5, 1:30 or 1:00:00",
+                shortest.0,
+                LONGEST.0 / 3600.0
+            )
+        })
+}
+
+/// Seconds, `minutes:seconds` or `hours:minutes:seconds`.
+fn time(text: &str) -> Option<Seconds> {
+    let fields: Vec<&str> = text.trim().split(':').collect();
+    let mut total = 0.0;
+    for (index, field) in fields.iter().enumerate() {
+        let is_last = index + 1 == fields.len();
+        let is_plain = |byte: u8| byte.is_ascii_digit() || (is_last && byte == b'.');
+        let value: f64 = field.parse().ok()?;
+        if index > 2 || !field.bytes().all(is_plain) || (index > 0 && value >= 60.0) {
+            return None;
+        }
+        total = total * 60.0 + value;
+    }
+    Some(Seconds(total))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_are_read_as_clocks_show_them() {
+        for (text, seconds) in [
+            ("30", 30.0),
+            ("2.5", 2.5),
+            ("90", 90.0),
+            ("1:30", 90.0),
+            ("0:02.25", 2.25),
+            ("100:00", 6000.0),
+            (" 1:01:01 ", 3661.0),
+        ] {
+            assert_eq!(length(text), Ok(Seconds(seconds)), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_no_length_is_refused() {
+        let wrong = "|abc|0|-1|1:60|1:|:30|1.5:00|1:0:0:0|NaN|inf|1e3|2,5|24:00:01";
+        for text in wrong.split('|') {
+            assert!(length(text).is_err(), "{text}");
+        }
+        assert_eq!(fade("0"), Ok(Seconds(0.0)));
+    }
+}

@@ -1,0 +1,51 @@
+//! Why a tune was not written.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::machine::Fault;
+use crate::text::printable;
+use crate::time::Seconds;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error(transparent)]
+    Fault(#[from] Fault),
+    #[error("the tune is silent: {0}")]
+    Silent(String),
+    #[error("{} exists already; --force replaces it", shown(.0))]
+    Exists(PathBuf),
+    #[error("{} is an input, and inputs are never overwritten", shown(.0))]
+    IsInput(PathBuf),
+    #[error("{} exists and is not an ordinary file", shown(.0))]
+    NotAFile(PathBuf),
+    #[error("cannot write {}: {cause}", shown(.path))]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("cannot write to standard output: {0}")]
+    Stdout(io::Error),
+    #[error("{length} is too long: {holder} holds at most {limit}")]
+    TooLong {
+        length: Seconds,
+        holder: &'static str,
+        limit: Seconds,
+    },
+    #[error(
+        "one file holds one tune, but {0} are selected: pick one with --tune, or name a folder"
+    )]
+    SeveralTunes(usize),
+    #[error("one file holds one format: pick one with --format, or name a folder")]
+    SeveralFormats,
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl ExportError {
+    /// Whether the reader of standard output has merely had enough.
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Stdout(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
+    }
+}
+
+pub fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}

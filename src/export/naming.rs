@@ -1,0 +1,152 @@
+//! Names that are safe and distinct on Linux, macOS and Windows, whatever a title holds.
+
+use std::collections::{HashMap, HashSet};
+use std::ptr;
+
+use super::Job;
+use crate::album::Album;
+use crate::text::printable;
+
+/// Leaves room for a number, a variant and an extension in the 255 bytes of a name,
+/// and for two such names in the 260 characters of a Windows path.
+const LONGEST_TITLE: usize = 96;
+
+/// Gives each album of a batch a folder of its own.
+#[derive(Default)]
+pub struct Folders {
+    by_album: HashMap<*const Album, String>,
+    /// In lower case, since most file systems outside Linux ignore case.
+    taken: HashSet<String>,
+    namesakes: HashMap<String, usize>,
+}
+
+impl Folders {
+    pub fn name(&mut self, album: &Album) -> &str {
+        self.by_album
+            .entry(ptr::from_ref(album))
+            .or_insert_with(|| {
+                let title = folder_title(album);
+                let count = self.namesakes.entry(title.to_lowercase()).or_insert(1);
+                let mut name = title.clone();
+                while !self.taken.insert(name.to_lowercase()) {
+                    *count += 1;
+                    name = format!("{title} ({count})");
+                }
+                name
+            })
+    }
+}
+
+fn folder_title(album: &Album) -> String {
+    let from_file = || safe(&album.files.first()?.file_stem()?.to_string_lossy());
+    let title = safe(&album.title)
+        .or_else(from_file)
+        .unwrap_or_else(|| "Untitled".into());
+    // A leading hyphen would make the folder an option to other commands.
+    if title.starts_with('-') || is_windows_device(&title) {
+        format!("_{title}")
+    } else {
+        title
+    }
+}
+
+/// `01 Title theme (PAL pitch)`. The number keeps an album's names apart.
+pub fn file_stem(job: &Job) -> String {
+    let last = job.album.tunes.last().map_or(0, |tune| tune.number);
+    let digits = last.to_string().len().max(2);
+    let name = safe(&job.tune.name).unwrap_or_else(|| "Untitled".into());
+    let stem = format!("{:0digits$} {name}", job.tune.number);
+    match departures(job).as_slice() {
+        [] => stem,
+        departures => format!("{stem} ({})", departures.join(", ")),
+    }
+}
+
+/// How the hardware differs from what the tune was written for.
+fn departures(
+    Job {
+        tune, rendition, ..
+    }: &Job,
+) -> Vec<String> {
+    let clock = (rendition.standard != tune.standard).then(|| rendition.standard.to_string());
+    let pitch =
+        (rendition.pitch != rendition.standard).then(|| format!("{} pitch", rendition.pitch));
+    let model = rendition
+        .model
+        .filter(|&model| tune.chips.iter().any(|chip| chip.model != model))
+        .map(|model| model.to_string());
+    [clock, pitch, model].into_iter().flatten().collect()
+}
+
+/// What is left of a title once it is fit for a file name, if anything is.
+fn safe(title: &str) -> Option<String> {
+    let replaced: String = printable(title)
+        .chars()
+        .map(|character| match character {
+            '/' | '\\' | '|' => '-',
+            '"' => '\'',
+            '<' | '>' | ':' | '?' | '*' | char::REPLACEMENT_CHARACTER => ' ',
+            other => other,
+        })
+        .collect();
+    let mut name = replaced.split_whitespace().collect::<Vec<_>>().join(" ");
+    name.truncate(name.floor_char_boundary(LONGEST_TITLE));
+    // A leading dot hides a file, and Windows drops trailing dots and spaces.
+    let name = name.trim_matches(['.', ' ']);
+    (!name.is_empty()).then(|| name.to_owned())
+}
+
+/// Windows reserves these names in every folder, with any extension.
+fn is_windows_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name);
+    let stem = stem.trim_end().to_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&stem.as_str())
+        || port.is_some_and(|digit| digit.chars().count() == 1 && "0123456789¹²³".contains(digit))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn album(title: &str) -> Album {
+        Album {
+            title: title.into(),
+            files: vec!["music/Rip.sid".into()],
+            tunes: Vec::new(),
+            first: 0,
+        }
+    }
+
+    #[test]
+    fn titles_become_portable_folder_names() {
+        for (title, name) in [
+            ("King/Queen", "King-Queen"),
+            ("Zak: The \"Movie\"?", "Zak The 'Movie'"),
+            ("../../up", "-..-up"),
+            ("<?>", "Rip"),
+            (".......", "Rip"),
+            ("Hülsbeck\x1b\n2", "Hülsbeck 2"),
+            ("Console", "Console"),
+        ] {
+            assert_eq!(folder_title(&album(title)).trim_start_matches('_'), name);
+        }
+        for title in ["-17", "con", "Aux.sid", "LPT1"] {
+            assert_eq!(folder_title(&album(title)), format!("_{title}"));
+        }
+    }
+
+    #[test]
+    fn a_long_title_is_cut_between_characters() {
+        let name = folder_title(&album(&format!("a{}", "é".repeat(300))));
+        assert_eq!(name, format!("a{}", "é".repeat(47)));
+    }
+
+    #[test]
+    fn albums_alike_but_for_case_get_folders_of_their_own() {
+        let albums = ["Ball", "Ball (2)", "BALL", "Ball"].map(album);
+        let mut folders = Folders::default();
+        let names = [0, 1, 2, 3, 0].map(|index| folders.name(&albums[index]).to_owned());
+        assert_eq!(names, ["Ball", "Ball (2)", "BALL (3)", "Ball (4)", "Ball"]);
+    }
+}

@@ -1,0 +1,13 @@
+//! The program as users run it.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod harness;
+mod listing;
+mod options;
+mod reading;
+mod running;
+#[cfg(unix)]
+mod unix;
+mod writing;

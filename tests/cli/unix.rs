@@ -1,0 +1,153 @@
+//! Signals, permissions and full disks.
+
+use std::fs::{self, Permissions};
+use std::io::Read;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::common::Psid;
+use crate::harness::{A4, BINARY, Run, Scratch, beep};
+
+fn signal(child: &Child, name: &str) {
+    let script = format!("kill -{name} {}", child.id());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &script])
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
+/// An export that has begun to write, and would go on for minutes.
+fn long_export(scratch: &Scratch) -> Child {
+    let mut child = scratch
+        .command("export tune.sid --length 10:00:00 -o long.wav")
+        .spawn()
+        .unwrap();
+    while scratch.outputs().is_empty() {
+        assert!(child.try_wait().unwrap().is_none());
+        sleep(Duration::from_millis(5));
+    }
+    child
+}
+
+/// Runs the binary under a shell setting, such as a limit.
+fn run_under(setting: &str, scratch: &Scratch, arguments: &str, status: i32) -> Run {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("{setting}; exec \"$0\" {arguments}"), BINARY]);
+    Run::of(
+        shell.current_dir(scratch.path("")).output().unwrap(),
+        status,
+    )
+}
+
+#[test]
+fn ctrl_c_and_sigterm_leave_no_file() {
+    for (name, status) in [("INT", 130), ("TERM", 143)] {
+        let scratch = Scratch::with(&Psid::tone(A4));
+        let child = long_export(&scratch);
+        signal(&child, name);
+        Run::of(child.wait_with_output().unwrap(), status).says(&["interrupted"]);
+        assert!(scratch.outputs().is_empty());
+    }
+}
+
+#[test]
+fn ctrl_c_ends_an_export_that_waits_on_a_full_pipe() {
+    let scratch = Scratch::with(&Psid::tone(A4));
+    let mut child = scratch
+        .command("export tune.sid --length 10:00:00 -o -")
+        .spawn()
+        .unwrap();
+    child
+        .stdout
+        .as_mut()
+        .unwrap()
+        .read_exact(&mut [0; 4])
+        .unwrap();
+    sleep(Duration::from_millis(100));
+    signal(&child, "INT");
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn a_kill_leaves_nothing_under_the_final_name() {
+    let scratch = Scratch::with(&Psid::tone(A4));
+    let mut child = long_export(&scratch);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(scratch.outputs().iter().all(|file| file.ends_with(".part")));
+}
+
+#[test]
+fn running_out_of_room_names_the_file_and_removes_it() {
+    let scratch = Scratch::with(&Psid::tone(A4));
+    let run = run_under(
+        "ulimit -f 20",
+        &scratch,
+        "export tune.sid --length 5 -o big.wav",
+        1,
+    );
+    run.says(&["big.wav", "too large"]).in_one_line();
+    assert!(scratch.outputs().is_empty());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_behind_standard_output_is_an_error() {
+    let scratch = Scratch::with(&beep());
+    for command in ["export tune.sid -o -", "list tune.sid"] {
+        run_under("exec >/dev/full", &scratch, command, 1)
+            .says(&["No space left"])
+            .in_one_line();
+    }
+}
+
+#[test]
+fn a_read_only_folder_is_named_with_the_cause() {
+    let scratch = Scratch::with(&beep());
+    fs::create_dir(scratch.path("locked")).unwrap();
+    for (name, mode) in [("locked", 0o555), ("", 0o755), ("tune.sid", 0o644)] {
+        fs::set_permissions(scratch.path(name), Permissions::from_mode(mode)).unwrap();
+    }
+    let arguments = "export tune.sid -o locked";
+    let mut command = scratch.command(arguments);
+    // Root may write anywhere, so it runs a copy of the program as `nobody`.
+    if fs::metadata(scratch.path("locked")).unwrap().uid() == 0 {
+        let copy = scratch.path("sidetrack");
+        let mut install = Command::new("install");
+        assert!(install.arg(BINARY).arg(&copy).status().unwrap().success());
+        command = Command::new(copy);
+        command
+            .args(arguments.split(' '))
+            .current_dir(scratch.path(""))
+            .uid(65534);
+    }
+    Run::of(command.output().unwrap(), 1)
+        .says(&["locked/Test", "Permission denied"])
+        .in_one_line();
+}
+
+#[test]
+fn files_get_the_permissions_that_the_umask_allows() {
+    let scratch = Scratch::with(&beep());
+    run_under("umask 027", &scratch, "export tune.sid -o tune.wav", 0);
+    assert_eq!(
+        fs::metadata(scratch.path("tune.wav")).unwrap().mode() & 0o777,
+        0o640
+    );
+}
+
+#[test]
+fn a_link_to_an_input_is_an_input() {
+    let scratch = Scratch::with(&beep());
+    symlink("tune.sid", scratch.path("link.wav")).unwrap();
+    scratch
+        .run("export tune.sid -o link.wav --force", 1)
+        .says(&["is an input"]);
+    assert_eq!(scratch.read("link.wav"), beep().bytes());
+}
