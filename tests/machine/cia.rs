@@ -1,7 +1,6 @@
 //! The 6526, by its data sheet and Wolfgang Lorenz's measurements.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use sidetrack::chips::cia::*;
 use sidetrack::time::{Cycle, Standard};
 
@@ -96,7 +95,7 @@ fn a_serial_byte_takes_sixteen_underflows_at_most() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6526), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn sleeping_equals_running_every_cycle(accesses in prop::collection::vec((1..90u64, 4..16u8, any::<u8>(), any::<bool>()), 60)) {

@@ -9,6 +9,7 @@ mod performance;
 mod sid_files;
 mod vic;
 
+use proptest::test_runner::{Config, RngSeed};
 use sidetrack::album::{Kind, Part, SidChip, SidModel, Source, Tune};
 use sidetrack::log::Log;
 use sidetrack::machine::{Fault, Performance};
@@ -17,6 +18,14 @@ use sidetrack::time::{Seconds, Standard};
 
 /// Code, by its address.
 type Blocks<'a> = &'a [(u16, &'a [u8])];
+
+fn seeded() -> Config {
+    Config {
+        rng_seed: RngSeed::Fixed(6510),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
 
 fn tune(blocks: Blocks, start: Vec<Step>, drive: Drive) -> Tune {
     let prepare = blocks

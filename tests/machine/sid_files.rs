@@ -1,5 +1,6 @@
 //! The environment of the `.sid` format.
 
+use proptest::prelude::*;
 use sidetrack::album::{SidChip, SidModel, Tune};
 use sidetrack::log::Log;
 use sidetrack::machine::{Fault, Performance};
@@ -167,6 +168,17 @@ fn an_init_that_never_returns_still_plays() {
     assert_eq!(mean_gap(&sampler(&[0x4C, 0x00, 0x12])), 251);
 }
 
+/// The log of 300,000 cycles, run so many at a time.
+fn cut_up(tune: &Tune, skips_idle: bool, stride: usize) -> Log {
+    let mut log = Log::default();
+    let mut performance = Performance::start(tune, Standard::Pal, &mut log).unwrap();
+    performance.set_idle_skipping(skips_idle);
+    for until in (0..=300_000).step_by(stride) {
+        performance.run_until(Cycle(until), &mut log).unwrap();
+    }
+    log
+}
+
 #[test]
 fn the_log_is_the_same_without_idle_skipping_and_however_it_is_cut() {
     let again = [0x8D, 0x01, 0xD4, 0x4C, 0x00, 0x12];
@@ -180,19 +192,10 @@ fn the_log_is_the_same_without_idle_skipping_and_however_it_is_cut() {
     ];
     for wait in waits {
         let tune = sampler(&[wait, &again].concat());
-        let run = |skips, stride| {
-            let mut log = Log::default();
-            let mut performance = Performance::start(&tune, Standard::Pal, &mut log).unwrap();
-            performance.set_idle_skipping(skips);
-            for until in (0..=300_000).step_by(stride) {
-                performance.run_until(Cycle(until), &mut log).unwrap();
-            }
-            log
-        };
-        let plain = run(false, 300_000);
+        let plain = cut_up(&tune, false, 300_000);
         assert!(plain.writes.len() > 1000);
         assert!(
-            run(true, 300_000) == plain && run(true, 75) == plain,
+            cut_up(&tune, true, 300_000) == plain && cut_up(&tune, true, 75) == plain,
             "{wait:02X?}"
         );
     }
@@ -258,4 +261,33 @@ fn a_tune_reads_back_the_envelope_of_voice_3() {
     )
     .unwrap();
     assert_eq!(written(&log, 0).last().unwrap().1, 0xAA);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, ..crate::seeded() })]
+
+    /// The chips are set up at random, and the main loop polls one of their registers.
+    #[test]
+    fn idle_skipping_changes_nothing_whatever_the_chips_are_doing(
+        setup in prop::collection::vec((chip_register(), any::<u8>()), 40),
+        polled in chip_register(),
+        bits in any::<u8>(),
+    ) {
+        let [low, high] = polled.to_le_bytes();
+        let init = stores(&[&[(0x0314, 0), (0x0315, 0x11), (0x0318, 3), (0x0319, 0x11)], &setup[..]].concat(), &[0x4C, 0x00, 0x12]);
+        // Pulls what the KERNAL pushed, if it did; then reports and acknowledges everything.
+        let handler = [0x68, 0x68, 0x68, 0x8D, 0x00, 0xD4, 0x2C, 0x0D, 0xDC, 0x2C, 0x0D, 0xDD, 0x0E, 0x19, 0xD0, 0x40];
+        let main_loop = [0xAD, low, high, 0x29, bits, 0xF0, 0xF9, 0x8D, 0x01, 0xD4, 0x4C, 0x00, 0x12];
+        let tune = sid(&[(0x1000, &init), (0x1100, &handler), (0x1200, &main_loop)], SidEnvironment::Rsid);
+        prop_assert!(cut_up(&tune, true, 300_000) == cut_up(&tune, false, 300_000));
+    }
+}
+
+fn chip_register() -> impl Strategy<Value = u16> {
+    prop_oneof![
+        0xD000..0xD020u16,
+        0xD011..0xD01Bu16,
+        0xDC00..0xDC10u16,
+        0xDD00..0xDD10u16
+    ]
 }

@@ -37,6 +37,9 @@ no_key          = 0x40
 #addr 0xe544
     jmp clear_screen
 
+#addr 0xe566                ; home: there is no cursor to move
+    rts
+
 #addr 0xe5a0
     jmp set_up_video
 
