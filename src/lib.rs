@@ -12,6 +12,8 @@ pub mod export;
 pub mod formats;
 pub mod log;
 pub mod machine;
+pub mod player;
 pub mod recipe;
 pub mod text;
 pub mod time;
+pub mod tui;

@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         ..arguments.writing.settings(tunes, mix)
     };
     let preferences = arguments.listening.preferences();
-    Ok(tui::run(found, first, preferences, tunes.discovery(), exports)?)
+    Ok(tui::run(found, first, preferences, exports)?)
 }
 
 pub fn play(arguments: &Listening) -> Result<(), Failure> {

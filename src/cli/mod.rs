@@ -1,9 +1,11 @@
 //! The command line: one file a command, and the options that they share.
 
+mod browse;
 mod export;
 mod interrupt;
 mod list;
 mod options;
+mod play;
 mod report;
 mod select;
 mod values;
@@ -29,13 +31,17 @@ Examples:
 #[command(args_override_self = true)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    browse: browse::Arguments,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// List the tunes, with their measured lengths
     List(list::Arguments),
+    /// Play tunes in turn, with a progress line instead of the full screen
+    Play(browse::Listening),
     /// Write tunes as WAV files, or as logs of the sound chip's registers
     Export(export::Arguments),
 }
@@ -44,8 +50,10 @@ enum Command {
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.command {
-        Command::List(arguments) => list::run(&arguments),
-        Command::Export(arguments) => export::run(&arguments),
+        None => browse::run(&arguments.browse),
+        Some(Command::Play(arguments)) => browse::play(&arguments),
+        Some(Command::List(arguments)) => list::run(&arguments),
+        Some(Command::Export(arguments)) => export::run(&arguments),
     };
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,0 +1,116 @@
+//! The lock-free ring between the engine and the device's thread.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, Thread};
+use std::time::{Duration, Instant};
+
+use rtrb::{Consumer, Producer, RingBuffer};
+
+/// Left and right.
+pub type Frame = [f32; 2];
+
+/// Room for the engine's lead at the highest rate. Only the lead is ever filled.
+const CAPACITY: usize = 16_384;
+/// How long the device's thread waits for a late engine before it plays silence.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+struct Shared {
+    /// More frames are on their way, so an empty ring means that the engine is late.
+    flowing: AtomicBool,
+    failed: AtomicBool,
+    engine: Thread,
+}
+
+/// Makes a ring that the calling thread will fill.
+pub(super) fn ring() -> (Feed, Tap) {
+    let (producer, consumer) = RingBuffer::new(CAPACITY);
+    let shared = Arc::new(Shared {
+        flowing: AtomicBool::new(false),
+        failed: AtomicBool::new(false),
+        engine: thread::current(),
+    });
+    let feed = Feed {
+        producer,
+        shared: Arc::clone(&shared),
+    };
+    (feed, Tap { consumer, shared })
+}
+
+/// The engine's end.
+pub(super) struct Feed {
+    producer: Producer<Frame>,
+    shared: Arc<Shared>,
+}
+
+impl Feed {
+    pub fn queued(&self) -> usize {
+        CAPACITY - self.producer.slots()
+    }
+
+    pub fn write(&mut self, frames: &[Frame]) {
+        if let Ok(chunk) = self.producer.write_chunk_uninit(frames.len()) {
+            chunk.fill_from_iter(frames.iter().copied());
+        }
+        self.shared.flowing.store(true, Ordering::Release);
+    }
+
+    pub fn rest(&self) {
+        self.shared.flowing.store(false, Ordering::Release);
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.shared.failed.load(Ordering::Relaxed)
+    }
+}
+
+impl Drop for Feed {
+    fn drop(&mut self) {
+        self.rest();
+    }
+}
+
+/// The device's end. It takes no lock and allocates nothing.
+pub struct Tap {
+    consumer: Consumer<Frame>,
+    shared: Arc<Shared>,
+}
+
+impl Tap {
+    /// The next frame, or `None` while nothing is playing.
+    ///
+    /// An empty ring in mid-tune is waited for: the device still has a period in hand, and one
+    /// that asks for more than the ring holds gets it all, with no gap.
+    pub fn pull(&mut self) -> Option<Frame> {
+        let mut waiting_since = None;
+        loop {
+            let flowing = self.shared.flowing.load(Ordering::Acquire);
+            if let Ok(frame) = self.consumer.pop() {
+                return Some(frame);
+            }
+            if !flowing {
+                return None;
+            }
+            if waiting_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+                self.shared.flowing.store(false, Ordering::Release);
+            }
+            self.shared.engine.unpark();
+            thread::sleep(Duration::from_micros(200));
+        }
+    }
+
+    pub fn alarm(&self) -> Alarm {
+        Alarm(Arc::clone(&self.shared))
+    }
+}
+
+/// Tells the engine that the device has failed.
+#[derive(Clone)]
+pub struct Alarm(Arc<Shared>);
+
+impl Alarm {
+    pub fn raise(&self) {
+        self.0.failed.store(true, Ordering::Relaxed);
+        self.0.engine.unpark();
+    }
+}

@@ -1,0 +1,94 @@
+//! One tune on one machine, with checkpoints for moving about in it.
+
+use crate::album::{Rendition, Tune};
+use crate::audio::{Mutes, Output, Stream};
+use crate::machine::Fault;
+use crate::time::{Frames, SampleRate, Seconds, Tick};
+
+const FIRST_SPACING: Seconds = Seconds(10.0);
+/// Past this many, every other checkpoint goes and the spacing doubles.
+const MOST_CHECKPOINTS: usize = 64;
+/// The most music that one step of [`Timeline::approach`] skips, so that it returns soon.
+const STRIDE: Seconds = Seconds(2.0);
+/// Nearer to its goal than this, an approach renders instead of skipping.
+const NEAR: Tick = Tick(3);
+/// A little less than the shortest tick: a video frame on NTSC.
+const SHORT_TICK: Seconds = Seconds(0.016);
+
+pub(super) struct Timeline {
+    pub stream: Stream,
+    rate: SampleRate,
+    /// In order of position, the first at the start.
+    checkpoints: Vec<Stream>,
+    spacing: Frames,
+}
+
+impl Timeline {
+    pub fn open(tune: &Tune, rendition: Rendition, output: Output) -> Result<Self, Fault> {
+        let stream = Stream::open(tune, rendition, output)?;
+        Ok(Self {
+            checkpoints: vec![stream.clone()],
+            stream,
+            rate: output.rate,
+            spacing: output.rate.frames(FIRST_SPACING),
+        })
+    }
+
+    pub fn adjust(&mut self, rendition: Rendition, mutes: Mutes) {
+        self.stream.set_pitch(rendition.pitch);
+        self.stream.set_model(rendition.model);
+        self.stream.set_mutes(mutes);
+    }
+
+    pub fn read(&mut self, samples: &mut [f32]) -> Result<(), Fault> {
+        self.keep_checkpoint();
+        self.stream.read(samples)
+    }
+
+    /// Moves to the latest known state that is not `too_late`. It may need adjusting after.
+    pub fn restore(&mut self, too_late: impl Fn(&Stream) -> bool) {
+        let usable = self.checkpoints.partition_point(|stream| !too_late(stream));
+        if let Some(checkpoint) = self.checkpoints.get(usable.saturating_sub(1))
+            && (too_late(&self.stream) || checkpoint.position() > self.stream.position())
+        {
+            self.stream = checkpoint.clone();
+        }
+    }
+
+    pub fn skip_to(&mut self, position: Frames) -> Result<(), Fault> {
+        while self.stream.position() < position {
+            self.keep_checkpoint();
+            let stop = position.min(self.stream.position() + self.spacing);
+            self.stream.skip_to(stop)?;
+        }
+        Ok(())
+    }
+
+    /// Takes a short step towards the start of a later tick.
+    pub fn approach(&mut self, goal: Tick) -> Result<(), Fault> {
+        let ticks = goal.0.saturating_sub(self.stream.tick().0 + NEAR.0);
+        if ticks == 0 {
+            let millisecond = self.rate.0 as usize / 1000 * self.stream.channels();
+            return self.read(&mut vec![0.0; millisecond]);
+        }
+        // A timer can tick faster than the screen, which the pace so far shows.
+        let pace = match self.stream.tick().0 {
+            0..=1 => Seconds(0.001),
+            tick => Seconds(self.rate.seconds(self.stream.position()).0 / f64::from(tick)),
+        };
+        let step = Seconds(f64::from(ticks) * pace.min(SHORT_TICK).0).min(STRIDE);
+        self.skip_to(self.stream.position() + self.rate.frames(step).max(Frames(1)))
+    }
+
+    fn keep_checkpoint(&mut self) {
+        let last = self.checkpoints.last().map(Stream::position);
+        if self.stream.position() < last.unwrap_or_default() + self.spacing {
+            return;
+        }
+        self.checkpoints.push(self.stream.clone());
+        if self.checkpoints.len() > MOST_CHECKPOINTS {
+            self.checkpoints = self.checkpoints.drain(..).step_by(2).collect();
+            self.spacing += self.spacing;
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Everything that the screen shows.
+
+use ratatui::layout::Size;
+
+use super::library::Library;
+use super::list::TuneList;
+use super::{Theme, TuneKey};
+use crate::album::{Rendition, SidModel};
+use crate::analysis::Span;
+use crate::discover::Found;
+use crate::player::{DeviceError, Moment, Preferences, Take, Volume};
+use crate::time::Standard;
+
+pub struct App {
+    pub(super) library: Library,
+    pub(super) list: TuneList,
+    pub(super) preferences: Preferences,
+    pub(super) switch: Switch,
+    pub(super) volume: Volume,
+    pub(super) current: Option<Current>,
+    pub(super) device_error: Option<DeviceError>,
+    pub(super) notice: Option<Notice>,
+    /// Warnings and errors, the latest first.
+    pub(super) problems: Vec<String>,
+    pub(super) exports: Exports,
+    pub(super) popup: Option<Popup>,
+    pub(super) theme: Theme,
+    pub(super) size: Size,
+}
+
+/// What the PAL/NTSC key changes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Switch {
+    Pitch,
+    PitchAndTempo,
+}
+
+/// The tune that was last started.
+pub struct Current {
+    pub key: TuneKey,
+    pub take: Take,
+    pub transport: Transport,
+    pub moment: Option<Moment>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Transport {
+    Playing,
+    Paused,
+    Stopped,
+}
+
+pub enum Notice {
+    News(String),
+    Trouble(String),
+}
+
+#[derive(Default)]
+pub struct Exports {
+    /// Orders that are running or waiting.
+    pub pending: usize,
+    /// How far the running one is, from 0 to 1.
+    pub progress: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Popup {
+    Help,
+    Problems,
+}
+
+impl App {
+    pub fn new(found: Found, preferences: Preferences, theme: Theme, size: Size) -> Self {
+        let errors = found.errors.iter().map(ToString::to_string);
+        let problems: Vec<_> = errors.chain(found.warnings).collect();
+        let library = Library::new(found.albums);
+        let mut list = TuneList::new(&library, library.keys());
+        if let Some(album) = library.albums().first() {
+            list.select(TuneKey {
+                album: 0,
+                tune: album.first,
+            });
+        }
+        Self {
+            library,
+            list,
+            preferences,
+            switch: Switch::Pitch,
+            volume: Volume::default(),
+            current: None,
+            device_error: None,
+            notice: match problems.as_slice() {
+                [] => None,
+                [only] => Some(Notice::Trouble(only.clone())),
+                [first, rest @ ..] => Some(Notice::Trouble(format!(
+                    "{first} (! shows {} more)",
+                    rest.len()
+                ))),
+            },
+            problems,
+            exports: Exports::default(),
+            popup: None,
+            theme,
+            size,
+        }
+    }
+
+    /// Shows a problem now, and keeps it for the list of them.
+    pub(super) fn report(&mut self, problem: String) {
+        self.problems.retain(|known| *known != problem);
+        self.problems.insert(0, problem.clone());
+        self.notice = Some(Notice::Trouble(problem));
+    }
+
+    /// The tune that the switches describe: the one that is sounding, or else the cursor's.
+    pub(super) fn subject(&self) -> Option<TuneKey> {
+        let active = self.active().map(|current| current.key);
+        active.or_else(|| self.list.selected())
+    }
+
+    /// The current tune, unless it is over.
+    pub(super) fn active(&self) -> Option<&Current> {
+        let current = self.current.as_ref();
+        current.filter(|current| current.transport != Transport::Stopped)
+    }
+
+    pub(super) fn rendition(&self, key: TuneKey) -> Rendition {
+        self.preferences.rendition(self.library.tune(key))
+    }
+
+    /// The model that a tune's first chip is played on.
+    pub(super) fn model(&self, key: TuneKey) -> SidModel {
+        let own = self.library.tune(key).chips.first().map(|chip| chip.model);
+        self.preferences.model.or(own).unwrap_or_default()
+    }
+
+    /// How long a tune plays for, once that is known.
+    pub(super) fn span(&self, key: TuneKey, standard: Standard) -> Option<Span> {
+        let wishes = self.preferences.wishes;
+        Span::exact(wishes).or_else(|| {
+            // A tune that faults plays until it does, so it needs no limit.
+            let ending = self.library.ending(key, standard)?.as_ref().ok()?;
+            Some(Span::of(self.library.tune(key).kind, *ending, wishes))
+        })
+    }
+}

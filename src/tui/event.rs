@@ -1,0 +1,53 @@
+//! What happens to the screen, and what it asks for in return.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crossterm::event::KeyEvent;
+use ratatui::layout::Size;
+
+use super::TuneKey;
+use crate::album::{Album, Rendition};
+use crate::analysis::Ending;
+use crate::machine::Fault;
+use crate::player;
+use crate::time::Standard;
+
+pub enum Event {
+    Key(KeyEvent),
+    Resized(Size),
+    Player(player::Event),
+    Measured(TuneKey, Standard, Result<Ending, Fault>),
+    /// From 0 to 1.
+    ExportProgress(f64),
+    Exported(ExportReport),
+    /// A signal came, or the terminal went away.
+    Terminated,
+}
+
+pub enum Effect {
+    Player(player::Command),
+    /// Measures these in order, ahead of any that were asked for earlier.
+    Measure(Vec<Measurement>),
+    Export(ExportOrder),
+    Quit,
+}
+
+pub struct Measurement {
+    pub album: Arc<Album>,
+    pub key: TuneKey,
+    pub standard: Standard,
+}
+
+pub struct ExportOrder {
+    pub album: Arc<Album>,
+    /// Indices into the album's tunes.
+    pub tunes: Vec<(usize, Rendition)>,
+}
+
+#[derive(Default)]
+pub struct ExportReport {
+    pub written: Vec<PathBuf>,
+    pub errors: Vec<String>,
+    pub notes: Vec<String>,
+}

@@ -1,0 +1,25 @@
+//! The full-screen player.
+//!
+//! [`update`] turns an [`Event`] into changes to the [`App`] and a list of [`Effect`]s, and
+//! [`draw`] shows the `App`. Neither touches a terminal, a clock or a thread: [`run`] does.
+
+mod app;
+mod event;
+mod keys;
+mod layout;
+mod library;
+mod list;
+mod panes;
+mod runtime;
+mod terminal;
+mod theme;
+mod update;
+mod workers;
+
+pub use app::App;
+pub use event::{Effect, Event, ExportOrder, ExportReport, Measurement};
+pub use library::TuneKey;
+pub use panes::draw;
+pub use runtime::run;
+pub use theme::Theme;
+pub use update::{start, update};

@@ -1,0 +1,69 @@
+//! Drawing: one file a pane.
+
+mod meters;
+mod popups;
+mod status;
+mod transport;
+mod tune;
+mod tunes;
+
+use ratatui::Frame;
+use ratatui::text::Span;
+use ratatui::widgets::{Block, BorderType};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::app::Transport;
+use super::layout::Areas;
+use super::{App, Theme};
+use crate::text::printable;
+
+pub fn draw(app: &App, frame: &mut Frame) {
+    let areas = Areas::of(app, frame.area().as_size());
+    tunes::draw(app, frame, areas.list);
+    tune::draw(app, frame, areas.tune);
+    transport::draw(app, frame, areas.transport, areas.tune.is_empty());
+    status::draw_device(app, frame, areas.device);
+    status::draw_hints(app, frame, areas.hints);
+    status::draw(app, frame, areas.status);
+    popups::draw(app, frame);
+}
+
+fn frame_titled(theme: &Theme, title: &str) -> Block<'static> {
+    // The title would take the border's dimness.
+    let style = theme.strong.not_dim();
+    Block::bordered()
+        .border_type(BorderType::Rounded)
+        .border_style(theme.quiet)
+        .title(Span::styled(format!(" {title} "), style))
+}
+
+/// Outside text made printable, and cut with an ellipsis if it is wider than `width` cells.
+fn clip(text: &str, width: usize) -> String {
+    let text = printable(text);
+    if text.width() <= width {
+        return text;
+    }
+    let mut used = 1;
+    let fitting = text.chars().take_while(|character| {
+        used += character.width().unwrap_or(0);
+        used <= width
+    });
+    fitting.chain((width > 0).then_some('…')).collect()
+}
+
+/// A line `width` cells long, thick for a share of it from 0 to 1.
+fn bar(theme: &Theme, share: f64, width: usize) -> [Span<'static>; 2] {
+    let thick = ((share * width as f64).round() as usize).min(width);
+    [
+        Span::styled("━".repeat(thick), theme.accent),
+        Span::styled("─".repeat(width - thick), theme.quiet),
+    ]
+}
+
+fn symbol(transport: Transport) -> &'static str {
+    match transport {
+        Transport::Playing => "▶",
+        Transport::Paused => "‖",
+        Transport::Stopped => "■",
+    }
+}

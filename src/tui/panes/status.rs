@@ -1,0 +1,66 @@
+//! The foot of the screen: the latest news, and the main keys.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Clear, Paragraph, Wrap};
+
+use crate::text::printable;
+use crate::tui::App;
+use crate::tui::app::Notice;
+use crate::tui::keys::BINDINGS;
+
+const MOST_LINES: u16 = 4;
+
+pub fn draw(app: &App, frame: &mut Frame, area: Rect) {
+    let Some(line) = message(app) else {
+        return;
+    };
+    // A long path is shown whole: over the hints first, and then over the panes.
+    let lines = match line.width() / usize::from(area.width.saturating_sub(1).max(1)) {
+        0 => 1,
+        full => (full + 2).min(MOST_LINES.into()) as u16,
+    };
+    let top = area.y.min(frame.area().height.saturating_sub(lines));
+    let area = Rect::new(0, top, area.width, lines).intersection(frame.area());
+    frame.render_widget(Clear, area);
+    let inset = Rect { x: 1, ..area }.intersection(area);
+    frame.render_widget(Paragraph::new(line).wrap(Wrap { trim: true }), inset);
+}
+
+fn message(app: &App) -> Option<Line<'static>> {
+    if let Some(waiting) = app.exports.pending.checked_sub(1) {
+        let mut text = format!("Exporting… {:.0}%", app.exports.progress * 100.0);
+        if waiting > 0 {
+            text += &format!(", with {waiting} more to come");
+        }
+        return Some(Line::styled(text, app.theme.accent));
+    }
+    Some(match app.notice.as_ref()? {
+        Notice::News(text) => Line::styled(printable(text), app.theme.good),
+        Notice::Trouble(text) => Line::styled(printable(text), app.theme.trouble),
+    })
+}
+
+pub fn draw_device(app: &App, frame: &mut Frame, area: Rect) {
+    if let Some(cause) = app.device_error {
+        let text = format!(" Silent: {cause}. Browsing and export still work.");
+        frame.render_widget(Line::styled(text, app.theme.strong), area);
+    }
+}
+
+pub fn draw_hints(app: &App, frame: &mut Frame, area: Rect) {
+    let mut hints: Vec<_> = (BINDINGS.iter())
+        .filter_map(|binding| {
+            Some([
+                Span::styled(format!(" {}", binding.label), app.theme.accent.bold()),
+                Span::styled(format!(" {}  ", binding.hint?), app.theme.quiet),
+            ])
+        })
+        .collect();
+    // Help and quit come last and matter most.
+    while hints.iter().flatten().map(Span::width).sum::<usize>() > area.width.into() {
+        hints.remove(0);
+    }
+    frame.render_widget(Line::from_iter(hints.into_iter().flatten()), area);
+}

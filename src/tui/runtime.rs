@@ -1,0 +1,90 @@
+//! The event loop: the only part of the screen that has side effects.
+
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+
+use super::terminal::Screen;
+use super::workers::{Exporter, start_measurer};
+use super::{App, Effect, Event, Measurement, Theme, TuneKey, draw, start, update};
+use crate::discover::Found;
+use crate::export;
+use crate::player::{self, Player, Preferences};
+
+/// The least time between two drawings.
+const FRAME: Duration = Duration::from_millis(16);
+
+/// Runs the player until it is told to quit. `first` is an album and tune index to play at once.
+pub fn run(
+    found: Found,
+    first: Option<(usize, usize)>,
+    preferences: Preferences,
+    export: export::Settings,
+) -> Result<()> {
+    ensure!(
+        io::stdout().is_terminal(),
+        "the player needs a terminal; `sidetrack list` prints the tunes without one"
+    );
+    let (sender, events) = mpsc::channel();
+    let services = Services::start(export, &sender)?;
+    let mut screen = Screen::open(&sender).context("cannot use this terminal")?;
+    let mut app = App::new(
+        found,
+        preferences,
+        Theme::from_environment(),
+        screen.0.size()?,
+    );
+    let first = first.map(|(album, tune)| TuneKey { album, tune });
+    let mut flow = services.perform(start(&mut app, first));
+    while flow.is_continue() {
+        screen.0.draw(|frame| draw(&app, frame))?;
+        flow = handle_events(&mut app, &events, &services);
+    }
+    Ok(())
+}
+
+/// Sleeps until something happens, and returns when the next drawing is due.
+fn handle_events(app: &mut App, events: &Receiver<Event>, services: &Services) -> ControlFlow<()> {
+    let due = Instant::now() + FRAME;
+    let mut next = events.recv().ok();
+    while let Some(event) = next {
+        services.perform(update(app, event))?;
+        let wait = due.checked_duration_since(Instant::now());
+        next = wait.and_then(|wait| events.recv_timeout(wait).ok());
+    }
+    ControlFlow::Continue(())
+}
+
+struct Services {
+    player: Player,
+    measurer: Sender<Vec<Measurement>>,
+    exporter: Exporter,
+}
+
+impl Services {
+    fn start(export: export::Settings, events: &Sender<Event>) -> Result<Self> {
+        let heard = events.clone();
+        Ok(Self {
+            player: Player::start(player::default_device, move |event| {
+                let _ = heard.send(Event::Player(event));
+            })?,
+            measurer: start_measurer(events.clone())?,
+            exporter: Exporter::start(export, events.clone())?,
+        })
+    }
+
+    fn perform(&self, effects: Vec<Effect>) -> ControlFlow<()> {
+        for effect in effects {
+            match effect {
+                Effect::Player(command) => self.player.send(command),
+                Effect::Measure(batch) => drop(self.measurer.send(batch)),
+                Effect::Export(order) => self.exporter.order(order),
+                Effect::Quit => return ControlFlow::Break(()),
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}

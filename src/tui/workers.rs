@@ -1,0 +1,122 @@
+//! The threads that measure and export, so that neither holds up the screen or the sound.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
+
+use anyhow::Result;
+
+use super::{Event, ExportOrder, ExportReport, Measurement};
+use crate::{analysis, export};
+
+/// The thread ends after the sender is dropped. It writes nothing, so nobody waits for it.
+pub fn start_measurer(events: Sender<Event>) -> Result<Sender<Vec<Measurement>>> {
+    let (sender, batches) = mpsc::channel();
+    thread::Builder::new()
+        .name("lengths".into())
+        .spawn(move || measure(&batches, &events))?;
+    Ok(sender)
+}
+
+fn measure(batches: &Receiver<Vec<Measurement>>, events: &Sender<Event>) -> Option<()> {
+    let mut stack = Vec::new();
+    let mut done = HashSet::new();
+    loop {
+        stack.extend(batches.try_iter().flat_map(|batch| batch.into_iter().rev()));
+        let Some(Measurement {
+            album,
+            key,
+            standard,
+        }) = stack.pop()
+        else {
+            stack.extend(batches.recv().ok()?.into_iter().rev());
+            continue;
+        };
+        if done.insert((key, standard)) {
+            let ending = analysis::measure(&album.tunes[key.tune], standard);
+            events.send(Event::Measured(key, standard, ending)).ok()?;
+        }
+    }
+}
+
+/// Runs orders one after another. Dropping it cancels them, and waits for the tidying up.
+pub struct Exporter {
+    worker: Option<(Sender<ExportOrder>, JoinHandle<()>)>,
+    cancel: Arc<AtomicBool>,
+}
+
+impl Exporter {
+    pub fn start(settings: export::Settings, events: Sender<Event>) -> Result<Self> {
+        // One core is left for the sound.
+        let threads = thread::available_parallelism().map_or(1, |cores| cores.get() - 1);
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads.max(1))
+            .build()?;
+        let (sender, orders) = mpsc::channel();
+        let cancel = Arc::new(AtomicBool::new(false));
+        let cancelled = Arc::clone(&cancel);
+        let thread = thread::Builder::new()
+            .name("exports".into())
+            .spawn(move || {
+                for order in orders {
+                    let report = pool.install(|| fulfil(&order, &settings, &cancelled, &events));
+                    let _ = events.send(Event::Exported(report));
+                }
+            })?;
+        Ok(Self {
+            worker: Some((sender, thread)),
+            cancel,
+        })
+    }
+
+    pub fn order(&self, order: ExportOrder) {
+        if let Some((orders, _)) = &self.worker {
+            let _ = orders.send(order);
+        }
+    }
+}
+
+impl Drop for Exporter {
+    fn drop(&mut self) {
+        self.cancel.store(true, Ordering::Relaxed);
+        if let Some((orders, thread)) = self.worker.take() {
+            drop(orders);
+            let _ = thread.join();
+        }
+    }
+}
+
+fn fulfil(
+    order: &ExportOrder,
+    settings: &export::Settings,
+    cancel: &AtomicBool,
+    events: &Sender<Event>,
+) -> ExportReport {
+    let album = &*order.album;
+    let jobs: Vec<_> = (order.tunes.iter())
+        .map(|&(index, rendition)| export::Job {
+            album,
+            tune: &album.tunes[index],
+            rendition,
+        })
+        .collect();
+    let progress = |progress: export::Progress| {
+        let _ = events.send(Event::ExportProgress(progress.done));
+    };
+    let mut report = ExportReport::default();
+    for (job, outcome) in jobs
+        .iter()
+        .zip(export::run(&jobs, settings, cancel, &progress))
+    {
+        let name = &job.tune.name;
+        let notes = outcome.notes.iter().map(|note| format!("{name}: {note}"));
+        report.notes.extend(notes);
+        match outcome.result {
+            Ok(paths) => report.written.extend(paths),
+            Err(error) => report.errors.push(format!("{name}: {error}")),
+        }
+    }
+    report
+}

@@ -1,0 +1,188 @@
+//! The real engine, with the test in the device's place.
+
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+use sidetrack::album::{Rendition, Tune};
+use sidetrack::analysis::Span;
+use sidetrack::audio::{Mutes, Output, Stream};
+use sidetrack::player::{
+    Command, Connection, DeviceError, Event, Moment, Player, Preferences, Take, Tap,
+};
+use sidetrack::time::{SampleRate, Seconds, Standard};
+
+use crate::common::Psid;
+use crate::harness::tune_of;
+
+const RATE: SampleRate = SampleRate(44_100);
+const TIMEOUT: Duration = Duration::from_secs(30);
+
+struct Rig {
+    player: Player,
+    events: Receiver<Event>,
+    taps: Receiver<Tap>,
+}
+
+impl Rig {
+    fn playing(tune: &Tune, length: f64, has_device: bool) -> Self {
+        let (report, events) = mpsc::channel();
+        let (plug, taps) = mpsc::channel();
+        let connect = move |tap| {
+            let connected = has_device && plug.send(tap).is_ok();
+            connected
+                .then(|| Connection {
+                    rate: RATE,
+                    handle: Box::new(()),
+                })
+                .ok_or(DeviceError::Absent)
+        };
+        let player = Player::start(connect, move |event| drop(report.send(event))).unwrap();
+        let mut cue = Preferences::default().cue(Take(0), tune);
+        cue.span = Some(Span {
+            length: Seconds(length),
+            fade: Seconds(0.0),
+        });
+        player.send(Command::Play(Box::new(cue)));
+        Self {
+            player,
+            events,
+            taps,
+        }
+    }
+
+    fn tap(&self) -> Tap {
+        self.taps.recv_timeout(TIMEOUT).unwrap()
+    }
+
+    fn wait_for<T>(&self, wanted: impl Fn(Event) -> Option<T>) -> T {
+        std::iter::repeat_with(|| self.events.recv_timeout(TIMEOUT).unwrap())
+            .find_map(wanted)
+            .unwrap()
+    }
+
+    fn moments(&self) -> Vec<Moment> {
+        let heard = |event| match event {
+            Event::Heard(_, moment) => Some(moment),
+            _ => None,
+        };
+        self.events.try_iter().filter_map(heard).collect()
+    }
+}
+
+/// The left channel's next samples, leaving out any time when nothing plays.
+fn listen(tap: &mut Tap, seconds: f64) -> Vec<f32> {
+    let mut naps = 0..TIMEOUT.as_millis();
+    let next = || loop {
+        if let Some([left, _]) = tap.pull() {
+            return left;
+        }
+        naps.next().expect("the sound stopped");
+        thread::sleep(Duration::from_millis(1));
+    };
+    std::iter::repeat_with(next)
+        .take(RATE.frames(Seconds(seconds)).0 as usize)
+        .collect()
+}
+
+/// A sawtooth whose pitch rises every frame.
+fn siren() -> Tune {
+    // INC $02, LDA $02, STA $D401
+    let play = vec![0xE6, 0x02, 0xA5, 0x02, 0x8D, 0x01, 0xD4];
+    tune_of(&Psid {
+        play,
+        ..Psid::tone(0x2000)
+    })
+}
+
+fn rendered(tune: &Tune, seconds: f64) -> Vec<f32> {
+    let output = Output {
+        rate: RATE,
+        mono: false,
+        mutes: Mutes::default(),
+    };
+    let mut samples = vec![0.0; RATE.frames(Seconds(seconds)).0 as usize];
+    Stream::open(tune, tune.own_rendition(), output)
+        .unwrap()
+        .read(&mut samples)
+        .unwrap();
+    samples
+}
+
+#[test]
+fn the_device_gets_the_rendered_samples_and_no_more() {
+    let rig = Rig::playing(&siren(), 0.5, true);
+    let mut tap = rig.tap();
+    assert!(listen(&mut tap, 0.5) == rendered(&siren(), 0.5));
+    rig.wait_for(|event| matches!(event, Event::Finished(_)).then_some(()));
+    assert_eq!(tap.pull(), None);
+}
+
+#[test]
+fn a_pause_is_heard_within_50_ms_and_ends_on_silence() {
+    let rig = Rig::playing(&siren(), 60.0, true);
+    let mut tap = rig.tap();
+    listen(&mut tap, 0.2);
+    rig.player.send(Command::Pause(true));
+    let rest: Vec<_> = std::iter::from_fn(|| tap.pull()).collect();
+    assert!(rest.len() < 2205, "{} frames", rest.len());
+    assert!(rest.last().unwrap()[0].abs() < 1e-6);
+}
+
+#[test]
+fn seeking_back_sounds_like_playing_straight_there() {
+    let rig = Rig::playing(&siren(), 1.0, true);
+    let mut tap = rig.tap();
+    listen(&mut tap, 0.5);
+    rig.player.send(Command::SeekBy(Seconds(-5.0)));
+    let mut heard = listen(&mut tap, 1.0);
+    heard.extend(std::iter::from_fn(|| tap.pull()).map(|[left, _]| left));
+    let straight = rendered(&siren(), 1.0);
+    assert!(heard.ends_with(&straight[4410..]));
+}
+
+#[test]
+fn a_change_of_machine_keeps_the_tick_and_moves_the_time() {
+    let rig = Rig::playing(&siren(), 60.0, true);
+    let mut tap = rig.tap();
+    listen(&mut tap, 3.0);
+    let ntsc = Rendition {
+        standard: Standard::Ntsc,
+        pitch: Standard::Ntsc,
+        model: None,
+    };
+    rig.player.send(Command::Render(ntsc));
+    listen(&mut tap, 1.0);
+    let moments = rig.moments();
+    let steps = || moments.iter().zip(&moments[1..]);
+    assert!(steps().all(|(before, after)| (1..=3).contains(&(after.tick - before.tick).0)));
+    let (before, after) = steps()
+        .find(|(_, after)| after.standard == Standard::Ntsc)
+        .unwrap();
+    let ratio = after.time.0 / before.time.0;
+    assert!((ratio - 50.125 / 59.826).abs() < 0.03, "{ratio}");
+}
+
+#[test]
+fn with_no_device_a_tune_runs_its_course_after_one_notice() {
+    let rig = Rig::playing(&siren(), 0.1, false);
+    assert!(matches!(
+        rig.wait_for(Some),
+        Event::DeviceLost(DeviceError::Absent)
+    ));
+    let last = rig.wait_for(|event| (!matches!(event, Event::Heard(..))).then_some(event));
+    assert!(matches!(last, Event::Finished(_)));
+}
+
+#[test]
+fn a_failed_device_is_reported_and_opened_again() {
+    let rig = Rig::playing(&siren(), 60.0, true);
+    rig.tap().alarm().raise();
+    rig.wait_for(|event| matches!(event, Event::DeviceLost(DeviceError::Failed)).then_some(()));
+    rig.wait_for(|event| matches!(event, Event::DeviceFound).then_some(()));
+    assert!(
+        listen(&mut rig.tap(), 0.1)
+            .iter()
+            .any(|sample| sample.abs() > 0.01)
+    );
+}

@@ -1,0 +1,149 @@
+//! Drives the screen through ratatui's test backend, and stands in for its workers.
+
+use crossterm::event::{KeyCode, KeyEvent};
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Size;
+use sidetrack::album::{Album, Kind, Part, Tune};
+use sidetrack::discover::{self, Found};
+use sidetrack::player::{self, Command, Cue, Preferences};
+use sidetrack::time::Standard;
+use sidetrack::tui::{self, App, Effect, Event, Theme};
+
+use crate::common::Psid;
+
+pub fn tune_of(psid: &Psid) -> Tune {
+    let folder = tempfile::tempdir().unwrap();
+    let file = psid.save(folder.path(), "test.sid");
+    let mut found = discover::open(&[file], &discover::Options::default());
+    found.albums.remove(0).tunes.remove(0)
+}
+
+/// An NTSC game of three parts and 34 tunes.
+pub fn game() -> Album {
+    let named = [
+        ("Title", "Overture", Kind::Music),
+        ("Race", "Pistol", Kind::Effect),
+        ("Race", "Cheer", Kind::Effect),
+        ("Race", "Fanfare", Kind::Music),
+    ];
+    let named = named.map(|(part, name, kind)| (part, name.to_string(), kind));
+    let anthems = (1..=30).map(|number| ("Anthems", format!("Country {number}"), Kind::Anthem));
+    let model = tune_of(&Psid::tone(0x2000));
+    let tunes = (named.into_iter().chain(anthems).zip(1..))
+        .map(|((part, name, kind), number)| Tune {
+            number,
+            part: Part {
+                id: part.to_lowercase(),
+                name: part.into(),
+            },
+            name,
+            kind,
+            standard: Standard::Ntsc,
+            ..model.clone()
+        })
+        .collect();
+    Album {
+        title: "Test Games".into(),
+        files: Vec::new(),
+        tunes,
+        first: 0,
+    }
+}
+
+pub struct Harness {
+    app: App,
+    size: Size,
+    /// What the latest event asked for.
+    pub effects: Vec<Effect>,
+}
+
+impl Harness {
+    pub fn game() -> Self {
+        Self::new(game(), Theme::new(true))
+    }
+
+    pub fn new(album: Album, theme: Theme) -> Self {
+        let found = Found {
+            albums: vec![album],
+            warnings: Vec::new(),
+            errors: Vec::new(),
+        };
+        let size = Size::new(80, 24);
+        let mut app = App::new(found, Preferences::default(), theme, size);
+        let effects = tui::start(&mut app, None);
+        Self { app, size, effects }
+    }
+
+    pub fn send(&mut self, event: Event) {
+        self.effects = tui::update(&mut self.app, event);
+    }
+
+    pub fn hear(&mut self, event: player::Event) {
+        self.send(Event::Player(event));
+    }
+
+    /// A line feed is Enter.
+    pub fn press(&mut self, keys: &str) {
+        for key in keys.chars() {
+            let code = if key == '\n' {
+                KeyCode::Enter
+            } else {
+                KeyCode::Char(key)
+            };
+            self.send(Event::Key(KeyEvent::from(code)));
+        }
+    }
+
+    pub fn resize(&mut self, width: u16, height: u16) {
+        self.size = Size::new(width, height);
+        self.send(Event::Resized(self.size));
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = &Command> {
+        self.effects.iter().filter_map(|effect| match effect {
+            Effect::Player(command) => Some(command),
+            _ => None,
+        })
+    }
+
+    pub fn cue(&self) -> Option<&Cue> {
+        self.commands().find_map(|command| match command {
+            Command::Play(cue) => Some(&**cue),
+            _ => None,
+        })
+    }
+
+    pub fn cells(&self) -> Buffer {
+        let mut terminal =
+            Terminal::new(TestBackend::new(self.size.width, self.size.height)).unwrap();
+        terminal
+            .draw(|frame| tui::draw(&self.app, frame))
+            .unwrap()
+            .buffer
+            .clone()
+    }
+
+    pub fn screen(&self) -> String {
+        let cells = self.cells();
+        let rows = cells.content.chunks(self.size.width.max(1).into());
+        rows.map(|row| {
+            row.iter()
+                .map(|cell| cell.symbol())
+                .chain(["\n"])
+                .collect::<String>()
+        })
+        .collect()
+    }
+
+    /// Asserts that one line of the screen has all these pieces.
+    #[track_caller]
+    pub fn shows(&self, pieces: &[&str]) {
+        let screen = self.screen();
+        let found = screen
+            .lines()
+            .any(|line| pieces.iter().all(|piece| line.contains(piece)));
+        assert!(found, "no line has {pieces:?} in\n{screen}");
+    }
+}

@@ -1,0 +1,8 @@
+//! The player as a listener meets it, with no terminal or sound card.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod engine;
+mod harness;
+mod keys;
+mod looks;
