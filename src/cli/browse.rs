@@ -24,12 +24,10 @@ pub struct Listening {
 impl Listening {
     fn preferences(&self) -> Preferences {
         Preferences {
-            clock: self.hardware.clock.forced(),
-            pitch: self.hardware.pitch,
-            model: self.hardware.chip.forced(),
             mutes: self.mix.mutes(),
             mono: self.mix.mono,
             wishes: self.mix.wishes(),
+            ..self.hardware.preferences()
         }
     }
 }

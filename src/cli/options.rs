@@ -16,6 +16,7 @@ use crate::analysis::Wishes;
 use crate::audio::{Mutes, Output};
 use crate::discover::{self, Found};
 use crate::export::Settings;
+use crate::player::Preferences;
 use crate::time::{SampleRate, Seconds, Standard};
 
 /// Which tunes.
@@ -25,7 +26,7 @@ pub struct Tunes {
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// Numbers, ranges, ids, parts, kinds or pieces of a name, as in 1,5-8,slalom/14,anthem
-    #[arg(short, long, value_name = "SEL")]
+    #[arg(short, long, value_name = "SEL", allow_negative_numbers = true)]
     tune: Vec<String>,
     /// Use no profile: take a .sid file as its header says
     #[arg(long, conflicts_with = "profile")]
@@ -122,23 +123,27 @@ fn report_problems(found: &Found) {
 pub struct Hardware {
     /// The machine, which sets pitch and tempo; auto is what the tune was written for
     #[arg(long, default_value = "auto", ignore_case = true)]
-    pub clock: ClockChoice,
+    clock: ClockChoice,
     /// The sound chip's clock alone: the tempo stays [default: follows --clock]
     #[arg(long, ignore_case = true)]
-    pub pitch: Option<Standard>,
+    pitch: Option<Standard>,
     /// The SID model; auto is the tune's own, or else the 6581
     #[arg(long, default_value = "auto", ignore_case = true)]
-    pub chip: ChipChoice,
+    chip: ChipChoice,
 }
 
 impl Hardware {
-    pub fn rendition(&self, tune: &Tune) -> Rendition {
-        let standard = self.clock.forced().unwrap_or(tune.standard);
-        Rendition {
-            standard,
-            pitch: self.pitch.unwrap_or(standard),
+    pub fn preferences(&self) -> Preferences {
+        Preferences {
+            clock: self.clock.forced(),
+            pitch: self.pitch,
             model: self.chip.forced(),
+            ..Preferences::default()
         }
+    }
+
+    pub fn rendition(&self, tune: &Tune) -> Rendition {
+        self.preferences().rendition(tune)
     }
 }
 

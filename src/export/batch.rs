@@ -42,11 +42,14 @@ pub fn run(
         .into_par_iter()
         .with_max_len(1)
         .map(|(job, products)| {
+            let products = products?;
+            tally.advance(0.0)?;
+            let timing = Timing::of(job, settings);
             tally.advance(measuring_share / jobs.len() as f64)?;
             Ok(Plan {
                 job,
-                products: products?,
-                timing: Timing::of(job, settings)?,
+                products,
+                timing: timing?,
             })
         })
         .collect();

@@ -23,7 +23,7 @@ pub enum ExportError {
     Write { path: PathBuf, cause: io::Error },
     #[error("cannot write to standard output: {0}")]
     Stdout(io::Error),
-    #[error("{length} is too long: {holder} holds at most {limit}")]
+    #[error("{} is too long: {holder} holds at most {}", hours(*.length), hours(*.limit))]
     TooLong {
         length: Seconds,
         holder: &'static str,
@@ -44,6 +44,17 @@ impl ExportError {
     pub fn is_closed_pipe(&self) -> bool {
         matches!(self, Self::Stdout(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
     }
+}
+
+/// `12:25:38`.
+fn hours(time: Seconds) -> String {
+    let seconds = time.0.ceil() as u64;
+    format!(
+        "{}:{:02}:{:02}",
+        seconds / 3600,
+        seconds / 60 % 60,
+        seconds % 60
+    )
 }
 
 pub fn shown(path: &Path) -> String {
