@@ -1,0 +1,129 @@
+//! The digital SID against the per-cycle reference, and against what is known of the chip.
+
+use std::ops::Range;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use sidetrack::album::SidModel::{self, Mos6581, Mos8580};
+use sidetrack::chips::sid::register::*;
+use sidetrack::chips::sid::{DigitalSid, Envelope, Listener, Wave};
+use sidetrack::time::Cycle;
+
+use crate::reference::Reference;
+
+/// Each voice's waveform and level in each cycle. At level 0 the waveform counts as 0.
+struct Recording([Vec<(u32, u8)>; 3]);
+
+impl Listener for Recording {
+    fn hears(&self, _: usize) -> bool {
+        true
+    }
+
+    fn hear(&mut self, voice: usize, cycles: Range<usize>, wave: &Wave, level: u8) {
+        if level > 0 {
+            wave.paint(&mut self.0[voice][cycles], |bits| bits, |slot, bits| *slot = (bits, level));
+        }
+    }
+}
+
+/// A wait, then a write. Values lean towards fast envelopes and single waveforms, which do most.
+fn writes() -> impl Strategy<Value = Vec<(usize, u8, u8)>> {
+    let wait = prop_oneof![30 => 0..4usize, 30 => 0..60usize, 30 => 0..3000usize, 1 => 60_000..80_000usize];
+    let offset = prop_oneof![2 => 0..7u8, 1 => Just(CONTROL)];
+    let mask = prop::sample::select(&[0xFF, 0xFF, 0xF7, 0x87, 0x47, 0x27, 0x17, 0x11, 0x01][..]);
+    let write = (wait, 0..3u8, offset, any::<u8>(), mask)
+        .prop_map(|(wait, voice, offset, value, mask)| (wait, voice * 7 + offset, value & mask));
+    prop::collection::vec(write, 200)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 60,
+        rng_seed: RngSeed::Fixed(6581),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn blocks_equal_the_per_cycle_reference(writes in writes(), old in any::<bool>()) {
+        let model = if old { Mos6581 } else { Mos8580 };
+        let (mut reference, mut heard) = (Reference::new(model), DigitalSid::new(model));
+        let mut unheard = heard.clone();
+        for (wait, register, value) in writes {
+            let (start, end) = (heard.now(), heard.now() + Cycle(wait as u64));
+            let mut recording = Recording([(); 3].map(|()| vec![(0, 0); wait]));
+            heard.run_to(start, end, &mut recording);
+            for cycle in 0..wait {
+                reference.clock();
+                for (voice, recorded) in reference.voices.iter().zip(&recording.0) {
+                    let output = if voice.level > 0 { voice.output } else { 0 };
+                    assert_eq!(recorded[cycle], (output, voice.level), "{cycle} after {start:?}");
+                }
+            }
+            assert_eq!(unheard.read(end, OSC3), heard.read(end, OSC3));
+            assert_eq!(unheard.levels(), reference.voices.map(|voice| voice.level));
+            if model == Mos6581 {
+                assert_eq!(u32::from(unheard.read(end, OSC3)), reference.voices[2].output >> 4);
+            }
+            reference.write(register, value);
+            heard.write(end, register, value);
+            unheard.write(end, register, value);
+        }
+    }
+}
+
+fn cycles_to_reach(envelope: &mut Envelope, level: u8) -> u64 {
+    let reaches = |_: &u64| {
+        envelope.advance(Cycle(1));
+        envelope.level() == level
+    };
+    (1..).find(reaches).unwrap()
+}
+
+#[test]
+fn attacks_take_the_data_sheets_times() {
+    for (rate, milliseconds) in [(1, 8.0), (4, 38.0), (8, 100.0), (10, 500.0)] {
+        let mut envelope = Envelope::default();
+        envelope.set_attack_decay(rate << 4);
+        envelope.set_gate(true);
+        let taken = cycles_to_reach(&mut envelope, 255) as f64 / 1000.0;
+        assert!((taken / milliseconds - 1.0).abs() < 0.03, "rate {rate}: {taken} ms");
+    }
+}
+
+#[test]
+fn a_faster_rate_waits_for_the_counter_to_go_round() {
+    let mut envelope = Envelope::default();
+    envelope.set_sustain_release(0x0F);
+    envelope.advance(Cycle(1000));
+    envelope.set_gate(true);
+    assert!((31_700..31_800).contains(&cycles_to_reach(&mut envelope, 1)));
+}
+
+fn third_voice(model: SidModel, control: u8) -> DigitalSid {
+    let mut sid = DigitalSid::new(model);
+    sid.write(Cycle(0), 14 + FREQUENCY_HIGH, 0xFF);
+    sid.write(Cycle(0), 14 + CONTROL, control);
+    sid
+}
+
+#[test]
+fn a_floating_output_and_the_bus_hold_their_values_and_then_fade() {
+    let mut sid = third_voice(Mos6581, PULSE);
+    sid.write(Cycle(10), 14 + CONTROL, 0);
+    assert_eq!(sid.read(Cycle(1000), OSC3), 0xFF);
+    assert_eq!(sid.read(Cycle(2000), FREQUENCY_LOW), 0xFF);
+    assert_eq!(sid.read(Cycle(20_000), FREQUENCY_LOW), 0);
+    assert_eq!(sid.read(Cycle(3_000_000), OSC3), 0);
+}
+
+#[test]
+fn combined_noise_locks_up_until_the_test_bit_frees_it() {
+    let mut sid = third_voice(Mos6581, NOISE | TRIANGLE);
+    sid.write(Cycle(10_000), 14 + CONTROL, NOISE);
+    assert!((0..50).all(|step| sid.read(Cycle(10_001 + step * 99), OSC3) == 0));
+    sid.write(Cycle(20_000), 14 + CONTROL, NOISE | TEST);
+    sid.write(Cycle(20_010), 14 + CONTROL, NOISE);
+    assert!((0..50).any(|step| sid.read(Cycle(20_011 + step * 99), OSC3) != 0));
+}
