@@ -21,6 +21,8 @@ pub struct Analogue {
     pub filter_gains: [f32; 3],
     /// The filter's damping (1/Q) at the lowest and highest resonance.
     pub damping: [f32; 2],
+    /// What an integrator loses to its amplifier's low gain. It lets bass into the band-pass.
+    pub leak: f32,
     pub cutoff: Cutoff,
 }
 
@@ -52,6 +54,7 @@ const MOS_6581: Analogue = Analogue {
     loudness: 0.22,
     filter_gains: [0.82, 0.82, 0.7],
     damping: [1.45, 0.42],
+    leak: 0.17,
     cutoff: Cutoff::Transistor(Transistor {
         floor_hertz: 250.0,
         knee: 400.0,
@@ -69,6 +72,7 @@ const MOS_8580: Analogue = Analogue {
     loudness: 0.19,
     filter_gains: [1.02, 1.0, 1.0],
     damping: [1.45, 0.39],
+    leak: 0.0,
     cutoff: Cutoff::Linear {
         hertz_per_step: 7.1,
     },

@@ -80,7 +80,7 @@ impl Filter {
         self.damping = analogue.damping(setting.resonance);
         // Each of the three stages inverts.
         let outputs = [(LOW_PASS, -1.0), (BAND_PASS, 1.0), (HIGH_PASS, -1.0)];
-        self.mix = std::array::from_fn(|index| {
+        let [low, band, high] = std::array::from_fn(|index| {
             let (bit, sign) = outputs[index];
             if setting.mode & bit == 0 {
                 0.0
@@ -88,6 +88,13 @@ impl Filter {
                 sign * analogue.filter_gains[index]
             }
         });
+        // Leaking integrators are ideal ones with a share of each output in the one before.
+        let leak = analogue.leak;
+        self.mix = [
+            low + leak * (band + leak * high),
+            band + 2.0 * leak * high,
+            high,
+        ];
     }
 
     /// Ends a decay before it reaches the subnormal numbers, which are slow.

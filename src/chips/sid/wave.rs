@@ -5,6 +5,8 @@ use super::combined::Table;
 /// The highest value of a waveform.
 pub const PEAK: u32 = 0xFFF;
 pub(super) const TOP_BIT: u32 = 0x80_0000;
+/// Cycles of a combined waveform that are looked up at a time.
+const LOOK_UPS: usize = 128;
 
 /// A 24-bit phase that grows by the same step each cycle.
 #[derive(Clone, Copy, Debug)]
@@ -120,10 +122,28 @@ impl Wave {
                 let (low, high) = (convert(0), convert(PEAK));
                 each(slots, put, |cycle| if is_high(cycle) { high } else { low });
             }
-            Shape::Combined(table) => each(slots, put, |cycle| {
-                let lines = u32::from(is_high(cycle)) * PEAK;
-                convert(u32::from(table[top(cycle) as usize]) & lines)
-            }),
+            Shape::Combined(table) => {
+                // Three passes, so that the look-up does not keep the others from vectorising.
+                let mut values = [0; LOOK_UPS];
+                for (first, slots) in (0..).step_by(LOOK_UPS).zip(slots.chunks_mut(LOOK_UPS)) {
+                    let values = &mut values[..slots.len()];
+                    // A low pulse gives zero, as the table's first entry does.
+                    let index = |cycle| {
+                        if is_high(first + cycle) {
+                            top(first + cycle)
+                        } else {
+                            0
+                        }
+                    };
+                    each(values, |value, index| *value = index, index);
+                    for value in values.iter_mut() {
+                        *value = table[(*value & PEAK) as usize].into();
+                    }
+                    for (slot, value) in slots.iter_mut().zip(values) {
+                        put(slot, convert(*value));
+                    }
+                }
+            }
         }
     }
 }
