@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Cause;
 use crate::album::{Album, Kind, Part, Source, Tune};
 use crate::formats::psid::{Flavour, SidFile};
+use crate::machine::bank_for;
 use crate::recipe::{Drive, Recipe, Registers, SidDrive, SidEnvironment, Step};
 
 pub fn album(path: &Path, file: &SidFile) -> Result<Album, Cause> {
@@ -57,13 +58,6 @@ pub fn album(path: &Path, file: &SidFile) -> Result<Album, Cause> {
 /// The steps that leave memory as a subtune's init does. `subtune` counts from 1.
 pub fn init_steps(file: &SidFile, subtune: u16) -> Option<Vec<Step>> {
     let a = u8::try_from(subtune.checked_sub(1)?).ok()?;
-    // The format banks out whatever would hide the routine.
-    let port = match file.init {
-        ..0xA000 => 0x37,
-        0xA000..0xD000 => 0x36,
-        0xD000..0xE000 => 0x34,
-        0xE000.. => 0x35,
-    };
     let call = Step::Call {
         address: file.init,
         registers: Registers {
@@ -76,7 +70,7 @@ pub fn init_steps(file: &SidFile, subtune: u16) -> Option<Vec<Step>> {
             load(file),
             Step::Poke {
                 address: 1,
-                value: port,
+                value: bank_for(file.init),
             },
             call,
         ]

@@ -16,6 +16,7 @@ mod kernal {
 
 pub use fault::Fault;
 pub use performance::Performance;
+pub use sid_file::bank_for;
 pub use trial::memory_after;
 
 use crate::album::SidChip;

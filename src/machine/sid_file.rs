@@ -18,7 +18,7 @@ const STACK_END: u16 = 0x0100;
 const START_IN_FRAME: Cycle = Cycle(130);
 
 /// The value of the port at `$01` under which a PSID's routine is called.
-fn bank_for(address: u16) -> u8 {
+pub fn bank_for(address: u16) -> u8 {
     match address {
         ..0xA000 => 0x37,
         0xA000..0xD000 => 0x36,

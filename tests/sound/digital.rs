@@ -21,7 +21,11 @@ impl Listener for Recording {
 
     fn hear(&mut self, voice: usize, cycles: Range<usize>, wave: &Wave, level: u8) {
         if level > 0 {
-            wave.paint(&mut self.0[voice][cycles], |bits| bits, |slot, bits| *slot = (bits, level));
+            wave.paint(
+                &mut self.0[voice][cycles],
+                |bits| bits,
+                |slot, bits| *slot = (bits, level),
+            );
         }
     }
 }
@@ -88,7 +92,10 @@ fn attacks_take_the_data_sheets_times() {
         envelope.set_attack_decay(rate << 4);
         envelope.set_gate(true);
         let taken = cycles_to_reach(&mut envelope, 255) as f64 / 1000.0;
-        assert!((taken / milliseconds - 1.0).abs() < 0.03, "rate {rate}: {taken} ms");
+        assert!(
+            (taken / milliseconds - 1.0).abs() < 0.03,
+            "rate {rate}: {taken} ms"
+        );
     }
 }
 

@@ -11,8 +11,15 @@ use crate::common::{Psid, sid_writes};
 pub const SECOND: usize = 48_000;
 
 pub fn first_tune(path: PathBuf) -> Tune {
-    let options = discover::Options { raw: true, ..Default::default() };
-    discover::open(&[path], &options).albums.remove(0).tunes.remove(0)
+    let options = discover::Options {
+        raw: true,
+        ..Default::default()
+    };
+    discover::open(&[path], &options)
+        .albums
+        .remove(0)
+        .tunes
+        .remove(0)
 }
 
 pub fn tune(psid: &Psid) -> Tune {
@@ -21,9 +28,19 @@ pub fn tune(psid: &Psid) -> Tune {
 
 /// A sawtooth through a sweeping filter beside noise, with the volume changing each frame.
 pub fn busy_tune() -> Tune {
-    let voices = [(1, 0x11), (6, 0xF0), (4, 0x21), (8, 0x30), (13, 0x80), (11, 0x81), (23, 0xC1)];
+    let voices = [
+        (1, 0x11),
+        (6, 0xF0),
+        (4, 0x21),
+        (8, 0x30),
+        (13, 0x80),
+        (11, 0x81),
+        (23, 0xC1),
+    ];
     // INC $FB, LDA $FB, STA $D416, AND #3, ORA #$1C, STA $D418
-    let play = [0xE6, 0xFB, 0xA5, 0xFB, 0x8D, 0x16, 0xD4, 0x29, 3, 0x09, 0x1C, 0x8D, 0x18, 0xD4];
+    let play = [
+        0xE6, 0xFB, 0xA5, 0xFB, 0x8D, 0x16, 0xD4, 0x29, 3, 0x09, 0x1C, 0x8D, 0x18, 0xD4,
+    ];
     tune(&Psid::new(&sid_writes(&voices), &play))
 }
 
@@ -32,12 +49,17 @@ pub fn open(tune: &Tune) -> Stream {
 }
 
 pub fn open_muted(tune: &Tune, channels: &[usize]) -> Stream {
-    let output = Output { mutes: mutes(channels), ..Output::default() };
+    let output = Output {
+        mutes: mutes(channels),
+        ..Output::default()
+    };
     Stream::open(tune, tune.own_rendition(), output).unwrap()
 }
 
 pub fn mutes(channels: &[usize]) -> Mutes {
-    channels.iter().fold(Mutes::default(), |mutes, &channel| mutes.with(channel, true))
+    channels.iter().fold(Mutes::default(), |mutes, &channel| {
+        mutes.with(channel, true)
+    })
 }
 
 pub fn listen(stream: &mut Stream, frames: usize) -> Vec<f32> {
@@ -47,7 +69,9 @@ pub fn listen(stream: &mut Stream, frames: usize) -> Vec<f32> {
 }
 
 pub fn peak(samples: &[f32]) -> f32 {
-    samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak))
+    samples
+        .iter()
+        .fold(0.0, |peak, sample| sample.abs().max(peak))
 }
 
 pub fn largest_difference(a: &[f32], b: &[f32]) -> f32 {

@@ -10,7 +10,10 @@ use crate::listening::*;
 #[test]
 fn setting_up_the_volume_makes_no_pop() {
     let init = sid_writes(&[(24, 0), (24, 15), (24, 0), (24, 0x1F)]);
-    assert_eq!(peak(&listen(&mut open(&tune(&Psid::new(&init, &[]))), SECOND)), 0.0);
+    assert_eq!(
+        peak(&listen(&mut open(&tune(&Psid::new(&init, &[]))), SECOND)),
+        0.0
+    );
 }
 
 #[test]
@@ -18,14 +21,24 @@ fn samples_are_heard_from_the_start_unless_muted() {
     // INX, STX $D418, JMP $1000
     let ramp = tune(&Psid::new(&[0xE8, 0x8E, 0x18, 0xD4, 0x4C, 0x00, 0x10], &[]));
     assert!(peak(&listen(&mut open(&ramp), SECOND / 20)) > 0.05);
-    assert_eq!(peak(&listen(&mut open_muted(&ramp, &[3]), SECOND / 20)), 0.0);
+    assert_eq!(
+        peak(&listen(&mut open_muted(&ramp, &[3]), SECOND / 20)),
+        0.0
+    );
 }
 
 #[test]
 fn a_held_note_has_no_offset_and_a_finished_one_decays_to_zero() {
     let held = listen(&mut open(&tune(&Psid::tone(0x4000))), SECOND);
     assert!((held[SECOND / 2..].iter().sum::<f32>() / 24_000.0).abs() < 1e-4);
-    let pluck = sid_writes(&[(24, 0x1F), (23, 0xF1), (1, 0x20), (5, 0x04), (4, 0x21), (24, 0x1C)]);
+    let pluck = sid_writes(&[
+        (24, 0x1F),
+        (23, 0xF1),
+        (1, 0x20),
+        (5, 0x04),
+        (4, 0x21),
+        (24, 0x1C),
+    ]);
     let samples = listen(&mut open(&tune(&Psid::new(&pluck, &[]))), SECOND);
     assert!(peak(&samples) > 0.05);
     assert_eq!(peak(&samples[SECOND * 3 / 4..]), 0.0);
@@ -37,7 +50,9 @@ fn stems_add_up_to_the_whole_and_four_mutes_are_silence() {
     let render = |muted: &[usize]| listen(&mut open_muted(&tune, muted), SECOND / 2);
     assert_eq!(peak(&render(&[0, 1, 2, 3])), 0.0);
     let stems = [[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]].map(|muted| render(&muted));
-    let sum: Vec<f32> = (0..SECOND / 2).map(|at| stems.iter().map(|stem| stem[at]).sum()).collect();
+    let sum: Vec<f32> = (0..SECOND / 2)
+        .map(|at| stems.iter().map(|stem| stem[at]).sum())
+        .collect();
     assert!(largest_difference(&sum, &render(&[])) < 1e-5);
 }
 
@@ -46,7 +61,9 @@ fn the_samples_do_not_depend_on_how_they_are_read_or_watched() {
     let tune = busy_tune();
     let mut stream = open(&tune);
     stream.set_monitoring(true);
-    let pieces: Vec<f32> = (0..200).flat_map(|frames| listen(&mut stream, frames)).collect();
+    let pieces: Vec<f32> = (0..200)
+        .flat_map(|frames| listen(&mut stream, frames))
+        .collect();
     assert!(pieces == listen(&mut open(&tune), pieces.len()));
     let monitor = stream.monitor();
     assert_eq!(monitor.channels.each_ref().map(Vec::len), [199; 4]);
@@ -66,7 +83,10 @@ fn seeking_sounds_like_playing_straight_there() {
     let (mut played, mut sought) = (open(&busy_tune()), open(&busy_tune()));
     listen(&mut played, 123_456);
     sought.skip_to(Frames(123_456)).unwrap();
-    assert_eq!((sought.position(), sought.tick()), (played.position(), played.tick()));
+    assert_eq!(
+        (sought.position(), sought.tick()),
+        (played.position(), played.tick())
+    );
     assert!(largest_difference(&listen(&mut played, 9000), &listen(&mut sought, 9000)) < 1e-5);
 }
 
@@ -91,17 +111,32 @@ fn live_switches_make_no_click() {
 #[test]
 fn two_chips_are_stereo_unless_mono() {
     let mut tune = tune(&Psid::tone(0x1000));
-    tune.chips.push(SidChip { address: 0xD420, model: SidModel::Mos8580 });
+    tune.chips.push(SidChip {
+        address: 0xD420,
+        model: SidModel::Mos8580,
+    });
     let samples = listen(&mut open(&tune), SECOND / 4);
     assert!(peak(&samples) > 0.05 && samples.chunks(2).all(|frame| frame[1] == 0.0));
-    let mono = Output { mono: true, ..Output::default() };
-    assert_eq!(Stream::open(&tune, tune.own_rendition(), mono).unwrap().channels(), 1);
+    let mono = Output {
+        mono: true,
+        ..Output::default()
+    };
+    assert_eq!(
+        Stream::open(&tune, tune.own_rendition(), mono)
+            .unwrap()
+            .channels(),
+        1
+    );
 }
 
 #[test]
 fn a_fade_runs_from_full_level_to_silence() {
     let mut samples = [1.0; 14];
-    Fade { start: Frames(12), length: Frames(4) }.apply(Frames(10), 2, &mut samples);
+    Fade {
+        start: Frames(12),
+        length: Frames(4),
+    }
+    .apply(Frames(10), 2, &mut samples);
     assert_eq!(samples[..4], [1.0; 4]);
     assert!((samples[6] - 0.5).abs() < 1e-6);
     assert_eq!(samples[10..], [0.0; 4]);

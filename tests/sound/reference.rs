@@ -4,9 +4,20 @@ use sidetrack::album::SidModel;
 use sidetrack::chips::sid::combined_waveform;
 use sidetrack::chips::sid::register::*;
 
-const PERIODS: [u32; 16] = [9, 32, 63, 95, 149, 220, 267, 313, 392, 977, 1954, 3126, 3907, 11720, 19532, 31251];
+const PERIODS: [u32; 16] = [
+    9, 32, 63, 95, 149, 220, 267, 313, 392, 977, 1954, 3126, 3907, 11720, 19532, 31251,
+];
 /// Each line of the noise output, and the bit of the shift register that drives it.
-const NOISE_LINES: [(u32, u32); 8] = [(11, 20), (10, 18), (9, 14), (8, 11), (7, 9), (6, 5), (5, 2), (4, 0)];
+const NOISE_LINES: [(u32, u32); 8] = [
+    (11, 20),
+    (10, 18),
+    (9, 14),
+    (8, 11),
+    (7, 9),
+    (6, 5),
+    (5, 2),
+    (4, 0),
+];
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Stage {
@@ -73,7 +84,12 @@ impl Voice {
             self.gate_timer = 2;
         }
         if changed & value & TEST != 0 {
-            (self.phase, self.pulse_high, self.shift_timer, self.fill_timer) = (0, true, 0, fill);
+            (
+                self.phase,
+                self.pulse_high,
+                self.shift_timer,
+                self.fill_timer,
+            ) = (0, true, 0, fill);
         } else if changed & TEST != 0 {
             self.shift_noise(1);
         }
@@ -115,7 +131,10 @@ impl Voice {
             lines = 0;
         }
         if self.has(NOISE) {
-            lines &= NOISE_LINES.iter().map(|(line, bit)| (self.noise >> bit & 1) << line).sum::<u32>();
+            lines &= NOISE_LINES
+                .iter()
+                .map(|(line, bit)| (self.noise >> bit & 1) << line)
+                .sum::<u32>();
             for (line, bit) in NOISE_LINES {
                 if lines >> line & 1 == 0 && !self.has(TEST) {
                     self.noise &= !(1 << bit);
@@ -133,7 +152,11 @@ impl Voice {
 
     fn clock_envelope(&mut self) {
         if expires(&mut self.gate_timer) {
-            self.stage = if self.has(GATE) { Stage::Attack } else { Stage::Release };
+            self.stage = if self.has(GATE) {
+                Stage::Attack
+            } else {
+                Stage::Release
+            };
             self.moving |= self.has(GATE);
         }
         if expires(&mut self.step_timer) && self.moving {
@@ -163,12 +186,22 @@ impl Voice {
     }
 
     fn step_level(&mut self) {
-        self.level = self.level.wrapping_add_signed(if self.stage == Stage::Attack { 1 } else { -1 });
+        self.level = self
+            .level
+            .wrapping_add_signed(if self.stage == Stage::Attack { 1 } else { -1 });
         if self.stage == Stage::Attack && self.level == 255 {
             self.stage = Stage::Decay;
         }
         self.moving = self.level != 0;
-        for (level, divisor) in [(255, 1), (93, 2), (54, 4), (26, 8), (14, 16), (6, 30), (0, 1)] {
+        for (level, divisor) in [
+            (255, 1),
+            (93, 2),
+            (54, 4),
+            (26, 8),
+            (14, 16),
+            (6, 30),
+            (0, 1),
+        ] {
             if self.level == level {
                 self.divisor = divisor;
             }
@@ -183,8 +216,17 @@ pub struct Reference {
 
 impl Reference {
     pub fn new(model: SidModel) -> Self {
-        let voice = Voice { phase: 0x55_5555, pulse_high: true, noise: 0x7F_FFFE, divisor: 1, ..Voice::default() };
-        Self { model, voices: [voice; 3] }
+        let voice = Voice {
+            phase: 0x55_5555,
+            pulse_high: true,
+            noise: 0x7F_FFFE,
+            divisor: 1,
+            ..Voice::default()
+        };
+        Self {
+            model,
+            voices: [voice; 3],
+        }
     }
 
     pub fn write(&mut self, register: u8, value: u8) {
@@ -197,7 +239,10 @@ impl Reference {
 
     pub fn clock(&mut self) {
         const SOURCE: [usize; 3] = [2, 0, 1];
-        let rose = self.voices.each_mut().map(|voice| voice.clock_phase(self.model));
+        let rose = self
+            .voices
+            .each_mut()
+            .map(|voice| voice.clock_phase(self.model));
         let struck = [0, 1, 2].map(|voice| self.voices[voice].has(SYNC) && rose[SOURCE[voice]]);
         for (index, voice) in self.voices.iter_mut().enumerate() {
             if struck[index] && !struck[SOURCE[index]] {

@@ -11,14 +11,31 @@ use crate::common::{Psid, sid_writes};
 use crate::listening::*;
 
 fn stream(psid: &Psid, standard: Standard, pitch: Standard, rate: u32) -> Stream {
-    let output = Output { rate: SampleRate(rate), ..Output::default() };
-    Stream::open(&tune(psid), Rendition { standard, pitch, model: None }, output).unwrap()
+    let output = Output {
+        rate: SampleRate(rate),
+        ..Output::default()
+    };
+    Stream::open(
+        &tune(psid),
+        Rendition {
+            standard,
+            pitch,
+            model: None,
+        },
+        output,
+    )
+    .unwrap()
 }
 
 /// The moments, in frames, at which the sound rises through a level.
 fn rises(samples: &[f32], level: f32) -> Vec<f64> {
-    let pairs = samples.windows(2).enumerate().filter(|(_, pair)| pair[0] < level && pair[1] >= level);
-    pairs.map(|(at, pair)| at as f64 + f64::from((level - pair[0]) / (pair[1] - pair[0]))).collect()
+    let pairs = samples
+        .windows(2)
+        .enumerate()
+        .filter(|(_, pair)| pair[0] < level && pair[1] >= level);
+    pairs
+        .map(|(at, pair)| at as f64 + f64::from((level - pair[0]) / (pair[1] - pair[0])))
+        .collect()
 }
 
 fn mean_spacing(moments: &[f64]) -> f64 {
@@ -38,7 +55,10 @@ fn top_c_is_2093_hertz_on_ntsc_and_65_cents_lower_on_pal() {
         let ntsc = top_c(Ntsc, Ntsc, rate);
         assert_eq!(ntsc.0.round(), 2093.0);
         for pal in [top_c(Pal, Pal, rate), top_c(Ntsc, Pal, rate)] {
-            assert!((ntsc.cents_above(pal).0 - 64.6).abs() < 0.1, "{pal:?} at {rate}");
+            assert!(
+                (ntsc.cents_above(pal).0 - 64.6).abs() < 0.1,
+                "{pal:?} at {rate}"
+            );
         }
     }
 }
@@ -46,7 +66,10 @@ fn top_c_is_2093_hertz_on_ntsc_and_65_cents_lower_on_pal() {
 #[test]
 fn tempo_follows_the_machine_whatever_the_pitch() {
     // LDA $FB, EOR #15, STA $FB, STA $D418
-    let clicks = Psid::new(&[0xA9, 0, 0x85, 0xFB], &[0xA5, 0xFB, 0x49, 15, 0x85, 0xFB, 0x8D, 0x18, 0xD4]);
+    let clicks = Psid::new(
+        &[0xA9, 0, 0x85, 0xFB],
+        &[0xA5, 0xFB, 0x49, 15, 0x85, 0xFB, 0x8D, 0x18, 0xD4],
+    );
     for pitch in [Pal, Ntsc] {
         let samples = listen(&mut stream(&clicks, Pal, pitch, 48_000), 5 * SECOND);
         let two_frames = 2.0 * 63.0 * 312.0 / 985_248.0 * 48_000.0;
@@ -77,7 +100,10 @@ fn a_high_sawtooth_has_no_alias_above_minus_80_decibels() {
         let alias = (hertz - (hertz / 48_000.0).round() * 48_000.0).abs();
         let overtones = alias / fundamental;
         if alias < 20_000.0 && (overtones - overtones.round()).abs() * fundamental > 40.0 {
-            assert!(strength(samples, alias) < limit, "harmonic {harmonic} at {alias} Hz");
+            assert!(
+                strength(samples, alias) < limit,
+                "harmonic {harmonic} at {alias} Hz"
+            );
         }
     }
 }
@@ -86,7 +112,8 @@ fn a_high_sawtooth_has_no_alias_above_minus_80_decibels() {
 fn a_low_pass_filter_takes_away_the_overtones() {
     let overtone = |routing| {
         let mut psid = Psid::tone(0x1000);
-        psid.init.extend(sid_writes(&[(22, 0x10), (23, routing), (24, 0x1F)]));
+        psid.init
+            .extend(sid_writes(&[(22, 0x10), (23, routing), (24, 0x1F)]));
         let mut stream = stream(&psid, Pal, Pal, 48_000);
         stream.skip_to(Frames(24_000)).unwrap();
         strength(&listen(&mut stream, 9600), 40.0 * 985_248.0 / 4096.0)
