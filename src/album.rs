@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::recipe::Recipe;
-use crate::time::{Clock, Standard};
+use crate::time::{Clock, Seconds, Standard};
 
 /// The tunes of one game, or of one file that no profile knows.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +39,7 @@ pub struct Tune {
     /// One to three; the first is at `$D400`.
     pub chips: Vec<SidChip>,
     pub recipe: Recipe,
+    pub documented: Documented,
 }
 
 impl Tune {
@@ -52,6 +54,32 @@ impl Tune {
             standard: self.standard,
             pitch: self.standard,
             model: None,
+        }
+    }
+}
+
+/// What HVSC's documents say of a tune, beside its name and author.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Documented {
+    /// Under the tune's own standard.
+    pub length: Option<Seconds>,
+    pub covers: Vec<Cover>,
+    /// Those on the tune, then on its file, then on its folder.
+    pub comments: Vec<Arc<str>>,
+}
+
+/// Another work that a tune plays.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Cover {
+    pub title: String,
+    pub artist: String,
+}
+
+impl fmt::Display for Cover {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.artist.as_str() {
+            "" => formatter.write_str(&self.title),
+            artist => write!(formatter, "{}, by {artist}", self.title),
         }
     }
 }

@@ -73,6 +73,10 @@ impl Span {
             } else {
                 DEFAULT_LENGTH
             }),
+            Ending::Listed { length, repeat } => {
+                let pass = repeat.map_or(length, |(_, period)| period.max(SHORTEST_PASS));
+                faded_after(length + Seconds(pass.0 * f64::from(wishes.loops.saturating_sub(1))))
+            }
             // The loop is only the background that the effect runs on into, such as wind after a crash.
             Ending::Loops { intro, .. }
                 if is_effect && intro >= OWN_SOUND && wishes.loops == 1 && fade.0 > 0.0 =>
@@ -115,6 +119,19 @@ mod tests {
             length: None,
         };
         assert_eq!(span(Kind::Music, looping(5.0, 30.0), thrice), (95.0, 0.0));
+    }
+
+    #[test]
+    fn further_passes_follow_a_listed_length() {
+        let ending = Ending::Listed {
+            length: Seconds(36.0),
+            repeat: Some((Seconds(5.0), Seconds(30.0))),
+        };
+        let twice = Wishes {
+            loops: 2,
+            ..Wishes::default()
+        };
+        assert_eq!(span(Kind::Music, ending, twice), (74.0, 8.0));
     }
 
     #[test]

@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::options::{Hardware, Tunes, Workers};
 use super::report::{self, Failure, counted, subject};
-use crate::album::{Album, Kind, Rendition, SidModel, Source, Tune};
+use crate::album::{Album, Cover, Kind, Rendition, SidModel, Source, Tune};
 use crate::analysis::{self, Ending};
 use crate::machine::Fault;
 use crate::text::printable;
@@ -112,6 +112,10 @@ struct Record {
     silent: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    covers: Vec<Cover>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    comments: Vec<String>,
     source: Source,
     files: Vec<String>,
 }
@@ -135,7 +139,11 @@ impl Record {
             seconds: entry.seconds().map(to_millisecond),
             ending: ending.label(),
             loop_start: match ending {
-                Ending::Loops { intro, .. } => Some(to_millisecond(intro)),
+                Ending::Loops { intro, .. }
+                | Ending::Listed {
+                    repeat: Some((intro, _)),
+                    ..
+                } => Some(to_millisecond(intro)),
                 _ => None,
             },
             silent: match ending {
@@ -143,6 +151,15 @@ impl Record {
                 _ => None,
             },
             fault: entry.ending.as_ref().err().map(Fault::to_string),
+            covers: (tune.documented.covers.iter())
+                .map(|cover| Cover {
+                    title: printable(&cover.title),
+                    artist: printable(&cover.artist),
+                })
+                .collect(),
+            comments: (tune.documented.comments.iter())
+                .map(|comment| printable(comment))
+                .collect(),
             source: tune.source,
             files: (album.files.iter())
                 .map(|file| printable(&file.to_string_lossy()))
@@ -184,8 +201,30 @@ fn write_tables(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
         let titles = COLUMNS.map(|(title, _)| title.to_owned());
         let rows: Vec<Row> = iter::once(titles).chain(entries.iter().map(row)).collect();
         write_aligned(out, &rows)?;
+        write_notes(out, entries)?;
     }
     Ok(())
+}
+
+/// What STIL says. A comment that all the tunes share stands once, with no number.
+fn write_notes(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
+    let tunes = || entries.iter().map(|entry| entry.tune);
+    let mut shared =
+        (tunes().next()).map_or_else(Vec::new, |tune| tune.documented.comments.clone());
+    shared.retain(|comment| tunes().all(|tune| tune.documented.comments.contains(comment)));
+    let mixed_authors = !tunes().is_sorted_by(|a, b| a.author == b.author);
+    for tune in tunes() {
+        let is_credited = mixed_authors && tune.source == Source::Header;
+        let author = is_credited.then(|| format!("By {}", tune.author));
+        let covers = (tune.documented.covers.iter()).map(|cover| format!("Covers {cover}"));
+        let comments = (tune.documented.comments.iter())
+            .filter(|comment| !shared.contains(comment))
+            .map(ToString::to_string);
+        for note in author.into_iter().chain(covers).chain(comments) {
+            writeln!(out, "  #{}: {}", tune.number, printable(&note))?;
+        }
+    }
+    (shared.iter()).try_for_each(|comment| writeln!(out, "  {}", printable(comment)))
 }
 
 /// `World Games · Steve Mage · 1986 Epyx · NTSC · 6581 · 97 tunes`

@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::thread;
+use std::{env, thread};
 
 use anyhow::Context;
 use clap::Args;
@@ -28,12 +28,15 @@ pub struct Tunes {
     /// Numbers, ranges, ids, parts, kinds or pieces of a name, as in 1,5-8,slalom/14,anthem
     #[arg(short, long, value_name = "SEL", allow_negative_numbers = true)]
     tune: Vec<String>,
-    /// Use no profile: take a .sid file as its header says
+    /// Use no profile and none of HVSC's documents: take a .sid file as its header says
     #[arg(long, conflicts_with = "profile")]
     raw: bool,
     /// Use a profile of your own
     #[arg(long, value_name = "FILE")]
     profile: Option<PathBuf>,
+    /// HVSC's root, for its names, comments and lengths [default: HVSC_BASE, or found above the file]
+    #[arg(long, value_name = "DIR")]
+    hvsc: Option<PathBuf>,
     /// Include the entries that a profile knows to be silent
     #[arg(long)]
     all: bool,
@@ -45,6 +48,9 @@ impl Tunes {
             raw: self.raw,
             all: self.all,
             profile: self.profile.clone(),
+            hvsc: self.hvsc.clone(),
+            hvsc_base: (env::var_os("HVSC_BASE").filter(|base| !base.is_empty()))
+                .map(PathBuf::from),
         }
     }
 

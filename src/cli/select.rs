@@ -132,6 +132,7 @@ mod tests {
             source: Source::Profile,
             standard: Default::default(),
             chips: Vec::new(),
+            documented: Default::default(),
             recipe: Recipe {
                 prepare: [].into(),
                 start: Vec::new(),

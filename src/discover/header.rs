@@ -1,15 +1,16 @@
 //! The tunes that a `.sid` header declares.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::Cause;
-use crate::album::{Album, Kind, Part, Source, Tune};
+use super::input::Input;
+use crate::album::{Album, Documented, Kind, Part, Source, Tune};
 use crate::formats::psid::{Flavour, SidFile};
 use crate::machine::bank_for;
 use crate::recipe::{Drive, Recipe, Registers, SidDrive, SidEnvironment, Step};
 
-pub fn album(path: &Path, file: &SidFile) -> Result<Album, Cause> {
+pub fn album(input: &Input, file: &SidFile) -> Result<Album, Cause> {
+    let path = &input.path;
     let title = match file.title.as_str() {
         "" => path
             .file_stem()
@@ -21,7 +22,7 @@ pub fn album(path: &Path, file: &SidFile) -> Result<Album, Cause> {
     let prepare: Arc<[Step]> = Arc::new([load(file)]);
     let tune = |subtune: u8| {
         let number = usize::from(subtune) + 1;
-        Ok(Tune {
+        let mut tune = Tune {
             number,
             id: number.to_string(),
             part: Part::default(),
@@ -41,7 +42,10 @@ pub fn album(path: &Path, file: &SidFile) -> Result<Album, Cause> {
                 start: Vec::new(),
                 drive: drive(file, subtune)?,
             },
-        })
+            documented: Documented::default(),
+        };
+        input.record.describe(&mut tune, file.subtunes);
+        Ok(tune)
     };
     let tunes = (0..=u8::MAX)
         .take(file.subtunes.into())

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::hvsc::Record;
 use super::profile::ProfileError;
 use super::{Found, OpenError};
 use crate::formats::psid::{self, SidError, SidFile};
@@ -17,6 +18,7 @@ pub const LARGEST_FILE: u64 = 64 << 20;
 pub struct Input {
     pub path: PathBuf,
     pub content: Content,
+    pub record: Record,
 }
 
 pub enum Content {
@@ -36,6 +38,8 @@ pub enum Cause {
     UnknownType,
     #[error("the folder holds no file that Sidetrack can open")]
     BareFolder,
+    #[error("not HVSC's root: it has neither DOCUMENTS/Songlengths.md5 nor DOCUMENTS/STIL.txt")]
+    NotHvsc,
     #[error(transparent)]
     Sid(#[from] SidError),
     #[error("this is a BASIC tune, which Sidetrack cannot play yet")]
@@ -113,6 +117,7 @@ fn read(path: &Path) -> Result<Input, Cause> {
     Ok(Input {
         path: path.to_owned(),
         content: Content::Sid(SidFile::parse(&bytes)?),
+        record: Record::default(),
     })
 }
 

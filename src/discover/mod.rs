@@ -1,6 +1,7 @@
 //! From the files that a user names to the albums that they hold.
 
 mod header;
+mod hvsc;
 mod input;
 pub mod profile;
 mod recognise;
@@ -18,12 +19,16 @@ use recognise::Game;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Take each file as it describes itself, with no profile.
+    /// Take each file as it describes itself, with no profile and none of HVSC's documents.
     pub raw: bool,
     /// Also list the entries that a profile knows to be silent.
     pub all: bool,
     /// A user's profile, which is tried before the built-in ones.
     pub profile: Option<PathBuf>,
+    /// HVSC's root, as the user named it.
+    pub hvsc: Option<PathBuf>,
+    /// HVSC's root, as the environment names it. With neither, it is looked for above each file.
+    pub hvsc_base: Option<PathBuf>,
 }
 
 #[derive(Debug, Default)]
@@ -64,7 +69,8 @@ pub fn open(paths: &[PathBuf], options: &Options) -> Found {
             };
         }
     };
-    let inputs = input::read_all(paths, &mut found);
+    let mut inputs = input::read_all(paths, &mut found);
+    hvsc::consult(&mut inputs, options, &mut found);
     let matches: Vec<_> = inputs
         .par_iter()
         .map(|input| recognise::first_match(&profiles, input))
@@ -115,6 +121,6 @@ fn profiles(options: &Options) -> Result<Vec<Profile>, OpenError> {
 
 fn unprofiled(input: &Input) -> Result<Album, Cause> {
     match &input.content {
-        Content::Sid(file) => header::album(&input.path, file),
+        Content::Sid(file) => header::album(input, file),
     }
 }

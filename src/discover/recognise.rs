@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::header;
 use super::input::{Content, Input};
 use super::profile::{Origin, PartProfile, Profile, TuneProfile};
-use crate::album::{Album, Part, SidChip, Source, Tune};
+use crate::album::{Album, Documented, Part, SidChip, Source, Tune};
 use crate::machine;
 use crate::recipe::{Drive, Recipe, Step};
 use crate::text::printable;
@@ -170,7 +170,7 @@ impl<'a> Game<'a> {
             .map(|(input, part)| Some((*input, part.origin.own_subtunes.as_ref()?)));
         let (input, own_subtunes) = hosts.next()??;
         let Content::Sid(file) = &input.content;
-        let mut album = header::album(&input.path, file)
+        let mut album = header::album(input, file)
             .ok()
             .filter(|_| hosts.all(|host| host.is_some()))?;
         album
@@ -237,6 +237,7 @@ impl<'a> Game<'a> {
             source: Source::Profile,
             standard: self.profile.clock,
             chips: vec![SidChip::built_in(self.profile.chip)],
+            documented: Documented::default(),
             recipe: Recipe {
                 prepare,
                 start: part

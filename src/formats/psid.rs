@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::hvsc::songlengths::Fingerprint;
 use crate::album::{SidChip, SidModel};
 use crate::recipe::Speed;
 use crate::time::Standard;
@@ -30,6 +31,7 @@ pub struct SidFile {
     pub chips: Vec<SidChip>,
     /// The first page and the number of pages that the tune leaves alone.
     pub free_pages: Option<(u8, u8)>,
+    pub fingerprint: Fingerprint,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,6 +130,7 @@ impl SidFile {
                 _ => None,
             },
             chips: header.chips(),
+            fingerprint: Fingerprint::of(bytes),
             free_pages: match (header.bytes[0x78], header.bytes[0x79]) {
                 (0, _) => None,
                 (0xFF, _) => Some((0xFF, 0)),

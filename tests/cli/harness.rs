@@ -84,6 +84,7 @@ impl Scratch {
         let mut command = Command::new(BINARY);
         command.args(arguments.split_whitespace());
         command.current_dir(self.0.path()).stdin(Stdio::null());
+        command.env_remove("HVSC_BASE");
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

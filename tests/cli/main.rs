@@ -4,6 +4,7 @@
 mod common;
 
 mod harness;
+mod hvsc;
 mod listing;
 mod options;
 mod reading;

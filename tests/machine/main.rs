@@ -46,6 +46,7 @@ fn tune(blocks: Blocks, start: Vec<Step>, drive: Drive) -> Tune {
         source: Source::Header,
         standard: Standard::Pal,
         chips: vec![SidChip::built_in(SidModel::Mos6581)],
+        documented: Default::default(),
         recipe: Recipe {
             prepare,
             start,

@@ -36,6 +36,11 @@ pub enum Ending {
         intro: Seconds,
         period: Seconds,
     },
+    /// It was not found to end, and HVSC lists a length. `repeat` is the intro and period of its loop.
+    Listed {
+        length: Seconds,
+        repeat: Option<(Seconds, Seconds)>,
+    },
     /// It did neither within the budget.
     Unknown,
     Silent(Silence),
@@ -45,7 +50,7 @@ impl Ending {
     /// For a tune that loops, the intro and one pass.
     pub fn seconds(self) -> Option<Seconds> {
         match self {
-            Self::Ends { length } => Some(length),
+            Self::Ends { length } | Self::Listed { length, .. } => Some(length),
             Self::Loops { intro, period } => Some(intro + period),
             Self::Silent(_) => Some(Seconds(0.0)),
             Self::Unknown => None,
@@ -55,8 +60,11 @@ impl Ending {
     pub fn label(self) -> &'static str {
         match self {
             Self::Ends { .. } | Self::Silent(_) => "ends",
-            Self::Loops { .. } => "loops",
-            Self::Unknown => "unknown",
+            Self::Loops { .. }
+            | Self::Listed {
+                repeat: Some(_), ..
+            } => "loops",
+            Self::Unknown | Self::Listed { repeat: None, .. } => "unknown",
         }
     }
 }
@@ -81,7 +89,7 @@ impl fmt::Display for Silence {
     }
 }
 
-pub fn measure(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
+pub fn observe(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
     let mut log = Log::default();
     let mut performance = Performance::start(tune, standard, &mut log)?;
     let (clock, origin) = (performance.clock(), performance.origin());

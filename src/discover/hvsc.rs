@@ -1,0 +1,176 @@
+//! Finds the collection that a file belongs to, and what its documents say of the file.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{self, Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::input::{self, Content, Input};
+use super::{Cause, Found, OpenError, Options};
+use crate::album::{Documented, Tune};
+use crate::formats::hvsc::songlengths;
+use crate::formats::hvsc::stil::{self, Description};
+use crate::time::Seconds;
+
+const LENGTHS: &str = "DOCUMENTS/Songlengths.md5";
+const STIL: &str = "DOCUMENTS/STIL.txt";
+
+/// What the documents say of one file.
+#[derive(Default)]
+pub struct Record {
+    lengths: Vec<Option<Seconds>>,
+    description: Description,
+    folder_comment: Option<Arc<str>>,
+}
+
+impl Record {
+    /// Adds to a tune that was made from a header with this many subtunes.
+    pub fn describe(&self, tune: &mut Tune, subtunes: u16) {
+        let Description { whole, .. } = &self.description;
+        let own = self.description.subtunes.get(&tune.number);
+        let blocks = || own.into_iter().chain([whole]);
+        match (own.and_then(|own| own.name.as_ref()), &whole.name) {
+            (Some(name), _) => tune.name.clone_from(name),
+            (None, Some(name)) if subtunes == 1 => tune.name.clone_from(name),
+            (None, Some(name)) => tune.name = format!("{name} #{}", tune.number),
+            (None, None) => {}
+        }
+        if let Some(author) = blocks().find_map(|block| block.author.as_ref()) {
+            tune.author.clone_from(author);
+        }
+        let comments = blocks().flat_map(|block| &block.comments);
+        tune.documented = Documented {
+            length: self.lengths.get(tune.number - 1).copied().flatten(),
+            covers: blocks().flat_map(|block| block.covers.clone()).collect(),
+            comments: (comments.map(|comment| Arc::from(comment.as_str())))
+                .chain(self.folder_comment.clone())
+                .collect(),
+        };
+    }
+}
+
+/// A file to look up, and the names that STIL may have for it, the likeliest first.
+struct Query<'a> {
+    input: &'a mut Input,
+    paths: Vec<String>,
+}
+
+/// Gives each input its record, in one pass through each document.
+pub fn consult(inputs: &mut [Input], options: &Options, found: &mut Found) {
+    if options.raw {
+        return;
+    }
+    let named = named_root(options, found);
+    let mut roots = Roots::default();
+    let mut queries: BTreeMap<PathBuf, Vec<Query>> = BTreeMap::new();
+    for input in inputs {
+        let (root, path) = roots.locate(&input.path).unzip();
+        if let Some(root) = named.clone().or(root) {
+            let paths = path.into_iter().collect();
+            queries
+                .entry(root)
+                .or_default()
+                .push(Query { input, paths });
+        }
+    }
+    for (root, mut queries) in queries {
+        read_document(&root, LENGTHS, found, |text| {
+            add_lengths(text, &mut queries)
+        });
+        read_document(&root, STIL, found, |text| {
+            add_descriptions(text, &mut queries)
+        });
+    }
+}
+
+/// A stale variable should not fail every command, so it is only a warning.
+fn named_root(options: &Options, found: &mut Found) -> Option<PathBuf> {
+    let named = options.hvsc.as_ref().or(options.hvsc_base.as_ref())?;
+    let near = [named.clone(), named.join("C64Music"), named.join("..")];
+    let root = near.into_iter().find(|folder| is_root(folder));
+    if root.is_none() {
+        let error = OpenError::new(named, Cause::NotHvsc);
+        match options.hvsc {
+            Some(_) => found.errors.push(error),
+            None => found.warnings.push(format!("HVSC_BASE: {error}")),
+        }
+    }
+    root
+}
+
+/// Copying between file systems can change the case of every name.
+fn document(root: &Path, name: &str) -> Option<PathBuf> {
+    let spellings = [name.to_owned(), name.to_lowercase(), name.to_uppercase()];
+    let mut paths = spellings.into_iter().map(|name| root.join(name));
+    paths.find(|path| path.is_file())
+}
+
+fn is_root(folder: &Path) -> bool {
+    document(folder, LENGTHS).is_some() || document(folder, STIL).is_some()
+}
+
+/// Which folders are the root of a collection, for those that have been looked at.
+#[derive(Default)]
+struct Roots(HashMap<PathBuf, bool>);
+
+impl Roots {
+    /// The root above a file, and the file's path as the documents write it, in lower case.
+    fn locate(&mut self, file: &Path) -> Option<(PathBuf, String)> {
+        let climbs = |path: &PathBuf| path.components().any(|step| step == Component::ParentDir);
+        let as_named = path::absolute(file).ok().filter(|path| !climbs(path));
+        (as_named.and_then(|path| self.above(&path)))
+            .or_else(|| self.above(&file.canonicalize().ok()?))
+    }
+
+    fn above(&mut self, file: &Path) -> Option<(PathBuf, String)> {
+        let root = file.ancestors().skip(1).find(|&folder| {
+            let known = self.0.entry(folder.to_owned());
+            *known.or_insert_with(|| is_root(folder))
+        })?;
+        let steps = file.strip_prefix(root).ok()?.iter();
+        let path: String = steps.map(|step| format!("/{}", step.display())).collect();
+        Some((root.to_owned(), path.to_lowercase()))
+    }
+}
+
+fn read_document(root: &Path, name: &str, found: &mut Found, search: impl FnOnce(&str)) {
+    let Some(path) = document(root, name) else {
+        return;
+    };
+    match input::read_limited(&path) {
+        Ok(bytes) => search(&encoding_rs::WINDOWS_1252.decode(&bytes).0),
+        Err(Cause::Empty) => {}
+        Err(cause) => (found.warnings).push(OpenError::new(&path, cause).to_string()),
+    }
+}
+
+fn add_lengths(text: &str, queries: &mut [Query]) {
+    let mut wanted: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for query in queries {
+        let Content::Sid(file) = &query.input.content;
+        wanted.entry(file.fingerprint).or_default().push(query);
+    }
+    for entry in songlengths::entries(text) {
+        for query in wanted.remove(&entry.fingerprint).into_iter().flatten() {
+            query.input.record.lengths = entry.lengths();
+            // This is how a file that was copied or renamed finds its description.
+            query.paths.extend(entry.path.map(str::to_lowercase));
+        }
+        if wanted.is_empty() {
+            break;
+        }
+    }
+}
+
+fn add_descriptions(text: &str, queries: &mut [Query]) {
+    let entries: HashMap<_, _> = stil::entries(text)
+        .map(|entry| (entry.path.to_lowercase(), entry))
+        .collect();
+    let described = |path: &str| entries.get(path).map(stil::Entry::parse);
+    for Query { input, paths } in queries {
+        let of_file = paths.iter().find_map(|path| described(path));
+        let mut folders = (paths.iter()).filter_map(|path| path.get(..=path.rfind('/')?));
+        input.record.description = of_file.unwrap_or_default();
+        input.record.folder_comment =
+            (folders.find_map(described)).map(|folder| folder.whole.comments.join(" ").into());
+    }
+}
