@@ -12,6 +12,7 @@ pub mod export;
 pub mod formats;
 pub mod log;
 pub mod machine;
+pub mod pitch;
 pub mod player;
 pub mod recipe;
 pub mod text;

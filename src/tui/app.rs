@@ -2,8 +2,11 @@
 
 use ratatui::layout::Size;
 
+use super::filter::Filter;
+use super::layout::Columns;
 use super::library::Library;
 use super::list::TuneList;
+use super::trace::Trace;
 use super::{Theme, TuneKey};
 use crate::album::{Rendition, SidModel};
 use crate::analysis::Span;
@@ -14,6 +17,13 @@ use crate::time::Standard;
 pub struct App {
     pub(super) library: Library,
     pub(super) list: TuneList,
+    pub(super) filter: Filter,
+    pub(super) focus: Pane,
+    pub(super) view: View,
+    /// Whether a tune starts again when it ends.
+    pub(super) repeat: bool,
+    /// Whether tunes play as the cursor reaches them.
+    pub(super) audition: bool,
     pub(super) preferences: Preferences,
     pub(super) switch: Switch,
     pub(super) volume: Volume,
@@ -26,6 +36,31 @@ pub struct App {
     pub(super) popup: Option<Popup>,
     pub(super) theme: Theme,
     pub(super) size: Size,
+}
+
+/// Any pane but the list fills the screen while it has the focus.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pane {
+    List,
+    View,
+    Notes,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum View {
+    Scopes,
+    Roll,
+    Registers,
+}
+
+impl View {
+    pub fn next(self) -> Self {
+        match self {
+            Self::Scopes => Self::Roll,
+            Self::Roll => Self::Registers,
+            Self::Registers => Self::Scopes,
+        }
+    }
 }
 
 /// What the PAL/NTSC key changes.
@@ -41,6 +76,7 @@ pub struct Current {
     pub take: Take,
     pub transport: Transport,
     pub moment: Option<Moment>,
+    pub trace: Trace,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +110,7 @@ impl App {
         let errors = found.errors.iter().map(ToString::to_string);
         let problems: Vec<_> = errors.chain(found.warnings).collect();
         let library = Library::new(found.albums);
-        let mut list = TuneList::new(&library, library.keys());
+        let mut list = TuneList::new(&library, library.keys(), Columns::of(size).name);
         if let Some(album) = library.albums().first() {
             list.select(TuneKey {
                 album: 0,
@@ -84,6 +120,11 @@ impl App {
         Self {
             library,
             list,
+            filter: Filter::default(),
+            focus: Pane::List,
+            view: View::Scopes,
+            repeat: false,
+            audition: false,
             preferences,
             switch: Switch::Pitch,
             volume: Volume::default(),
@@ -103,6 +144,28 @@ impl App {
             theme,
             size,
         }
+    }
+
+    /// Makes the list again for the filter and the width, keeping the cursor's tune if it can.
+    pub(super) fn relist(&mut self) {
+        let (library, selected) = (&self.library, self.list.selected());
+        let admitted = |key: &TuneKey| self.filter.admits(library.album(*key), library.tune(*key));
+        self.list = TuneList::new(
+            library,
+            library.keys().filter(admitted),
+            Columns::of(self.size).name,
+        );
+        if let Some(key) = selected.filter(admitted) {
+            self.list.select(key);
+        }
+    }
+
+    pub(super) fn has_message(&self) -> bool {
+        self.filter.typing || self.exports.pending > 0 || self.notice.is_some()
+    }
+
+    pub(super) fn has_notes(&self) -> bool {
+        false
     }
 
     /// Shows a problem now, and keeps it for the list of them.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crossterm::event::KeyEvent;
+use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::Size;
 
 use super::TuneKey;
@@ -15,6 +15,7 @@ use crate::time::Standard;
 
 pub enum Event {
     Key(KeyEvent),
+    Mouse(MouseEvent),
     Resized(Size),
     Player(player::Event),
     Measured(TuneKey, Standard, Result<Ending, Fault>),

@@ -22,6 +22,12 @@ pub enum Action {
     UnmuteAll,
     ExportTune,
     ExportAlbum,
+    Repeat,
+    Audition,
+    Filter,
+    NextKind,
+    NextPane,
+    NextView,
     Problems,
     Help,
     Close,
@@ -60,7 +66,7 @@ impl Binding {
 #[rustfmt::skip]
 pub const BINDINGS: &[Binding] = {
     use Action::*;
-    use KeyCode::{Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Up};
+    use KeyCode::{Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up};
     &[
         bind("↑ ↓ k j", "move",
             &[(Up, Move(-1)), (Down, Move(1)), (Char('k'), Move(-1)), (Char('j'), Move(1))]),
@@ -74,6 +80,12 @@ pub const BINDINGS: &[Binding] = {
         bind("← →", "seek 5 s", &[(Left, Seek(Seconds(-5.0))), (Right, Seek(Seconds(5.0)))]),
         bind("+ -", "volume",
             &[(Char('+'), Volume(10)), (Char('='), Volume(10)), (Char('-'), Volume(-10))]),
+        bind("r", "repeat the tune", &[(Char('r'), Repeat)]),
+        bind("a", "play as the cursor moves", &[(Char('a'), Audition)]),
+        bind("/", "filter by typing", &[(Char('/'), Filter)]).hinted("filter"),
+        bind("f", "music, anthems, effects", &[(Char('f'), NextKind)]),
+        bind("Tab", "next pane, enlarged", &[(Tab, NextPane)]),
+        bind("v", "scopes, roll, registers", &[(Char('v'), NextView)]),
         bind("p", "PAL or NTSC", &[(Char('p'), SwitchStandard)]).hinted("PAL/NTSC"),
         bind("P", "p changes tempo too, or not", &[(Char('P'), ChooseSwitch)]),
         bind("c", "6581 or 8580", &[(Char('c'), SwitchChip)]),
@@ -81,11 +93,11 @@ pub const BINDINGS: &[Binding] = {
             (Char('1'), Mute(0)), (Char('2'), Mute(1)),
             (Char('3'), Mute(2)), (Char('4'), Mute(3))]),
         bind("0", "all voices on", &[(Char('0'), UnmuteAll)]),
-        bind("w", "export the selected tune", &[(Char('w'), ExportTune)]).hinted("export WAV"),
+        bind("w", "export the selected tune", &[(Char('w'), ExportTune)]).hinted("WAV"),
         bind("e", "export its whole album", &[(Char('e'), ExportAlbum)]),
         bind("!", "warnings and errors", &[(Char('!'), Problems)]),
         bind("?", "help", &[(Char('?'), Help)]).hinted("help"),
-        bind("Esc", "close", &[(Esc, Close)]),
+        bind("Esc", "close; clear the filter", &[(Esc, Close)]),
         bind("q", "quit", &[(Char('q'), Quit)]).hinted("quit"),
     ]
 };

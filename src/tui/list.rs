@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::TuneKey;
 use super::library::Library;
+use crate::text::printable;
 
 /// Rows kept in sight beyond the cursor.
 const MARGIN: usize = 2;
@@ -14,6 +17,8 @@ pub enum Row {
     Album(TuneKey),
     Part(TuneKey),
     Tune(TuneKey),
+    /// The rest of a name that is too long for one row.
+    Overflow(TuneKey),
 }
 
 #[derive(Default)]
@@ -27,7 +32,7 @@ pub struct TuneList {
 }
 
 impl TuneList {
-    pub fn new(library: &Library, keys: impl Iterator<Item = TuneKey>) -> Self {
+    pub fn new(library: &Library, keys: impl Iterator<Item = TuneKey>, name_width: usize) -> Self {
         let mut list = Self::default();
         for key in keys {
             let previous = list.tunes.last().map(|&(previous, _)| previous);
@@ -41,6 +46,9 @@ impl TuneList {
             }
             list.tunes.push((key, list.rows.len()));
             list.rows.push(Row::Tune(key));
+            if printable(&library.tune(key).name).width() > name_width {
+                list.rows.push(Row::Overflow(key));
+            }
         }
         list
     }
@@ -51,6 +59,14 @@ impl TuneList {
 
     pub fn in_sight(&self, height: usize) -> Range<usize> {
         self.top..self.rows.len().min(self.top + height)
+    }
+
+    /// Lines count from the first in sight.
+    pub fn tune_on_line(&self, line: usize) -> Option<TuneKey> {
+        match *self.rows.get(self.top + line)? {
+            Row::Tune(key) | Row::Overflow(key) => Some(key),
+            Row::Album(_) | Row::Part(_) => None,
+        }
     }
 
     pub fn count(&self) -> usize {

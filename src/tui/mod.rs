@@ -4,7 +4,9 @@
 //! [`draw`] shows the `App`. Neither touches a terminal, a clock or a thread: [`run`] does.
 
 mod app;
+mod chip;
 mod event;
+mod filter;
 mod keys;
 mod layout;
 mod library;
@@ -13,6 +15,7 @@ mod panes;
 mod runtime;
 mod terminal;
 mod theme;
+mod trace;
 mod update;
 mod workers;
 

@@ -15,7 +15,7 @@ use crate::export;
 use crate::player::{self, Player, Preferences};
 
 /// The least time between two drawings.
-const FRAME: Duration = Duration::from_millis(16);
+const FRAME: Duration = Duration::from_millis(30);
 
 /// Runs the player until it is told to quit. `first` is an album and tune index to play at once.
 pub fn run(

@@ -4,7 +4,9 @@ use std::io;
 use std::sync::mpsc::Sender;
 use std::{panic, process, thread};
 
-use crossterm::event::{self, Event as Input};
+use crossterm::event::{
+    self, DisableMouseCapture, EnableMouseCapture, Event as Input, MouseEventKind,
+};
 use ratatui::DefaultTerminal;
 use ratatui::layout::Size;
 
@@ -22,6 +24,7 @@ impl Screen {
         forward_signals(events.clone())?;
         let screen = Self(ratatui::try_init().inspect_err(|_| restore())?);
         exit_on_panic();
+        crossterm::execute!(io::stdout(), EnableMouseCapture)?;
         let events = events.clone();
         thread::Builder::new()
             .name("input".into())
@@ -38,6 +41,7 @@ impl Drop for Screen {
 
 fn restore() {
     // These fail only if the terminal has gone.
+    let _ = crossterm::execute!(io::stdout(), DisableMouseCapture);
     let _ = ratatui::try_restore();
     let _ = crossterm::execute!(io::stdout(), crossterm::cursor::Show);
 }
@@ -48,7 +52,7 @@ fn exit_on_panic() {
     let restore_and_report = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         let mut stdout = io::stdout().lock();
-        let _ = crossterm::execute!(stdout, crossterm::cursor::Show);
+        let _ = crossterm::execute!(stdout, DisableMouseCapture, crossterm::cursor::Show);
         restore_and_report(info);
         process::exit(PANIC_STATUS);
     }));
@@ -58,6 +62,7 @@ fn forward_input(events: &Sender<Event>) {
     while let Ok(input) = event::read() {
         let event = match input {
             Input::Key(key) => Event::Key(key),
+            Input::Mouse(mouse) if mouse.kind != MouseEventKind::Moved => Event::Mouse(mouse),
             Input::Resize(width, height) => Event::Resized(Size::new(width, height)),
             _ => continue,
         };

@@ -5,6 +5,8 @@
 
 use ratatui::style::{Color, Style};
 
+use crate::audio::CHANNELS;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Theme {
     pub(super) accent: Style,
@@ -14,6 +16,7 @@ pub struct Theme {
     pub(super) chosen: Style,
     pub(super) good: Style,
     pub(super) trouble: Style,
+    pub(super) channels: [Style; CHANNELS],
 }
 
 impl Theme {
@@ -33,6 +36,7 @@ impl Theme {
             chosen: plain.reversed(),
             good: tint(Color::Green),
             trouble: tint(Color::Red).bold(),
+            channels: [Color::Cyan, Color::Magenta, Color::Green, Color::Red].map(tint),
         }
     }
 }

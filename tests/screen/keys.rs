@@ -82,7 +82,9 @@ fn a_late_length_reaches_the_list_and_the_engine() {
         ui.commands().next(),
         Some(Command::Limit(Ntsc, _))
     ));
-    ui.shows(&["Overture", "0:33.6 ends"]);
+    ui.shows(&["Overture", "0:33.6"]);
+    ui.shows(&["Length", "0:33.6", "ends"]);
+    ui.shows(&["▶ 0:00.0", "─ 0:33.6"]);
 }
 
 #[test]

@@ -1,11 +1,16 @@
 //! Drawing: one file a pane.
 
-mod meters;
+mod dots;
 mod popups;
+mod registers;
+mod roll;
+mod scopes;
 mod status;
-mod transport;
+pub(super) mod transport;
 mod tune;
 mod tunes;
+mod view;
+mod voices;
 
 use ratatui::Frame;
 use ratatui::text::Span;
@@ -14,14 +19,21 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::app::Transport;
 use super::layout::Areas;
+use super::trace::Trace;
 use super::{App, Theme};
 use crate::text::printable;
+use voices::Scene;
 
 pub fn draw(app: &App, frame: &mut Frame) {
     let areas = Areas::of(app, frame.area().as_size());
     tunes::draw(app, frame, areas.list);
-    tune::draw(app, frame, areas.tune);
-    transport::draw(app, frame, areas.transport, areas.tune.is_empty());
+    if let Some(key) = app.subject() {
+        let at_rest = Trace::default();
+        let scene = Scene::new(app, key, &at_rest);
+        tune::draw(&scene, key, frame, areas.tune);
+        view::draw(&scene, frame, areas.views);
+    }
+    transport::draw(app, frame, &areas);
     status::draw_device(app, frame, areas.device);
     status::draw_hints(app, frame, areas.hints);
     status::draw(app, frame, areas.status);

@@ -29,6 +29,15 @@ pub fn draw(app: &App, frame: &mut Frame, area: Rect) {
 }
 
 fn message(app: &App) -> Option<Line<'static>> {
+    if app.filter.typing {
+        return Some(Line::from(vec![
+            Span::styled(
+                format!("/{}▏", printable(&app.filter.text)),
+                app.theme.strong,
+            ),
+            Span::styled("  Enter plays · Tab keeps · Esc clears", app.theme.quiet),
+        ]));
+    }
     if let Some(waiting) = app.exports.pending.checked_sub(1) {
         let mut text = format!("Exporting… {:.0}%", app.exports.progress * 100.0);
         if waiting > 0 {
@@ -54,7 +63,7 @@ pub fn draw_hints(app: &App, frame: &mut Frame, area: Rect) {
         .filter_map(|binding| {
             Some([
                 Span::styled(format!(" {}", binding.label), app.theme.accent.bold()),
-                Span::styled(format!(" {}  ", binding.hint?), app.theme.quiet),
+                Span::styled(format!(" {} ", binding.hint?), app.theme.quiet),
             ])
         })
         .collect();

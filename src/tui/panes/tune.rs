@@ -1,4 +1,4 @@
-//! The sounding tune, or else the cursor's: who wrote it and what it is played on.
+//! The sounding tune, or else the cursor's: who wrote it, and PAL beside NTSC.
 
 use std::fmt::Display;
 
@@ -7,82 +7,132 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Padding;
 
-use super::{clip, frame_titled, meters};
+use super::voices::Scene;
+use super::{clip, frame_titled};
 use crate::album::SidModel;
-use crate::time::Standard;
+use crate::time::{Hertz, Standard};
 use crate::tui::app::{Switch, Transport};
 use crate::tui::{App, TuneKey};
 
 const STANDARDS: [Standard; 2] = [Standard::Pal, Standard::Ntsc];
+const MODELS: [SidModel; 2] = [SidModel::Mos6581, SidModel::Mos8580];
 
-pub fn draw(app: &App, frame: &mut Frame, area: Rect) {
+pub fn draw(scene: &Scene, key: TuneKey, frame: &mut Frame, area: Rect) {
+    let Scene { app, tune, .. } = *scene;
     let title = match app.active().map(|current| current.transport) {
         Some(Transport::Paused) => "Paused",
         Some(_) => "Now playing",
         None => "Selected",
     };
-    let block = frame_titled(&app.theme, title).padding(Padding::horizontal(1));
+    let switch = match app.switch {
+        Switch::Pitch => " p changes pitch alone ",
+        Switch::PitchAndTempo => " p changes pitch and tempo ",
+    };
+    let block = frame_titled(&app.theme, title)
+        .title(Line::from(format!(" written for {} ", tune.standard)).right_aligned())
+        .title_bottom(Line::from(switch).right_aligned())
+        .padding(Padding::horizontal(1));
     let inner = block.inner(area);
     frame.render_widget(block, area);
-    let Some(key) = app.subject() else {
-        return;
-    };
-    let sections = [
-        credits(app, key, inner.width.into()),
-        standards(app, key),
-        sound(app, key),
-        meters::lines(app, inner.width.into()),
-    ];
-    frame.render_widget(Text::from(sections.join(&Line::default())), inner);
+    let mut lines = Vec::from(credits(scene, inner.width.into()));
+    lines.extend([
+        pitch(scene),
+        frequencies(scene),
+        choice(app, "Tempo", STANDARDS, app.rendition(key).standard),
+        lengths(app, key),
+        chip(app, key),
+    ]);
+    frame.render_widget(Text::from(lines), inner);
 }
 
-fn credits(app: &App, key: TuneKey, width: usize) -> Vec<Line<'static>> {
-    let tune = app.library.tune(key);
-    let home = match tune.part.name.as_str() {
-        "" => &app.library.album(key).title,
-        part => part,
-    };
-    vec![
-        Line::styled(clip(&tune.name, width), app.theme.accent.bold()),
-        Line::raw(clip(&format!("{home} · {}", tune.kind), width)),
-        Line::styled(clip(&tune.author, width), app.theme.quiet),
-        Line::styled(clip(&tune.released, width), app.theme.quiet),
+fn credits(&Scene { app, tune, .. }: &Scene, width: usize) -> [Line<'static>; 2] {
+    let mut name = Line::from(Span::styled(
+        clip(&tune.name, width),
+        app.theme.accent.bold(),
+    ));
+    if !tune.part.name.is_empty() {
+        let room = width.saturating_sub(name.width());
+        name.push_span(clip(&format!(" · {}", tune.part.name), room));
+    }
+    let known = [tune.author.as_str(), tune.released.as_str()];
+    let known = Vec::from_iter(known.into_iter().filter(|text| !text.is_empty()));
+    [
+        name,
+        Line::styled(clip(&known.join(" · "), width), app.theme.quiet),
     ]
 }
 
-fn standards(app: &App, key: TuneKey) -> Vec<Line<'static>> {
-    let (tune, rendition) = (app.library.tune(key), app.rendition(key));
+fn pitch(
+    &Scene {
+        app,
+        tune,
+        heard_on,
+        ..
+    }: &Scene,
+) -> Line<'static> {
     let hertz = |standard| tune.clock(standard).hertz();
-    let mut pitch = choice(app, "Pitch", STANDARDS, rendition.pitch);
-    if rendition.pitch != tune.standard {
-        let cents = hertz(rendition.pitch).cents_above(hertz(tune.standard));
-        pitch.push_span(format!("{:+.0} cents", cents.0));
+    let mut line = choice(app, "Pitch", STANDARDS, heard_on);
+    if heard_on != tune.standard {
+        let cents = hertz(heard_on).cents_above(hertz(tune.standard));
+        line.push_span(Span::styled(
+            format!(" {:+.0} cents", cents.0),
+            app.theme.strong,
+        ));
     }
-    let switch = match app.switch {
-        Switch::Pitch => "p changes pitch alone",
-        Switch::PitchAndTempo => "p changes pitch and tempo",
+    line
+}
+
+/// The note of the first voice that can be heard, under each clock.
+fn frequencies(scene: &Scene) -> Line<'static> {
+    let Scene { app, tune, .. } = *scene;
+    let mut audible = scene
+        .voices
+        .iter()
+        .filter(|voice| !scene.is_muted(voice.channel));
+    let lead = audible.find_map(|voice| Some((voice, voice.pitch(tune, tune.standard)?.note)));
+    let label = lead.map_or_else(|| "Note".into(), |(_, note)| note.to_string());
+    let cell = |standard| match lead.and_then(|(voice, _)| voice.hertz(tune, standard)) {
+        Some(Hertz(hertz @ ..999.95)) => format!("{hertz:.1} Hz"),
+        Some(Hertz(hertz)) => format!("{hertz:.0} Hz"),
+        None => "·".into(),
     };
-    vec![
-        pitch,
-        choice(app, "Tempo", STANDARDS, rendition.standard),
-        Line::styled(format!("Written for {}", tune.standard), app.theme.quiet),
-        Line::styled(switch, app.theme.quiet),
-    ]
+    let [pal, ntsc] = STANDARDS.map(|standard| tune.clock(standard).hertz());
+    let apart = format!(" {:.0}¢ apart", pal.cents_above(ntsc).0.abs());
+    figures(app, &label, STANDARDS.map(cell)) + Span::styled(apart, app.theme.quiet)
 }
 
-fn sound(app: &App, key: TuneKey) -> Vec<Line<'static>> {
-    let models = [SidModel::Mos6581, SidModel::Mos8580];
-    let mut chip = choice(app, "Chip", models, app.model(key));
-    if let count @ 2.. = app.library.tune(key).chips.len() {
-        chip.push_span(format!("{count} chips"));
+fn lengths(app: &App, key: TuneKey) -> Line<'static> {
+    let cell = |standard| match app.library.ending(key, standard) {
+        None => "…".into(),
+        Some(Err(_)) => "fails".into(),
+        Some(Ok(ending)) => {
+            (ending.seconds()).map_or_else(|| ending.label().into(), |time| format!("{time:.1}"))
+        }
+    };
+    let mut line = figures(app, "Length", STANDARDS.map(cell));
+    if let Some(Ok(ending)) = app.library.ending(key, app.rendition(key).standard)
+        && ending.seconds().is_some()
+    {
+        line.push_span(Span::styled(
+            format!(" {}", ending.label()),
+            app.theme.quiet,
+        ));
     }
-    let mut volume = labelled(app, "Volume");
-    volume.push_span(format!(" {}", app.volume));
-    vec![chip, volume]
+    line
 }
 
-fn labelled(app: &App, label: &str) -> Line<'static> {
-    Line::from(Span::styled(format!("{label:<7}"), app.theme.heading))
+fn chip(app: &App, key: TuneKey) -> Line<'static> {
+    let mut line = choice(app, "Chip", MODELS, app.model(key));
+    if let count @ 2.. = app.library.tune(key).chips.len() {
+        line.push_span(format!(" {count} chips"));
+    }
+    line
+}
+
+fn figures(app: &App, label: &str, cells: [String; 2]) -> Line<'static> {
+    let mut line = Line::from(Span::styled(format!("{label:<6}"), app.theme.quiet));
+    line.extend(cells.map(|cell| Span::raw(format!(" {cell:<8}"))));
+    line
 }
 
 /// Both options, with the chosen one in brackets.
@@ -92,12 +142,15 @@ fn choice<T: Display + PartialEq>(
     options: [T; 2],
     chosen: T,
 ) -> Line<'static> {
-    let mut line = labelled(app, label);
+    let mut line = Line::from(Span::styled(format!("{label:<6}"), app.theme.heading));
     line.extend(options.map(|option| {
         if option == chosen {
-            Span::styled(format!("[{option}] "), app.theme.accent.bold())
+            Span::styled(
+                format!("{:<9}", format!("[{option}]")),
+                app.theme.accent.bold(),
+            )
         } else {
-            Span::styled(format!(" {option}  "), app.theme.quiet)
+            Span::styled(format!(" {option:<8}"), app.theme.quiet)
         }
     }));
     line

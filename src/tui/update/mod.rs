@@ -2,9 +2,12 @@
 
 mod exports;
 mod hardware;
+mod mouse;
+mod narrowing;
 mod playback;
 
-use super::app::Popup;
+use super::app::{Pane, Popup};
+use super::filter::Filter;
 use super::keys::{self, Action};
 use super::layout::Areas;
 use super::{App, Effect, Event, TuneKey};
@@ -19,15 +22,20 @@ pub fn start(app: &mut App, first: Option<TuneKey>) -> Vec<Effect> {
     }
     app.list.follow_cursor(list_height(app));
     let mut effects = vec![Effect::Player(Command::Monitor(true)), measure_list(app)];
+    effects.extend(measure_subject(app));
     effects.extend(first.into_iter().flat_map(|key| playback::play(app, key)));
     effects
 }
 
 pub fn update(app: &mut App, event: Event) -> Vec<Effect> {
-    let effects = match event {
+    let subject = app.subject();
+    let mut effects = match event {
+        Event::Mouse(event) => mouse::handle(app, event),
+        Event::Key(key) if narrowing::type_key(app, key) => Vec::new(),
         Event::Key(key) => keys::action(key).map_or_else(Vec::new, |action| act(app, action)),
         Event::Resized(size) => {
             app.size = size;
+            app.relist();
             Vec::new()
         }
         Event::Player(event) => playback::hear(app, event),
@@ -45,14 +53,21 @@ pub fn update(app: &mut App, event: Event) -> Vec<Effect> {
         }
         Event::Terminated => vec![Effect::Quit],
     };
-    app.list.follow_cursor(list_height(app));
+    if app.subject() != subject && app.active().is_none() {
+        effects.extend(measure_subject(app));
+    }
+    if app.focus == Pane::List {
+        app.list.follow_cursor(list_height(app));
+    } else if app.focus == Pane::Notes && !app.has_notes() {
+        app.focus = Pane::List;
+    }
     effects
 }
 
 fn act(app: &mut App, action: Action) -> Vec<Effect> {
     match action {
-        Action::Move(tunes) => app.list.move_by(tunes),
-        Action::Page(pages) => app.list.move_by(pages * page(app)),
+        Action::Move(tunes) => return move_cursor(app, tunes),
+        Action::Page(pages) => return move_cursor(app, pages * page(app)),
         Action::Play => return playback::play_selected(app),
         Action::Pause => return playback::toggle_pause(app),
         Action::Previous => return playback::previous(app),
@@ -72,16 +87,59 @@ fn act(app: &mut App, action: Action) -> Vec<Effect> {
         Action::UnmuteAll => return hardware::mute(app, Mutes::default()),
         Action::ExportTune => return exports::order(app, |selected, tune| tune == selected),
         Action::ExportAlbum => return exports::order(app, |_, _| true),
-        Action::Problems => toggle_popup(app, Popup::Problems),
-        Action::Help => toggle_popup(app, Popup::Help),
-        Action::Close => {
-            if app.popup.take().is_none() {
-                app.notice = None;
+        Action::Repeat => app.repeat = !app.repeat,
+        Action::Audition => app.audition = !app.audition,
+        Action::Filter => narrowing::change(app, |filter| {
+            filter.text.clear();
+            filter.typing = true;
+        }),
+        Action::NextKind => narrowing::change(app, Filter::next_kind),
+        Action::NextPane => {
+            app.focus = match app.focus {
+                Pane::List => Pane::View,
+                Pane::View if app.has_notes() => Pane::Notes,
+                Pane::View | Pane::Notes => Pane::List,
             }
         }
+        Action::NextView => app.view = app.view.next(),
+        Action::Problems => toggle_popup(app, Popup::Problems),
+        Action::Help => toggle_popup(app, Popup::Help),
+        Action::Close => close(app),
         Action::Quit => return vec![Effect::Quit],
     }
     Vec::new()
+}
+
+fn move_cursor(app: &mut App, tunes: isize) -> Vec<Effect> {
+    let before = app.list.selected();
+    app.focus = Pane::List;
+    app.list.move_by(tunes);
+    if app.audition && app.list.selected() != before {
+        return playback::play_selected(app);
+    }
+    Vec::new()
+}
+
+/// Undoes one thing, starting with what is in front.
+fn close(app: &mut App) {
+    if app.popup.is_some() {
+        app.popup = None;
+    } else if app.focus != Pane::List {
+        app.focus = Pane::List;
+    } else if app.filter.label().is_some() {
+        narrowing::change(app, |filter| *filter = Filter::default());
+    } else {
+        app.notice = None;
+    }
+}
+
+/// Asks for both lengths of the tune whose figures are shown.
+fn measure_subject(app: &App) -> Option<Effect> {
+    let key = app.subject()?;
+    let standard = app.rendition(key).standard;
+    let missing =
+        [standard, standard.other()].map(|standard| app.library.measurement(key, standard));
+    Some(Effect::Measure(missing.into_iter().flatten().collect()))
 }
 
 fn toggle_popup(app: &mut App, popup: Popup) {

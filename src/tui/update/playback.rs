@@ -5,6 +5,7 @@ use crate::analysis::Ending;
 use crate::player::{self, Command, Take};
 use crate::time::Standard;
 use crate::tui::app::{Current, Notice, Transport};
+use crate::tui::trace::Trace;
 use crate::tui::{App, Effect, TuneKey};
 
 pub fn play(app: &mut App, key: TuneKey) -> Vec<Effect> {
@@ -14,6 +15,7 @@ pub fn play(app: &mut App, key: TuneKey) -> Vec<Effect> {
         take,
         transport: Transport::Playing,
         moment: None,
+        trace: Trace::default(),
     });
     let cue = app.preferences.cue(take, app.library.tune(key));
     let standard = cue.rendition.standard;
@@ -81,7 +83,8 @@ pub fn toggle_pause(app: &mut App) -> Vec<Effect> {
 pub fn hear(app: &mut App, event: player::Event) -> Vec<Effect> {
     match event {
         player::Event::Heard(take, moment) => {
-            if let Some(current) = current_of(app, take) {
+            if let Some(current) = app.current.as_mut().filter(|current| current.take == take) {
+                current.trace.follow(app.library.tune(current.key), &moment);
                 current.moment = Some(moment);
             }
         }
@@ -102,18 +105,23 @@ pub fn hear(app: &mut App, event: player::Event) -> Vec<Effect> {
     Vec::new()
 }
 
-fn current_of(app: &mut App, take: Take) -> Option<&mut Current> {
-    app.current.as_mut().filter(|current| current.take == take)
-}
-
 fn stop(app: &mut App, take: Take) -> Option<TuneKey> {
-    let current = current_of(app, take)?;
+    let current = app
+        .current
+        .as_mut()
+        .filter(|current| current.take == take)?;
     current.transport = Transport::Stopped;
     Some(current.key)
 }
 
 /// Music goes on to the next piece of music. An effect plays once.
 fn run_on(app: &mut App, finished: TuneKey) -> Vec<Effect> {
+    let ending = app
+        .library
+        .ending(finished, app.rendition(finished).standard);
+    if app.repeat && !matches!(ending, Some(Ok(Ending::Silent(_)))) {
+        return play(app, finished);
+    }
     let is_music = |key: &TuneKey| app.library.tune(*key).kind != Kind::Effect;
     let next = app.list.after(finished).find(is_music);
     let Some(next) = next.filter(|_| is_music(&finished)) else {
