@@ -12,10 +12,11 @@ use customasm::{asm, diagn, util};
 
 const INSTRUCTION_SET: &str = "src/machine/asm/6502.asm";
 
-/// Each program's name and its sources, in order.
-const PROGRAMS: &[(&str, &[&str])] = &[
-    ("kernal", &["src/machine/asm/kernal.asm"]),
-    ("sid_driver", &["src/machine/asm/sid_driver.asm"]),
+/// Each program's name and its source, which may include others from its own folder.
+const PROGRAMS: &[(&str, &str)] = &[
+    ("kernal", "src/machine/asm/kernal.asm"),
+    ("sid_driver", "src/machine/asm/sid_driver.asm"),
+    ("demo", "tunes/demo/game.asm"),
 ];
 
 /// The opcode that halts the processor.
@@ -23,15 +24,18 @@ const JAM: u8 = 0x02;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = PathBuf::from(env::var("OUT_DIR")?);
-    for (name, sources) in PROGRAMS {
-        assemble(&[&[INSTRUCTION_SET], *sources].concat(), &folder.join(name))?;
+    for (name, source) in PROGRAMS {
+        assemble(&[INSTRUCTION_SET, source], &folder.join(name))?;
     }
     Ok(())
 }
 
 fn assemble(sources: &[&str], stem: &Path) -> Result<(), Box<dyn Error>> {
-    for source in sources {
-        println!("cargo::rerun-if-changed={source}");
+    for folder in sources
+        .iter()
+        .filter_map(|source| Path::new(source).parent())
+    {
+        println!("cargo::rerun-if-changed={}", folder.display());
     }
     let mut report = diagn::Report::new();
     let mut files = util::FileServerReal::new();

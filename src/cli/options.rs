@@ -22,7 +22,7 @@ use crate::time::{SampleRate, Seconds, Standard};
 /// Which tunes.
 #[derive(Args)]
 pub struct Tunes {
-    /// The files to open. Those of one game make one album
+    /// The files to open. Those of one game make one album [default: the built-in game]
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// Numbers, ranges, ids, parts, kinds or pieces of a name, as in 1,5-8,slalom/14,anthem
@@ -61,11 +61,6 @@ impl Tunes {
 
     /// Opens the inputs, and fails only if none of them holds a tune.
     pub fn open_quietly(&self) -> Result<Found, Failure> {
-        if self.inputs.is_empty() {
-            return Err(Failure::usage(
-                "no input: name a file, as in `sidetrack World_Games.sid`, or see --help",
-            ));
-        }
         let found = discover::open(&self.inputs, &self.discovery());
         if found.albums.iter().any(|album| !album.tunes.is_empty()) {
             return Ok(found);

@@ -15,6 +15,11 @@ use crate::formats::psid::{self, SidError, SidFile};
 /// In bytes. The largest cartridge holds 1 MiB, and a snapshot with expanded memory 17 MiB.
 pub const LARGEST_FILE: u64 = 64 << 20;
 
+/// The built-in game, as a `.sid` file.
+pub const DEMO: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/demo.bin"));
+/// Stands for its path.
+const DEMO_NAME: &str = "(built in)";
+
 pub struct Input {
     pub path: PathBuf,
     pub content: Content,
@@ -50,9 +55,16 @@ pub enum Cause {
     ProfileUnused(Option<String>),
 }
 
-/// Reads each file once, however often it is named. Failures go to `found`.
+/// Reads each file once, however often it is named, or with none the built-in game.
+/// Failures go to `found`.
 pub fn read_all(paths: &[PathBuf], found: &mut Found) -> Vec<Input> {
     let mut inputs = Vec::new();
+    if paths.is_empty() {
+        let path = Path::new(DEMO_NAME);
+        inputs.extend(
+            parse(path, DEMO).map_err(|cause| found.errors.push(OpenError::new(path, cause))),
+        );
+    }
     for path in paths {
         if path.is_dir() {
             inputs.extend(read_folder(path, found));
@@ -110,13 +122,16 @@ fn read_folder(folder: &Path, found: &mut Found) -> Vec<Input> {
 }
 
 fn read(path: &Path) -> Result<Input, Cause> {
-    let bytes = read_limited(path)?;
-    if !psid::is_sid(&bytes) {
+    parse(path, &read_limited(path)?)
+}
+
+fn parse(path: &Path, bytes: &[u8]) -> Result<Input, Cause> {
+    if !psid::is_sid(bytes) {
         return Err(Cause::UnknownType);
     }
     Ok(Input {
         path: path.to_owned(),
-        content: Content::Sid(SidFile::parse(&bytes)?),
+        content: Content::Sid(SidFile::parse(bytes)?),
         record: Record::default(),
     })
 }

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use crate::album::Album;
 use crate::text::printable;
-pub use input::{Cause, LARGEST_FILE};
+pub use input::{Cause, DEMO, LARGEST_FILE};
 use input::{Content, Input};
 use profile::Profile;
 use recognise::Game;
@@ -57,7 +57,7 @@ impl OpenError {
     }
 }
 
-/// Opens files and folders. The inputs of one game make one album.
+/// Opens files and folders, or with none the built-in game. The inputs of one game make one album.
 pub fn open(paths: &[PathBuf], options: &Options) -> Found {
     let mut found = Found::default();
     let profiles = match profiles(options) {

@@ -151,7 +151,6 @@ fn wrong_usage_gives_the_valid_range_and_status_2() {
         ("export tune.sid -t 1 -o - --format wav,log", "--format"),
         ("export tune.sid -t 1 -o one.wav --format log", "--format"),
         ("export tune.sid -t 1 -o one.mp3", ".wav or .tsv"),
-        ("export", "no input"),
     ] {
         assert!(scratch.run(arguments, 2).says(&[hint]).stdout.is_empty());
     }

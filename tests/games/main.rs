@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod demo;
 mod endings;
 mod opening;
 mod world_games;

@@ -13,10 +13,13 @@ pub use step::StepPattern;
 /// The newest version of the format that this release reads.
 pub const FORMAT: u32 = 1;
 
-pub const BUILT_IN: &[(&str, &str)] = &[(
-    "world-games.toml",
-    include_str!("../../../tunes/world-games.toml"),
-)];
+pub const BUILT_IN: &[(&str, &str)] = &[
+    (
+        "world-games.toml",
+        include_str!("../../../tunes/world-games.toml"),
+    ),
+    ("demo.toml", include_str!("../../../tunes/demo/demo.toml")),
+];
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
