@@ -2,38 +2,46 @@
 
 use std::ops::RangeInclusive;
 
-use super::ending::{self, Ending};
+use super::ending::{self, Ending, Observation};
+use super::span::RING_OUT;
 use crate::album::Tune;
 use crate::machine::Fault;
 use crate::time::{Seconds, Standard};
 
-/// A listed length is rounded, and takes in some of the silence after the last note.
+/// A listed length is rounded, so it can reach this far past the point where a tune starts again.
 const SLACK: Seconds = Seconds(2.0);
 /// The standards' frame rates differ by a fifth. Measurements further apart found different loops.
 const STRETCHES: RangeInclusive<f64> = 0.8..=1.25;
 
 /// How a tune ends under a standard. Every length that is shown, played or exported comes from here.
 pub fn measure(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
-    let measured = ending::observe(tune, standard)?;
+    let observed = ending::observe(tune, standard)?;
+    let measured = observed.ending;
     Ok(match tune.documented.length {
         Some(listed) => merge(
-            measured,
+            observed,
             Seconds(listed.0 * stretch(tune, standard, measured)),
         ),
         None => measured,
     })
 }
 
-fn merge(measured: Ending, listed: Seconds) -> Ending {
+fn merge(observed: Observation, listed: Seconds) -> Ending {
     let listed_with = |repeat| Ending::Listed {
         length: listed,
         repeat,
     };
-    match measured {
-        Ending::Ends { length } if listed > length + SLACK => Ending::Ends { length: listed },
+    match observed.ending {
+        Ending::Ends { length } => {
+            let restart = observed.restart.filter(|&restart| listed < restart + SLACK);
+            let listed = restart.map_or(listed, |restart| listed.min(restart - RING_OUT));
+            Ending::Ends {
+                length: length.max(listed),
+            }
+        }
         Ending::Loops { intro, period } => listed_with(Some((intro, period))),
         Ending::Unknown => listed_with(None),
-        _ => measured,
+        measured => measured,
     }
 }
 
@@ -52,7 +60,26 @@ fn stretch(tune: &Tune, standard: Standard, measured: Ending) -> f64 {
         clock.seconds(clock.frame()).0
     };
     pace(measured)
-        .and_then(|forced| Some(forced / pace(ending::observe(tune, tune.standard).ok()?)?))
+        .and_then(|forced| Some(forced / pace(ending::observe(tune, tune.standard).ok()?.ending)?))
         .filter(|ratio| STRETCHES.contains(ratio))
         .unwrap_or_else(|| (frame(standard) / frame(tune.standard)).max(1.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_listed_length_neither_cuts_an_ending_nor_takes_in_the_start_of_a_repeat() {
+        let observed = || Observation {
+            ending: Ending::Ends {
+                length: Seconds(30.4),
+            },
+            restart: Some(Seconds(32.6)),
+        };
+        for (listed, expected) in [(30.0, 30.4), (32.0, 32.0), (33.0, 32.5), (90.0, 90.0)] {
+            let length = merge(observed(), Seconds(listed)).seconds().unwrap();
+            assert!((length.0 - expected).abs() < 1e-9, "{listed}: {length:.2}");
+        }
+    }
 }

@@ -13,7 +13,7 @@ const ENDLESS_EFFECT: Seconds = Seconds(10.0);
 /// A loop of a few frames is a steady sound: one pass of it lasts at least this long.
 const SHORTEST_PASS: Seconds = Seconds(2.0);
 /// The filters ring on a little after the last envelope has closed.
-const RING_OUT: Seconds = Seconds(0.1);
+pub(super) const RING_OUT: Seconds = Seconds(0.1);
 /// An effect whose loop starts this late has a sound of its own before it.
 const OWN_SOUND: Seconds = Seconds(0.2);
 

@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::options::{Hardware, Mix, Tunes, Writing};
 use super::report::Failure;
+use crate::discover::Found;
 use crate::export::{DEFAULT_FOLDER, Destination, Settings};
 use crate::player::Preferences;
 use crate::tui;
@@ -47,14 +48,21 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let Listening { tunes, mix, .. } = &arguments.listening;
-    let found = tunes.open_quietly()?;
+    let browsing = tui::Browsing {
+        options: tunes.discovery(),
+        folder: tunes.folder_to_browse(),
+    };
+    let found = match browsing.folder {
+        Some(_) => Found::default(),
+        None => tunes.open_quietly()?,
+    };
     let first = tunes.first_named(&found)?;
     let exports = Settings {
         destination: Destination::Folder(arguments.output.clone()),
         ..arguments.writing.settings(tunes, mix)
     };
     let preferences = arguments.listening.preferences();
-    Ok(tui::run(found, first, preferences, exports)?)
+    Ok(tui::run(found, first, browsing, preferences, exports)?)
 }
 
 pub fn play(arguments: &Listening) -> Result<(), Failure> {

@@ -22,7 +22,7 @@ use crate::time::{SampleRate, Seconds, Standard};
 /// Which tunes.
 #[derive(Args)]
 pub struct Tunes {
-    /// The files to open. Those of one game make one album [default: the built-in game]
+    /// The files or folders to open. Those of one game make one album [default: the built-in game]
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// Numbers, ranges, ids, parts, kinds or pieces of a name, as in 1,5-8,slalom/14,anthem
@@ -51,6 +51,14 @@ impl Tunes {
             hvsc: self.hvsc.clone(),
             hvsc_base: (env::var_os("HVSC_BASE").filter(|base| !base.is_empty()))
                 .map(PathBuf::from),
+        }
+    }
+
+    /// The only input, if it is a folder and no tune is asked for.
+    pub fn folder_to_browse(&self) -> Option<PathBuf> {
+        match self.inputs.as_slice() {
+            [folder] if folder.is_dir() && self.tune.is_empty() => Some(folder.clone()),
+            _ => None,
         }
     }
 

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::hvsc::Record;
 use super::profile::ProfileError;
@@ -55,6 +55,30 @@ pub enum Cause {
     ProfileUnused(Option<String>),
 }
 
+impl Cause {
+    /// Whether the file is no game at all, as against a damaged one.
+    pub fn is_other_type(&self) -> bool {
+        matches!(self, Self::UnknownType | Self::Empty | Self::TooLarge)
+    }
+}
+
+/// A folder and all that is `wanted` below it, in order of name, through links.
+pub fn walk(
+    folder: &Path,
+    wanted: impl Fn(&Path) -> bool,
+) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
+    let mut visited = HashSet::new();
+    // Links can reach one folder by a number of routes that doubles with each level.
+    let mut is_new = move |path: &Path| path.canonicalize().is_ok_and(|real| visited.insert(real));
+    WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(move |entry| {
+            wanted(entry.path()) && (!entry.file_type().is_dir() || is_new(entry.path()))
+        })
+}
+
 /// Reads each file once, however often it is named, or with none the built-in game.
 /// Failures go to `found`.
 pub fn read_all(paths: &[PathBuf], found: &mut Found) -> Vec<Input> {
@@ -89,24 +113,11 @@ pub fn read_all(paths: &[PathBuf], found: &mut Found) -> Vec<Input> {
 fn read_folder(folder: &Path, found: &mut Found) -> Vec<Input> {
     let errors_before = found.errors.len();
     let mut inputs = Vec::new();
-    let mut visited = HashSet::new();
-    // Links can reach one folder by a number of routes that doubles with each level.
-    let entries = WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| {
-            !entry.file_type().is_dir()
-                || entry
-                    .path()
-                    .canonicalize()
-                    .is_ok_and(|real| visited.insert(real))
-        });
-    for entry in entries {
+    for entry in walk(folder, |_| true) {
         match entry {
             Ok(entry) if entry.file_type().is_file() => match read(entry.path()) {
                 Ok(input) => inputs.push(input),
-                Err(Cause::UnknownType | Cause::Empty | Cause::TooLarge) => {}
+                Err(cause) if cause.is_other_type() => {}
                 Err(cause) => found.errors.push(OpenError::new(entry.path(), cause)),
             },
             Ok(_) => {}

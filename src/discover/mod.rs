@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use crate::album::Album;
 use crate::text::printable;
-pub use input::{Cause, DEMO, LARGEST_FILE};
+pub use input::{Cause, DEMO, LARGEST_FILE, walk};
 use input::{Content, Input};
 use profile::Profile;
 use recognise::Game;

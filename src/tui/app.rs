@@ -2,6 +2,7 @@
 
 use ratatui::layout::Size;
 
+use super::browser::Browser;
 use super::filter::Filter;
 use super::layout::Columns;
 use super::library::Library;
@@ -18,6 +19,7 @@ pub struct App {
     pub(super) library: Library,
     pub(super) list: TuneList,
     pub(super) filter: Filter,
+    pub(super) browser: Browser,
     pub(super) focus: Pane,
     pub(super) view: View,
     /// Whether a tune starts again when it ends.
@@ -111,16 +113,14 @@ impl App {
         let problems: Vec<_> = errors.chain(found.warnings).collect();
         let library = Library::new(found.albums);
         let mut list = TuneList::new(&library, library.keys(), Columns::of(size).name);
-        if let Some(album) = library.albums().first() {
-            list.select(TuneKey {
-                album: 0,
-                tune: album.first,
-            });
+        if let Some(key) = library.first() {
+            list.select(key);
         }
         Self {
             library,
             list,
             filter: Filter::default(),
+            browser: Browser::default(),
             focus: Pane::List,
             view: View::Scopes,
             repeat: false,
@@ -165,7 +165,7 @@ impl App {
     }
 
     pub(super) fn has_notes(&self) -> bool {
-        false
+        self.library.has_notes()
     }
 
     /// Shows a problem now, and keeps it for the list of them.

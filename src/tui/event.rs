@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::Size;
 
-use super::TuneKey;
+use super::{Report, Task, TuneKey};
 use crate::album::{Album, Rendition};
 use crate::analysis::Ending;
 use crate::machine::Fault;
@@ -22,6 +22,7 @@ pub enum Event {
     /// From 0 to 1.
     ExportProgress(f64),
     Exported(ExportReport),
+    Browsed(Report),
     /// A signal came, or the terminal went away.
     Terminated,
 }
@@ -31,6 +32,7 @@ pub enum Effect {
     /// Measures these in order, ahead of any that were asked for earlier.
     Measure(Vec<Measurement>),
     Export(ExportOrder),
+    Browse(Task),
     Quit,
 }
 

@@ -16,21 +16,44 @@ pub struct TuneKey {
     pub tune: usize,
 }
 
+#[derive(Default)]
 pub struct Library {
     albums: Vec<Arc<Album>>,
+    /// The albums at the front that are no longer open. Work under way may still hold their keys.
+    closed: usize,
+    has_notes: bool,
     endings: HashMap<(TuneKey, Standard), Result<Ending, Fault>>,
 }
 
 impl Library {
     pub fn new(albums: Vec<Album>) -> Self {
-        Self {
-            albums: albums.into_iter().map(Arc::new).collect(),
-            endings: HashMap::new(),
-        }
+        let mut library = Self::default();
+        library.replace(albums);
+        library
+    }
+
+    pub fn replace(&mut self, albums: Vec<Album>) {
+        let mut notes = (albums.iter().flat_map(|album| &album.tunes)).map(|tune| &tune.documented);
+        self.has_notes = notes.any(|notes| !notes.covers.is_empty() || !notes.comments.is_empty());
+        self.closed = self.albums.len();
+        self.albums.extend(albums.into_iter().map(Arc::new));
+    }
+
+    pub fn has_notes(&self) -> bool {
+        self.has_notes
+    }
+
+    /// The tune to offer first.
+    pub fn first(&self) -> Option<TuneKey> {
+        let album = self.albums().first()?;
+        (album.first < album.tunes.len()).then_some(TuneKey {
+            album: self.closed,
+            tune: album.first,
+        })
     }
 
     pub fn albums(&self) -> &[Arc<Album>] {
-        &self.albums
+        &self.albums[self.closed..]
     }
 
     /// Keys come only from [`Self::keys`], and albums are never removed.
@@ -43,7 +66,7 @@ impl Library {
     }
 
     pub fn keys(&self) -> impl Iterator<Item = TuneKey> {
-        let albums = self.albums.iter().enumerate();
+        let albums = self.albums.iter().enumerate().skip(self.closed);
         albums.flat_map(|(album, contents)| {
             (0..contents.tunes.len()).map(move |tune| TuneKey { album, tune })
         })

@@ -4,6 +4,7 @@
 //! [`draw`] shows the `App`. Neither touches a terminal, a clock or a thread: [`run`] does.
 
 mod app;
+mod browser;
 mod chip;
 mod event;
 mod filter;
@@ -20,6 +21,7 @@ mod update;
 mod workers;
 
 pub use app::App;
+pub use browser::{Browsing, Report, Task};
 pub use event::{Effect, Event, ExportOrder, ExportReport, Measurement};
 pub use library::TuneKey;
 pub use panes::draw;

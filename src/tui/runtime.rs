@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
+use super::browser::{self, Browsing, Reader};
 use super::terminal::Screen;
 use super::workers::{Exporter, start_measurer};
 use super::{App, Effect, Event, Measurement, Theme, TuneKey, draw, start, update};
@@ -21,6 +22,7 @@ const FRAME: Duration = Duration::from_millis(30);
 pub fn run(
     found: Found,
     first: Option<(usize, usize)>,
+    browsing: Browsing,
     preferences: Preferences,
     export: export::Settings,
 ) -> Result<()> {
@@ -29,7 +31,11 @@ pub fn run(
         "the player needs a terminal; `sidetrack list` prints the tunes without one"
     );
     let (sender, events) = mpsc::channel();
-    let services = Services::start(export, &sender)?;
+    let reader = Reader {
+        options: browsing.options,
+        events: sender.clone(),
+    };
+    let services = Services::start(export, reader, &sender)?;
     let mut screen = Screen::open(&sender).context("cannot use this terminal")?;
     let mut app = App::new(
         found,
@@ -38,7 +44,11 @@ pub fn run(
         screen.0.size()?,
     );
     let first = first.map(|(album, tune)| TuneKey { album, tune });
-    let mut flow = services.perform(start(&mut app, first));
+    let mut effects = start(&mut app, first);
+    if browsing.folder.is_some() {
+        effects.extend(browser::show(&mut app, browsing.folder));
+    }
+    let mut flow = services.perform(effects);
     while flow.is_continue() {
         screen.0.draw(|frame| draw(&app, frame))?;
         flow = handle_events(&mut app, &events, &services);
@@ -62,15 +72,17 @@ struct Services {
     player: Player,
     measurer: Sender<Vec<Measurement>>,
     exporter: Exporter,
+    reader: Reader,
 }
 
 impl Services {
-    fn start(export: export::Settings, events: &Sender<Event>) -> Result<Self> {
+    fn start(export: export::Settings, reader: Reader, events: &Sender<Event>) -> Result<Self> {
         let heard = events.clone();
         Ok(Self {
             player: Player::start(player::default_device, move |event| {
                 let _ = heard.send(Event::Player(event));
             })?,
+            reader,
             measurer: start_measurer(events.clone())?,
             exporter: Exporter::start(export, events.clone())?,
         })
@@ -82,6 +94,7 @@ impl Services {
                 Effect::Player(command) => self.player.send(command),
                 Effect::Measure(batch) => drop(self.measurer.send(batch)),
                 Effect::Export(order) => self.exporter.order(order),
+                Effect::Browse(task) => self.reader.order(task),
                 Effect::Quit => return ControlFlow::Break(()),
             }
         }

@@ -90,7 +90,8 @@ fn shared_commando_has_its_listed_length_and_keeps_its_music_on_a_forced_clock()
     let scratch = Scratch::with_shared(&["MUSICIANS/H/Hubbard_Rob/Commando.sid"]);
     let root = shared("data/C64Music");
     let arguments = format!("Commando.sid --tune 1 --hvsc {}", root.display());
-    assert_eq!(seconds(&scratch, &arguments), 236.0);
+    let on_pal = seconds(&scratch, &arguments);
+    assert!((on_pal - 236.0).abs() < 0.6, "{on_pal}");
     let on_ntsc = seconds(&scratch, &format!("{arguments} --clock ntsc"));
     assert!(
         (on_ntsc - 236.0 * 50.1245 / 59.826).abs() < 0.5,

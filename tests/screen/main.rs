@@ -1,5 +1,6 @@
 //! The player as a listener meets it, with no terminal or sound card.
 
+mod browser;
 #[path = "../common/mod.rs"]
 mod common;
 mod engine;

@@ -89,7 +89,13 @@ impl fmt::Display for Silence {
     }
 }
 
-pub fn observe(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
+pub struct Observation {
+    pub ending: Ending,
+    /// When a tune that ended was heard to start again.
+    pub restart: Option<Seconds>,
+}
+
+pub fn observe(tune: &Tune, standard: Standard) -> Result<Observation, Fault> {
     let mut log = Log::default();
     let mut performance = Performance::start(tune, standard, &mut log)?;
     let (clock, origin) = (performance.clock(), performance.origin());
@@ -99,12 +105,25 @@ pub fn observe(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
         audibility: Audibility::new(tune, origin),
         strands: Strands::new(tune),
     };
+    let ending = listen(&mut performance, &mut listener, &mut log)?;
+    let sounds = listener.audibility.sounds().iter();
+    let restart = (sounds.map(|sound| listener.elapsed(sound.start)))
+        .find(|&start| matches!(ending, Ending::Ends { length } if start > length));
+    Ok(Observation { ending, restart })
+}
+
+fn listen(
+    performance: &mut Performance,
+    listener: &mut Listener,
+    log: &mut Log,
+) -> Result<Ending, Fault> {
+    let clock = listener.clock;
     let mut next_search = Seconds(150.0);
     loop {
-        let outcome = performance.run_until(performance.now() + clock.frame(), &mut log);
+        let outcome = performance.run_until(performance.now() + clock.frame(), log);
         let now = performance.now();
-        listener.audibility.hear(&log, now);
-        listener.strands.follow(&log);
+        listener.audibility.hear(log, now);
+        listener.strands.follow(log);
         log.clear();
         if let Err(fault) = outcome {
             // Many programs crash once their music is over, and that does the music no harm.

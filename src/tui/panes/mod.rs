@@ -1,6 +1,8 @@
 //! Drawing: one file a pane.
 
+pub(super) mod browser;
 mod dots;
+mod notes;
 mod popups;
 mod registers;
 mod roll;
@@ -33,9 +35,11 @@ pub fn draw(app: &App, frame: &mut Frame) {
         tune::draw(&scene, key, frame, areas.tune);
         view::draw(&scene, frame, areas.views);
     }
+    notes::draw(app, frame, areas.notes);
     transport::draw(app, frame, &areas);
     status::draw_device(app, frame, areas.device);
     status::draw_hints(app, frame, areas.hints);
+    browser::draw(app, frame, areas.hints);
     status::draw(app, frame, areas.status);
     popups::draw(app, frame);
 }

@@ -7,10 +7,12 @@ mod narrowing;
 mod playback;
 
 use super::app::{Pane, Popup};
+use super::browser::{self, Outcome};
 use super::filter::Filter;
 use super::keys::{self, Action};
 use super::layout::Areas;
 use super::{App, Effect, Event, TuneKey};
+use crate::album::Album;
 use crate::audio::Mutes;
 use crate::player::Command;
 
@@ -28,6 +30,11 @@ pub fn start(app: &mut App, first: Option<TuneKey>) -> Vec<Effect> {
 }
 
 pub fn update(app: &mut App, event: Event) -> Vec<Effect> {
+    let event = match browser::handle(app, event) {
+        Outcome::Passed(event) => event,
+        Outcome::Done(effects) => return effects,
+        Outcome::Opened(albums) => return open(app, albums),
+    };
     let subject = app.subject();
     let mut effects = match event {
         Event::Mouse(event) => mouse::handle(app, event),
@@ -51,6 +58,7 @@ pub fn update(app: &mut App, event: Event) -> Vec<Effect> {
             exports::finish(app, report);
             Vec::new()
         }
+        Event::Browsed(_) => Vec::new(),
         Event::Terminated => vec![Effect::Quit],
     };
     if app.subject() != subject && app.active().is_none() {
@@ -62,6 +70,14 @@ pub fn update(app: &mut App, event: Event) -> Vec<Effect> {
         app.focus = Pane::List;
     }
     effects
+}
+
+/// Shows other albums in place of the open ones, and plays the first.
+fn open(app: &mut App, albums: Vec<Album>) -> Vec<Effect> {
+    app.library.replace(albums);
+    app.list = Default::default();
+    narrowing::change(app, |filter| *filter = Filter::default());
+    start(app, app.library.first().or(app.list.selected()))
 }
 
 fn act(app: &mut App, action: Action) -> Vec<Effect> {
@@ -102,6 +118,7 @@ fn act(app: &mut App, action: Action) -> Vec<Effect> {
             }
         }
         Action::NextView => app.view = app.view.next(),
+        Action::Browse => return browser::show(app, None),
         Action::Problems => toggle_popup(app, Popup::Problems),
         Action::Help => toggle_popup(app, Popup::Help),
         Action::Close => close(app),

@@ -1,0 +1,159 @@
+//! The file browser, on real folders, with its tasks done in place of its threads.
+
+use std::fs;
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use sidetrack::discover::Options;
+use sidetrack::tui::{Effect, Event, Theme};
+use tempfile::TempDir;
+
+use crate::common::Psid;
+use crate::harness::{Harness, game};
+
+/// A player whose album came from a small collection, with the browser open on it.
+fn browsing() -> (Harness, TempDir) {
+    let root = tempfile::tempdir().unwrap();
+    let path = |name: &str| root.path().join(name);
+    for folder in ["DOCUMENTS", "Hubbard/Early"] {
+        fs::create_dir_all(path(folder)).unwrap();
+    }
+    let stil = "/one.sid\n  TITLE: Greensleeves\nCOMMENT: Written in a night.\n";
+    fs::write(path("DOCUMENTS/STIL.txt"), stil).unwrap();
+    fs::write(path("bad.sid"), "Dear diary").unwrap();
+    let tunes = [
+        ("Hubbard/Early/Deep_Cut.sid", "Buried"),
+        ("one.sid", "First song"),
+        ("two.TXT", "Second song"),
+    ];
+    for (name, title) in tunes {
+        let psid = Psid::tone(0x2000).titled(title.as_bytes());
+        psid.save(root.path(), name);
+    }
+    let mut album = game();
+    album.files = vec![path("game.sid")];
+    let mut ui = Harness::new(album, Theme::new(true));
+    press(&mut ui, "o");
+    (ui, root)
+}
+
+fn work(ui: &mut Harness) {
+    let is_task = |effect: &mut Effect| matches!(effect, Effect::Browse(_));
+    for effect in Vec::from_iter(ui.effects.extract_if(.., is_task)) {
+        if let Effect::Browse(task) = effect {
+            task.perform(&Options::default(), |report| {
+                ui.send(Event::Browsed(report))
+            });
+        }
+    }
+}
+
+fn press(ui: &mut Harness, keys: &str) {
+    for key in keys.chars() {
+        ui.press(&key.to_string());
+        work(ui);
+    }
+}
+
+#[test]
+fn folders_are_entered_and_left_one_at_a_time() {
+    let (mut ui, _root) = browsing();
+    assert!(!ui.screen().contains("Early"));
+    press(&mut ui, "j\n");
+    ui.shows(&["›", "Early/"]);
+    press(&mut ui, "h");
+    ui.shows(&["›", "Hubbard/"]);
+}
+
+#[test]
+fn a_file_of_any_name_replaces_the_album_and_plays() {
+    let (mut ui, _root) = browsing();
+    press(&mut ui, "G\n");
+    assert!(ui.cue().is_some());
+    ui.shows(&["Second song"]);
+    assert!(!ui.screen().contains("Overture"));
+}
+
+#[test]
+fn the_selected_tunes_notes_are_shown() {
+    let (mut ui, _root) = browsing();
+    press(&mut ui, "Gk\n");
+    ui.shows(&["Covers Greensleeves"]);
+    ui.shows(&["Written in a night."]);
+}
+
+#[test]
+fn a_bad_file_gives_a_message_and_the_player_goes_on() {
+    let (mut ui, _root) = browsing();
+    press(&mut ui, "o\nojj\n");
+    ui.shows(&["bad.sid: not a"]);
+    assert_eq!(ui.commands().count(), 0);
+    press(&mut ui, "o");
+    ui.shows(&["▶", "Overture"]);
+}
+
+#[test]
+fn marked_files_or_a_whole_folder_open_together() {
+    for keys in ["Gk  \n", "a"] {
+        let (mut ui, _root) = browsing();
+        press(&mut ui, keys);
+        ui.shows(&["First song"]);
+        ui.shows(&["Second song"]);
+        assert!(!ui.screen().contains("bad.sid"));
+    }
+}
+
+#[test]
+fn a_search_finds_words_anywhere_in_a_path_below() {
+    let (mut ui, _root) = browsing();
+    press(&mut ui, "/cut HUBB");
+    ui.shows(&["›", "Deep_Cut.sid"]);
+    ui.shows(&["Search: cut HUBB", "1 of 8"]);
+    press(&mut ui, "\n");
+    ui.shows(&["Buried"]);
+}
+
+#[test]
+fn an_opening_that_was_given_up_changes_nothing() {
+    let (mut ui, _root) = browsing();
+    ui.press("G\n");
+    let slow = std::mem::take(&mut ui.effects);
+    ui.send(Event::Key(KeyEvent::from(KeyCode::Esc)));
+    ui.effects = slow;
+    work(&mut ui);
+    ui.shows(&["Overture"]);
+}
+
+#[test]
+fn a_click_picks_and_a_second_opens() {
+    let (mut ui, _root) = browsing();
+    let row = ui
+        .screen()
+        .lines()
+        .position(|line| line.contains("one.sid"));
+    for plays in [false, true] {
+        ui.send(Event::Mouse(MouseEvent {
+            kind: MouseEventKind::Down(MouseButton::Left),
+            column: 5,
+            row: row.unwrap() as u16,
+            modifiers: KeyModifiers::NONE,
+        }));
+        work(&mut ui);
+        assert_eq!(ui.cue().is_some(), plays);
+    }
+    ui.shows(&["First song"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn looping_links_escape_codes_and_tiny_screens_do_no_harm() {
+    let (mut ui, root) = browsing();
+    std::os::unix::fs::symlink(root.path(), root.path().join("Hubbard/loop")).unwrap();
+    fs::write(root.path().join("Hubbard/\x1b[2Jcut"), "").unwrap();
+    press(&mut ui, "/cut");
+    for (width, height) in [(1, 1), (20, 5), (80, 24)] {
+        ui.resize(width, height);
+        assert!(!ui.screen().contains('\x1b'));
+    }
+    ui.shows(&["�[2Jcut"]);
+    ui.shows(&["2 of 9 "]);
+}
