@@ -49,7 +49,11 @@ fn main() -> Result<()> {
     let mut app = App::new(found, Preferences::default(), Theme::new(true), size);
     let mut effects = tui::start(&mut app, None);
     for key in options.keys.chars() {
-        let code = if key == '\t' { KeyCode::Tab } else { KeyCode::Char(key) };
+        let code = if key == '\t' {
+            KeyCode::Tab
+        } else {
+            KeyCode::Char(key)
+        };
         effects.extend(tui::update(&mut app, Event::Key(KeyEvent::from(code))));
     }
     for effect in effects {
@@ -65,7 +69,10 @@ fn main() -> Result<()> {
         }
     }
     let mut terminal = Terminal::new(TestBackend::new(size.width, size.height))?;
-    println!("{}", svg(terminal.draw(|frame| tui::draw(&app, frame))?.buffer));
+    println!(
+        "{}",
+        svg(terminal.draw(|frame| tui::draw(&app, frame))?.buffer)
+    );
     Ok(())
 }
 
@@ -82,7 +89,10 @@ fn play(app: &mut App, cue: &Cue, until: Seconds) -> Result<()> {
             time: output.rate.seconds(stream.position()),
             tick: stream.tick(),
             standard: cue.rendition.standard,
-            glimpses: vec![Glimpse { position, monitor: stream.monitor().clone() }],
+            glimpses: vec![Glimpse {
+                position,
+                monitor: stream.monitor().clone(),
+            }],
         };
         tui::update(app, Event::Player(player::Event::Heard(cue.take, moment)));
     }
@@ -91,7 +101,10 @@ fn play(app: &mut App, cue: &Cue, until: Seconds) -> Result<()> {
 
 fn svg(screen: &Buffer) -> String {
     let columns = usize::from(screen.area.width);
-    let (width, height) = ((columns + 2) * WIDTH, (usize::from(screen.area.height) + 1) * HEIGHT);
+    let (width, height) = (
+        (columns + 2) * WIDTH,
+        (usize::from(screen.area.height) + 1) * HEIGHT,
+    );
     let mut svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}' width='{width}'>\n\
          <style>{STYLE}</style>\n<rect class='paper' width='{width}' height='{height}' rx='8'/>\n"
@@ -110,7 +123,10 @@ fn svg(screen: &Buffer) -> String {
 /// Cells of one style. Lines and dots are drawn as shapes, since fonts disagree about them.
 fn draw_run(run: &[Cell], left: usize, y: usize) -> String {
     let (mut text, mut lines, mut dots) = (String::new(), String::new(), String::new());
-    let characters: Vec<char> = run.iter().filter_map(|cell| cell.symbol().chars().next()).collect();
+    let characters: Vec<char> = run
+        .iter()
+        .filter_map(|cell| cell.symbol().chars().next())
+        .collect();
     let joins = |one: &char, other: &char| one.is_ascii_graphic() && other.is_ascii_graphic();
     let mut x = left;
     for word in characters.chunk_by(joins) {
@@ -120,7 +136,9 @@ fn draw_run(run: &[Cell], left: usize, y: usize) -> String {
             (braille @ '\u{2800}'..='\u{28FF}', _) => dots += &dot_path(braille, x, y),
             _ => {
                 let (base, length) = (y + 14, word.len() * WIDTH);
-                let word = String::from_iter(word).replace('&', "&amp;").replace('<', "&lt;");
+                let word = String::from_iter(word)
+                    .replace('&', "&amp;")
+                    .replace('<', "&lt;");
                 text += &format!("<text x='{x}' y='{base}' textLength='{length}'>{word}</text>");
             }
         }
@@ -132,7 +150,10 @@ fn draw_run(run: &[Cell], left: usize, y: usize) -> String {
         }
     }
     let block = if run[0].modifier.contains(Modifier::REVERSED) {
-        format!("<rect x='{left}' y='{y}' width='{}' height='{HEIGHT}'/>", x - left)
+        format!(
+            "<rect x='{left}' y='{y}' width='{}' height='{HEIGHT}'/>",
+            x - left
+        )
     } else {
         String::new()
     };
@@ -145,7 +166,9 @@ fn draw_run(run: &[Cell], left: usize, y: usize) -> String {
 fn classes(cell: &Cell) -> String {
     let modifiers = cell.modifier.iter_names().map(|(name, _)| name.to_string());
     let colour = (cell.fg != Color::Reset).then(|| cell.fg.to_string());
-    Vec::from_iter(modifiers.chain(colour)).join(" ").to_lowercase()
+    Vec::from_iter(modifiers.chain(colour))
+        .join(" ")
+        .to_lowercase()
 }
 
 /// From the top left of a cell.
@@ -165,7 +188,16 @@ fn line_path(character: char) -> Option<&'static str> {
 
 fn dot_path(braille: char, x: usize, y: usize) -> String {
     // The column and row of each bit.
-    const PLACES: [(u8, u8); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
+    const PLACES: [(u8, u8); 8] = [
+        (0, 0),
+        (0, 1),
+        (0, 2),
+        (1, 0),
+        (1, 1),
+        (1, 2),
+        (0, 3),
+        (1, 3),
+    ];
     let pixel = |start: usize, dot: u8| start as f64 + 2.0 + f64::from(dot) * WIDTH as f64 / 2.0;
     (PLACES.into_iter().enumerate())
         .filter(|(bit, _)| u32::from(braille) >> bit & 1 != 0)

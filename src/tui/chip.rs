@@ -1,6 +1,6 @@
 //! What a sound chip's registers mean. Nothing else on the screen knows one chip from another.
 
-use crate::album::Tune;
+use crate::album::{SidChip, Tune};
 use crate::audio::ChipState;
 use crate::chips::sid::Frequency;
 use crate::chips::sid::register::*;
@@ -83,7 +83,7 @@ pub struct RegisterTable {
 }
 
 pub fn register_tables(tune: &Tune, states: &[ChipState]) -> Vec<RegisterTable> {
-    let table = |(index, chip): (usize, &crate::album::SidChip)| {
+    let table = |(index, chip): (usize, &SidChip)| {
         let state = states.get(index).copied().unwrap_or_default();
         RegisterTable {
             heading: format!("${:04X}  Freq  Width  Ctrl  ADSR  Env", chip.address),

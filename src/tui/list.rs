@@ -29,6 +29,8 @@ pub struct TuneList {
     /// An index into `tunes`.
     cursor: usize,
     top: usize,
+    /// Where a click put the cursor. That row must stay under the mouse for a second click.
+    clicked: Option<usize>,
 }
 
 impl TuneList {
@@ -85,6 +87,11 @@ impl TuneList {
         self.cursor = self.index_from(key).min(self.last());
     }
 
+    pub fn click(&mut self, key: TuneKey) {
+        self.select(key);
+        self.clicked = Some(self.cursor);
+    }
+
     pub fn move_by(&mut self, tunes: isize) {
         self.cursor = self.cursor.saturating_add_signed(tunes).min(self.last());
     }
@@ -107,7 +114,8 @@ impl TuneList {
             return;
         };
         let height = height.max(1);
-        let margin = MARGIN.min((height - 1) / 2);
+        self.clicked.take_if(|clicked| *clicked != self.cursor);
+        let margin = self.clicked.map_or(MARGIN.min((height - 1) / 2), |_| 0);
         self.top = self
             .top
             .min(row.saturating_sub(margin))

@@ -1,14 +1,15 @@
 //! Drives the screen through ratatui's test backend, and stands in for its workers.
 
-use crossterm::event::{KeyCode, KeyEvent};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 use sidetrack::album::{Album, Kind, Part, Tune};
+use sidetrack::audio::{Output, Stream};
 use sidetrack::discover::{self, Found};
-use sidetrack::player::{self, Command, Cue, Preferences};
-use sidetrack::time::Standard;
+use sidetrack::player::{self, Command, Cue, Glimpse, Moment, Preferences};
+use sidetrack::time::{Seconds, Standard};
 use sidetrack::tui::{self, App, Effect, Event, Theme};
 
 use crate::common::Psid;
@@ -84,15 +85,53 @@ impl Harness {
         self.send(Event::Player(event));
     }
 
-    /// A line feed is Enter.
+    /// Control characters are Enter, Tab, Backspace and Esc.
     pub fn press(&mut self, keys: &str) {
         for key in keys.chars() {
-            let code = if key == '\n' {
-                KeyCode::Enter
-            } else {
-                KeyCode::Char(key)
+            let code = match key {
+                '\n' => KeyCode::Enter,
+                '\t' => KeyCode::Tab,
+                '\x08' => KeyCode::Backspace,
+                '\x1b' => KeyCode::Esc,
+                key => KeyCode::Char(key),
             };
             self.send(Event::Key(KeyEvent::from(code)));
+        }
+    }
+
+    pub fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) {
+        self.send(Event::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        }));
+    }
+
+    pub fn click(&mut self, column: u16, row: u16) {
+        self.mouse(MouseEventKind::Down(MouseButton::Left), column, row);
+    }
+
+    /// Plays the start of the tune that was just cued, as the engine would.
+    pub fn listen(&mut self, seconds: f64) {
+        let (cue, output) = (self.cue().unwrap(), Output::default());
+        let (take, standard) = (cue.take, cue.rendition.standard);
+        let mut stream = Stream::open(&cue.tune, cue.rendition, output).unwrap();
+        stream.set_monitoring(true);
+        let mut block = vec![0.0; 240 * stream.channels()];
+        while stream.position() < output.rate.frames(Seconds(seconds)) {
+            let position = stream.position();
+            stream.read(&mut block).unwrap();
+            let moment = Moment {
+                time: output.rate.seconds(stream.position()),
+                tick: stream.tick(),
+                standard,
+                glimpses: vec![Glimpse {
+                    position,
+                    monitor: stream.monitor().clone(),
+                }],
+            };
+            self.hear(player::Event::Heard(take, moment));
         }
     }
 
@@ -135,6 +174,12 @@ impl Harness {
                 .collect::<String>()
         })
         .collect()
+    }
+
+    #[track_caller]
+    pub fn hides(&self, piece: &str) {
+        let screen = self.screen();
+        assert!(!screen.contains(piece), "{piece:?} is in\n{screen}");
     }
 
     /// Asserts that one line of the screen has all these pieces.

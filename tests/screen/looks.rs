@@ -37,17 +37,35 @@ fn help_fits_80_by_24() {
 }
 
 #[test]
-fn any_size_can_be_drawn_with_any_popup() {
-    let mut ui = Harness::game();
-    for keys in ["G\nw", "?", "!"] {
-        ui.press(keys);
-        for width in [0, 1, 2, 3, 20, 31, 72, 300] {
-            for height in [0, 1, 2, 3, 5, 18, 90] {
+fn any_size_can_be_drawn_and_clicked_with_any_popup_and_view() {
+    for keys in ["", "w", "?", "!", "\t", "/c", "/nothing"] {
+        for view in ["", "v", "vv"] {
+            let mut ui = Harness::game();
+            ui.press("G\n");
+            ui.listen(0.1);
+            ui.press(view);
+            ui.press(keys);
+            let sizes = [0, 1, 2, 3, 5, 20, 72]
+                .map(|width| [0, 1, 2, 3, 5, 20, 60].map(|height| (width, height)));
+            for (width, height) in sizes.into_iter().flatten().chain([(300, 90)]) {
                 ui.resize(width, height);
                 assert_eq!(ui.cells().content.len(), usize::from(width * height));
             }
+            ui.resize(1, 1);
+            ui.click(0, 0);
         }
     }
+}
+
+#[test]
+fn a_long_name_takes_two_rows_until_there_is_room() {
+    let mut album = game();
+    album.tunes[1].name = "A pistol that is fired to start".into();
+    let mut ui = Harness::new(album, Theme::new(true));
+    ui.shows(&["2", "A pistol that is fired "]);
+    ui.shows(&["│       to start"]);
+    ui.resize(120, 40);
+    ui.shows(&["A pistol that is fired to start"]);
 }
 
 #[test]
@@ -60,8 +78,12 @@ fn a_narrow_terminal_still_names_the_clock_and_chip() {
 #[test]
 fn the_plain_theme_has_no_colour_and_the_same_text() {
     let (mut plain, mut coloured) = (Harness::new(game(), Theme::new(false)), Harness::game());
-    plain.press("\nj1");
-    coloured.press("\nj1");
+    for ui in [&mut plain, &mut coloured] {
+        ui.resize(120, 40);
+        ui.press("\n");
+        ui.listen(0.2);
+        ui.press("j2");
+    }
     assert!(
         plain
             .cells()

@@ -1,9 +1,11 @@
 //! The player as a listener meets it, with no terminal or sound card.
 
 mod browser;
+mod choosing;
 #[path = "../common/mod.rs"]
 mod common;
 mod engine;
 mod harness;
 mod keys;
 mod looks;
+mod views;

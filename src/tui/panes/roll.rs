@@ -42,14 +42,22 @@ pub fn draw(scene: &Scene, frame: &mut Frame, area: Rect) {
         );
     }
     let thickness = (height / (high - low + 1)).max(1);
+    let is_heard = |&&(channel, _): &&(usize, Note)| !scene.is_muted(channel);
     let mut dots = Dots::new(frame.buffer_mut(), roll);
     for (x, column) in (0..dots.width).rev().zip(scene.trace.roll.iter().rev()) {
-        for &(channel, note) in column {
+        for &(channel, note) in column.iter().filter(is_heard) {
             let y = top(note.0.into());
             dots.stroke(x, y..=y + thickness - 1, scene.style(channel));
         }
     }
-    for &(channel, note) in scene.trace.roll.back().into_iter().flatten() {
+    for &(channel, note) in scene
+        .trace
+        .roll
+        .back()
+        .into_iter()
+        .flatten()
+        .filter(is_heard)
+    {
         frame.render_widget(scene.number(channel), line(heads, note.0.into()));
     }
 }

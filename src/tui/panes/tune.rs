@@ -92,8 +92,8 @@ fn frequencies(scene: &Scene) -> Line<'static> {
     let lead = audible.find_map(|voice| Some((voice, voice.pitch(tune, tune.standard)?.note)));
     let label = lead.map_or_else(|| "Note".into(), |(_, note)| note.to_string());
     let cell = |standard| match lead.and_then(|(voice, _)| voice.hertz(tune, standard)) {
-        Some(Hertz(hertz @ ..999.95)) => format!("{hertz:.1} Hz"),
-        Some(Hertz(hertz)) => format!("{hertz:.0} Hz"),
+        Some(Hertz(hertz @ ..999.95)) => format!("{hertz:.1}Hz"),
+        Some(Hertz(hertz)) => format!("{hertz:.0}Hz"),
         None => "·".into(),
     };
     let [pal, ntsc] = STANDARDS.map(|standard| tune.clock(standard).hertz());

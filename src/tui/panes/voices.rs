@@ -9,7 +9,7 @@ use crate::tui::chip::{self, Voice};
 use crate::tui::trace::Trace;
 use crate::tui::{App, TuneKey};
 
-const ENVELOPE_WIDTH: usize = 8;
+const ENVELOPE_WIDTH: usize = 6;
 
 /// What the views show: a tune's voices at this moment.
 pub struct Scene<'a> {

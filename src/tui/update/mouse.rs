@@ -41,7 +41,7 @@ fn pick(app: &mut App, line: usize) -> Vec<Effect> {
         return Vec::new();
     };
     let again = app.list.selected() == Some(key);
-    app.list.select(key);
+    app.list.click(key);
     app.filter.typing = false;
     if again || app.audition {
         return playback::play_selected(app);

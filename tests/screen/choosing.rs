@@ -1,0 +1,107 @@
+//! Finding a tune: the filter, the mouse, and what plays next.
+
+use crossterm::event::MouseEventKind;
+use sidetrack::analysis::Ending;
+use sidetrack::player::{self, Command};
+use sidetrack::time::{Seconds, Standard};
+use sidetrack::tui::{Event, TuneKey};
+
+use crate::harness::Harness;
+
+fn cued(ui: &Harness) -> Option<&str> {
+    ui.cue().map(|cue| cue.tune.name.as_str())
+}
+
+#[test]
+fn typed_words_match_in_any_case_and_order_and_enter_plays() {
+    let mut ui = Harness::game();
+    ui.press("/PIS race");
+    ui.shows(&["1 of 1"]);
+    ui.hides("Cheer");
+    ui.press("\n");
+    assert_eq!(cued(&ui), Some("Pistol"));
+    ui.press("\x1b");
+    ui.shows(&["2 of 34"]);
+}
+
+#[test]
+fn letters_are_not_commands_while_typing() {
+    let mut ui = Harness::game();
+    ui.press("/q");
+    assert!(ui.effects.is_empty());
+    ui.shows(&["No tune matches"]);
+    ui.press("\x08");
+    ui.shows(&["1 of 34"]);
+}
+
+#[test]
+fn f_goes_through_the_kinds() {
+    let mut ui = Harness::game();
+    for line in [
+        ["music", "of 2 "],
+        ["anthems", "of 30"],
+        ["effects", "of 2 "],
+        ["loops", "of 34"],
+    ] {
+        ui.press("f");
+        ui.shows(&line);
+    }
+}
+
+#[test]
+fn r_repeats_the_tune() {
+    let mut ui = Harness::game();
+    ui.press("r\n");
+    ui.shows(&["repeat"]);
+    ui.hear(player::Event::Finished(ui.cue().unwrap().take));
+    assert_eq!(cued(&ui), Some("Overture"));
+}
+
+#[test]
+fn a_plays_as_the_cursor_moves() {
+    let mut ui = Harness::game();
+    ui.press("aj");
+    assert_eq!(cued(&ui), Some("Pistol"));
+    ui.press("Gj");
+    assert_eq!(cued(&ui), None);
+    ui.press("ak");
+    assert_eq!(cued(&ui), None);
+}
+
+#[test]
+fn two_clicks_play_a_tune_even_on_the_last_row() {
+    let mut ui = Harness::game();
+    assert!(ui.screen().lines().nth(19).unwrap().contains("Country 12"));
+    ui.click(10, 19);
+    assert_eq!(cued(&ui), None);
+    ui.click(10, 19);
+    assert_eq!(cued(&ui), Some("Country 12"));
+    ui.mouse(MouseEventKind::ScrollDown, 10, 5);
+    ui.shows(&["›", "Country 13"]);
+}
+
+#[test]
+fn a_click_in_the_middle_of_the_progress_line_seeks_there() {
+    let mut ui = Harness::game();
+    ui.press("\n");
+    let ending = Ending::Ends {
+        length: Seconds(100.0),
+    };
+    ui.send(Event::Measured(
+        TuneKey { album: 0, tune: 0 },
+        Standard::Ntsc,
+        Ok(ending),
+    ));
+    let screen = ui.screen();
+    let line = screen.lines().nth(21).unwrap().chars();
+    let bar: Vec<u16> = (0..)
+        .zip(line)
+        .filter(|&(_, cell)| cell == '─')
+        .map(|(x, _)| x)
+        .collect();
+    ui.click(bar[bar.len() / 2], 21);
+    let Some(Command::SeekBy(offset)) = ui.commands().next() else {
+        panic!("no seek")
+    };
+    assert!((offset.0 - 50.0).abs() < 2.0, "{offset}");
+}

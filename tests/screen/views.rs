@@ -1,0 +1,163 @@
+//! Notes, scopes, the piano roll and the registers, from tunes that really play.
+
+use sidetrack::album::{SidChip, SidModel, Tune};
+use sidetrack::analysis::Ending;
+use sidetrack::time::{Seconds, Standard};
+use sidetrack::tui::{Event, Theme, TuneKey};
+
+use crate::common::{Psid, sid_writes};
+use crate::harness::{Harness, game, tune_of};
+
+/// 440 Hz × 2²⁴ / 1,022,727 Hz.
+const NTSC_A4: u16 = 7218;
+
+fn playing(tune: Tune, keys: &str, seconds: f64) -> Harness {
+    let mut album = game();
+    album.tunes = vec![Tune {
+        standard: Standard::Ntsc,
+        ..tune
+    }];
+    let mut ui = Harness::new(album, Theme::new(true));
+    ui.press(keys);
+    ui.press("\n");
+    ui.listen(seconds);
+    ui
+}
+
+fn concert_a(keys: &str, seconds: f64) -> Harness {
+    playing(tune_of(&Psid::tone(NTSC_A4)), keys, seconds)
+}
+
+/// The place of each cell that has dots in it.
+fn dots(ui: &Harness) -> Vec<(usize, usize)> {
+    let cells = ui.cells();
+    let is_dots = |symbol: &str| ("\u{2801}"..="\u{28FF}").contains(&symbol);
+    let dotted = cells
+        .content
+        .iter()
+        .enumerate()
+        .filter(|(_, cell)| is_dots(cell.symbol()));
+    dotted.map(|(index, _)| (index % 80, index / 80)).collect()
+}
+
+#[test]
+fn under_pal_an_ntsc_note_keeps_its_name_and_is_65_cents_flat() {
+    concert_a("", 0.2).shows(&["1 A4", "+0¢"]);
+    for keys in ["p", "Pp"] {
+        let ui = concert_a(keys, 0.2);
+        ui.shows(&["1 A4", "-65¢"]);
+        ui.hides("G#4");
+    }
+}
+
+#[test]
+fn both_clocks_have_a_frequency_and_a_length() {
+    let mut ui = concert_a("", 0.2);
+    ui.shows(&["A4", "423.9Hz", "440.0Hz", "65¢ apart"]);
+    for (standard, seconds) in [(Standard::Pal, 12.0), (Standard::Ntsc, 10.0)] {
+        let ending = Ending::Loops {
+            intro: Seconds(0.0),
+            period: Seconds(seconds),
+        };
+        ui.send(Event::Measured(
+            TuneKey { album: 0, tune: 0 },
+            standard,
+            Ok(ending),
+        ));
+    }
+    ui.shows(&["Length 0:12.0   0:10.0", "loops"]);
+    ui.shows(&["♪", "0:10.0 ∞"]);
+    ui.shows(&["0:10.0 + fade"]);
+}
+
+#[test]
+fn a_voice_shows_its_waveform_its_envelope_and_that_it_is_muted() {
+    let mut ui = concert_a("", 0.2);
+    ui.shows(&["sawtooth"]);
+    ui.shows(&["■■■■■■"]);
+    ui.press("1");
+    ui.shows(&["1 muted"]);
+}
+
+#[test]
+fn the_scope_of_a_held_note_stands_still() {
+    let still = dots(&concert_a("", 0.2));
+    assert!((10..13).all(|row| still.iter().any(|&(_, y)| y == row)));
+    for seconds in [0.205, 0.21, 0.215, 0.33] {
+        let moved = dots(&concert_a("", seconds));
+        let strays = moved.iter().filter(|dot| !still.contains(dot)).count();
+        assert!(strays <= 2, "{strays} cells moved by {seconds} s");
+    }
+}
+
+#[test]
+fn the_roll_draws_a_held_note_as_a_line_that_grows() {
+    let ui = concert_a("v", 2.0);
+    let line = dots(&ui);
+    assert_eq!(line.len(), 20);
+    let row_of = |name| {
+        ui.screen()
+            .lines()
+            .position(|line| line.contains(name))
+            .unwrap()
+    };
+    assert!(line.iter().all(|&(_, y)| y == line[0].1));
+    assert!((row_of("│ C5")..row_of("│ C4")).contains(&line[0].1));
+}
+
+#[test]
+fn the_registers_are_those_that_were_written() {
+    let writes = [
+        (7, 0x34),
+        (8, 0x12),
+        (9, 0xBC),
+        (10, 0x0A),
+        (11, 0x40),
+        (12, 0x56),
+        (13, 0x78),
+        (21, 7),
+        (22, 0x80),
+        (23, 0xC2),
+        (24, 0x59),
+    ];
+    let ui = playing(tune_of(&Psid::new(&sid_writes(&writes), &[])), "vv", 0.1);
+    ui.shows(&["2      1234  ABC    40    5678  00"]);
+    ui.shows(&["Filt -2- L-H  Cut 407  Res C  Vol 9"]);
+}
+
+#[test]
+fn every_chip_of_three_is_shown() {
+    let [low, high] = NTSC_A4.to_le_bytes();
+    let on_third_chip = [(0x40, low), (0x41, high), (0x46, 0xF0), (0x44, 0x11)];
+    let mut tune = tune_of(&Psid::new(&sid_writes(&on_third_chip), &[]));
+    tune.chips.extend([0xD420, 0xD440].map(|address| SidChip {
+        address,
+        model: SidModel::Mos6581,
+    }));
+    let mut ui = playing(tune, "", 0.2);
+    ui.shows(&["1 A4", "triangle", "chip 3"]);
+    ui.press("vv\t");
+    ui.shows(&["$D420"]);
+    ui.shows(&["$D440"]);
+}
+
+#[test]
+fn tab_gives_the_view_the_whole_screen_until_the_list_is_wanted() {
+    let mut ui = Harness::game();
+    for back in ["\t", "\x1b", "j"] {
+        ui.press("\t");
+        ui.hides("Fanfare");
+        ui.shows(&["Scopes · Overture"]);
+        ui.shows(&["NTSC 6581"]);
+        ui.press(back);
+        ui.shows(&["Fanfare"]);
+    }
+}
+
+#[test]
+fn a_tall_terminal_has_two_views() {
+    let mut ui = Harness::game();
+    ui.resize(120, 38);
+    ui.shows(&["Scopes"]);
+    ui.shows(&["Piano roll"]);
+}
