@@ -11,11 +11,14 @@ mod monitor;
 mod renderer;
 mod resampler;
 mod stream;
+mod tandem;
+mod timeline;
 mod voices;
 
 pub use fade::Fade;
 pub use monitor::{ChipState, Monitor};
 pub use stream::Stream;
+pub use tandem::Tandem;
 
 use std::ops::RangeInclusive;
 

@@ -4,6 +4,7 @@ use super::monitor::Monitor;
 use super::renderer::Renderer;
 use super::{BLOCK, CHANNELS, Mutes, Output, RATES};
 use crate::album::{Rendition, SidModel, Tune};
+use crate::analysis::pace::NoteCount;
 use crate::log::{Log, Write};
 use crate::machine::{Fault, Performance};
 use crate::time::{Clock, Cycle, Frames, SampleRate, Seconds, Standard, Tick};
@@ -49,6 +50,7 @@ pub struct Stream {
     writes_done: usize,
     ticks_done: usize,
     tick: Tick,
+    note_count: NoteCount,
     /// The chips' clock for PAL and for NTSC.
     clocks: [Clock; 2],
     gearing: Gearing,
@@ -87,6 +89,7 @@ impl Stream {
             writes_done: 0,
             ticks_done: 0,
             tick: Tick(0),
+            note_count: NoteCount::default(),
             clocks: [Standard::Pal, Standard::Ntsc].map(|standard| tune.clock(standard)),
             renderer,
             rate,
@@ -111,6 +114,11 @@ impl Stream {
     /// The tick at [`Self::position`], give or take a block of 2 ms.
     pub fn tick(&self) -> Tick {
         self.tick
+    }
+
+    /// The notes up to [`Self::tick`].
+    pub(super) fn note_count(&self) -> NoteCount {
+        self.note_count
     }
 
     /// Fills `out` with interleaved samples within -1..1. Part of a frame at its end is zeroed.
@@ -171,6 +179,9 @@ impl Stream {
     /// Changes the chips' clock, and keeps the times of the writes.
     pub fn set_pitch(&mut self, pitch: Standard) {
         let (clock, now) = (self.clocks[pitch as usize], self.renderer.now());
+        if self.gearing.chip_rate == u64::from(clock.cycles_per_second) {
+            return;
+        }
         self.gearing = Gearing {
             machine: self.gearing.to_machine(now),
             chip: now,
@@ -249,6 +260,7 @@ impl Stream {
         {
             let cycle = self.gearing.to_chip(write.cycle).max(self.renderer.now());
             self.renderer.queue(Write { cycle, ..*write });
+            self.note_count.hear(write);
             self.writes_done += 1;
         }
         for start in self.log.ticks[self.ticks_done..]

@@ -102,7 +102,7 @@ fn format_of(path: &Path) -> Result<Option<Format>, Failure> {
         .find(|format| is(format.extension())))
 }
 
-fn write(jobs: &[Job], settings: &Settings, workers: &Workers) -> anyhow::Result<Vec<Outcome>> {
+pub fn write(jobs: &[Job], settings: &Settings, workers: &Workers) -> anyhow::Result<Vec<Outcome>> {
     let pool = workers.pool(jobs.len())?;
     let bar = report::progress_bar("Exporting", BAR_STEPS);
     // Whatever reads the pipe may be drawing on the same terminal.

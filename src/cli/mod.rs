@@ -1,18 +1,22 @@
 //! The command line: one file a command, and the options that they share.
 
 mod browse;
+mod compare;
 mod export;
 mod interrupt;
 mod list;
+mod manual;
 mod options;
 mod play;
 mod report;
 mod select;
+mod table;
 mod values;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use report::Failure;
 
@@ -21,6 +25,7 @@ Examples:
   sidetrack World_Games.sid Summer_Games.sid
   sidetrack list World_Games.sid
   sidetrack play World_Games.sid --tune title --pitch pal
+  sidetrack compare World_Games.sid --tune title -o title.wav
   sidetrack export World_Games.sid Summer_Games.sid --tune music,anthem";
 
 /// Plays and exports all the music and sound effects of a Commodore game.
@@ -44,6 +49,16 @@ enum Command {
     Play(browse::Listening),
     /// Write tunes as WAV files, or as logs of the sound chip's registers
     Export(export::Arguments),
+    /// Compare PAL with NTSC: pitch, tempo and length, and a WAV in which they take turns
+    Compare(compare::Arguments),
+    /// Print a script that completes commands and options in a shell
+    Completions {
+        /// The shell that will read the script
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
+    /// Print the manual page; read it with `sidetrack man | man -l -`
+    Man,
 }
 
 /// Runs the command that the process was started with.
@@ -54,6 +69,9 @@ pub fn main() -> ExitCode {
         Some(Command::Play(arguments)) => browse::play(&arguments),
         Some(Command::List(arguments)) => list::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
+        Some(Command::Compare(arguments)) => compare::run(&arguments),
+        Some(Command::Completions { shell }) => manual::completions(Arguments::command(), shell),
+        Some(Command::Man) => manual::page(Arguments::command()),
     };
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

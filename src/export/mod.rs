@@ -1,5 +1,6 @@
 //! Writes tunes to files: what to write, where, and how a batch went.
 
+mod alternation;
 mod batch;
 mod error;
 mod log;
@@ -12,6 +13,7 @@ mod wav;
 use std::fmt;
 use std::path::PathBuf;
 
+pub use alternation::Alternation;
 pub use batch::run;
 pub use error::ExportError;
 pub use plan::{LONGEST, check};
@@ -75,6 +77,8 @@ pub struct Settings {
     pub formats: Vec<Format>,
     pub output: Output,
     pub wishes: Wishes,
+    /// Makes PAL and NTSC take turns in the sound.
+    pub alternation: Option<Alternation>,
     pub destination: Destination,
     /// Whether to replace files that exist.
     pub force: bool,
@@ -88,6 +92,7 @@ impl Default for Settings {
             formats: vec![Format::Wav],
             output: Output::default(),
             wishes: Wishes::default(),
+            alternation: None,
             destination: Destination::default(),
             force: false,
             inputs: Vec::new(),

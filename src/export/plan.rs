@@ -89,6 +89,16 @@ pub struct Timing {
 
 impl Timing {
     pub fn of(job: &Job, settings: &Settings) -> Result<Self, ExportError> {
+        let mut timing = Self::on_one_machine(job, settings)?;
+        if let Some(alternation) = settings.alternation.filter(|it| it.tempo) {
+            let rendition = alternation.counterpart(job.rendition);
+            let other = Self::on_one_machine(&Job { rendition, ..*job }, settings)?;
+            timing.span = alternation.span(timing.span, other.span);
+        }
+        Ok(timing)
+    }
+
+    fn on_one_machine(job: &Job, settings: &Settings) -> Result<Self, ExportError> {
         if let Some(span) = Span::exact(settings.wishes) {
             return Ok(Self { span, ending: None });
         }

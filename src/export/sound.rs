@@ -1,9 +1,11 @@
 //! A tune's samples, for any audio format: known to be audible, cut to length and faded.
 
 use super::ExportError;
+use super::alternation::Alternating;
 use super::batch::Task;
 use crate::analysis::{self, Ending};
 use crate::audio::{Fade, Mutes, Stream};
+use crate::machine::Fault;
 use crate::time::Frames;
 
 /// Frames rendered between two looks at the cancel flag.
@@ -12,8 +14,24 @@ const BLOCK: u64 = 8192;
 /// A render with no sample above this, -66 dBFS, is silent.
 const FAINTEST: f32 = 0.0005;
 
+/// Endless interleaved samples.
+pub trait Source {
+    fn channels(&self) -> usize;
+    fn read(&mut self, samples: &mut [f32]) -> Result<(), Fault>;
+}
+
+impl Source for Stream {
+    fn channels(&self) -> usize {
+        self.channels()
+    }
+
+    fn read(&mut self, samples: &mut [f32]) -> Result<(), Fault> {
+        self.read(samples)
+    }
+}
+
 pub struct Sound {
-    stream: Stream,
+    source: Box<dyn Source>,
     length: Frames,
     fade: Option<Fade>,
     position: Frames,
@@ -38,15 +56,24 @@ impl Sound {
         // Silence that a mute causes was asked for.
         let mut unmuted = stream.clone();
         unmuted.set_mutes(Mutes::default());
-        if !Self::new(unmuted, length, None).is_audible(task)? {
+        if !Self::new(Box::new(unmuted), length, None).is_audible(task)? {
             return Err(ExportError::Silent(cause_of_silence(task)));
         }
-        Ok(Self::new(stream, length, fade))
+        let source: Box<dyn Source> = match task.settings.alternation {
+            Some(turns) => Box::new(Alternating::open(
+                turns,
+                task.job,
+                output,
+                task.timing.span.length,
+            )?),
+            None => Box::new(stream),
+        };
+        Ok(Self::new(source, length, fade))
     }
 
-    fn new(stream: Stream, length: Frames, fade: Option<Fade>) -> Self {
+    fn new(source: Box<dyn Source>, length: Frames, fade: Option<Fade>) -> Self {
         Self {
-            stream,
+            source,
             length,
             fade,
             position: Frames(0),
@@ -55,7 +82,7 @@ impl Sound {
     }
 
     pub fn channels(&self) -> usize {
-        self.stream.channels()
+        self.source.channels()
     }
 
     pub fn length(&self) -> Frames {
@@ -75,7 +102,7 @@ impl Sound {
         }
         let channels = self.channels();
         self.block.resize(frames as usize * channels, 0.0);
-        self.stream.read(&mut self.block)?;
+        self.source.read(&mut self.block)?;
         if let Some(fade) = &self.fade {
             fade.apply(self.position, channels, &mut self.block);
         }

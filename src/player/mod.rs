@@ -7,7 +7,6 @@ mod engine;
 mod message;
 mod ring;
 mod speaker;
-mod timeline;
 
 use std::io;
 use std::sync::mpsc::{self, Sender};

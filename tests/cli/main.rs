@@ -3,9 +3,11 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod comparing;
 mod harness;
 mod hvsc;
 mod listing;
+mod manual;
 mod options;
 mod reading;
 mod running;

@@ -8,7 +8,7 @@ use sidetrack::album::{Rendition, Tune};
 use sidetrack::analysis::Span;
 use sidetrack::audio::{Mutes, Output, Stream};
 use sidetrack::player::{
-    Command, Connection, DeviceError, Event, Moment, Player, Preferences, Take, Tap,
+    Command, Connection, DeviceError, Event, Moment, Player, Preferences, Take, Tap, Volume,
 };
 use sidetrack::time::{SampleRate, Seconds, Standard};
 
@@ -127,6 +127,21 @@ fn a_pause_is_heard_within_50_ms_and_ends_on_silence() {
     let rest: Vec<_> = std::iter::from_fn(|| tap.pull()).collect();
     assert!(rest.len() < 2205, "{} frames", rest.len());
     assert!(rest.last().unwrap()[0].abs() < 1e-6);
+}
+
+#[test]
+fn mute_and_volume_are_complete_within_55_ms() {
+    let all = (0..4).fold(Mutes::default(), |mutes, voice| mutes.with(voice, true));
+    let off = Volume::default().changed_by(-100);
+    for command in [Command::Mute(all), Command::Volume(off)] {
+        let rig = Rig::playing(&siren(), 60.0, true);
+        let mut tap = rig.tap();
+        let peak = |samples: Vec<f32>| samples.iter().fold(0.0, |peak, it| it.abs().max(peak));
+        let loud = peak(listen(&mut tap, 0.5));
+        rig.player.send(command);
+        listen(&mut tap, 0.055);
+        assert!(peak(listen(&mut tap, 0.05)) < loud / 10.0);
+    }
 }
 
 #[test]

@@ -8,3 +8,4 @@ mod listening;
 mod output;
 mod reference;
 mod spectrum;
+mod switching;

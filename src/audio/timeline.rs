@@ -1,7 +1,7 @@
 //! One tune on one machine, with checkpoints for moving about in it.
 
+use super::{Mutes, Output, Stream};
 use crate::album::{Rendition, Tune};
-use crate::audio::{Mutes, Output, Stream};
 use crate::machine::Fault;
 use crate::time::{Frames, SampleRate, Seconds, Tick};
 
@@ -12,6 +12,8 @@ const MOST_CHECKPOINTS: usize = 64;
 const STRIDE: Seconds = Seconds(2.0);
 /// Nearer to its goal than this, an approach renders instead of skipping.
 const NEAR: Tick = Tick(3);
+/// The most that such a step renders.
+const LAST_STRIDE: Seconds = Seconds(0.1);
 /// A little less than the shortest tick: a video frame on NTSC.
 const SHORT_TICK: Seconds = Seconds(0.016);
 
@@ -69,7 +71,12 @@ impl Timeline {
         let ticks = goal.0.saturating_sub(self.stream.tick().0 + NEAR.0);
         if ticks == 0 {
             let millisecond = self.rate.0 as usize / 1000 * self.stream.channels();
-            return self.read(&mut vec![0.0; millisecond]);
+            let mut unheard = vec![0.0; millisecond];
+            let limit = self.stream.position() + self.rate.frames(LAST_STRIDE);
+            while self.stream.tick() < goal && self.stream.position() < limit {
+                self.read(&mut unheard)?;
+            }
+            return Ok(());
         }
         // A timer can tick faster than the screen, which the pace so far shows.
         let pace = match self.stream.tick().0 {

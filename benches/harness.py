@@ -1,0 +1,139 @@
+"""What the benchmarks share: timing a process, a terminal to run one in, and a table."""
+
+import fcntl
+import os
+import pty
+import resource
+import select
+import signal
+import statistics
+import struct
+import subprocess
+import termios
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = Sequence[str | Path]
+Environment = Mapping[str, str]
+
+MUSIC = Path(__file__).resolve().parents[2] / "shared/data/C64Music"
+TIMEOUT = 60.0
+
+
+@dataclass(frozen=True)
+class Cost:
+    """In seconds."""
+
+    wall: float
+    cpu: float
+
+
+def cost_of(command: Command) -> Cost:
+    def children() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    start, before = time.perf_counter(), children()
+    quiet = subprocess.DEVNULL
+    subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, check=True)
+    return Cost(time.perf_counter() - start, children() - before)
+
+
+def median_of(runs: int, measure: Callable[[], float]) -> float:
+    return statistics.median(measure() for _ in range(runs))
+
+
+def set_size(descriptor: int, rows: int, columns: int) -> None:
+    fcntl.ioctl(descriptor, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
+
+
+class Terminal:
+    """A running program, and all that it has written to its pseudo-terminal."""
+
+    def __init__(self, process: subprocess.Popen[bytes], descriptor: int) -> None:
+        self.process = process
+        self.descriptor = descriptor
+        self.output = bytearray()
+
+    def press(self, keys: str) -> None:
+        os.write(self.descriptor, keys.encode())
+
+    def redraw(self) -> None:
+        """Forgets the output so far, and changes the size so that the whole screen is sent."""
+        self.output.clear()
+        set_size(self.descriptor, 25, 81)
+        self.process.send_signal(signal.SIGWINCH)
+
+    def watch(self, seconds: float) -> None:
+        """Lets time pass, reading as a terminal would."""
+        end = time.perf_counter() + seconds
+        while (left := end - time.perf_counter()) > 0:
+            if select.select([self.descriptor], [], [], left)[0]:
+                self.output += os.read(self.descriptor, 1 << 16)
+
+    def wait_until(self, is_done: Callable[[], bool]) -> None:
+        end = time.perf_counter() + TIMEOUT
+        while not is_done():
+            if time.perf_counter() > end:
+                raise TimeoutError(f"stuck after {bytes(self.output[-300:])!r}")
+            self.watch(0.0005)
+
+    def wait_for(self, text: str) -> None:
+        self.wait_until(lambda: text.encode() in self.output)
+
+    def cpu(self) -> float:
+        """The seconds that all its threads have run, from its CPU-time clock."""
+        # Linux's number for that clock, as clock_getcpuclockid(3) gives it.
+        return time.clock_gettime((~self.process.pid << 3) | 2)
+
+    def load(self, seconds: float) -> float:
+        """The share of one core that it uses over the next seconds."""
+        before = self.cpu()
+        self.watch(seconds)
+        return (self.cpu() - before) / seconds
+
+    def wait_until_idle(self) -> None:
+        self.wait_until(lambda: self.load(0.25) < 0.03)
+
+
+@contextmanager
+def terminal(command: Command, environment: Environment, folder: Path) -> Iterator[Terminal]:
+    """Runs a command in an 80x24 terminal."""
+    ours, theirs = pty.openpty()
+    set_size(theirs, 24, 80)
+    process = subprocess.Popen(
+        command,
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        cwd=folder,
+        env={**os.environ, "TERM": "xterm-256color", **environment},
+        start_new_session=True,
+    )
+    os.close(theirs)
+    try:
+        yield Terminal(process, ours)
+    finally:
+        process.kill()
+        process.wait()
+        os.close(ours)
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    ours: str
+    beside: str
+    goal: str
+    is_met: bool
+
+
+def report(figures: Sequence[Figure]) -> int:
+    """Prints a Markdown table, and returns the exit status: 1 if any goal is missed."""
+    print("| Figure | Sidetrack | Beside | Goal | Met |\n|---|---|---|---|---|")
+    for it in figures:
+        print(f"| {it.name} | {it.ours} | {it.beside} | {it.goal} | {'yes' if it.is_met else 'no'} |")
+    return 0 if all(it.is_met for it in figures) else 1

@@ -1,0 +1,172 @@
+#!/usr/bin/env python3
+"""Measures the player beside sidplayfp. docs/performance.md gives the method."""
+
+import argparse
+import re
+import struct
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness import MUSIC, Environment, Figure, Terminal, cost_of, median_of, report, terminal
+from sinks import RATE, paced_sink, recording
+
+RUNS = 5
+LISTENING = 8.0
+ENTER, PAUSE, LEFT, RIGHT = "\r", " ", "\x1b[D", "\x1b[C"
+# The first screen names the chip.
+FIRST_SCREEN = "6581"
+
+
+@dataclass(frozen=True)
+class Bench:
+    sidetrack: Path
+    music: Path
+    folder: Path
+    sink: Environment
+
+    @property
+    def world_games(self) -> Path:
+        return self.music / "GAMES/S-Z/World_Games.sid"
+
+    def player(self, *arguments: str | Path) -> AbstractContextManager[Terminal]:
+        return terminal([self.sidetrack, *arguments], self.sink, self.folder)
+
+    def peer(self) -> AbstractContextManager[Terminal]:
+        return terminal(["sidplayfp", "-q", "-o1", self.world_games], self.sink, self.folder)
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{seconds * 1000:.0f} ms"
+
+
+def time_to_sound(bench: Bench, player: Terminal, start: Callable[[], None]) -> float:
+    """From `start` to the first sample that leaves the sink."""
+    file = bench.folder / "heard.raw"
+    with recording(bench.sink, file), file.open("rb") as heard:
+        began = time.perf_counter()
+        start()
+        player.wait_until(lambda: any(heard.read()))
+        return time.perf_counter() - began
+
+
+def start_up(bench: Bench) -> list[Figure]:
+    def first_screen() -> float:
+        began = time.perf_counter()
+        with bench.player(bench.world_games) as player:
+            player.wait_for(FIRST_SCREEN)
+            return time.perf_counter() - began
+
+    def first_sound() -> float:
+        with bench.player(bench.world_games) as player:
+            player.wait_for(FIRST_SCREEN)
+            player.watch(0.5)
+            return time_to_sound(bench, player, lambda: player.press(ENTER))
+
+    def peer_start() -> float:
+        render = ["sidplayfp", "-t1", "-o1", f"-w{bench.folder / 'peer.wav'}"]
+        return cost_of([*render, bench.world_games]).wall
+
+    peer = median_of(RUNS, peer_start)
+    beside = f"sidplayfp's start-up, {milliseconds(peer)}"
+    times = {
+        "First screen": median_of(RUNS, first_screen),
+        "First sound after Enter": median_of(RUNS, first_sound),
+    }
+    return [
+        Figure(name, milliseconds(ours), beside, "under a tenth", ours < peer / 10)
+        for name, ours in times.items()
+    ]
+
+
+def seeking(bench: Bench) -> list[Figure]:
+    tune = [bench.music / "MUSICIANS/G/Galway_Martin/Miami_Vice.sid", "--tune", "1"]
+    output = ["-o", bench.folder / "straight.wav"]
+    render = cost_of([bench.sidetrack, "export", *tune, "--length", "10:00", *output]).cpu
+    with bench.player(*tune, "--length", "11:00") as player:
+        player.wait_for(FIRST_SCREEN)
+        player.press(PAUSE)
+        player.wait_until_idle()
+        before = player.cpu()
+        player.press(RIGHT * 120)
+        player.wait_until_idle()
+        seek = player.cpu() - before
+        player.redraw()
+        player.wait_for("10:0")
+    beside = f"rendering that far, {milliseconds(render)}"
+    return [Figure("Seek to 10:00", milliseconds(seek), beside, "under a fifth", seek < render / 5)]
+
+
+def load(bench: Bench) -> list[Figure]:
+    with bench.peer() as player:
+        player.watch(3)
+        peer = player.load(LISTENING)
+    with bench.player(bench.world_games) as player:
+        player.wait_until_idle()
+        player.press(ENTER)
+        playing = player.load(LISTENING)
+        player.press(PAUSE)
+        player.watch(0.5)
+        paused = player.load(LISTENING / 2)
+    beside = f"sidplayfp with no screen, {peer:.1%}"
+    return [
+        Figure("CPU, playing with scopes", f"{playing:.1%}", beside, "less", playing < peer),
+        Figure("CPU, paused", f"{paused:.1%}", "", "under 2%", paused < 0.02),
+    ]
+
+
+def steady_tone() -> bytes:
+    """A PSID that holds a sawtooth, in which any run of zeros is a gap."""
+    writes = [(24, 15), (1, 0x20), (6, 0xF0), (4, 0x21)]
+    init = b"".join(bytes([0xA9, value, 0x8D, register, 0xD4]) for register, value in writes)
+    header = struct.pack(">4s7HI96s6x", b"PSID", 2, 0x7C, 0, 0x1000, 0x1000 + len(init), 1, 1, 0, b"Tone")
+    return header + b"\x00\x10" + init + b"\x60"
+
+
+def underruns(bench: Bench) -> list[Figure]:
+    """A pause or a seek makes one gap by design. Any more are underruns."""
+    tune, file = bench.folder / "tone.sid", bench.folder / "heard.raw"
+    tune.write_bytes(steady_tone())
+    trials = {
+        "pauses": ([PAUSE] * 10, 5),
+        "seeks": ([RIGHT, RIGHT, LEFT] * 2, 6),
+        "switches": (list("pcPppc"), 0),
+        "an export": (["w", *[""] * 9], 0),
+    }
+    counts = {}
+    with bench.player(tune, "--tune", "1", "--length", "30:00") as player:
+        player.watch(1.5)
+        for name, (keys, breaks) in trials.items():
+            with recording(bench.sink, file):
+                player.watch(0.3)
+                for key in keys:
+                    player.press(key)
+                    player.watch(0.3)
+            heard = file.read_bytes()
+            if not any(heard):
+                raise RuntimeError("the player made no sound")
+            gaps = re.findall(rb"\x00{%d,}" % (2 * RATE // 2000), heard)
+            counts[name] = max(0, len(gaps) - breaks)
+    return [
+        Figure(f"Underruns during {name}", str(count), "", "none", count == 0)
+        for name, count in counts.items()
+    ]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sidetrack", type=Path, help="the binary to measure")
+    parser.add_argument("--music", type=Path, default=MUSIC, help="HVSC's C64Music folder")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name, paced_sink(Path(name)) as sink:
+        bench = Bench(arguments.sidetrack.resolve(), arguments.music.resolve(), Path(name), sink)
+        parts = [start_up, seeking, load, underruns]
+        return report([figure for part in parts for figure in part(bench)])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,250 @@
+//! `sidetrack compare`: what PAL and NTSC make of each tune.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::options::{Hardware, Mix, Tunes, Workers, Writing};
+use super::report::{self, Failure, subject};
+use super::table::{self, Align};
+use super::values;
+use crate::album::{Album, Tune};
+use crate::analysis::{self, Ending, pace};
+use crate::export::{self, Alternation, Destination, Format, Job, Settings};
+use crate::text::printable;
+use crate::time::{Cents, Hertz, Seconds, Standard};
+
+const CONCERT_A: Hertz = Hertz(440.0);
+/// A change of machine takes a tick and a crossfade, and the ear longer still.
+const SHORTEST_TURN: Seconds = Seconds(0.25);
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    tunes: Tunes,
+    /// Print one JSON array, with an object for each tune
+    #[arg(long)]
+    json: bool,
+    /// Also write one tune as a WAV file in which PAL and NTSC take turns
+    #[arg(short, long, value_name = "FILE.wav")]
+    output: Option<PathBuf>,
+    /// How long each turn in the file lasts
+    #[arg(long, value_name = "T", default_value = "4", requires = "output")]
+    #[arg(value_parser = turn, allow_negative_numbers = true)]
+    every: Seconds,
+    /// Change the tempo in the file too, and not the pitch alone
+    #[arg(long, requires = "output", conflicts_with = "pitch")]
+    tempo: bool,
+    #[command(flatten)]
+    workers: Workers,
+    #[command(flatten)]
+    hardware: Hardware,
+    #[command(flatten)]
+    mix: Mix,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+fn turn(text: &str) -> Result<Seconds, String> {
+    Some(values::length(text)?)
+        .filter(|&turn| turn >= SHORTEST_TURN)
+        .ok_or_else(|| format!("a turn lasts from {} s to 24 hours", SHORTEST_TURN.0))
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    arguments.tunes.with_selected(|tunes| {
+        if let Some(path) = &arguments.output {
+            arguments.write_wav(tunes, path)?;
+        }
+        let comparisons = measure(tunes, &arguments.workers)?;
+        report::print(|out| {
+            if arguments.json {
+                serde_json::to_writer_pretty(&mut *out, &comparisons)?;
+                writeln!(out)
+            } else {
+                write_tables(out, &comparisons)
+            }
+        })?;
+        for (&(album, tune), comparison) in tunes.iter().zip(&comparisons) {
+            if let Some(fault) = &comparison.fault {
+                report::warning(format_args!("{}: {fault}", subject(album, tune)));
+            }
+        }
+        Ok(())
+    })
+}
+
+impl Arguments {
+    fn write_wav(&self, tunes: &[(&Album, &Tune)], path: &Path) -> Result<(), Failure> {
+        let extension = path.extension().unwrap_or_default();
+        if !extension.eq_ignore_ascii_case(Format::Wav.extension()) {
+            return Err(Failure::Usage(format!(
+                "cannot write {}: the file's name must end in .wav",
+                path.display()
+            )));
+        }
+        let &[(album, tune)] = tunes else {
+            return Err(Failure::Usage(format!(
+                "one file holds one tune, but {} are selected: pick one with --tune",
+                tunes.len()
+            )));
+        };
+        let settings = Settings {
+            destination: Destination::File(path.into()),
+            alternation: Some(Alternation {
+                turn: self.every,
+                tempo: self.tempo,
+            }),
+            ..self.writing.settings(&self.tunes, &self.mix)
+        };
+        let rendition = self.hardware.rendition(tune);
+        let jobs = [Job {
+            album,
+            tune,
+            rendition,
+        }];
+        export::check(&jobs, &settings).map_err(Failure::usage)?;
+        let subject = subject(album, tune);
+        for outcome in super::export::write(&jobs, &settings, &self.workers)? {
+            for note in outcome.notes {
+                report::say(format_args!("note: {subject}: {note}"));
+            }
+            (outcome.result).map_err(|error| anyhow::anyhow!("{subject}: {error}"))?;
+        }
+        report::say(format_args!(
+            "Wrote {}: {} and {} {} take turns, in that order.",
+            path.display(),
+            rendition.pitch,
+            rendition.pitch.other(),
+            if self.tempo {
+                "pitch and tempo"
+            } else {
+                "pitch"
+            },
+        ));
+        Ok(())
+    }
+}
+
+#[derive(Serialize)]
+struct Comparison {
+    number: usize,
+    id: String,
+    album: String,
+    name: String,
+    clock: Standard,
+    cents: Cents,
+    pal_a4_hertz: Hertz,
+    ntsc_a4_hertz: Hertz,
+    pal_seconds: Option<Seconds>,
+    ntsc_seconds: Option<Seconds>,
+    tempo_ratio: Option<f64>,
+    ending: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fault: Option<String>,
+}
+
+impl Comparison {
+    fn of(album: &Album, tune: &Tune) -> Self {
+        let clock = |standard| tune.clock(standard).hertz();
+        let a4 = |standard| {
+            Hertz(rounded(
+                CONCERT_A.0 * clock(standard).0 / clock(tune.standard).0,
+            ))
+        };
+        let [pal, ntsc] = [Standard::Pal, Standard::Ntsc].map(|it| analysis::measure(tune, it));
+        let seconds = |ending: Option<&Ending>| Some(Seconds(rounded(ending?.seconds()?.0)));
+        let own = match tune.standard {
+            Standard::Pal => &pal,
+            Standard::Ntsc => &ntsc,
+        };
+        let faults = [(Standard::Pal, &pal), (Standard::Ntsc, &ntsc)];
+        let cents = clock(Standard::Pal).cents_above(clock(Standard::Ntsc));
+        Self {
+            number: tune.number,
+            id: printable(&tune.id),
+            album: printable(&album.title),
+            name: printable(&tune.name),
+            clock: tune.standard,
+            cents: Cents(rounded(cents.0)),
+            pal_a4_hertz: a4(Standard::Pal),
+            ntsc_a4_hertz: a4(Standard::Ntsc),
+            pal_seconds: seconds(pal.as_ref().ok()),
+            ntsc_seconds: seconds(ntsc.as_ref().ok()),
+            tempo_ratio: pace::tempo_ratio(tune, seconds(own.as_ref().ok())).map(rounded),
+            ending: own.as_ref().unwrap_or(&Ending::Unknown).label(),
+            fault: faults.into_iter().find_map(|(standard, ending)| {
+                Some(format!("on {standard}, {}", ending.as_ref().err()?))
+            }),
+        }
+    }
+
+    /// `World Games · written for NTSC`, then `PAL is 64.6 cents lower: ...`
+    fn heading(&self) -> String {
+        format!(
+            "{} · written for {}\nPAL is {:.1} cents {}: A4 is {:.1} Hz on PAL and {:.1} Hz on NTSC",
+            self.album,
+            self.clock,
+            self.cents.0.abs(),
+            if self.cents.0 < 0.0 {
+                "lower"
+            } else {
+                "higher"
+            },
+            self.pal_a4_hertz.0,
+            self.ntsc_a4_hertz.0,
+        )
+    }
+
+    fn row(&self) -> [String; COLUMNS.len()] {
+        let or_dash = |text: Option<String>| text.unwrap_or_else(|| "-".into());
+        let length = |time: Option<Seconds>| or_dash(time.map(|time| format!("{time:.1}")));
+        [
+            self.number.to_string(),
+            self.id.clone(),
+            self.name.clone(),
+            length(self.pal_seconds),
+            length(self.ntsc_seconds),
+            or_dash((self.tempo_ratio).map(|ratio| format!("{:.1}%", ratio * 100.0))),
+        ]
+    }
+}
+
+fn rounded(figure: f64) -> f64 {
+    (figure * 1000.0).round() / 1000.0
+}
+
+fn measure(tunes: &[(&Album, &Tune)], workers: &Workers) -> anyhow::Result<Vec<Comparison>> {
+    let pool = workers.pool(tunes.len())?;
+    let bar = report::progress_bar("Measuring", tunes.len() as u64);
+    let compare = |&(album, tune): &(&Album, &Tune)| {
+        let comparison = Comparison::of(album, tune);
+        bar.inc(1);
+        comparison
+    };
+    Ok(pool.install(|| tunes.par_iter().with_max_len(1).map(compare).collect()))
+}
+
+const COLUMNS: [(&str, Align); 6] = [
+    ("#", Align::Right),
+    ("Id", Align::Left),
+    ("Name", Align::Left),
+    ("PAL", Align::Right),
+    ("NTSC", Align::Right),
+    ("PAL tempo", Align::Right),
+];
+
+fn write_tables(out: &mut dyn Write, comparisons: &[Comparison]) -> io::Result<()> {
+    let groups = comparisons.chunk_by(|a, b| a.heading() == b.heading());
+    for (index, group) in groups.enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        writeln!(out, "{}", group[0].heading())?;
+        table::write(out, COLUMNS, group.iter().map(Comparison::row))?;
+    }
+    Ok(())
+}
