@@ -1,15 +1,15 @@
 //! `sidetrack list`.
 
 use std::io::{self, Write};
-use std::{iter, ptr};
+use std::ptr;
 
 use clap::Args;
 use rayon::prelude::*;
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
 use super::options::{Hardware, Tunes, Workers};
 use super::report::{self, Failure, counted, subject};
+use super::table::{self, Align};
 use crate::album::{Album, Cover, Kind, Rendition, SidModel, Source, Tune};
 use crate::analysis::{self, Ending};
 use crate::machine::Fault;
@@ -174,12 +174,6 @@ fn write_json(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
     writeln!(out)
 }
 
-#[derive(Clone, Copy)]
-enum Align {
-    Left,
-    Right,
-}
-
 const COLUMNS: [(&str, Align); 6] = [
     ("#", Align::Right),
     ("Id", Align::Left),
@@ -198,9 +192,7 @@ fn write_tables(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
             writeln!(out)?;
         }
         writeln!(out, "{}", printable(&heading(entries)))?;
-        let titles = COLUMNS.map(|(title, _)| title.to_owned());
-        let rows: Vec<Row> = iter::once(titles).chain(entries.iter().map(row)).collect();
-        write_aligned(out, &rows)?;
+        table::write(out, COLUMNS, entries.iter().map(row))?;
         write_notes(out, entries)?;
     }
     Ok(())
@@ -268,25 +260,4 @@ fn row(entry: &Entry) -> Row {
         }
         .into(),
     ]
-}
-
-fn write_aligned(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
-    let mut widths = [0; COLUMNS.len()];
-    for row in rows {
-        for (width, cell) in widths.iter_mut().zip(row) {
-            *width = cell.width().max(*width);
-        }
-    }
-    for row in rows {
-        let mut line = String::new();
-        for ((cell, width), (_, align)) in row.iter().zip(widths).zip(COLUMNS) {
-            let padding = " ".repeat(width - cell.width());
-            line.extend(match align {
-                Align::Left => ["  ", cell, &padding],
-                Align::Right => ["  ", &padding, cell],
-            });
-        }
-        writeln!(out, "{}", line.trim_end())?;
-    }
-    Ok(())
 }
