@@ -38,7 +38,7 @@ struct Options {
     #[arg(long, default_value = "p ")]
     keys: String,
     /// How far into the tune
-    #[arg(long, default_value_t = 12.0)]
+    #[arg(long, default_value_t = 9.0)]
     seconds: f64,
 }
 
