@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::chip;
 use crate::album::Tune;
-use crate::audio::{CHANNELS, ChipState};
+use crate::audio::{CHANNELS, ChipState, RATES};
 use crate::pitch::Note;
 use crate::player::Moment;
 use crate::time::{Frames, SampleRate, Seconds, Tick};
@@ -46,7 +46,9 @@ impl Trace {
             return;
         };
         let end = latest.position.0 as f64 + latest.monitor.channels[0].len() as f64;
-        let rate = SampleRate((end / moment.time.0).round() as u32);
+        // A moment gives its place both in frames and in seconds, and so the rate.
+        let rate = (end / moment.time.0).round() as u32;
+        let rate = SampleRate(rate.clamp(*RATES.start(), *RATES.end()));
         self.rate = Some(rate);
         self.chips.clone_from(&latest.monitor.chips);
         for monitor in moment.glimpses.iter().map(|glimpse| &glimpse.monitor) {

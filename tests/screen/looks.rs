@@ -1,6 +1,7 @@
 //! What is drawn.
 
 use ratatui::style::Color;
+use sidetrack::discover;
 use sidetrack::tui::Theme;
 
 use crate::harness::{Harness, game};
@@ -17,6 +18,17 @@ fn the_first_screen_has_the_parts_the_clock_and_the_chip() {
     ] {
         ui.shows(line);
     }
+}
+
+#[test]
+fn the_built_in_game_is_named_and_shows_notes_when_played() {
+    let mut found = discover::open(&[], &discover::Options::default());
+    let mut ui = Harness::new(found.albums.remove(0), Theme::new(true));
+    ui.shows(&["Branch Line", "written for PAL"]);
+    ui.press("/ode joy\n");
+    ui.listen(0.2);
+    ui.shows(&["▶", "Ode to Joy"]);
+    ui.shows(&["Hz", "65¢ apart"]);
 }
 
 #[test]
