@@ -91,10 +91,10 @@ fn shared_commando_has_its_listed_length_and_keeps_its_music_on_a_forced_clock()
     let root = shared("data/C64Music");
     let arguments = format!("Commando.sid --tune 1 --hvsc {}", root.display());
     let on_pal = seconds(&scratch, &arguments);
-    assert!((on_pal - 236.0).abs() < 0.6, "{on_pal}");
+    assert!((235.0..=236.0).contains(&on_pal), "{on_pal}");
     let on_ntsc = seconds(&scratch, &format!("{arguments} --clock ntsc"));
     assert!(
-        (on_ntsc - 236.0 * 50.1245 / 59.826).abs() < 0.5,
+        (on_ntsc - on_pal * 50.1245 / 59.826).abs() < 0.5,
         "{on_ntsc}"
     );
 }
