@@ -1,10 +1,12 @@
 //! Finds the collection that a file belongs to, and what its documents say of the file.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{self, Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::input::{self, Content, Input};
+use super::input::{Content, Input, LARGEST_FILE};
 use super::{Cause, Found, OpenError, Options};
 use crate::album::{Documented, Tune};
 use crate::formats::hvsc::songlengths;
@@ -13,6 +15,10 @@ use crate::time::Seconds;
 
 const LENGTHS: &str = "DOCUMENTS/Songlengths.md5";
 const STIL: &str = "DOCUMENTS/STIL.txt";
+/// The bytes of a document that are read at a time.
+const PIECE: usize = 32 << 10;
+/// For this many files, scanning for each is quicker than taking the lines apart.
+const FEW: usize = 4;
 
 /// What the documents say of one file.
 #[derive(Default)]
@@ -73,12 +79,13 @@ pub fn consult(inputs: &mut [Input], options: &Options, found: &mut Found) {
         }
     }
     for (root, mut queries) in queries {
-        read_document(&root, LENGTHS, found, |text| {
-            add_lengths(text, &mut queries)
-        });
-        read_document(&root, STIL, found, |text| {
-            add_descriptions(text, &mut queries)
-        });
+        let mut read = |name, add: fn(&Path, &mut [Query]) -> Result<(), Cause>| {
+            let path = document(&root, name)?;
+            let cause = add(&path, &mut queries).err()?;
+            Some(OpenError::new(&path, cause).to_string())
+        };
+        found.warnings.extend(read(LENGTHS, add_lengths));
+        found.warnings.extend(read(STIL, add_descriptions));
     }
 }
 
@@ -128,49 +135,84 @@ impl Roots {
         })?;
         let steps = file.strip_prefix(root).ok()?.iter();
         let path: String = steps.map(|step| format!("/{}", step.display())).collect();
-        Some((root.to_owned(), path.to_lowercase()))
+        Some((root.to_owned(), path.to_ascii_lowercase()))
     }
 }
 
-fn read_document(root: &Path, name: &str, found: &mut Found, search: impl FnOnce(&str)) {
-    let Some(path) = document(root, name) else {
-        return;
-    };
-    match input::read_limited(&path) {
-        Ok(bytes) => search(&encoding_rs::WINDOWS_1252.decode(&bytes).0),
-        Err(Cause::Empty) => {}
-        Err(cause) => (found.warnings).push(OpenError::new(&path, cause).to_string()),
+/// Hands over a document in pieces of whole entries, each of which begins with `mark`.
+/// Setting up memory for all of it would take longer than the search.
+fn read_document(path: &Path, mark: char, mut search: impl FnMut(&str)) -> Result<(), Cause> {
+    let file = File::open(path)?;
+    if file.metadata()?.len() > LARGEST_FILE {
+        return Err(Cause::TooLarge);
+    }
+    let mut reader = BufReader::with_capacity(PIECE, file);
+    let mut decoder = encoding_rs::WINDOWS_1252.new_decoder();
+    let mut text = String::new();
+    loop {
+        let (bytes, kept) = (reader.fill_buf()?, text.len());
+        if bytes.is_empty() {
+            search(&text);
+            return Ok(());
+        }
+        text.reserve(4 * PIECE);
+        let (_, read, _) = decoder.decode_to_string(bytes, &mut text, false);
+        reader.consume(read);
+        let mut marks = text[kept..].rmatch_indices(mark).map(|(at, _)| kept + at);
+        if let Some(last) = marks.find(|&at| text[..at].ends_with(['\n', '\r'])) {
+            search(&text[..last]);
+            text.drain(..last);
+        }
     }
 }
 
-fn add_lengths(text: &str, queries: &mut [Query]) {
+fn add_lengths(document: &Path, queries: &mut [Query]) -> Result<(), Cause> {
     let mut wanted: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for query in queries {
         let Content::Sid(file) = &query.input.content;
         wanted.entry(file.fingerprint).or_default().push(query);
     }
-    for entry in songlengths::entries(text) {
-        for query in wanted.remove(&entry.fingerprint).into_iter().flatten() {
-            query.input.record.lengths = entry.lengths();
-            // This is how a file that was copied or renamed finds its description.
-            query.paths.extend(entry.path.map(str::to_lowercase));
+    read_document(document, ';', |text| {
+        if wanted.len() <= FEW && !wanted.keys().any(|print| print.may_be_in(text)) {
+            return;
         }
-        if wanted.is_empty() {
-            break;
+        for entry in songlengths::entries(text) {
+            for query in wanted.remove(&entry.fingerprint).into_iter().flatten() {
+                query.input.record.lengths = entry.lengths();
+                // This is how a file that was copied or renamed finds its description.
+                query.paths.extend(entry.path.map(str::to_ascii_lowercase));
+            }
         }
-    }
+    })
 }
 
-fn add_descriptions(text: &str, queries: &mut [Query]) {
-    let entries: HashMap<_, _> = stil::entries(text)
-        .map(|entry| (entry.path.to_lowercase(), entry))
+fn add_descriptions(document: &Path, queries: &mut [Query]) -> Result<(), Cause> {
+    let paths = queries.iter().flat_map(|query| &query.paths);
+    let mut wanted: BTreeMap<String, Option<Description>> = paths
+        .flat_map(|path| [path, folder_of(path)])
+        .map(|path| (path.to_owned(), None))
         .collect();
-    let described = |path: &str| entries.get(path).map(stil::Entry::parse);
+    let mut path = String::new();
+    read_document(document, '/', |text| {
+        for entry in stil::entries(text) {
+            entry.path.clone_into(&mut path);
+            path.make_ascii_lowercase();
+            if let Some(description) = wanted.get_mut(&path) {
+                *description = Some(entry.parse());
+            }
+        }
+    })?;
+    let described = |path: &str| wanted.get(path)?.as_ref();
     for Query { input, paths } in queries {
         let of_file = paths.iter().find_map(|path| described(path));
-        let mut folders = (paths.iter()).filter_map(|path| path.get(..=path.rfind('/')?));
-        input.record.description = of_file.unwrap_or_default();
+        let of_folder = paths.iter().find_map(|path| described(folder_of(path)));
+        input.record.description = of_file.cloned().unwrap_or_default();
         input.record.folder_comment =
-            (folders.find_map(described)).map(|folder| folder.whole.comments.join(" ").into());
+            of_folder.map(|folder| folder.whole.comments.join(" ").into());
     }
+    Ok(())
+}
+
+fn folder_of(path: &str) -> &str {
+    path.trim_end_matches(|character| character != '/')
 }

@@ -40,6 +40,8 @@ pub struct Measurement {
     pub album: Arc<Album>,
     pub key: TuneKey,
     pub standard: Standard,
+    /// The albums before this index were closed by now, and need no more measuring.
+    pub closed: usize,
 }
 
 pub struct ExportOrder {

@@ -96,7 +96,7 @@ pub const BINDINGS: &[Binding] = {
         bind("0", "all voices on", &[(Char('0'), UnmuteAll)]),
         bind("w", "export the selected tune", &[(Char('w'), ExportTune)]).hinted("WAV"),
         bind("e", "export its whole album", &[(Char('e'), ExportAlbum)]),
-        bind("o", "open a file", &[(Char('o'), Browse)]),
+        bind("o", "open a file", &[(Char('o'), Browse)]).hinted("open"),
         bind("!", "warnings and errors", &[(Char('!'), Problems)]),
         bind("?", "help", &[(Char('?'), Help)]).hinted("help"),
         bind("Esc", "close; clear the filter", &[(Esc, Close)]),

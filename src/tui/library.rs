@@ -86,6 +86,7 @@ impl Library {
             album: Arc::clone(self.album(key)),
             key,
             standard,
+            closed: self.closed,
         })
     }
 }

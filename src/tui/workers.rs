@@ -22,6 +22,7 @@ pub fn start_measurer(events: Sender<Event>) -> Result<Sender<Vec<Measurement>>>
 
 fn measure(batches: &Receiver<Vec<Measurement>>, events: &Sender<Event>) -> Option<()> {
     let mut stack = Vec::new();
+    let mut first_open = 0;
     let mut done = HashSet::new();
     loop {
         stack.extend(batches.try_iter().flat_map(|batch| batch.into_iter().rev()));
@@ -29,12 +30,14 @@ fn measure(batches: &Receiver<Vec<Measurement>>, events: &Sender<Event>) -> Opti
             album,
             key,
             standard,
+            closed,
         }) = stack.pop()
         else {
             stack.extend(batches.recv().ok()?.into_iter().rev());
             continue;
         };
-        if done.insert((key, standard)) {
+        first_open = closed.max(first_open);
+        if key.album >= first_open && done.insert((key, standard)) {
             let ending = analysis::measure(&album.tunes[key.tune], standard);
             events.send(Event::Measured(key, standard, ending)).ok()?;
         }

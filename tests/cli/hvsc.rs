@@ -57,6 +57,25 @@ fn a_file_in_the_collection_or_a_copy_of_it_gets_its_names_and_comments() {
 }
 
 #[test]
+fn every_entry_of_a_long_document_is_found_whole() {
+    let scratch = collection(&beep(), "0:01");
+    let comment = "see /GAMES/x.sid ".repeat(700);
+    let mut stil = String::new();
+    for number in 10..40 {
+        scratch.add(&format!("hvsc/GAMES/{number}.sid"), &beep());
+        stil += &format!("/GAMES/{number}.sid\rCOMMENT: {comment}\r         {number}\r\r");
+    }
+    fs::write(scratch.path("hvsc/DOCUMENTS/STIL.txt"), stil).unwrap();
+    let tunes = scratch.list("hvsc/GAMES");
+    for number in 10..40 {
+        assert_eq!(
+            tunes[number - 10]["comments"][0],
+            format!("{comment}{number}")
+        );
+    }
+}
+
+#[test]
 fn an_endless_tune_lasts_as_long_as_is_listed_and_then_fades() {
     let scratch = collection(&Psid::tone(0x2000), "0:03.5");
     assert_eq!(seconds(&scratch, "hvsc/GAMES/Game.sid"), 3.5);

@@ -19,6 +19,8 @@ fn browsing() -> (Harness, TempDir) {
     }
     let stil = "/one.sid\n  TITLE: Greensleeves\nCOMMENT: Written in a night.\n";
     fs::write(path("DOCUMENTS/STIL.txt"), stil).unwrap();
+    let md5 = md5::compute(Psid::tone(0x2000).titled(b"First song").bytes());
+    fs::write(path("DOCUMENTS/Songlengths.md5"), format!("{md5:x}=4:56")).unwrap();
     fs::write(path("bad.sid"), "Dear diary").unwrap();
     let tunes = [
         ("Hubbard/Early/Deep_Cut.sid", "Buried"),
@@ -74,9 +76,10 @@ fn a_file_of_any_name_replaces_the_album_and_plays() {
 }
 
 #[test]
-fn the_selected_tunes_notes_are_shown() {
+fn notes_and_a_listed_length_are_shown_before_any_measuring() {
     let (mut ui, _root) = browsing();
     press(&mut ui, "Gk\n");
+    ui.shows(&["First song", "4:56"]);
     ui.shows(&["Covers Greensleeves"]);
     ui.shows(&["Written in a night."]);
 }
@@ -107,7 +110,7 @@ fn a_search_finds_words_anywhere_in_a_path_below() {
     let (mut ui, _root) = browsing();
     press(&mut ui, "/cut HUBB");
     ui.shows(&["›", "Deep_Cut.sid"]);
-    ui.shows(&["Search: cut HUBB", "1 of 8"]);
+    ui.shows(&["Search: cut HUBB", "1 of 9"]);
     press(&mut ui, "\n");
     ui.shows(&["Buried"]);
 }
@@ -155,5 +158,5 @@ fn looping_links_escape_codes_and_tiny_screens_do_no_harm() {
         assert!(!ui.screen().contains('\x1b'));
     }
     ui.shows(&["�[2Jcut"]);
-    ui.shows(&["2 of 9 "]);
+    ui.shows(&["2 of 10 "]);
 }

@@ -16,6 +16,20 @@ impl Fingerprint {
         Self(digits)
     }
 
+    /// Where this is false, none of the text's entries is this file's.
+    pub fn may_be_in(&self, text: &str) -> bool {
+        let mut ends = memchr::memchr_iter(b'=', text.as_bytes());
+        ends.any(|end| {
+            let key = text.as_bytes()[..end].trim_ascii_end().last_chunk::<32>();
+            key.is_some_and(|key| {
+                self.0
+                    .iter()
+                    .zip(key)
+                    .all(|(a, b)| a.eq_ignore_ascii_case(b))
+            })
+        })
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let mut digits: [u8; 32] = text.as_bytes().try_into().ok()?;
         digits.make_ascii_lowercase();

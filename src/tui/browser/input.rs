@@ -102,7 +102,7 @@ pub fn show(app: &mut App, folder: Option<PathBuf>) -> Vec<Effect> {
             .follow_cursor(panes::browser::rows(app).height.into());
         return Vec::new();
     }
-    let beside = || Some(app.library.albums().first()?.files.first()?.parent()?);
+    let beside = || app.library.albums().first()?.files.first()?.parent();
     let folder = folder.unwrap_or_else(|| beside().unwrap_or(Path::new(".")).to_owned());
     vec![Effect::Browse(app.browser.list(folder))]
 }
@@ -141,6 +141,8 @@ pub fn handle(app: &mut App, event: Event) -> Outcome {
         }
         act(&mut app.browser, action, rows.height)
     });
+    // With nothing open, there is nothing to go back to.
+    app.browser.visible |= app.library.albums().is_empty();
     app.browser.follow_cursor(rows.height.into());
     Outcome::Done(task.into_iter().map(Effect::Browse).collect())
 }

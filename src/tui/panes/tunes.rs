@@ -127,9 +127,15 @@ fn row(app: &App, key: TuneKey, [lead, name, length]: [String; 3], room: usize) 
 }
 
 fn length(app: &App, key: TuneKey, width: usize) -> String {
-    let text = match app.library.ending(key, app.rendition(key).standard) {
+    let (tune, standard) = (app.library.tune(key), app.rendition(key).standard);
+    let listed = (tune.documented.length).filter(|_| standard == tune.standard);
+    let text = match app.library.ending(key, standard) {
         _ if width == 0 => String::new(),
-        None => "… ".into(),
+        None => match listed {
+            Some(time) if width >= Columns::WORDY => format!("{time}   {:<6}", "…"),
+            Some(time) => format!("{time}   …"),
+            None => "… ".into(),
+        },
         Some(Err(_)) => "fails ".into(),
         Some(Ok(Ending::Silent(_))) => "silent ".into(),
         Some(Ok(ending)) => match (ending.seconds(), ending) {
@@ -137,7 +143,13 @@ fn length(app: &App, key: TuneKey, width: usize) -> String {
             (Some(time), _) if width >= Columns::WORDY => {
                 format!("{time:.1} {:<6}", ending.label())
             }
-            (Some(time), Ending::Loops { .. }) => format!("{time:.1} ∞"),
+            (
+                Some(time),
+                Ending::Loops { .. }
+                | Ending::Listed {
+                    repeat: Some(_), ..
+                },
+            ) => format!("{time:.1} ∞"),
             (Some(time), _) => format!("{time:.1}  "),
         },
     };
