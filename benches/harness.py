@@ -114,6 +114,10 @@ def terminal(command: Command, environment: Environment, folder: Path) -> Iterat
         start_new_session=True,
     )
     os.close(theirs)
+    # Linux schedules a new session as a group, which does not inherit a raised priority.
+    group = Path(f"/proc/{process.pid}/autogroup")
+    if os.nice(0) < 0 and group.exists():
+        group.write_text(str(os.nice(0)))
     try:
         yield Terminal(process, ours)
     finally:

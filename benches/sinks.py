@@ -28,11 +28,12 @@ def wait_for(name: str, has_started: Callable[[], bool]) -> None:
 
 
 @contextmanager
-def running(command: list[str], environment: Environment, out: BinaryIO | None = None) -> Iterator[None]:
+def running(command: list[str], environment: Environment, out: BinaryIO | None = None) -> Iterator[int]:
+    """Gives the process's id."""
     variables = {**os.environ, **environment}
     process = subprocess.Popen(command, env=variables, stdout=out, stderr=subprocess.DEVNULL)
     try:
-        yield
+        yield process.pid
     finally:
         process.terminate()
         process.wait()
@@ -54,8 +55,11 @@ def paced_sink(folder: Path) -> Iterator[Environment]:
         f"--load=module-null-sink sink_name=paced rate={RATE} format=float32le norewinds=1",
         f"--load=module-native-protocol-unix socket={socket} auth-anonymous=1",
     ]
-    with running(server, environment):
+    with running(server, environment) as pid:
         wait_for("PulseAudio", socket.exists)
+        # The server drops a raised priority, and its own gaps would then count as the player's.
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            os.setpriority(os.PRIO_PROCESS, int(thread), os.nice(0))
         yield environment
 
 

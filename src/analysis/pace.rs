@@ -10,7 +10,7 @@ use crate::machine::{Fault, Performance};
 use crate::time::{Seconds, Standard, Tick};
 
 /// How much a survey runs at a time.
-const STRETCH: Seconds = Seconds(1.0);
+const STRETCH: Seconds = Seconds(0.25);
 /// The tempo is taken from the notes of at most this much of the tune,
 const SAMPLE: Seconds = Seconds(30.0);
 /// if they span at least this long.

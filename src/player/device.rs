@@ -48,23 +48,16 @@ fn open(tap: &Tap) -> Result<MixerDeviceSink, DeviceSinkError> {
             .with_supported_config(&config)
             .with_sample_rate(NonZero::new(rate).unwrap_or(NonZero::<u32>::MIN))
             .with_buffer_size(buffer)
-            .with_error_callback(move |error: cpal::Error| {
-                if !is_survivable(error.kind()) {
-                    alarm.raise();
-                }
+            .with_error_callback(move |error: cpal::Error| match error.kind() {
+                ErrorKind::DeviceNotAvailable => alarm.raise(),
+                // Sound servers report passing troubles with the same errors as their death.
+                _ => alarm.doubt(),
             })
             .open_stream()
     };
     // About 10 ms a period. rodio's own choice of 50 ms makes the keys feel slow.
     attempt(BufferSize::Fixed((rate / 100).next_power_of_two()))
         .or_else(|_| attempt(BufferSize::Default))
-}
-
-fn is_survivable(kind: ErrorKind) -> bool {
-    matches!(
-        kind,
-        ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied
-    )
 }
 
 fn explain(error: &DeviceSinkError) -> DeviceError {

@@ -57,10 +57,25 @@ impl Engine {
             self.tend_device();
             self.report_what_is_heard();
             match inbox.try_recv() {
+                Ok(Command::SeekBy(offset)) => self.seek_through(offset, inbox),
                 Ok(command) => self.obey(command),
                 Err(TryRecvError::Empty) => self.work(),
                 Err(TryRecvError::Disconnected) => return,
             }
+        }
+    }
+
+    /// A held key queues seeks faster than they are done. Those in one direction become one.
+    fn seek_through(&mut self, mut offset: Seconds, inbox: &Receiver<Command>) {
+        let next = loop {
+            match inbox.try_recv() {
+                Ok(Command::SeekBy(more)) if more.0 * offset.0 > 0.0 => offset += more,
+                other => break other.ok(),
+            }
+        };
+        self.obey(Command::SeekBy(offset));
+        if let Some(command) = next {
+            self.obey(command);
         }
     }
 

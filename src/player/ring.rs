@@ -1,7 +1,7 @@
 //! The lock-free ring between the engine and the device's thread.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
@@ -14,11 +14,16 @@ pub type Frame = [f32; 2];
 const CAPACITY: usize = 16_384;
 /// How long the device's thread waits for a late engine before it plays silence.
 const PATIENCE: Duration = Duration::from_millis(500);
+/// A device that takes nothing for this long after an error has failed.
+const RECOVERY: Duration = Duration::from_millis(500);
 
 struct Shared {
     /// More frames are on their way, so an empty ring means that the engine is late.
     flowing: AtomicBool,
     failed: AtomicBool,
+    created: Instant,
+    /// When the device must have recovered, in milliseconds from `created`. 0 while it works.
+    deadline: AtomicU64,
     engine: Thread,
 }
 
@@ -28,6 +33,8 @@ pub(super) fn ring() -> (Feed, Tap) {
     let shared = Arc::new(Shared {
         flowing: AtomicBool::new(false),
         failed: AtomicBool::new(false),
+        created: Instant::now(),
+        deadline: AtomicU64::new(0),
         engine: thread::current(),
     });
     let feed = Feed {
@@ -60,7 +67,9 @@ impl Feed {
     }
 
     pub fn has_failed(&self) -> bool {
+        let deadline = Duration::from_millis(self.shared.deadline.load(Ordering::Relaxed));
         self.shared.failed.load(Ordering::Relaxed)
+            || (!deadline.is_zero() && self.shared.created.elapsed() > deadline)
     }
 }
 
@@ -82,6 +91,7 @@ impl Tap {
     /// An empty ring in mid-tune is waited for: the device still has a period in hand, and one
     /// that asks for more than the ring holds gets it all, with no gap.
     pub fn pull(&mut self) -> Option<Frame> {
+        self.shared.deadline.store(0, Ordering::Relaxed);
         let mut waiting_since = None;
         loop {
             let flowing = self.shared.flowing.load(Ordering::Acquire);
@@ -111,6 +121,14 @@ pub struct Alarm(Arc<Shared>);
 impl Alarm {
     pub fn raise(&self) {
         self.0.failed.store(true, Ordering::Relaxed);
+        self.0.engine.unpark();
+    }
+
+    /// For an error that may pass. It counts as a failure unless the device soon pulls again.
+    pub fn doubt(&self) {
+        let due = (self.0.created.elapsed() + RECOVERY).as_millis() as u64;
+        let order = Ordering::Relaxed;
+        let _ = self.0.deadline.compare_exchange(0, due, order, order);
         self.0.engine.unpark();
     }
 }

@@ -190,6 +190,14 @@ fn with_no_device_a_tune_runs_its_course_after_one_notice() {
 }
 
 #[test]
+fn a_device_that_stalls_after_an_error_has_failed() {
+    let rig = Rig::playing(&siren(), 60.0, true);
+    let tap = rig.tap();
+    tap.alarm().doubt();
+    rig.wait_for(|event| matches!(event, Event::DeviceLost(DeviceError::Failed)).then_some(()));
+}
+
+#[test]
 fn a_failed_device_is_reported_and_opened_again() {
     let rig = Rig::playing(&siren(), 60.0, true);
     rig.tap().alarm().raise();
