@@ -96,7 +96,7 @@ class Terminal:
         return (self.cpu() - before) / seconds
 
     def wait_until_idle(self) -> None:
-        self.wait_until(lambda: self.load(0.25) < 0.03)
+        self.wait_until(lambda: self.load(0.25) < 0.1)
 
 
 @contextmanager

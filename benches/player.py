@@ -17,6 +17,8 @@ from sinks import RATE, paced_sink, recording
 
 RUNS = 5
 LISTENING = 8.0
+# A little longer than the player keeps an idle device open.
+LINGER = 5.5
 ENTER, PAUSE, LEFT, RIGHT = "\r", " ", "\x1b[D", "\x1b[C"
 # The first screen names the chip.
 FIRST_SCREEN = "6581"
@@ -61,10 +63,10 @@ def start_up(bench: Bench) -> list[Figure]:
             player.wait_for(FIRST_SCREEN)
             return time.perf_counter() - began
 
-    def first_sound() -> float:
+    def first_sound(idle: float) -> float:
         with bench.player(bench.world_games) as player:
             player.wait_for(FIRST_SCREEN)
-            player.watch(0.5)
+            player.watch(idle)
             return time_to_sound(bench, player, lambda: player.press(ENTER))
 
     def peer_start() -> float:
@@ -75,7 +77,8 @@ def start_up(bench: Bench) -> list[Figure]:
     beside = f"sidplayfp's start-up, {milliseconds(peer)}"
     times = {
         "First screen": median_of(RUNS, first_screen),
-        "First sound after Enter": median_of(RUNS, first_sound),
+        "First sound after Enter": median_of(RUNS, lambda: first_sound(0.5)),
+        "The same, with the device closed": median_of(3, lambda: first_sound(LINGER)),
     }
     return [
         Figure(name, milliseconds(ours), beside, "under a tenth", ours < peer / 10)
@@ -110,7 +113,7 @@ def load(bench: Bench) -> list[Figure]:
         player.press(ENTER)
         playing = player.load(LISTENING)
         player.press(PAUSE)
-        player.watch(0.5)
+        player.watch(LINGER)
         paused = player.load(LISTENING / 2)
     beside = f"sidplayfp with no screen, {peer:.1%}"
     return [

@@ -82,10 +82,10 @@ impl Engine {
     fn work(&mut self) {
         if !self.is_playing() {
             self.speaker.rest();
-            if self.scheduled.is_empty() {
-                thread::park();
-            } else {
-                thread::park_timeout(NAP);
+            let nap = (!self.scheduled.is_empty()).then_some(NAP);
+            match nap.or(self.speaker.lingers_for()) {
+                Some(time) => thread::park_timeout(time),
+                None => thread::park(),
             }
             return;
         }
@@ -211,7 +211,7 @@ impl Engine {
     }
 
     fn tend_device(&mut self) {
-        let Some(news) = self.speaker.maintain() else {
+        let Some(news) = self.speaker.maintain(self.is_playing()) else {
             return;
         };
         if self.has_device.replace(news.is_ok()) != Some(news.is_ok()) {

@@ -9,6 +9,8 @@ use crate::time::{Frames, SampleRate, Seconds};
 /// How far the engine works ahead of the device. Commands are heard this much later.
 const LEAD: Seconds = Seconds(0.025);
 const RETRY: Duration = Duration::from_secs(1);
+/// Feeding a sound server silence takes a few percent of a core, so an idle device is closed.
+const LINGER: Duration = Duration::from_secs(5);
 const RATE_WITHOUT_DEVICE: SampleRate = SampleRate(48_000);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,6 +53,9 @@ pub(super) struct Speaker {
     rate: SampleRate,
     written: Frames,
     last_attempt: Option<Instant>,
+    last_used: Instant,
+    /// The device was closed for want of anything to play.
+    is_dozing: bool,
 }
 
 impl Speaker {
@@ -63,22 +68,33 @@ impl Speaker {
             rate: RATE_WITHOUT_DEVICE,
             written: Frames(0),
             last_attempt: None,
+            last_used: Instant::now(),
+            is_dozing: false,
         }
     }
 
-    /// Lets go of a failed device, or tries for one if that is due. Returns the news, if any.
-    pub fn maintain(&mut self) -> Option<Result<(), DeviceError>> {
+    /// Lets go of a failed or idle device, or tries for one if that is due. Returns any news.
+    pub fn maintain(&mut self, is_playing: bool) -> Option<Result<(), DeviceError>> {
         let now = Instant::now();
+        if is_playing {
+            (self.last_used, self.is_dozing) = (now, false);
+        }
         match &self.outlet {
             Outlet::Device { feed, .. } if feed.has_failed() => {
                 self.outlet = Outlet::Clock { drained_at: now };
                 Some(Err(DeviceError::Failed))
             }
+            Outlet::Device { .. } if now - self.last_used >= LINGER => {
+                self.outlet = Outlet::Clock { drained_at: now };
+                (self.last_attempt, self.is_dozing) = (None, true);
+                None
+            }
+            Outlet::Clock { .. } if self.is_dozing => None,
             Outlet::Clock { .. } if self.last_attempt.is_none_or(|last| now - last >= RETRY) => {
                 self.last_attempt = Some(now);
                 let (feed, tap) = ring();
                 Some((self.connect)(tap).map(|Connection { rate, handle }| {
-                    self.rate = rate;
+                    (self.rate, self.last_used) = (rate, now);
                     self.outlet = Outlet::Device {
                         feed,
                         _handle: handle,
@@ -87,6 +103,12 @@ impl Speaker {
             }
             _ => None,
         }
+    }
+
+    /// How long an idle device stays open, if one is.
+    pub fn lingers_for(&self) -> Option<Duration> {
+        matches!(self.outlet, Outlet::Device { .. })
+            .then(|| LINGER.saturating_sub(self.last_used.elapsed()))
     }
 
     pub fn rate(&self) -> SampleRate {

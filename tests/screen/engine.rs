@@ -198,6 +198,30 @@ fn a_device_that_stalls_after_an_error_has_failed() {
 }
 
 #[test]
+fn an_idle_device_is_closed_and_playing_opens_it() {
+    struct Handle(mpsc::Sender<&'static str>);
+    impl Drop for Handle {
+        fn drop(&mut self) {
+            self.0.send("closed").ok();
+        }
+    }
+    let (sender, history) = mpsc::channel();
+    let connect = move |_| {
+        sender.send("opened").ok();
+        Ok(Connection {
+            rate: RATE,
+            handle: Box::new(Handle(sender.clone())),
+        })
+    };
+    let player = Player::start(connect, drop).unwrap();
+    let next = || history.recv_timeout(TIMEOUT).unwrap();
+    assert_eq!([next(), next()], ["opened", "closed"]);
+    let cue = Preferences::default().cue(Take(0), &siren());
+    player.send(Command::Play(Box::new(cue)));
+    assert_eq!(next(), "opened");
+}
+
+#[test]
 fn a_failed_device_is_reported_and_opened_again() {
     let rig = Rig::playing(&siren(), 60.0, true);
     rig.tap().alarm().raise();
