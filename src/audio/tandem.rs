@@ -102,11 +102,13 @@ impl Tandem {
         Ok(())
     }
 
+    /// Also turns monitoring off, as nothing on the way is shown.
     pub fn seek(&mut self, goal: Frames) -> Result<(), Fault> {
         self.outgoing.clear();
         self.pursuit = Pursuit::Adrift;
         (self.live.timeline).restore(|stream| stream.position() > goal);
         self.adjust();
+        self.set_monitoring(false);
         self.live.timeline.skip_to(goal)
     }
 

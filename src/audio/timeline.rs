@@ -8,6 +8,9 @@ use crate::time::{Frames, SampleRate, Seconds, Tick};
 const FIRST_SPACING: Seconds = Seconds(10.0);
 /// Past this many, every other checkpoint goes and the spacing doubles.
 const MOST_CHECKPOINTS: usize = 64;
+/// A checkpoint costs some rendering, so a long seek leaves them this many spacings apart
+/// until it nears its goal.
+const FAR: u64 = 4;
 /// The most music that one step of [`Timeline::approach`] skips, so that it returns soon.
 const STRIDE: Seconds = Seconds(2.0);
 /// Nearer to its goal than this, an approach renders instead of skipping.
@@ -60,7 +63,10 @@ impl Timeline {
     pub fn skip_to(&mut self, position: Frames) -> Result<(), Fault> {
         while self.stream.position() < position {
             self.keep_checkpoint();
-            let stop = position.min(self.stream.position() + self.spacing);
+            let far = Frames(self.spacing.0 * FAR);
+            let is_far = position - self.stream.position() > far + far;
+            let step = if is_far { far } else { self.spacing };
+            let stop = position.min(self.stream.position() + step);
             self.stream.skip_to(stop)?;
         }
         Ok(())

@@ -11,6 +11,8 @@ mod manual;
 mod options;
 mod reading;
 mod running;
+#[cfg(target_os = "linux")]
+mod terminal;
 #[cfg(unix)]
 mod unix;
 mod writing;
