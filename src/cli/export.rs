@@ -6,13 +6,13 @@ use std::path::{self, Path, PathBuf};
 use clap::Args;
 
 use super::interrupt;
-use super::options::{Hardware, Mix, Tunes, Workers, Writing};
+use super::options::{Hardware, Midi, Mix, Tunes, Workers, Writing};
 use super::report::{self, Failure, counted, subject};
 use crate::export::{self, Destination, Format, Job, Outcome, Progress, Settings};
 use crate::text::printable;
 
 /// Someone who ends `-o` in one of these wants such a file, not a folder of WAVs by that name.
-const UNSUPPORTED_EXTENSIONS: [&str; 6] = ["flac", "mid", "midi", "sid", "mp3", "ogg"];
+const UNSUPPORTED_EXTENSIONS: [&str; 4] = ["midi", "sid", "mp3", "ogg"];
 
 const BAR_STEPS: u64 = 1000;
 
@@ -23,7 +23,7 @@ pub struct Arguments {
     /// What to write [default: wav]
     #[arg(short, long, value_delimiter = ',', ignore_case = true)]
     format: Vec<Format>,
-    /// A folder for the albums' folders, a .wav or .tsv file, or - for standard output
+    /// A folder for the albums' folders, a .wav, .flac, .mid or .tsv file, or - for standard output
     #[arg(short, long, value_name = "DIR|FILE|-", default_value = export::DEFAULT_FOLDER)]
     output: PathBuf,
     #[command(flatten)]
@@ -34,6 +34,8 @@ pub struct Arguments {
     mix: Mix,
     #[command(flatten)]
     writing: Writing,
+    #[command(flatten)]
+    midi: Midi,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
@@ -55,6 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 impl Arguments {
     fn settings(&self) -> Result<Settings, Failure> {
         let mut settings = self.writing.settings(&self.tunes, &self.mix);
+        settings.midi = self.midi.options()?;
         if !self.format.is_empty() {
             let named = |format: &Format| self.format.contains(format);
             settings.formats = Format::ALL.into_iter().filter(named).collect();

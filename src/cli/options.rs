@@ -15,7 +15,7 @@ use crate::album::{Album, Rendition, Tune};
 use crate::analysis::Wishes;
 use crate::audio::{Mutes, Output};
 use crate::discover::{self, Found};
-use crate::export::Settings;
+use crate::export::{Settings, midi};
 use crate::player::Preferences;
 use crate::time::{SampleRate, Seconds, Standard};
 
@@ -220,6 +220,48 @@ impl Writing {
             inputs: tunes.files(),
             ..Settings::default()
         }
+    }
+}
+
+/// How notes are written down.
+#[derive(Args)]
+#[command(next_help_heading = "MIDI")]
+pub struct Midi {
+    /// Notes on a grid for reading, or exact times and bends that line up with the sound
+    #[arg(
+        long,
+        value_name = "STYLE",
+        default_value = "score",
+        ignore_case = true
+    )]
+    midi_style: midi::Style,
+    /// Beats a minute [default: found]
+    #[arg(long, value_name = "N", value_parser = values::bpm, allow_negative_numbers = true)]
+    bpm: Option<f64>,
+    /// The time signature, as in 3/4 [default: found]
+    #[arg(long, alias = "metre", value_name = "N/D", value_parser = values::meter)]
+    meter: Option<midi::Meter>,
+    /// The beats before the first barline, as in 1 or 0.5 [default: found]
+    #[arg(long, value_name = "BEATS", value_parser = values::pickup)]
+    #[arg(allow_negative_numbers = true)]
+    pickup: Option<f64>,
+}
+
+impl Midi {
+    pub fn options(&self) -> Result<midi::Options, Failure> {
+        if let (Some(pickup), Some(midi::Meter { beats, unit })) = (self.pickup, self.meter)
+            && pickup >= f64::from(beats)
+        {
+            return Err(Failure::Usage(format!(
+                "--pickup must be from 0 to less than {beats}, the beats in a bar of {beats}/{unit}"
+            )));
+        }
+        Ok(midi::Options {
+            style: self.midi_style,
+            bpm: self.bpm,
+            meter: self.meter,
+            pickup: self.pickup,
+        })
     }
 }
 

@@ -1,12 +1,15 @@
 //! Reads the values of options. Each refusal gives the valid range.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use crate::album::SidModel;
 use crate::audio::RATES;
+use crate::export::midi::{self, Meter, Style};
 use crate::export::{Format, LONGEST};
 use crate::time::{SampleRate, Seconds, Standard};
 
@@ -69,6 +72,19 @@ impl ValueEnum for Format {
     }
 }
 
+impl ValueEnum for Style {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Score, Self::Performance]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Score => "score",
+            Self::Performance => "performance",
+        }))
+    }
+}
+
 pub fn length(text: &str) -> Result<Seconds, String> {
     time_from(Seconds(0.001), text)
 }
@@ -86,15 +102,42 @@ pub fn loops(text: &str) -> Result<u32, String> {
 }
 
 pub fn jobs(text: &str) -> Result<usize, String> {
-    number_in(1..=1024, "a number of jobs", text).map(|jobs| jobs as usize)
+    number_in(1..=1024, "a number of jobs", text)
 }
 
 /// Users count channels from 1, and the mixer from 0.
 pub fn channel(text: &str) -> Result<usize, String> {
-    number_in(1..=4, "a channel", text).map(|channel| channel as usize - 1)
+    number_in(1..=4, "a channel", text).map(|channel: usize| channel - 1)
 }
 
-fn number_in(range: RangeInclusive<u32>, what: &str, text: &str) -> Result<u32, String> {
+pub fn bpm(text: &str) -> Result<f64, String> {
+    number_in(midi::Options::BPMS, "beats a minute", text)
+}
+
+pub fn pickup(text: &str) -> Result<f64, String> {
+    number_in(midi::Options::PICKUPS, "a number of beats", text)
+}
+
+pub fn meter(text: &str) -> Result<Meter, String> {
+    let read = |(beats, unit): (&str, &str)| {
+        let (beats, unit) = (beats.trim().parse().ok()?, unit.trim().parse().ok()?);
+        (Meter::BEATS.contains(&beats) && Meter::UNITS.contains(&unit))
+            .then_some(Meter { beats, unit })
+    };
+    text.split_once('/').and_then(read).ok_or_else(|| {
+        let (fewest, most) = Meter::BEATS.into_inner();
+        let units = Meter::UNITS.map(|unit| unit.to_string()).join(", ");
+        format!(
+            "expected a time signature such as 3/4: from {fewest} to {most}, over one of {units}"
+        )
+    })
+}
+
+fn number_in<T: FromStr + PartialOrd + Display>(
+    range: RangeInclusive<T>,
+    what: &str,
+    text: &str,
+) -> Result<T, String> {
     let number = text.trim().parse().ok();
     number
         .filter(|number| range.contains(number))

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::plan::{self, Product, Timing};
-use super::{Destination, ExportError, Format, Job, Outcome, Progress, Settings, log, wav};
+use super::{Destination, ExportError, Format, Job, Outcome, Progress, Settings, log, midi, wav};
 
 /// The share of a batch's time that measuring usually takes.
 const MEASURING_SHARE: f64 = 0.2;
@@ -120,6 +120,7 @@ impl Plan<'_> {
         let mut written = Vec::new();
         let mut first_error = None;
         let mut any_succeeded = false;
+        let mut remarks = Vec::new();
         for product in &self.products {
             let mut task = Task {
                 job: self.job,
@@ -128,16 +129,19 @@ impl Plan<'_> {
                 tally,
                 share: share / self.products.len() as f64,
                 done: 0.0,
+                notes: Vec::new(),
             };
             match task.make(product) {
                 Ok(()) => {
                     any_succeeded = true;
+                    remarks.append(&mut task.notes);
                     written.extend(product.target.path().map(Path::to_owned));
                 }
                 Err(error) => first_error = first_error.or(Some(error)),
             }
         }
         let mut notes = Vec::from_iter(self.timing.note().filter(|_| any_succeeded));
+        notes.append(&mut remarks);
         if first_error.is_some() {
             let kept = |path: &PathBuf| format!("wrote only {}", super::error::shown(path));
             notes.extend(written.iter().map(kept));
@@ -158,18 +162,25 @@ pub struct Task<'a> {
     /// This file's part of the batch.
     share: f64,
     done: f64,
+    notes: Vec<String>,
 }
 
 impl Task<'_> {
     fn make(&mut self, Product { format, target }: &Product) -> Result<(), ExportError> {
         self.reach(0.0)?;
         let result = match format {
-            Format::Wav => wav::write(self, target),
+            Format::Wav | Format::Flac => wav::write(self, target),
+            Format::Midi => midi::write(self, target),
             Format::Log => log::write(self, target),
         };
         // Too late to cancel: the file is there, or never will be.
         self.reach(1.0).ok();
         result
+    }
+
+    /// Tells the user something about the file, once it has been written.
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
     }
 
     /// Reports how much of the file is done, from 0 to 1. Fails once the batch is cancelled.

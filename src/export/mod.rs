@@ -4,9 +4,11 @@ mod alternation;
 mod batch;
 mod error;
 mod log;
+pub mod midi;
 mod naming;
 mod plan;
 mod sound;
+mod tags;
 mod target;
 mod wav;
 
@@ -17,6 +19,7 @@ pub use alternation::Alternation;
 pub use batch::run;
 pub use error::ExportError;
 pub use plan::{LONGEST, check};
+pub use tags::Tags;
 
 use crate::album::{Album, Rendition, Tune};
 use crate::analysis::Wishes;
@@ -27,17 +30,21 @@ pub const DEFAULT_FOLDER: &str = "exports";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Wav,
+    Flac,
+    Midi,
     /// Every write to a sound chip, as tab-separated text.
     Log,
 }
 
 impl Format {
-    pub const ALL: [Self; 2] = [Self::Wav, Self::Log];
+    pub const ALL: [Self; 4] = [Self::Wav, Self::Flac, Self::Midi, Self::Log];
 
     /// What `--format` calls it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Wav => "wav",
+            Self::Flac => "flac",
+            Self::Midi => "midi",
             Self::Log => "log",
         }
     }
@@ -45,6 +52,8 @@ impl Format {
     pub fn extension(self) -> &'static str {
         match self {
             Self::Wav => "wav",
+            Self::Flac => "flac",
+            Self::Midi => "mid",
             Self::Log => "tsv",
         }
     }
@@ -77,6 +86,7 @@ pub struct Settings {
     pub formats: Vec<Format>,
     pub output: Output,
     pub wishes: Wishes,
+    pub midi: midi::Options,
     /// Makes PAL and NTSC take turns in the sound.
     pub alternation: Option<Alternation>,
     pub destination: Destination,
@@ -92,6 +102,7 @@ impl Default for Settings {
             formats: vec![Format::Wav],
             output: Output::default(),
             wishes: Wishes::default(),
+            midi: midi::Options::default(),
             alternation: None,
             destination: Destination::default(),
             force: false,
