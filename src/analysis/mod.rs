@@ -2,6 +2,7 @@
 
 mod ending;
 mod listed;
+pub mod notes;
 pub mod pace;
 mod sid_state;
 mod span;

@@ -1,0 +1,119 @@
+//! The notes of a performance, as plain data.
+
+use crate::pitch::Note;
+use crate::time::{Cents, Seconds, Tick};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Transcript {
+    /// For each chip, its voices and then its samples. A track may have no events.
+    pub tracks: Vec<Track>,
+    /// How far the voices sound above their written notes.
+    pub tuning: Cents,
+    /// When each tick begins, indexed by its number. Set-up, tick 0, is at time 0.
+    pub ticks: Vec<Seconds>,
+    pub length: Seconds,
+}
+
+impl Transcript {
+    pub fn events(&self) -> impl Iterator<Item = &Event> {
+        self.tracks.iter().flat_map(|track| &track.events)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Track {
+    /// Counted from 0.
+    pub chip: usize,
+    /// As `--mute` counts, but from 0: the voices, then the samples.
+    pub channel: usize,
+    pub is_samples: bool,
+    /// How far this track sounds above its written notes.
+    pub tuning: Cents,
+    /// In order of start. They do not overlap, except that a drum may open a note.
+    pub events: Vec<Event>,
+}
+
+/// A note, a chord or a drum.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub start: Moment,
+    /// When it is let go. One that is let go at once and rings on ends as it dies away.
+    pub end: Moment,
+    pub sound: Sound,
+    /// As in MIDI, from 1 to 127.
+    pub velocity: u8,
+    /// Whether it is only a step in pitch from the note before, with no attack of its own.
+    pub is_legato: bool,
+    pub timbre: Timbre,
+    /// Each holds until the next. Before the first, the pitch is the written one.
+    pub bends: Vec<Bend>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Moment {
+    pub seconds: Seconds,
+    /// The tick in which it falls.
+    pub tick: Tick,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Sound {
+    /// One note or a chord, from the lowest up.
+    Notes(Vec<Note>),
+    Drum(Drum),
+}
+
+impl Sound {
+    /// None for a drum.
+    pub fn notes(&self) -> &[Note] {
+        match self {
+            Self::Notes(notes) => notes,
+            Self::Drum(_) => &[],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Drum {
+    Kick,
+    Snare,
+    LowTom,
+    HighTom,
+    ClosedHat,
+    OpenHat,
+    Crash,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bend {
+    pub at: Seconds,
+    /// From the written note, leaving out the track's tuning.
+    pub offset: Cents,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Timbre {
+    pub waveform: Waveform,
+    pub contour: Contour,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Waveform {
+    Triangle,
+    Sawtooth,
+    #[default]
+    Pulse,
+    /// Ring-modulated.
+    Metallic,
+    Noise,
+    Sample,
+}
+
+/// The shape of an envelope.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Contour {
+    #[default]
+    Sustained,
+    Plucked,
+    Swelling,
+}
