@@ -9,6 +9,12 @@ const NAMES: [&str; 12] = [
     "C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B",
 ];
 
+/// How far a frequency is above note 0.
+pub fn height(frequency: Hertz) -> Cents {
+    let (note, hertz) = CONCERT_A;
+    note.height() + frequency.cents_above(hertz)
+}
+
 /// Numbered as in MIDI, from 0 to 127. Middle C is 60, and is written `C4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Note(pub u8);
@@ -16,9 +22,17 @@ pub struct Note(pub u8);
 impl Note {
     /// `None` beyond either end of the scale.
     pub fn nearest(frequency: Hertz) -> Option<Self> {
-        let (note, hertz) = CONCERT_A;
-        let number = (f64::from(note.0) + frequency.cents_above(hertz).0 / 100.0).round();
+        Self::at(height(frequency))
+    }
+
+    /// The note nearest to a [`height`].
+    pub fn at(height: Cents) -> Option<Self> {
+        let number = (height.0 / 100.0).round();
         (0.0..128.0).contains(&number).then_some(Self(number as u8))
+    }
+
+    pub fn height(self) -> Cents {
+        Cents(f64::from(self.0) * 100.0)
     }
 
     pub fn hertz(self) -> Hertz {

@@ -69,6 +69,25 @@ impl Hertz {
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Add, Sub, Serialize)]
 pub struct Cents(pub f64);
 
+impl Cents {
+    pub fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    pub fn min(self, other: Self) -> Self {
+        Self(self.0.min(other.0))
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        Self(self.0.max(other.0))
+    }
+
+    /// How far above the nearest whole semitone.
+    pub fn off_scale(self) -> Self {
+        Self(self.0 - (self.0 / 100.0).round() * 100.0)
+    }
+}
+
 /// Audio frames a second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SampleRate(pub u32);

@@ -9,4 +9,5 @@ mod span;
 
 pub use ending::{Ending, Silence};
 pub use listed::measure;
+pub use notes::{Transcript, transcribe};
 pub use span::{DEFAULT_FADE, DEFAULT_LENGTH, Span, Wishes};

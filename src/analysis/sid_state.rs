@@ -65,6 +65,10 @@ impl SidState {
         ))
     }
 
+    pub fn level(&self, voice: usize) -> u8 {
+        self.envelopes[voice].level()
+    }
+
     pub fn has_note(&self, voice: usize) -> bool {
         self.envelopes[voice].level() > 0 || self.struck[voice]
     }
@@ -84,7 +88,14 @@ impl SidState {
             })
     }
 
-    fn oscillates(&self, voice: usize) -> bool {
+    /// Whether it plays a pulse of no width.
+    pub fn is_flat(&self, voice: usize) -> bool {
+        self.control(voice) & register::WAVEFORM == register::PULSE
+            && self.of_voice(voice, register::PULSE_WIDTH_LOW) == 0
+            && self.of_voice(voice, register::PULSE_WIDTH_HIGH) & 0x0F == 0
+    }
+
+    pub fn oscillates(&self, voice: usize) -> bool {
         let control = self.control(voice);
         let source = (voice + VOICES - 1) % VOICES;
         // A standing triangle still moves when its neighbour ring-modulates it.
@@ -96,7 +107,7 @@ impl SidState {
             && (self.frequency(voice).0 != 0 || rung)
     }
 
-    fn reaches_output(&self, voice: usize) -> bool {
+    pub fn reaches_output(&self, voice: usize) -> bool {
         let mode = self.registers[usize::from(register::MODE_VOLUME)];
         let filtered = self.registers[usize::from(register::RESONANCE_ROUTING)] >> voice & 1 != 0;
         let filter_outputs = register::LOW_PASS | register::BAND_PASS | register::HIGH_PASS;

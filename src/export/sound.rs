@@ -122,7 +122,7 @@ impl Sound {
     }
 }
 
-fn cause_of_silence(task: &Task) -> String {
+pub fn cause_of_silence(task: &Task) -> String {
     let measure = || analysis::measure(task.job.tune, task.job.rendition.standard).ok();
     match task.timing.ending.or_else(measure) {
         Some(Ending::Silent(cause)) => cause.to_string(),

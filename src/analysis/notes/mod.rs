@@ -1,7 +1,145 @@
-//! The notes of a tune, found in its log.
+//! The notes of a tune, found in its log. `docs/midi.md` gives the rules.
+//!
+//! `sid` alone knows registers. It makes a `Trace` of each voice, which the rest cuts into notes.
 
+mod arpeggio;
+mod drums;
+mod events;
+mod melody;
+mod phrase;
+mod samples;
+mod sid;
+mod trace;
 mod transcript;
+mod tuning;
 
 pub use transcript::{
     Bend, Contour, Drum, Event, Moment, Sound, Timbre, Track, Transcript, Waveform,
 };
+
+use crate::album::{Rendition, Tune};
+use crate::log::Log;
+use crate::machine::{Fault, Performance};
+use crate::time::{Cents, Clock, Cycle, Seconds};
+use events::Cutter;
+use trace::Trace;
+
+/// Run between two reports of progress.
+const STRETCH: Cycle = Cycle(500_000);
+
+pub fn transcribe(tune: &Tune, rendition: Rendition, length: Seconds) -> Result<Transcript, Fault> {
+    transcribe_watched(tune, rendition, length, |_| Ok(()))
+}
+
+/// Tells `watch` the share that is done, from 0 to 1, and stops if it fails.
+pub fn transcribe_watched<E: From<Fault>>(
+    tune: &Tune,
+    rendition: Rendition,
+    length: Seconds,
+    mut watch: impl FnMut(f64) -> Result<(), E>,
+) -> Result<Transcript, E> {
+    let mut log = Log::default();
+    let mut performance = Performance::start(tune, rendition.standard, &mut log)?;
+    let origin = performance.origin();
+    let mut scribe = Scribe::new(tune, rendition, origin, length);
+    loop {
+        let until = (performance.now() + STRETCH).min(scribe.end);
+        let outcome = performance.run_until(until, &mut log);
+        scribe.hear(&log);
+        log.clear();
+        outcome?;
+        if performance.now() >= scribe.end {
+            return Ok(scribe.finish());
+        }
+        watch((until - origin).0 as f64 / (scribe.end - origin).0 as f64)?;
+    }
+}
+
+/// Makes a transcript from a log that comes in pieces.
+pub struct Scribe {
+    chips: Vec<sid::Tracer>,
+    ticks: Vec<Seconds>,
+    clock: Clock,
+    origin: Cycle,
+    end: Cycle,
+    length: Seconds,
+    /// How far above the tune's own machine the voices and the samples sound.
+    voice_shift: Cents,
+    sample_shift: Cents,
+    other_table: Cents,
+}
+
+impl Scribe {
+    /// Listens for `length` from the cycle `origin`.
+    pub fn new(tune: &Tune, rendition: Rendition, origin: Cycle, length: Seconds) -> Self {
+        let (clock, written) = (tune.clock(rendition.standard), tune.clock(tune.standard));
+        let shift = |standard| tune.clock(standard).hertz().cents_above(written.hertz());
+        let tracer = |_| sid::Tracer::new(clock, written, origin);
+        Self {
+            chips: tune.chips.iter().map(tracer).collect(),
+            ticks: vec![Seconds(0.0)],
+            clock,
+            origin,
+            end: origin + clock.cycles(length),
+            length,
+            voice_shift: shift(rendition.pitch),
+            // Samples are timed by the processor, whatever clock the sound chip has.
+            sample_shift: shift(rendition.standard),
+            other_table: Cents(-shift(tune.standard.other()).0),
+        }
+    }
+
+    pub fn hear(&mut self, log: &Log) {
+        for write in log.writes.iter().filter(|write| write.cycle < self.end) {
+            if let Some(chip) = self.chips.get_mut(usize::from(write.chip)) {
+                chip.hear(write);
+            }
+        }
+        let starts = log.ticks.iter().map(|tick| tick.cycle.max(self.origin));
+        let starts = starts.filter(|&cycle| cycle < self.end);
+        (self.ticks).extend(starts.map(|cycle| self.clock.seconds(cycle - self.origin)));
+    }
+
+    pub fn finish(self) -> Transcript {
+        let chips: Vec<_> = (self.chips.into_iter())
+            .map(|chip| chip.finish(self.end))
+            .collect();
+        let voices: Vec<_> = chips.iter().flat_map(|(voices, _)| voices).collect();
+        let tuning = tuning::estimate(&voices, self.length, self.other_table);
+        let events = |trace: &Trace, tuning| {
+            let (ticks, length) = (&self.ticks[..], self.length);
+            Cutter {
+                tuning,
+                ticks,
+                length,
+            }
+            .events(trace)
+        };
+        let mut tracks = Vec::new();
+        for (chip, (voices, samples)) in chips.iter().enumerate() {
+            tracks.extend(voices.iter().enumerate().map(|(channel, trace)| Track {
+                chip,
+                channel,
+                is_samples: false,
+                tuning: tuning + self.voice_shift,
+                events: events(trace, tuning),
+            }));
+            // Samples are tuned by ear to the voices, so they take the nearest tuning to theirs.
+            let own = tuning::estimate(&[samples], self.length, self.other_table);
+            let own = tuning + (own - tuning).off_scale();
+            tracks.push(Track {
+                chip,
+                channel: voices.len(),
+                is_samples: true,
+                tuning: own + self.sample_shift,
+                events: events(samples, own),
+            });
+        }
+        Transcript {
+            tracks,
+            tuning: tuning + self.voice_shift,
+            ticks: self.ticks,
+            length: self.length,
+        }
+    }
+}

@@ -1,16 +1,61 @@
 //! Standard MIDI files.
 
+mod arrangement;
+mod channel;
+mod file;
+mod instruments;
 mod options;
+mod performance;
 
 pub use options::{Meter, Options, Style};
 
 use super::ExportError;
 use super::batch::Task;
+use super::sound::cause_of_silence;
+use super::tags::Tags;
 use super::target::Target;
+use crate::analysis::{Ending, notes};
+use arrangement::Marker;
 
-pub fn write(_task: &mut Task, target: &Target) -> Result<(), ExportError> {
-    Err(ExportError::Write {
+pub fn write(task: &mut Task, target: &Target) -> Result<(), ExportError> {
+    if let Some(Ending::Silent(cause)) = task.timing.ending {
+        return Err(ExportError::Silent(cause.to_string()));
+    }
+    let (job, span) = (task.job, task.timing.span);
+    let transcript = notes::transcribe_watched(job.tune, job.rendition, span.length, |done| {
+        task.reach(done)
+    })?;
+    if transcript.events().next().is_none() {
+        return Err(ExportError::Silent(cause_of_silence(task)));
+    }
+    let markers = markers(task);
+    let mut arrangement = performance::arrange(&transcript, &markers, span.fade);
+    // Muted voices are left out last, so that they still help to find the beat.
+    let mutes = task.settings.output.mutes;
+    (arrangement.parts).retain(|part| !mutes.is_muted(part.track.channel));
+
+    let bytes = file::encode(&arrangement, &Tags::of(job)).map_err(|cause| ExportError::Write {
         path: target.path().unwrap_or("-".as_ref()).into(),
-        cause: std::io::ErrorKind::Unsupported.into(),
-    })
+        cause,
+    })?;
+    let mut sink = target.open()?;
+    sink.write(&bytes)?;
+    sink.finish(task.settings.force)
+}
+
+/// The names are those that game engines and looping players look for.
+fn markers(task: &Task) -> Vec<Marker> {
+    let (intro, period) = match task.timing.ending {
+        Some(Ending::Loops { intro, period }) => (intro, period),
+        Some(Ending::Listed {
+            repeat: Some(repeat),
+            ..
+        }) => repeat,
+        _ => return Vec::new(),
+    };
+    if intro + period > task.timing.span.length {
+        return Vec::new();
+    }
+    let marks = [(intro, "loopStart"), (intro + period, "loopEnd")];
+    marks.map(|(at, text)| Marker { at, text }).into()
 }
