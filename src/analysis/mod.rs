@@ -4,6 +4,7 @@ mod ending;
 mod listed;
 pub mod notes;
 pub mod pace;
+pub mod score;
 mod sid_state;
 mod span;
 

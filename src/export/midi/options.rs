@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+pub use crate::analysis::score::Meter;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Options {
     pub style: Style,
@@ -24,17 +26,4 @@ pub enum Style {
     Score,
     /// Exact times and pitches, for playing beside the sound.
     Performance,
-}
-
-/// A time signature.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Meter {
-    pub beats: u8,
-    /// The note value of a beat: 4 is a quarter note.
-    pub unit: u8,
-}
-
-impl Meter {
-    pub const BEATS: RangeInclusive<u8> = 1..=32;
-    pub const UNITS: [u8; 4] = [2, 4, 8, 16];
 }
