@@ -95,6 +95,12 @@ impl Accents {
         (2 * (self.last - self.first) >= 3 * lag).then(|| mean(alike))
     }
 
+    /// The lowest note that starts at a step.
+    fn bass_at(&self, step: i64) -> Option<u8> {
+        let strokes = self.by_place.range((step, 0)..(step + 1, 0));
+        strokes.filter_map(|(_, &index)| self.strokes[index].keys.first().copied()).min()
+    }
+
     /// How like a downbeat each beat from `start` is, in standard deviations.
     pub fn downbeats(&self, start: i64, beat: i64) -> Vec<f64> {
         let count = ((self.last - start) / beat + 1).max(1) as usize;
@@ -122,8 +128,15 @@ impl Accents {
         let weight = |index| self.weights.get(&(start + index as i64 * beat)).copied();
         let weights = standardised((0..count).map(|index| weight(index).unwrap_or(0.0)).collect());
         let changes = standardised(changes.collect());
-        (weights.iter().zip(changes))
-            .map(|(weight, change)| 0.55 * weight + 0.45 * change)
+        let basses = Vec::from_iter((0..count as i64).map(|index| self.bass_at(start + index * beat)));
+        let dips = (0..count).map(|index| {
+            let Some(bass) = basses[index] else { return 0.0 };
+            let around = basses[index.saturating_sub(1)..count.min(index + 2)].iter();
+            let above = |other: &Option<u8>| other.map_or(4.0, |other| f64::from(other) - f64::from(bass));
+            around.map(|other| above(other).clamp(-4.0, 4.0)).sum::<f64>() / 4.0
+        });
+        (weights.iter().zip(changes).zip(dips))
+            .map(|((weight, change), dip)| 0.45 * weight + 0.45 * change + 0.25 * dip)
             .collect()
     }
 }

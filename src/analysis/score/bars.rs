@@ -105,6 +105,10 @@ impl Judge<'_> {
             // A shuffle leaves out the middle of each three, and is written with triplets.
             let is_compound = in_threes && share(1, 3) > 0.35 * share(2, 3) && thirds > 0.15;
             let explained = share(0, 1) + if in_threes { thirds + 0.6 * (share(1, 6) + share(1, 2) + share(5, 6)) } else { halves };
+            let clash = match in_threes {
+                true => self.clash(phase, beat / 3, 3),
+                false => self.clash(phase, beat / 2, 2),
+            };
             let firmness = folded[phase as usize] / folded[phases[0] as usize];
             let start = accents.first - (accents.first - phase).rem_euclid(beat);
             let evidence = accents.downbeats(start, beat);
@@ -115,7 +119,7 @@ impl Judge<'_> {
                 let Some(pace) = self.pace(rate, meter) else { continue };
                 let beats = meter.counts();
                 let suits = if meter.is_compound() && !in_threes { -1.0 } else { 0.0 };
-                let merit = pace + liking + suits + 1.5 * explained + 1.5 * firmness + 0.8 * struck
+                let merit = pace + liking + suits + 1.5 * explained + 1.5 * firmness + 0.8 * struck - 3.0 * clash
                     + self.regularity(beat, beats);
                 for upbeat in 0..beats {
                     let start = start - (beats - upbeat) % beats * beat;
@@ -126,6 +130,17 @@ impl Judge<'_> {
             }
         }
         counts
+    }
+
+    /// How much better the notes of `part` steps group the other way than in `parts`, 2 or 3.
+    fn clash(&self, phase: i64, part: i64, parts: i64) -> f64 {
+        let contrast = |parts: i64| {
+            let folded = self.accents.folded(part * parts);
+            let weights = (0..parts).map(|nth| folded[((phase + nth * part) % (part * parts)) as usize]);
+            let (most, all) = (weights.clone().fold(0.0, f64::max), weights.sum::<f64>());
+            1.0 - (all - most) / (parts - 1) as f64 / most
+        };
+        (contrast(5 - parts) - contrast(parts)).max(0.0)
     }
 
     /// The metres to try, and how common each is.

@@ -6,7 +6,7 @@ use super::Sound;
 const MAJOR: [f64; 12] = [5.0, 0.0, 3.0, 0.0, 4.0, 3.0, 0.3, 4.5, 0.0, 3.0, 0.5, 2.7];
 const MINOR: [f64; 12] = [5.0, 0.0, 3.0, 4.0, 0.0, 3.0, 0.0, 4.5, 2.7, 0.5, 2.1, 1.2];
 /// What a tonic gains by being the bass at the start, or at the end.
-const HOME: f64 = 0.12;
+const HOME: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Key {

@@ -11,7 +11,7 @@ const TOGETHER: f64 = 0.028;
 /// Seconds by which a note may miss its time, as drivers count in whole frames,
 const JITTER: f64 = 0.013;
 /// and the share of the wait for it.
-const LOOSENESS: f64 = 0.015;
+const LOOSENESS: f64 = 0.025;
 /// A pulse is not divided into less than this many seconds.
 const SHORTEST_DIVISION: f64 = 0.055;
 const PERIODS: std::ops::Range<f64> = 0.075..1.3;
