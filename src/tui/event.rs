@@ -9,6 +9,8 @@ use ratatui::layout::Size;
 use super::{Report, Task, TuneKey};
 use crate::album::{Album, Rendition};
 use crate::analysis::Ending;
+use crate::analysis::score::Beat;
+use crate::export::Format;
 use crate::machine::Fault;
 use crate::player;
 use crate::time::Standard;
@@ -19,6 +21,8 @@ pub enum Event {
     Resized(Size),
     Player(player::Event),
     Measured(TuneKey, Standard, Result<Ending, Fault>),
+    /// `None` for a tune with no beat.
+    Counted(TuneKey, Standard, Option<Beat>),
     /// From 0 to 1.
     ExportProgress(f64),
     Exported(ExportReport),
@@ -31,6 +35,8 @@ pub enum Effect {
     Player(player::Command),
     /// Measures these in order, ahead of any that were asked for earlier.
     Measure(Vec<Measurement>),
+    /// Finds the beat of a tune that ends so, in place of any that still waits.
+    Count((Measurement, Ending)),
     Export(ExportOrder),
     Browse(Task),
     Quit,
@@ -48,6 +54,8 @@ pub struct ExportOrder {
     pub album: Arc<Album>,
     /// Indices into the album's tunes.
     pub tunes: Vec<(usize, Rendition)>,
+    /// In place of the formats of the settings.
+    pub format: Option<Format>,
 }
 
 #[derive(Default)]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Measurement;
 use crate::album::{Album, Tune};
 use crate::analysis::Ending;
+use crate::analysis::score::Beat;
 use crate::machine::Fault;
 use crate::time::Standard;
 
@@ -23,6 +24,9 @@ pub struct Library {
     closed: usize,
     has_notes: bool,
     endings: HashMap<(TuneKey, Standard), Result<Ending, Fault>>,
+    beats: HashMap<(TuneKey, Standard), Option<Beat>>,
+    /// The latest beat that was asked for. Earlier ones may have been passed over.
+    asked: Option<(TuneKey, Standard)>,
 }
 
 impl Library {
@@ -80,13 +84,34 @@ impl Library {
         self.endings.insert((key, standard), ending);
     }
 
+    pub fn beat(&self, key: TuneKey, standard: Standard) -> Option<Beat> {
+        *self.beats.get(&(key, standard))?
+    }
+
+    pub fn record_beat(&mut self, key: TuneKey, standard: Standard, beat: Option<Beat>) {
+        self.beats.insert((key, standard), beat);
+    }
+
+    /// The work that would find a beat, once the length is known and unless it is under way.
+    pub fn ask_beat(&mut self, key: TuneKey, standard: Standard) -> Option<(Measurement, Ending)> {
+        let ending = *self.ending(key, standard)?.as_ref().ok()?;
+        let wanted = (key, standard);
+        let is_new =
+            !self.beats.contains_key(&wanted) && self.asked.replace(wanted) != Some(wanted);
+        is_new.then(|| (self.work(key, standard), ending))
+    }
+
     /// The work that would find a length, unless it is known.
     pub fn measurement(&self, key: TuneKey, standard: Standard) -> Option<Measurement> {
-        self.ending(key, standard).is_none().then(|| Measurement {
+        (self.ending(key, standard).is_none()).then(|| self.work(key, standard))
+    }
+
+    fn work(&self, key: TuneKey, standard: Standard) -> Measurement {
+        Measurement {
             album: Arc::clone(self.album(key)),
             key,
             standard,
             closed: self.closed,
-        })
+        }
     }
 }

@@ -9,8 +9,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::browser::{self, Browsing, Reader};
 use super::terminal::Screen;
-use super::workers::{Exporter, start_measurer};
+use super::workers::{Exporter, start_counter, start_measurer};
 use super::{App, Effect, Event, Measurement, Theme, TuneKey, draw, start, update};
+use crate::analysis::Ending;
 use crate::discover::Found;
 use crate::export;
 use crate::player::{self, Player, Preferences};
@@ -71,6 +72,7 @@ fn handle_events(app: &mut App, events: &Receiver<Event>, services: &Services) -
 struct Services {
     player: Player,
     measurer: Sender<Vec<Measurement>>,
+    counter: Sender<(Measurement, Ending)>,
     exporter: Exporter,
     reader: Reader,
 }
@@ -84,6 +86,7 @@ impl Services {
             })?,
             reader,
             measurer: start_measurer(events.clone())?,
+            counter: start_counter(events.clone())?,
             exporter: Exporter::start(export, events.clone())?,
         })
     }
@@ -93,6 +96,7 @@ impl Services {
             match effect {
                 Effect::Player(command) => self.player.send(command),
                 Effect::Measure(batch) => drop(self.measurer.send(batch)),
+                Effect::Count(order) => drop(self.counter.send(order)),
                 Effect::Export(order) => self.exporter.order(order),
                 Effect::Browse(task) => self.reader.order(task),
                 Effect::Quit => return ControlFlow::Break(()),

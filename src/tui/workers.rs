@@ -9,6 +9,8 @@ use std::thread::{self, JoinHandle};
 use anyhow::Result;
 
 use super::{Event, ExportOrder, ExportReport, Measurement};
+use crate::analysis::Ending;
+use crate::analysis::score::Beat;
 use crate::{analysis, export};
 
 /// The thread ends after the sender is dropped. It writes nothing, so nobody waits for it.
@@ -42,6 +44,27 @@ fn measure(batches: &Receiver<Vec<Measurement>>, events: &Sender<Event>) -> Opti
             events.send(Event::Measured(key, standard, ending)).ok()?;
         }
     }
+}
+
+/// Finds the beat of the tune that was last asked for. It ends as the measurer does.
+pub fn start_counter(events: Sender<Event>) -> Result<Sender<(Measurement, Ending)>> {
+    let (sender, orders) = mpsc::channel::<(Measurement, Ending)>();
+    thread::Builder::new().name("beats".into()).spawn(move || {
+        for order in &orders {
+            let (
+                Measurement {
+                    album,
+                    key,
+                    standard,
+                    ..
+                },
+                ending,
+            ) = orders.try_iter().last().unwrap_or(order);
+            let beat = Beat::of(&album.tunes[key.tune], standard, ending);
+            let _ = events.send(Event::Counted(key, standard, beat));
+        }
+    })?;
+    Ok(sender)
 }
 
 /// Runs orders one after another. Dropping it cancels them, and waits for the tidying up.
@@ -98,6 +121,10 @@ fn fulfil(
     events: &Sender<Event>,
 ) -> ExportReport {
     let album = &*order.album;
+    let mut settings = settings.clone();
+    if let Some(format) = order.format {
+        settings.formats = vec![format];
+    }
     let jobs: Vec<_> = (order.tunes.iter())
         .map(|&(index, rendition)| export::Job {
             album,
@@ -111,7 +138,7 @@ fn fulfil(
     let mut report = ExportReport::default();
     for (job, outcome) in jobs
         .iter()
-        .zip(export::run(&jobs, settings, cancel, &progress))
+        .zip(export::run(&jobs, &settings, cancel, &progress))
     {
         let name = &job.tune.name;
         let notes = outcome.notes.iter().map(|note| format!("{name}: {note}"));

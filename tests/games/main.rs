@@ -5,6 +5,7 @@ mod common;
 mod demo;
 mod endings;
 mod opening;
+mod scores;
 mod world_games;
 
 use std::path::PathBuf;

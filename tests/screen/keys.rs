@@ -2,6 +2,8 @@
 
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use sidetrack::analysis::Ending;
+use sidetrack::analysis::score::{Beat, Meter};
+use sidetrack::export::Format;
 use sidetrack::player::{self, Command, DeviceError};
 use sidetrack::time::Seconds;
 use sidetrack::time::Standard::{self, Ntsc, Pal};
@@ -85,6 +87,36 @@ fn a_late_length_reaches_the_list_and_the_engine() {
     ui.shows(&["Overture", "0:33.6"]);
     ui.shows(&["Length", "0:33.6", "ends"]);
     ui.shows(&["▶ 0:00.0", "─ 0:33.6"]);
+}
+
+#[test]
+fn m_exports_the_selected_tune_as_midi() {
+    let mut ui = Harness::game();
+    ui.press("jm");
+    let [Effect::Export(order)] = &ui.effects[..] else {
+        panic!("no export")
+    };
+    assert!(matches!(order.tunes[..], [(1, _)]));
+    assert_eq!(order.format, Some(Format::Midi));
+}
+
+#[test]
+fn the_beat_is_asked_for_once_the_length_is_known_and_then_shown() {
+    let mut ui = Harness::game();
+    let key = TuneKey { album: 0, tune: 0 };
+    let length = Seconds(30.0);
+    ui.send(Event::Measured(key, Ntsc, Ok(Ending::Ends { length })));
+    assert!(matches!(&ui.effects[..], [Effect::Count((work, _))] if work.key == key));
+    ui.press("r");
+    assert!(ui.effects.is_empty());
+    let meter = Meter { beats: 3, unit: 4 };
+    let beat = Beat {
+        bpm: 146.4,
+        meter,
+        is_guess: true,
+    };
+    ui.send(Event::Counted(key, Ntsc, Some(beat)));
+    ui.shows(&["Tempo", "146 BPM 3/4?"]);
 }
 
 #[test]

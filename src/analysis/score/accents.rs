@@ -46,7 +46,12 @@ impl Accents {
             }
             latest.insert(voice, strokes.len());
             let length = 2 * (step_at(sound.end.0) - step).max(1);
-            strokes.push(Stroke { voice, step, length, keys });
+            strokes.push(Stroke {
+                voice,
+                step,
+                length,
+                keys,
+            });
         }
         let mut keys: Vec<_> = strokes.iter().filter_map(|it| it.keys.first()).collect();
         keys.sort_unstable();
@@ -98,7 +103,9 @@ impl Accents {
     /// The lowest note that starts at a step.
     fn bass_at(&self, step: i64) -> Option<u8> {
         let strokes = self.by_place.range((step, 0)..(step + 1, 0));
-        strokes.filter_map(|(_, &index)| self.strokes[index].keys.first().copied()).min()
+        strokes
+            .filter_map(|(_, &index)| self.strokes[index].keys.first().copied())
+            .min()
     }
 
     /// How like a downbeat each beat from `start` is, in standard deviations.
@@ -126,14 +133,25 @@ impl Accents {
             over(1) + over(2)
         });
         let weight = |index| self.weights.get(&(start + index as i64 * beat)).copied();
-        let weights = standardised((0..count).map(|index| weight(index).unwrap_or(0.0)).collect());
+        let weights = standardised(
+            (0..count)
+                .map(|index| weight(index).unwrap_or(0.0))
+                .collect(),
+        );
         let changes = standardised(changes.collect());
-        let basses = Vec::from_iter((0..count as i64).map(|index| self.bass_at(start + index * beat)));
+        let basses =
+            Vec::from_iter((0..count as i64).map(|index| self.bass_at(start + index * beat)));
         let dips = (0..count).map(|index| {
-            let Some(bass) = basses[index] else { return 0.0 };
+            let Some(bass) = basses[index] else {
+                return 0.0;
+            };
             let around = basses[index.saturating_sub(1)..count.min(index + 2)].iter();
-            let above = |other: &Option<u8>| other.map_or(4.0, |other| f64::from(other) - f64::from(bass));
-            around.map(|other| above(other).clamp(-4.0, 4.0)).sum::<f64>() / 4.0
+            let above =
+                |other: &Option<u8>| other.map_or(4.0, |other| f64::from(other) - f64::from(bass));
+            around
+                .map(|other| above(other).clamp(-4.0, 4.0))
+                .sum::<f64>()
+                / 4.0
         });
         (weights.iter().zip(changes).zip(dips))
             .map(|((weight, change), dip)| 0.45 * weight + 0.45 * change + 0.25 * dip)
@@ -145,7 +163,11 @@ impl Accents {
 fn distance(a: &[f64; 12], b: &[f64; 12]) -> f64 {
     let dot = |a: &[f64; 12], b: &[f64; 12]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     let scale = (dot(a, a) * dot(b, b)).sqrt();
-    if scale > 0.0 { 1.0 - dot(a, b) / scale } else { 0.5 }
+    if scale > 0.0 {
+        1.0 - dot(a, b) / scale
+    } else {
+        0.5
+    }
 }
 
 /// Differences that are small beside the values themselves stay small.
@@ -153,7 +175,10 @@ fn standardised(values: Vec<f64>) -> Vec<f64> {
     let centre = mean(values.iter().copied());
     let deviation = mean(values.iter().map(|value| (value - centre).powi(2))).sqrt();
     let scale = deviation.max(0.2 * centre).max(f64::EPSILON);
-    values.iter().map(|value| (value - centre) / scale).collect()
+    values
+        .iter()
+        .map(|value| (value - centre) / scale)
+        .collect()
 }
 
 /// 0 for no values.

@@ -42,7 +42,13 @@ impl Count {
         period: Option<f64>,
         given: Given,
     ) -> Option<(Self, bool)> {
-        let mut judge = Judge { pulse, accents, period, given, likenesses: HashMap::new() };
+        let mut judge = Judge {
+            pulse,
+            accents,
+            period,
+            given,
+            likenesses: HashMap::new(),
+        };
         let mut counts: Vec<_> = BEATS.iter().flat_map(|&beat| judge.counts(beat)).collect();
         counts.sort_by(|a, b| b.merit.total_cmp(&a.merit));
         let best = counts.first()?;
@@ -104,7 +110,12 @@ impl Judge<'_> {
             let in_threes = thirds > halves;
             // A shuffle leaves out the middle of each three, and is written with triplets.
             let is_compound = in_threes && share(1, 3) > 0.35 * share(2, 3) && thirds > 0.15;
-            let explained = share(0, 1) + if in_threes { thirds + 0.6 * (share(1, 6) + share(1, 2) + share(5, 6)) } else { halves };
+            let explained = share(0, 1)
+                + if in_threes {
+                    thirds + 0.6 * (share(1, 6) + share(1, 2) + share(5, 6))
+                } else {
+                    halves
+                };
             let clash = match in_threes {
                 true => self.clash(phase, beat / 3, 3),
                 false => self.clash(phase, beat / 2, 2),
@@ -112,18 +123,31 @@ impl Judge<'_> {
             let firmness = folded[phase as usize] / folded[phases[0] as usize];
             let start = accents.first - (accents.first - phase).rem_euclid(beat);
             let evidence = accents.downbeats(start, beat);
-            let struck = mean((0..evidence.len() as i64).map(|index| {
-                f64::from(accents.weights.contains_key(&(start + index * beat)))
-            }));
+            let struck = mean(
+                (0..evidence.len() as i64)
+                    .map(|index| f64::from(accents.weights.contains_key(&(start + index * beat)))),
+            );
             for (meter, liking) in self.meters(is_compound) {
-                let Some(pace) = self.pace(rate, meter) else { continue };
+                let Some(pace) = self.pace(rate, meter) else {
+                    continue;
+                };
                 let beats = meter.counts();
-                let suits = if meter.is_compound() && !in_threes { -1.0 } else { 0.0 };
-                let merit = pace + liking + suits + 1.5 * explained + 1.5 * firmness + 0.8 * struck - 3.0 * clash
+                let suits = if meter.is_compound() && !in_threes {
+                    -1.0
+                } else {
+                    0.0
+                };
+                let merit = pace + liking + suits + 1.5 * explained + 1.5 * firmness + 0.8 * struck
+                    - 3.0 * clash
                     + self.regularity(beat, beats);
                 for upbeat in 0..beats {
                     let start = start - (beats - upbeat) % beats * beat;
-                    let mut count = Count { meter, beat, start, merit };
+                    let mut count = Count {
+                        meter,
+                        beat,
+                        start,
+                        merit,
+                    };
                     count.merit += stress(&evidence, upbeat, beats) + self.framing(&count);
                     counts.push(count);
                 }
@@ -136,7 +160,8 @@ impl Judge<'_> {
     fn clash(&self, phase: i64, part: i64, parts: i64) -> f64 {
         let contrast = |parts: i64| {
             let folded = self.accents.folded(part * parts);
-            let weights = (0..parts).map(|nth| folded[((phase + nth * part) % (part * parts)) as usize]);
+            let weights =
+                (0..parts).map(|nth| folded[((phase + nth * part) % (part * parts)) as usize]);
             let (most, all) = (weights.clone().fold(0.0, f64::max), weights.sum::<f64>());
             1.0 - (all - most) / (parts - 1) as f64 / most
         };
@@ -177,7 +202,9 @@ impl Judge<'_> {
         });
         let fits = |span: i64| {
             let spans = self.period.map_or(0.0, |period| period / span as f64);
-            f64::from(spans > 0.5 && (spans - spans.round()).abs() * (span as f64) < beat as f64 / 4.0)
+            f64::from(
+                spans > 0.5 && (spans - spans.round()).abs() * (span as f64) < beat as f64 / 4.0,
+            )
         };
         3.0 * mean(alike) + 0.6 * fits(bar) + 0.2 * fits(4 * bar)
     }

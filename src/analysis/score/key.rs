@@ -28,13 +28,24 @@ impl Key {
         if total == 0.0 {
             return Self::default();
         }
-        let lowest = sounds.iter().filter_map(|sound| Some(sound.notes.first()?.0));
+        let lowest = sounds
+            .iter()
+            .filter_map(|sound| Some(sound.notes.first()?.0));
         let opening = lowest.clone().take(4).min().map(|key| key % 12);
-        let closing = lowest.rev().take(3).min().map(|key| key % 12).filter(|_| ends);
+        let closing = lowest
+            .rev()
+            .take(3)
+            .min()
+            .map(|key| key % 12)
+            .filter(|_| ends);
         let fit = |&(tonic, is_minor): &(u8, bool)| {
-            let degrees = (if is_minor { MINOR } else { MAJOR }).into_iter().zip(tonic..);
+            let degrees = (if is_minor { MINOR } else { MAJOR })
+                .into_iter()
+                .zip(tonic..);
             let fit = degrees.map(|(belongs, key)| belongs * shares[usize::from(key % 12)]);
-            let homes = [opening, closing].into_iter().filter(|&bass| bass == Some(tonic));
+            let homes = [opening, closing]
+                .into_iter()
+                .filter(|&bass| bass == Some(tonic));
             fit.sum::<f64>() / total + HOME * homes.count() as f64
         };
         let keys = (0..12).flat_map(|tonic| [(tonic, true), (tonic, false)]);

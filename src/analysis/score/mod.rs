@@ -2,6 +2,7 @@
 
 mod accents;
 mod bars;
+mod beat;
 mod key;
 mod placing;
 mod pulse;
@@ -16,6 +17,7 @@ use crate::pitch::Note;
 use crate::time::Seconds;
 use accents::Accents;
 use bars::Count;
+pub use beat::Beat;
 pub use key::Key;
 use pulse::Pulse;
 pub use tempo::Tempo;
@@ -94,8 +96,14 @@ impl Score {
     /// The tempo that holds for longest in a tune that lasts until `end`.
     pub fn main_tempo(&self, end: Seconds) -> Tempo {
         let ends = self.tempos[1..].iter().map(|next| next.time).chain([end]);
-        let spans = self.tempos.iter().zip(ends).map(|(tempo, end)| (*tempo, (end - tempo.time).0));
-        spans.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(self.tempos[0], |(tempo, _)| tempo)
+        let spans = self
+            .tempos
+            .iter()
+            .zip(ends)
+            .map(|(tempo, end)| (*tempo, (end - tempo.time).0));
+        spans
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(self.tempos[0], |(tempo, _)| tempo)
     }
 
     pub fn meter(&self) -> Meter {
@@ -129,10 +137,13 @@ impl Score {
         let (meter, bar) = (count.meter, count.meter.bar());
         let quarters = |steps: f64| steps / count.beat as f64 * meter.count().quarters();
         let found = Position::written(quarters((accents.first - count.start) as f64));
-        let rest = given.pickup.map_or(found, |pickup| meter.rest_before(pickup));
+        let rest = given
+            .pickup
+            .map_or(found, |pickup| meter.rest_before(pickup));
         let silence = quarters(accents.first as f64 - pulse.step_at(0.0));
         let first = rest + whole_bars(silence - rest.quarters(), meter);
-        let place = |step: f64| Position::written(first.quarters() + quarters(step - accents.first as f64));
+        let place =
+            |step: f64| Position::written(first.quarters() + quarters(step - accents.first as f64));
 
         let mut points = Vec::from_iter(
             (pulse.onsets.iter()).map(|onset| (place(onset.step as f64), Seconds(onset.time))),
@@ -160,10 +171,16 @@ impl Score {
             meters,
             pickup: Position((-rest.0).rem_euclid(bar.0)),
             key: Key::default(),
-            certainty: if is_sure { Certainty::Clear } else { Certainty::Guess },
+            certainty: if is_sure {
+                Certainty::Clear
+            } else {
+                Certainty::Guess
+            },
             tempos,
         };
-        let starts = sounds.iter().map(|sound| place(pulse.step_at(sound.start.0)));
+        let starts = sounds
+            .iter()
+            .map(|sound| place(pulse.step_at(sound.start.0)));
         (!score.tempos.is_empty()).then(|| (score, starts.collect()))
     }
 
@@ -176,13 +193,20 @@ impl Score {
         let time = Seconds(opening - first.quarters() * quarter.0);
         let score = Self {
             places: Vec::new(),
-            tempos: vec![Tempo { from: Position(0), time, quarter }],
+            tempos: vec![Tempo {
+                from: Position(0),
+                time,
+                quarter,
+            }],
             meters: vec![(Position(0), meter)],
             pickup: Position((-rest.0).rem_euclid(meter.bar().0)),
             key: Key::default(),
             certainty: Certainty::NoBeat,
         };
-        let starts = sounds.iter().map(|sound| score.position_at(sound.start)).collect();
+        let starts = sounds
+            .iter()
+            .map(|sound| score.position_at(sound.start))
+            .collect();
         (score, starts)
     }
 }
@@ -194,7 +218,11 @@ fn whole_bars(quarters: f64, meter: Meter) -> Position {
 }
 
 fn loop_steps(pulse: &Pulse, ending: Ending) -> Option<f64> {
-    let (Ending::Loops { intro, period } | Ending::Listed { repeat: Some((intro, period)), .. }) = ending
+    let (Ending::Loops { intro, period }
+    | Ending::Listed {
+        repeat: Some((intro, period)),
+        ..
+    }) = ending
     else {
         return None;
     };

@@ -9,7 +9,15 @@ const QUARTER: i64 = Position::QUARTER.0;
 const SIXTEENTH: i64 = QUARTER / 4;
 const TRIPLET: i64 = QUARTER / 3;
 /// Ever finer grids, for runs that are too fast for the pulse.
-const GRIDS: [i64; 7] = [SIXTEENTH, QUARTER / 6, QUARTER / 8, QUARTER / 12, QUARTER / 16, QUARTER / 32, 1];
+const GRIDS: [i64; 7] = [
+    SIXTEENTH,
+    QUARTER / 6,
+    QUARTER / 8,
+    QUARTER / 12,
+    QUARTER / 16,
+    QUARTER / 32,
+    1,
+];
 /// A gap before the next note is only articulation if it is under this many seconds,
 const BREATH: f64 = 0.09;
 /// or this share of the time between the two, and under an eighth note.
@@ -19,13 +27,18 @@ const DETACHED: f64 = 0.3;
 pub fn place(sounds: &[Sound], mut starts: Vec<Position>, score: &Score) -> Vec<Range<Position>> {
     let mut voices: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (index, sound) in sounds.iter().enumerate() {
-        voices.entry((sound.voice, sound.notes.is_empty())).or_default().push(index);
+        voices
+            .entry((sound.voice, sound.notes.is_empty()))
+            .or_default()
+            .push(index);
     }
     let mut places = vec![Position(0)..Position(0); sounds.len()];
     for voice in voices.values() {
         separate(voice, sounds, &mut starts, score);
         for (index, &sound) in voice.iter().enumerate() {
-            let next = voice.get(index + 1).map(|&next| (starts[next], &sounds[next]));
+            let next = voice
+                .get(index + 1)
+                .map(|&next| (starts[next], &sounds[next]));
             places[sound] = starts[sound]..end(&sounds[sound], starts[sound], next, score);
         }
     }
@@ -37,13 +50,20 @@ fn separate(voice: &[usize], sounds: &[Sound], starts: &mut [Position], score: &
     let heaps: Vec<_> = voice.chunk_by(|&a, &b| starts[a] == starts[b]).collect();
     let mut floor = -1;
     for (index, heap) in heaps.iter().enumerate() {
-        let ceiling = heaps.get(index + 1).map_or(i64::MAX, |next| starts[next[0]].0);
+        let ceiling = heaps
+            .get(index + 1)
+            .map_or(i64::MAX, |next| starts[next[0]].0);
         let on_grid = |grid| {
-            let exact = heap.iter().map(|&sound| score.quarters_at(sounds[sound].start));
+            let exact = heap
+                .iter()
+                .map(|&sound| score.quarters_at(sounds[sound].start));
             Vec::from_iter(exact.map(|quarters| Position::nearest(quarters, grid).0))
         };
         let fits = |places: &Vec<i64>| {
-            let bounded = [floor].into_iter().chain(places.iter().copied()).chain([ceiling]);
+            let bounded = [floor]
+                .into_iter()
+                .chain(places.iter().copied())
+                .chain([ceiling]);
             bounded.is_sorted_by(|a, b| a < b)
         };
         let spread = (heap.len() > 1).then(|| GRIDS.into_iter().map(on_grid).find(fits));
@@ -60,7 +80,12 @@ fn separate(voice: &[usize], sounds: &[Sound], starts: &mut [Position], score: &
     }
 }
 
-fn end(sound: &Sound, start: Position, next: Option<(Position, &Sound)>, score: &Score) -> Position {
+fn end(
+    sound: &Sound,
+    start: Position,
+    next: Option<(Position, &Sound)>,
+    score: &Score,
+) -> Position {
     let held = score.quarters_at(sound.end) - score.quarters_at(sound.start);
     if let Some((place, next)) = next {
         let (gap, room) = ((next.start - sound.end).0, (place - start).quarters());
@@ -79,7 +104,10 @@ fn end(sound: &Sound, start: Position, next: Option<(Position, &Sound)>, score: 
         _ => 2 * SIXTEENTH,
     };
     // Gates close early far more often than late.
-    let end = Position::nearest(start.quarters() + held + 0.3 * Position(grid).quarters(), grid);
+    let end = Position::nearest(
+        start.quarters() + held + 0.3 * Position(grid).quarters(),
+        grid,
+    );
     let end = end.max(Position((start.0 / grid + 1) * grid));
     next.map_or(end, |(next, _)| end.min(next))
 }

@@ -48,7 +48,8 @@ impl Pulse {
             return None;
         }
         let trial = &onsets[..onsets.len().min(TRIAL)];
-        let trials = (candidates(trial).into_iter()).map(|period| (follow(trial, period).0, period));
+        let trials =
+            (candidates(trial).into_iter()).map(|period| (follow(trial, period).0, period));
         let (_, period) = trials.min_by(|a, b| a.0.cost.total_cmp(&b.0.cost))?;
         let (last, steps) = follow(&onsets, period);
         for (onset, step) in onsets.iter_mut().zip(steps) {
@@ -82,7 +83,11 @@ fn gather(sounds: &[Sound]) -> Vec<Onset> {
     for time in sounds.iter().map(|sound| sound.start.0) {
         match onsets.last_mut() {
             Some(last) if time - last.time < TOGETHER => last.until = time,
-            _ => onsets.push(Onset { time, until: time, step: 0 }),
+            _ => onsets.push(Onset {
+                time,
+                until: time,
+                step: 0,
+            }),
         }
     }
     onsets
@@ -173,16 +178,34 @@ impl Reading {
         let spread = JITTER.hypot(LOOSENESS * wait);
         for steps in (expected - STEPS / 2).max(0)..=expected + STEPS / 2 {
             let step = self.step + steps;
-            let odd = if steps == 0 { Some(SAME_STEP) } else { oddness(step, self.period) };
+            let odd = if steps == 0 {
+                Some(SAME_STEP)
+            } else {
+                oddness(step, self.period)
+            };
             let Some(odd) = odd else { continue };
             let pulses = steps as f64 / STEPS as f64;
             // A short pulse fits anything, so each pulse that passes has a price.
             let cost = self.cost + odd + 0.9 * pulses.max(1.0).ln();
+            // A long note seldom lasts an odd fraction.
+            let cost = cost
+                + if pulses > 3.0 && steps % STEPS != 0 {
+                    3.0
+                } else {
+                    0.0
+                };
             let mut add = |time, period: f64, timing: f64| {
                 let period = period.clamp(usual / 4.0, usual * 4.0);
                 let cost = cost + timing + 0.15 * (period / usual).ln().abs();
                 let timing = self.timing + timing;
-                readings.push(Self { step, time, period, cost, timing, ..self });
+                readings.push(Self {
+                    step,
+                    time,
+                    period,
+                    cost,
+                    timing,
+                    ..self
+                });
             };
             let error = wait - pulses * self.period;
             let miss = 2.5 * ((error / spread).powi(2) / 4.0).ln_1p();
@@ -191,7 +214,11 @@ impl Reading {
                 continue;
             }
             let nudge = error.clamp(-2.0 * spread, 2.0 * spread);
-            add(time - nudge / 2.0, self.period + nudge / (pulses + 8.0), miss);
+            add(
+                time - nudge / 2.0,
+                self.period + nudge / (pulses + 8.0),
+                miss,
+            );
             let change = (wait / pulses / self.period).ln().abs();
             if (0.03..0.45).contains(&change) && steps % (STEPS / 2) == 0 {
                 add(time, wait / pulses, CHANGE_OF_SPEED * (0.6 + 2.0 * change));

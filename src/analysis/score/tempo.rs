@@ -33,9 +33,15 @@ pub fn marks(points: &[(Position, Seconds)]) -> Vec<Tempo> {
     let mut marks = Vec::new();
     let mut stretches = vec![points];
     while let Some(stretch) = stretches.pop() {
-        let &[(from, time), .., (to, end)] = stretch else { continue };
+        let &[(from, time), .., (to, end)] = stretch else {
+            continue;
+        };
         let quarter = Seconds((end - time).0 / (to - from).quarters());
-        let tempo = Tempo { from, time, quarter };
+        let tempo = Tempo {
+            from,
+            time,
+            quarter,
+        };
         let errors = (stretch.iter())
             .map(|&(place, time)| (tempo.quarters_at(time) - place.quarters()).abs() * quarter.0);
         match errors.zip(0..).max_by(|a, b| a.0.total_cmp(&b.0)) {

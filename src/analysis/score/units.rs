@@ -25,7 +25,11 @@ impl Position {
     pub(super) fn written(quarters: f64) -> Self {
         let [even, triplet] = [8, 6].map(|parts| Self::nearest(quarters, Self::QUARTER.0 / parts));
         let error = |place: Self| (place.quarters() - quarters).abs();
-        if error(even) <= error(triplet) + 1e-9 { even } else { triplet }
+        if error(even) <= error(triplet) + 1e-9 {
+            even
+        } else {
+            triplet
+        }
     }
 }
 

@@ -32,6 +32,7 @@ pub enum Direction {
         is_minor: bool,
     },
     Marker(&'static str),
+    Remark(&'static str),
     /// The amplitude of every part, from 0 to 1.
     Level(f64),
 }

@@ -131,6 +131,7 @@ fn meta(direction: &Direction) -> Option<MetaMessage<'static>> {
         }
         Direction::Key { sharps, is_minor } => MetaMessage::KeySignature(sharps, is_minor),
         Direction::Marker(text) => MetaMessage::Marker(text.as_bytes()),
+        Direction::Remark(text) => MetaMessage::Text(text.as_bytes()),
         Direction::Level(_) => return None,
     })
 }

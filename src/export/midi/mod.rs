@@ -6,6 +6,7 @@ mod file;
 mod instruments;
 mod options;
 mod performance;
+mod score;
 
 pub use options::{Meter, Options, Style};
 
@@ -29,7 +30,18 @@ pub fn write(task: &mut Task, target: &Target) -> Result<(), ExportError> {
         return Err(ExportError::Silent(cause_of_silence(task)));
     }
     let markers = markers(task);
-    let mut arrangement = performance::arrange(&transcript, &markers, span.fade);
+    let mut arrangement = match task.settings.midi.style {
+        Style::Performance => performance::arrange(&transcript, &markers, span.fade),
+        Style::Score => {
+            let (ending, options) = (task.timing.ending, task.settings.midi);
+            let (arrangement, doubt) =
+                score::arrange(&transcript, &markers, span.fade, ending, options);
+            if let Some(doubt) = doubt {
+                task.note(doubt);
+            }
+            arrangement
+        }
+    };
     // Muted voices are left out last, so that they still help to find the beat.
     let mutes = task.settings.output.mutes;
     (arrangement.parts).retain(|part| !mutes.is_muted(part.track.channel));

@@ -17,13 +17,7 @@ pub fn arrange<'a>(
 ) -> Arrangement<'a> {
     let mut conductor = vec![(Pulse(0), Direction::Tempo(QUARTER))];
     conductor.extend((markers.iter()).map(|it| (pulse(it.at), Direction::Marker(it.text))));
-    if fade.0 > 0.0 {
-        conductor.extend((0..FADE_STEPS).map(|step| {
-            let left = 1.0 - f64::from(step) / f64::from(FADE_STEPS);
-            let at = transcript.length - Seconds(fade.0 * left);
-            (pulse(at), Direction::Level(0.5 - 0.5 * (PI * left).cos()))
-        }));
-    }
+    conductor.extend(fading(transcript.length, fade).map(|(at, level)| (pulse(at), level)));
     let part = |track: &'a Track| Part {
         track,
         notes: track.events.iter().map(|it| place(it, track)).collect(),
@@ -34,6 +28,16 @@ pub fn arrange<'a>(
         changes_instruments: true,
         end: pulse(transcript.length),
     }
+}
+
+/// The falling levels of a fade that ends at `end`.
+pub fn fading(end: Seconds, fade: Seconds) -> impl Iterator<Item = (Seconds, Direction)> {
+    let steps = if fade.0 > 0.0 { FADE_STEPS } else { 0 };
+    (0..steps).map(move |step| {
+        let left = 1.0 - f64::from(step) / f64::from(FADE_STEPS);
+        let level = 0.5 - 0.5 * (PI * left).cos();
+        (end - Seconds(fade.0 * left), Direction::Level(level))
+    })
 }
 
 fn place<'a>(event: &'a Event, track: &Track) -> Placed<'a> {

@@ -10,6 +10,7 @@ use ratatui::widgets::Padding;
 use super::voices::Scene;
 use super::{clip, frame_titled};
 use crate::album::SidModel;
+use crate::analysis::score::Beat;
 use crate::time::{Hertz, Standard};
 use crate::tui::app::{Switch, Transport};
 use crate::tui::{App, TuneKey};
@@ -38,7 +39,7 @@ pub fn draw(scene: &Scene, key: TuneKey, frame: &mut Frame, area: Rect) {
     lines.extend([
         pitch(scene),
         frequencies(scene),
-        choice(app, "Tempo", STANDARDS, app.rendition(key).standard),
+        tempo(app, key),
         lengths(app, key),
         chip(app, key),
     ]);
@@ -99,6 +100,21 @@ fn frequencies(scene: &Scene) -> Line<'static> {
     let [pal, ntsc] = STANDARDS.map(|standard| tune.clock(standard).hertz());
     let apart = format!(" {:.0}¢ apart", pal.cents_above(ntsc).0.abs());
     figures(app, &label, STANDARDS.map(cell)) + Span::styled(apart, app.theme.quiet)
+}
+
+fn tempo(app: &App, key: TuneKey) -> Line<'static> {
+    let standard = app.rendition(key).standard;
+    let mut line = choice(app, "Tempo", STANDARDS, standard);
+    if let Some(Beat {
+        bpm,
+        meter,
+        is_guess,
+    }) = app.library.beat(key, standard)
+    {
+        let doubt = if is_guess { "?" } else { "" };
+        line.push_span(format!(" {bpm:.0} BPM {meter}{doubt}"));
+    }
+    line
 }
 
 fn lengths(app: &App, key: TuneKey) -> Line<'static> {

@@ -3,11 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::export::Format;
 use crate::tui::app::Notice;
 use crate::tui::{App, Effect, ExportOrder, ExportReport};
 
 /// Exports the tunes of the cursor's album that are `wanted(selected, tune)`, by index.
-pub fn order(app: &mut App, wanted: impl Fn(usize, usize) -> bool) -> Vec<Effect> {
+pub fn order(
+    app: &mut App,
+    format: Option<Format>,
+    wanted: impl Fn(usize, usize) -> bool,
+) -> Vec<Effect> {
     let Some(selected) = app.list.selected() else {
         return Vec::new();
     };
@@ -18,7 +23,11 @@ pub fn order(app: &mut App, wanted: impl Fn(usize, usize) -> bool) -> Vec<Effect
         .collect();
     app.exports.pending += 1;
     app.notice = None;
-    vec![Effect::Export(ExportOrder { album, tunes })]
+    vec![Effect::Export(ExportOrder {
+        album,
+        tunes,
+        format,
+    })]
 }
 
 pub fn finish(app: &mut App, report: ExportReport) {

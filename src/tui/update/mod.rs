@@ -14,6 +14,7 @@ use super::layout::Areas;
 use super::{App, Effect, Event, TuneKey};
 use crate::album::Album;
 use crate::audio::Mutes;
+use crate::export::Format;
 use crate::player::Command;
 
 /// The work that a new screen needs. `first` is a tune to play at once.
@@ -50,6 +51,10 @@ pub fn update(app: &mut App, event: Event) -> Vec<Effect> {
             app.library.record(key, standard, ending);
             playback::apply_length(app, key, standard)
         }
+        Event::Counted(key, standard, beat) => {
+            app.library.record_beat(key, standard, beat);
+            Vec::new()
+        }
         Event::ExportProgress(progress) => {
             app.exports.progress = progress;
             Vec::new()
@@ -63,6 +68,10 @@ pub fn update(app: &mut App, event: Event) -> Vec<Effect> {
     };
     if app.subject() != subject && app.active().is_none() {
         effects.extend(measure_subject(app));
+    }
+    if let Some(key) = app.subject() {
+        let standard = app.rendition(key).standard;
+        effects.extend(app.library.ask_beat(key, standard).map(Effect::Count));
     }
     if app.focus == Pane::List {
         app.list.follow_cursor(list_height(app));
@@ -81,6 +90,7 @@ fn open(app: &mut App, albums: Vec<Album>) -> Vec<Effect> {
 }
 
 fn act(app: &mut App, action: Action) -> Vec<Effect> {
+    let is_selected = |selected, tune| tune == selected;
     match action {
         Action::Move(tunes) => return move_cursor(app, tunes),
         Action::Page(pages) => return move_cursor(app, pages * page(app)),
@@ -101,8 +111,9 @@ fn act(app: &mut App, action: Action) -> Vec<Effect> {
             return hardware::mute(app, mutes.with(channel, !mutes.is_muted(channel)));
         }
         Action::UnmuteAll => return hardware::mute(app, Mutes::default()),
-        Action::ExportTune => return exports::order(app, |selected, tune| tune == selected),
-        Action::ExportAlbum => return exports::order(app, |_, _| true),
+        Action::ExportTune => return exports::order(app, None, is_selected),
+        Action::ExportMidi => return exports::order(app, Some(Format::Midi), is_selected),
+        Action::ExportAlbum => return exports::order(app, None, |_, _| true),
         Action::Repeat => app.repeat = !app.repeat,
         Action::Audition => app.audition = !app.audition,
         Action::Filter => narrowing::change(app, |filter| {
