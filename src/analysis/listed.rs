@@ -2,31 +2,48 @@
 
 use std::ops::RangeInclusive;
 
-use super::ending::{self, Ending, Observation};
+use super::ending::{self, Ending, FINAL_SILENCE, Observation};
 use super::span::RING_OUT;
 use crate::album::Tune;
 use crate::machine::Fault;
 use crate::time::{Seconds, Standard};
 
 /// A listed length is rounded, so it can reach this far past the point where a tune starts again.
-const SLACK: Seconds = Seconds(2.0);
+pub(super) const SLACK: Seconds = Seconds(2.0);
 /// The standards' frame rates differ by a fifth. Measurements further apart found different loops.
 const STRETCHES: RangeInclusive<f64> = 0.8..=1.25;
 
-/// How a tune ends under a standard. Every length that is shown, played or exported comes from here.
+/// How a tune ends under a standard. Every length that is shown or played comes from here.
 pub fn measure(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
     let observed = ending::observe(tune, standard)?;
-    let measured = observed.ending;
-    Ok(match tune.documented.length {
-        Some(listed) => merge(
-            observed,
-            Seconds(listed.0 * stretch(tune, standard, measured)),
-        ),
-        None => measured,
+    Ok(with_listed(tune, standard, &observed))
+}
+
+/// The same for a file, which leaves out the silence that a listed length may end in.
+pub fn measure_sound(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
+    let observed = ending::observe(tune, standard)?;
+    Ok(trim(&observed, with_listed(tune, standard, &observed)))
+}
+
+fn with_listed(tune: &Tune, standard: Standard, observed: &Observation) -> Ending {
+    tune.documented.length.map_or(observed.ending, |listed| {
+        let stretch = stretch(tune, standard, observed.ending);
+        merge(observed, Seconds(listed.0 * stretch))
     })
 }
 
-fn merge(observed: Observation, listed: Seconds) -> Ending {
+fn trim(observed: &Observation, merged: Ending) -> Ending {
+    match (observed.ending, merged) {
+        (Ending::Ends { length: heard }, Ending::Ends { length })
+            if length <= observed.restart.unwrap_or(heard + FINAL_SILENCE) =>
+        {
+            observed.ending
+        }
+        _ => merged,
+    }
+}
+
+fn merge(observed: &Observation, listed: Seconds) -> Ending {
     let listed_with = |repeat| Ending::Listed {
         length: listed,
         repeat,
@@ -71,15 +88,17 @@ mod tests {
 
     #[test]
     fn a_listed_length_neither_cuts_an_ending_nor_takes_in_the_start_of_a_repeat() {
-        let observed = || Observation {
+        let observed = Observation {
             ending: Ending::Ends {
                 length: Seconds(30.4),
             },
             restart: Some(Seconds(32.6)),
         };
         for (listed, expected) in [(30.0, 30.4), (32.0, 32.0), (33.0, 32.5), (90.0, 90.0)] {
-            let length = merge(observed(), Seconds(listed)).seconds().unwrap();
+            let length = merge(&observed, Seconds(listed)).seconds().unwrap();
             assert!((length.0 - expected).abs() < 1e-9, "{listed}: {length:.2}");
         }
+        let trimmed = |listed| trim(&observed, merge(&observed, Seconds(listed))).seconds();
+        assert_eq!([32.0, 90.0].map(trimmed), [30.4, 90.0].map(Seconds).map(Some));
     }
 }

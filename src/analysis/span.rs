@@ -1,6 +1,7 @@
 //! How much of a tune to play, from its ending and the listener's wishes.
 
 use super::Ending;
+use super::listed::SLACK;
 use crate::album::Kind;
 use crate::time::Seconds;
 
@@ -73,6 +74,12 @@ impl Span {
             } else {
                 DEFAULT_LENGTH
             }),
+            // With no fade, the end must be a place from which the loop can start again.
+            Ending::Listed { length, repeat: Some((intro, period)) } if fade.0 == 0.0 => {
+                let pass = pass(period).0;
+                let listed_passes = ((length - SLACK - intro).0 / pass).ceil().max(1.0);
+                unfaded(intro + Seconds(pass * (listed_passes + f64::from(wishes.loops) - 1.0)))
+            }
             Ending::Listed { length, repeat } => {
                 let pass = repeat.map_or(length, |(_, period)| period.max(SHORTEST_PASS));
                 faded_after(length + Seconds(pass.0 * f64::from(wishes.loops.saturating_sub(1))))
@@ -84,11 +91,23 @@ impl Span {
                 faded_after(intro + EFFECT_FADE)
             }
             Ending::Loops { intro, period } => {
-                let periods_a_pass = (SHORTEST_PASS.0 / period.0).ceil();
-                faded_after(intro + Seconds(period.0 * periods_a_pass * f64::from(wishes.loops)))
+                faded_after(intro + Seconds(pass(period).0 * f64::from(wishes.loops)))
             }
         })
     }
+
+    /// The length of the pass that ends a span from [`Self::of`], if it can be played as a loop.
+    pub fn closing_pass(self, ending: Ending) -> Option<Seconds> {
+        match ending {
+            Ending::Loops { period, .. } | Ending::Listed { repeat: Some((_, period)), .. }
+                if self.fade.0 == 0.0 => Some(pass(period)),
+            _ => None,
+        }
+    }
+}
+
+fn pass(period: Seconds) -> Seconds {
+    Seconds(period.0 * (SHORTEST_PASS.0 / period.0).ceil())
 }
 
 #[cfg(test)]
@@ -132,6 +151,20 @@ mod tests {
             ..Wishes::default()
         };
         assert_eq!(span(Kind::Music, ending, twice), (74.0, 8.0));
+    }
+
+    #[test]
+    fn with_no_fade_a_listed_length_becomes_whole_passes() {
+        let wishes = Wishes { fade: Some(Seconds(0.0)), ..Wishes::default() };
+        for (listed, expected) in [(20.0, 35.5), (35.0, 35.5), (36.0, 35.5), (60.0, 65.5)] {
+            let ending = Ending::Listed {
+                length: Seconds(listed),
+                repeat: Some((Seconds(5.5), Seconds(30.0))),
+            };
+            let span = Span::of(Kind::Music, ending, wishes);
+            assert_eq!(span.length, Seconds(expected));
+            assert_eq!(span.closing_pass(ending), Some(Seconds(30.0)));
+        }
     }
 
     #[test]

@@ -29,7 +29,7 @@ pub const RATES: RangeInclusive<u32> = 8000..=192_000;
 
 /// The three voices, then samples played through the volume register.
 pub const CHANNELS: usize = 4;
-const SAMPLE_CHANNEL: usize = 3;
+pub const SAMPLE_CHANNEL: usize = 3;
 
 /// Cycles rendered at a time. Blocks lie on a fixed grid, so the way in which reads are cut
 /// up cannot change the sound.
@@ -38,25 +38,42 @@ const BLOCK: usize = 2048;
 const DECIMATION: usize = 8;
 const STEPS: usize = BLOCK / DECIMATION;
 
-/// Which channels are silenced, on every chip.
+/// Which channels are silenced.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Mutes([bool; CHANNELS]);
+pub struct Mutes {
+    /// On every chip.
+    channels: [bool; CHANNELS],
+    /// The one chip that is not silenced altogether.
+    only_chip: Option<usize>,
+}
 
 impl Mutes {
     #[must_use]
     pub fn with(mut self, channel: usize, muted: bool) -> Self {
-        if let Some(slot) = self.0.get_mut(channel) {
+        if let Some(slot) = self.channels.get_mut(channel) {
             *slot = muted;
         }
         self
     }
 
     pub fn is_muted(self, channel: usize) -> bool {
-        self.0.get(channel) == Some(&true)
+        self.channels.get(channel) == Some(&true)
     }
 
     pub fn any(self) -> bool {
-        self.0.contains(&true)
+        self.channels.contains(&true)
+    }
+
+    #[must_use]
+    pub fn with_only_chip(self, chip: usize) -> Self {
+        Self { only_chip: Some(chip), ..self }
+    }
+
+    fn on_chip(mut self, chip: usize) -> Self {
+        if self.only_chip.is_some_and(|only| only != chip) {
+            self.channels = [true; CHANNELS];
+        }
+        self
     }
 }
 
@@ -67,6 +84,8 @@ pub struct Output {
     /// Mixes several chips into one channel.
     pub mono: bool,
     pub mutes: Mutes,
+    /// Whether samples beyond full scale are cut off, or left for the reader to turn down.
+    pub clips: bool,
 }
 
 impl Default for Output {
@@ -75,6 +94,7 @@ impl Default for Output {
             rate: SampleRate(48_000),
             mono: false,
             mutes: Mutes::default(),
+clips: true,
         }
     }
 }

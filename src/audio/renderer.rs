@@ -64,7 +64,7 @@ impl Renderer {
     pub fn new(models: &[SidModel], model: Option<SidModel>, clock: Clock, output: Output) -> Self {
         let socket = |(index, &own_model)| Socket {
             own_model,
-            chip: Chip::new(model.unwrap_or(own_model), output.mutes, clock),
+            chip: Chip::new(model.unwrap_or(own_model), output.mutes.on_chip(index), clock),
             outgoing: None,
             pan: pan(index, models.len(), output.mono),
             writes: Vec::new(),
@@ -79,7 +79,7 @@ impl Renderer {
             voicing,
             blend_left: 0,
             is_sounding: false,
-            resampler: Resampler::new(output.rate, sockets[0].pan.len(), clock),
+            resampler: Resampler::new(output, sockets[0].pan.len(), clock),
             sockets,
             now: Cycle(0),
             arch: Arch::new(),
@@ -163,13 +163,13 @@ impl Renderer {
         let blends = is_changing && self.is_sounding;
         self.voicing = self.wanted;
         self.blend_left = if blends { BLEND_BLOCKS } else { 0 };
-        for socket in &mut self.sockets {
+        for (index, socket) in self.sockets.iter_mut().enumerate() {
             socket.outgoing = blends.then(|| Box::new(socket.chip.clone()));
             if is_changing {
                 let Voicing { model, mutes } = self.voicing;
                 socket
                     .chip
-                    .configure(model.unwrap_or(socket.own_model), mutes);
+                    .configure(model.unwrap_or(socket.own_model), mutes.on_chip(index));
             }
         }
     }

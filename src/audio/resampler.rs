@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pulp::Simd;
 
 use super::kernel::{LowPass, WIDEST_VECTOR, normalised, products};
-use super::{DECIMATION, decimator};
+use super::{DECIMATION, Output, decimator};
 use crate::time::{Clock, SampleRate};
 
 /// Between PAL's and NTSC's, so that one kernel serves both and a live switch needs no other.
@@ -28,6 +28,8 @@ const FLOOR: f32 = 1e-6;
 #[derive(Clone)]
 pub struct Resampler {
     rate: SampleRate,
+    /// The largest sample that comes out.
+    ceiling: f32,
     taps: usize,
     /// `PHASES + 1` rows of `taps` weights.
     kernels: Arc<[f32]>,
@@ -38,7 +40,7 @@ pub struct Resampler {
 }
 
 impl Resampler {
-    pub fn new(rate: SampleRate, channels: usize, clock: Clock) -> Self {
+    pub fn new(Output { rate, clips, .. }: Output, channels: usize, clock: Clock) -> Self {
         let band = f64::from(rate.0).min(FULL_RATE) / NOMINAL_RATE;
         let taps = ((36.0 / band) as usize).next_multiple_of(WIDEST_VECTOR);
         // Under 44.1 kHz, what folds back from just above the band's edge would be heard.
@@ -47,6 +49,7 @@ impl Resampler {
         let delay = (decimator::DELAY / DECIMATION) as f64 + lag;
         let mut resampler = Self {
             rate,
+ceiling: if clips { 1.0 } else { f32::MAX },
             taps,
             kernels: design(
                 &LowPass {
@@ -98,7 +101,7 @@ impl Resampler {
                 frame[channel] = if sample.abs() < FLOOR {
                     0.0
                 } else {
-                    sample.clamp(-1.0, 1.0)
+                    sample.clamp(-self.ceiling, self.ceiling)
                 };
             }
             *level = if mean.abs() < 1e-12 { 0.0 } else { mean };

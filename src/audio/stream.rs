@@ -121,7 +121,7 @@ impl Stream {
         self.note_count
     }
 
-    /// Fills `out` with interleaved samples within -1..1. Part of a frame at its end is zeroed.
+    /// Fills `out` with interleaved samples. Part of a frame at its end is zeroed.
     pub fn read(&mut self, out: &mut [f32]) -> Result<(), Fault> {
         let channels = self.channels();
         let (mut out, rest) = out.split_at_mut(out.len() - out.len() % channels);

@@ -26,6 +26,9 @@ pub struct Arguments {
     /// A folder for the albums' folders, a .wav, .flac, .mid or .tsv file, or - for standard output
     #[arg(short, long, value_name = "DIR|FILE|-", default_value = export::DEFAULT_FOLDER)]
     output: PathBuf,
+    /// Write a file for each voice and for the samples, in place of the mix
+    #[arg(long)]
+    stems: bool,
     #[command(flatten)]
     workers: Workers,
     #[command(flatten)]
@@ -58,6 +61,7 @@ impl Arguments {
     fn settings(&self) -> Result<Settings, Failure> {
         let mut settings = self.writing.settings(&self.tunes, &self.mix);
         settings.midi = self.midi.options()?;
+settings.stems = self.stems;
         if !self.format.is_empty() {
             let named = |format: &Format| self.format.contains(format);
             settings.formats = Format::ALL.into_iter().filter(named).collect();
@@ -65,7 +69,7 @@ impl Arguments {
         settings.destination = if self.output.as_os_str() == "-" {
             if settings.formats != [Format::Log] && io::stdout().is_terminal() {
                 return Err(Failure::usage(
-                    "-o - would write sound to the terminal: pipe it to a program or a file",
+                    "-o - would write binary data to the terminal: pipe it to a program or a file",
                 ));
             }
             Destination::Stdout
@@ -93,11 +97,11 @@ fn format_of(path: &Path) -> Result<Option<Format>, Failure> {
     let extension = path.extension().unwrap_or_default();
     let is = |known: &str| extension.eq_ignore_ascii_case(known);
     if UNSUPPORTED_EXTENSIONS.into_iter().any(is) {
-        let known = Format::ALL.map(|format| format!(".{}", format.extension()));
+        let [known @ .., last] = Format::ALL.map(|format| format!(".{}", format.extension()));
         return Err(Failure::Usage(format!(
-            "cannot write {}: a file's name must end in {}",
+            "cannot write {}: a file's name must end in {} or {last}",
             path.display(),
-            known.join(" or ")
+            known.join(", ")
         )));
     }
     Ok(Format::ALL
@@ -131,10 +135,9 @@ pub fn write(jobs: &[Job], settings: &Settings, workers: &Workers) -> anyhow::Re
 /// Lists the files on standard output; then the notes and, last, the failures on standard error.
 fn summarise(jobs: &[Job], outcomes: &[Outcome]) -> Result<(), Failure> {
     let listed = report::print(|out| {
-        let mut files = outcomes
-            .iter()
-            .flat_map(|outcome| &outcome.result)
-            .flatten();
+        let tunes = outcomes.iter().flat_map(|outcome| &outcome.result);
+        let playlists = outcomes.iter().flat_map(|outcome| &outcome.playlist);
+        let mut files = tunes.flatten().chain(playlists);
         files.try_for_each(|file| writeln!(out, "{}", printable(&file.to_string_lossy())))
     });
     let mut failures = Vec::new();

@@ -15,7 +15,7 @@ use crate::album::{Album, Rendition, Tune};
 use crate::analysis::Wishes;
 use crate::audio::{Mutes, Output};
 use crate::discover::{self, Found};
-use crate::export::{Settings, midi};
+use crate::export::{Bits, Settings, midi};
 use crate::player::Preferences;
 use crate::time::{SampleRate, Seconds, Standard};
 
@@ -201,6 +201,12 @@ pub struct Writing {
     #[arg(long, value_name = "HZ", value_parser = values::rate, allow_negative_numbers = true)]
     #[arg(default_value = "48000")]
     rate: SampleRate,
+    /// The size of a sample
+    #[arg(long, default_value = "16")]
+    bits: Bits,
+    /// Bring each album as a whole to -23 LUFS, by EBU R128
+    #[arg(long)]
+    normalize: bool,
     /// Replace files that exist. An input is never replaced
     #[arg(long)]
     force: bool,
@@ -214,7 +220,10 @@ impl Writing {
                 rate: self.rate,
                 mono: mix.mono,
                 mutes: mix.mutes(),
-            },
+..Output::default()
+},
+bits: self.bits,
+normalize: self.normalize,
             wishes: mix.wishes(),
             force: self.force,
             inputs: tunes.files(),

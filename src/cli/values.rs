@@ -10,7 +10,7 @@ use clap::builder::PossibleValue;
 use crate::album::SidModel;
 use crate::audio::RATES;
 use crate::export::midi::{self, Meter, Style};
-use crate::export::{Format, LONGEST};
+use crate::export::{Bits, Format, LONGEST};
 use crate::time::{SampleRate, Seconds, Standard};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -69,6 +69,19 @@ impl ValueEnum for Format {
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(self.name()))
+    }
+}
+
+impl ValueEnum for Bits {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Sixteen, Self::TwentyFour]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Sixteen => "16",
+            Self::TwentyFour => "24",
+        }))
     }
 }
 

@@ -1,20 +1,24 @@
 //! Runs a batch: checks every name, measures every tune, then writes the longest first.
 
-use std::collections::HashSet;
-use std::fs;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::{fs, ptr};
 
 use rayon::prelude::*;
 
-use super::plan::{self, Product, Timing};
-use super::{Destination, ExportError, Format, Job, Outcome, Progress, Settings, log, midi, wav};
+use super::error::shown;
+use super::loudness::{Gain, Reading};
+use super::plan::{self, Files, Product, Timing};
+use super::stem::Stem;
+use super::tally::Tally;
+use super::{ExportError, Format, Job, Outcome, Progress, Settings, Tags};
+use super::{flac, log, midi, naming, playlist, wav};
+use crate::album::Album;
 
-/// The share of a batch's time that measuring usually takes.
+/// The shares of a batch's time that measuring lengths and loudness usually take.
 const MEASURING_SHARE: f64 = 0.2;
-
-/// Progress is summed in whole steps, so that threads can share one counter.
-const STEPS: f64 = 1e15;
+const LOUDNESS_SHARE: f64 = 0.45;
 
 /// Exports on rayon's current pool, and gives an outcome for each job in order.
 ///
@@ -25,53 +29,121 @@ pub fn run(
     cancel: &AtomicBool,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Vec<Outcome> {
-    let tally = Tally {
-        cancel,
-        report: progress,
-        steps: AtomicU64::new(0),
-        finished: AtomicUsize::new(0),
-    };
-    let products = plan::products(jobs, settings);
-    let new_folders = new_album_folders(&products, settings);
-    let measuring_share = match settings.wishes.length {
-        Some(_) => 0.0,
-        None => MEASURING_SHARE,
-    };
+    let tally = Tally::new(cancel, progress);
+    let inputs = plan::inputs(jobs, settings);
+    let files = plan::files(jobs, settings, &inputs);
+    let albums = albums(jobs, &files);
+    let share_if = |is_done, share| if is_done { share } else { 0.0 };
+    let measuring_share = share_if(settings.wishes.length.is_none(), MEASURING_SHARE);
+    let loudness_share = share_if(settings.normalize, LOUDNESS_SHARE);
 
-    let plans: Vec<_> = (jobs, products)
+    let gains: HashMap<_, _> = (albums.par_iter().with_max_len(1))
+        .filter(|album| settings.normalize && album.has_sound_to_write)
+        .map(|album| {
+            let (job, share) = (&jobs[album.job], loudness_share / albums.len() as f64);
+            (address(job.album), album_gain(job, settings, &tally, share))
+        })
+        .collect();
+    let plans: Vec<_> = (jobs, files)
         .into_par_iter()
         .with_max_len(1)
-        .map(|(job, products)| {
-            let products = products?;
+        .map(|(job, files)| {
+            let Files { products, refusal, .. } = files;
+            let refusal = match refusal {
+                Some(refusal) if products.is_empty() => return Err(refusal),
+                partial => partial,
+            };
             tally.advance(0.0)?;
             let timing = Timing::of(job, settings);
             tally.advance(measuring_share / jobs.len() as f64)?;
             Ok(Plan {
                 job,
                 products,
+                refusal,
                 timing: timing?,
+                gain: *gains.get(&address(job.album)).unwrap_or(&Gain::UNITY),
             })
         })
         .collect();
-    let outcomes = write_longest_first(plans, settings, &tally, 1.0 - measuring_share);
+    let writing_share = 1.0 - measuring_share - loudness_share;
+    let mut outcomes = write_longest_first(plans, settings, &tally, writing_share);
 
-    for folder in new_folders {
-        // Succeeds only where every tune failed and left the folder empty.
-        fs::remove_dir(folder).ok();
+    for album in albums {
+        let Some(folder) = album.folder else { continue };
+        if settings.has_sound() && !settings.stems {
+            let updated = playlist::update(&jobs[album.job], &folder, settings, &inputs);
+            add_playlist(&mut outcomes[album.job], updated);
+        }
+        if album.is_folder_new {
+            // Succeeds only where every tune failed and left the folder empty.
+            fs::remove_dir(folder).ok();
+        }
     }
     outcomes
 }
 
-fn new_album_folders(
-    products: &[Result<Vec<Product>, ExportError>],
-    settings: &Settings,
-) -> HashSet<PathBuf> {
-    (products.iter().flatten().flatten())
-        .filter(|_| matches!(settings.destination, Destination::Folder(_)))
-        .filter_map(|product| product.target.path()?.parent())
-        .filter(|folder| !folder.exists())
-        .map(Path::to_owned)
-        .collect()
+/// What the jobs of one album have in common.
+struct AlbumWork {
+    /// The last job of those that show most of the hardware that the user chose.
+    job: usize,
+    folder: Option<PathBuf>,
+    is_folder_new: bool,
+    has_sound_to_write: bool,
+}
+
+fn address(album: &Album) -> usize {
+    ptr::from_ref(album).addr()
+}
+
+fn albums(jobs: &[Job], files: &[Files]) -> Vec<AlbumWork> {
+    let departures = |index: usize| naming::departures(&jobs[index]).len();
+    let mut albums = HashMap::new();
+    for (index, (job, files)) in jobs.iter().zip(files).enumerate() {
+        let album = albums.entry(address(job.album)).or_insert_with(|| AlbumWork {
+            job: index,
+            folder: files.folder.clone(),
+            is_folder_new: files.folder.as_ref().is_some_and(|it| !it.exists()),
+            has_sound_to_write: false,
+        });
+        album.has_sound_to_write |= files.products.iter().any(|it| it.format.is_sound());
+        if departures(index) >= departures(album.job) {
+            album.job = index;
+        }
+    }
+    albums.into_values().collect()
+}
+
+/// Listens to the tunes that are not selected too, so that any selection gets the same gain.
+fn album_gain(job: &Job, settings: &Settings, tally: &Tally, share: f64) -> Gain {
+    let jobs: Vec<_> = job.whole_album().collect();
+    let share = share / jobs.len() as f64;
+    let read = |job| {
+        tally.advance(0.0).ok()?;
+        let timing = Timing::of(job, settings).ok()?;
+        Reading::take(&mut Task::new(job, settings, timing, tally, share))
+    };
+    let readings: Vec<_> = jobs.par_iter().with_max_len(1).filter_map(read).collect();
+    Gain::for_album(&readings)
+}
+
+/// A playlist of the user's own is no reason to fail the tunes.
+fn add_playlist(outcome: &mut Outcome, updated: Result<Option<PathBuf>, ExportError>) {
+    match (updated, &outcome.result) {
+        (Ok(path), _) => outcome.playlist = path,
+        (Err(ExportError::Exists(path)), _) => outcome.notes.push(format!(
+            "{} is not as Sidetrack wrote it, so it is kept; --force replaces it",
+            shown(&path)
+        )),
+        (Err(error), Ok(written)) => {
+            outcome.notes.extend(wrote_only(written));
+            outcome.result = Err(error);
+        }
+        (Err(error), Err(_)) => outcome.notes.push(error.to_string()),
+    }
+}
+
+fn wrote_only(paths: &[PathBuf]) -> impl Iterator<Item = String> {
+    paths.iter().map(|path| format!("wrote only {}", shown(path)))
 }
 
 /// A long tune started last would keep one core busy while the others stand idle.
@@ -89,10 +161,12 @@ fn write_longest_first(
     // A bridge hands the jobs out in order, where a parallel vector would be split in halves.
     let mut outcomes: Vec<_> = (queue.into_iter().par_bridge())
         .map(|(index, plan)| {
+            let share = share * work(&plan) / all_work;
             let outcome = match plan {
-                Ok(plan) => plan.write(settings, tally, share * plan.work() / all_work),
+                Ok(plan) => plan.write(settings, tally, share),
                 Err(error) => Outcome {
                     result: Err(error),
+                    playlist: None,
                     notes: Vec::new(),
                 },
             };
@@ -107,7 +181,10 @@ fn write_longest_first(
 struct Plan<'a> {
     job: &'a Job<'a>,
     products: Vec<Product>,
+    /// Why some of the job's files are not among the products.
+    refusal: Option<ExportError>,
     timing: Timing,
+    gain: Gain,
 }
 
 impl Plan<'_> {
@@ -116,38 +193,33 @@ impl Plan<'_> {
     }
 
     /// Tries every format, so that a tune too silent for a WAV still gets its log.
-    fn write(&self, settings: &Settings, tally: &Tally, share: f64) -> Outcome {
+    fn write(self, settings: &Settings, tally: &Tally, share: f64) -> Outcome {
+        let share = share / self.products.len() as f64;
         let mut written = Vec::new();
-        let mut first_error = None;
-        let mut any_succeeded = false;
-        let mut remarks = Vec::new();
+        let mut notes = Vec::new();
+        let mut first_error = self.refusal;
         for product in &self.products {
             let mut task = Task {
-                job: self.job,
-                settings,
-                timing: self.timing,
-                tally,
-                share: share / self.products.len() as f64,
-                done: 0.0,
-                notes: Vec::new(),
+                gain: self.gain,
+                stem: product.stem,
+                notes: Vec::from_iter(self.timing.note()),
+                ..Task::new(self.job, settings, self.timing, tally, share)
             };
             match task.make(product) {
                 Ok(()) => {
-                    any_succeeded = true;
-                    remarks.append(&mut task.notes);
+                    task.notes.retain(|note| !notes.contains(note));
+                    notes.append(&mut task.notes);
                     written.extend(product.target.path().map(Path::to_owned));
                 }
                 Err(error) => first_error = first_error.or(Some(error)),
             }
         }
-        let mut notes = Vec::from_iter(self.timing.note().filter(|_| any_succeeded));
-        notes.append(&mut remarks);
         if first_error.is_some() {
-            let kept = |path: &PathBuf| format!("wrote only {}", super::error::shown(path));
-            notes.extend(written.iter().map(kept));
+            notes.extend(wrote_only(&written));
         }
         Outcome {
             result: first_error.map_or(Ok(written), Err),
+            playlist: None,
             notes,
         }
     }
@@ -158,6 +230,8 @@ pub struct Task<'a> {
     pub job: &'a Job<'a>,
     pub settings: &'a Settings,
     pub timing: Timing,
+    pub gain: Gain,
+    pub stem: Option<Stem>,
     tally: &'a Tally<'a>,
     /// This file's part of the batch.
     share: f64,
@@ -165,17 +239,46 @@ pub struct Task<'a> {
     notes: Vec<String>,
 }
 
-impl Task<'_> {
-    fn make(&mut self, Product { format, target }: &Product) -> Result<(), ExportError> {
+impl<'a> Task<'a> {
+    fn new(job: &'a Job, settings: &'a Settings, timing: Timing, tally: &'a Tally, share: f64) -> Self {
+        Self {
+            job,
+            settings,
+            timing,
+            gain: Gain::UNITY,
+            stem: None,
+            tally,
+            share,
+            done: 0.0,
+            notes: Vec::new(),
+        }
+    }
+
+    fn make(&mut self, Product { format, target, .. }: &Product) -> Result<(), ExportError> {
         self.reach(0.0)?;
         let result = match format {
-            Format::Wav | Format::Flac => wav::write(self, target),
+            Format::Wav => wav::write(self, target),
+            Format::Flac => flac::write(self, target),
             Format::Midi => midi::write(self, target),
             Format::Log => log::write(self, target),
         };
         // Too late to cancel: the file is there, or never will be.
         self.reach(1.0).ok();
         result
+    }
+
+    /// The tune's tags, with what sets this file apart.
+    pub fn tags(&self) -> Tags {
+        let mut tags = Tags::of(self.job);
+        if let Some(stem) = self.stem {
+            tags.title = format!("{} ({})", tags.title, stem.name());
+        }
+        if let Some(alternation) = self.settings.alternation {
+            let rendition = alternation.counterpart(self.job.rendition);
+            let other = Tags::of(&Job { rendition, ..*self.job });
+            tags.comment = format!("{}; in turns with {}", tags.comment, other.comment);
+        }
+        tags
     }
 
     /// Tells the user something about the file, once it has been written.
@@ -188,36 +291,5 @@ impl Task<'_> {
         let gain = done - self.done;
         self.done = done;
         self.tally.advance(gain * self.share)
-    }
-}
-
-/// The progress of a whole batch.
-struct Tally<'a> {
-    cancel: &'a AtomicBool,
-    report: &'a (dyn Fn(Progress) + Sync),
-    steps: AtomicU64,
-    finished: AtomicUsize,
-}
-
-impl Tally<'_> {
-    fn advance(&self, share: f64) -> Result<(), ExportError> {
-        if self.cancel.load(Relaxed) {
-            return Err(ExportError::Cancelled);
-        }
-        self.steps.fetch_add((share * STEPS).ceil() as u64, Relaxed);
-        self.publish();
-        Ok(())
-    }
-
-    fn finish_job(&self) {
-        self.finished.fetch_add(1, Relaxed);
-        self.publish();
-    }
-
-    fn publish(&self) {
-        (self.report)(Progress {
-            done: (self.steps.load(Relaxed) as f64 / STEPS).min(1.0),
-            finished: self.finished.load(Relaxed),
-        });
     }
 }

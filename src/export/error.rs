@@ -35,6 +35,8 @@ pub enum ExportError {
     SeveralTunes(usize),
     #[error("one file holds one format: pick one with --format, or name a folder")]
     SeveralFormats,
+    #[error("standard output holds one file, but --stems makes several: name a folder")]
+    SeveralStems,
     #[error("cancelled")]
     Cancelled,
 }

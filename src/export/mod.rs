@@ -2,13 +2,20 @@
 
 mod alternation;
 mod batch;
+mod bits;
 mod error;
+mod flac;
+mod headroom;
 mod log;
+mod loudness;
 pub mod midi;
 mod naming;
 mod plan;
+mod playlist;
 mod sound;
+mod stem;
 mod tags;
+mod tally;
 mod target;
 mod wav;
 
@@ -17,6 +24,7 @@ use std::path::PathBuf;
 
 pub use alternation::Alternation;
 pub use batch::run;
+pub use bits::Bits;
 pub use error::ExportError;
 pub use plan::{LONGEST, check};
 pub use tags::Tags;
@@ -47,6 +55,10 @@ impl Format {
             Self::Midi => "midi",
             Self::Log => "log",
         }
+    }
+
+    pub fn is_sound(self) -> bool {
+        matches!(self, Self::Wav | Self::Flac)
     }
 
     pub fn extension(self) -> &'static str {
@@ -85,6 +97,11 @@ impl Default for Destination {
 pub struct Settings {
     pub formats: Vec<Format>,
     pub output: Output,
+    pub bits: Bits,
+    /// Whether to bring each album to a standard loudness.
+    pub normalize: bool,
+    /// Whether sound is written a voice to a file, in place of the mix.
+    pub stems: bool,
     pub wishes: Wishes,
     pub midi: midi::Options,
     /// Makes PAL and NTSC take turns in the sound.
@@ -96,12 +113,18 @@ pub struct Settings {
     pub inputs: Vec<PathBuf>,
 }
 
+impl Settings {
+    fn has_sound(&self) -> bool {
+        self.formats.iter().any(|format| format.is_sound())
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
             formats: vec![Format::Wav],
             output: Output::default(),
-            wishes: Wishes::default(),
+            bits: Bits::default(),normalize: false,stems: false,wishes: Wishes::default(),
             midi: midi::Options::default(),
             alternation: None,
             destination: Destination::default(),
@@ -119,6 +142,20 @@ pub struct Job<'a> {
     pub rendition: Rendition,
 }
 
+impl Job<'_> {
+    /// Every tune of the album, on whatever hardware this one has in place of its own.
+    fn whole_album(self) -> impl Iterator<Item = Self> {
+        let Rendition { standard, pitch, model } = self.rendition;
+        let forced_standard = (standard != self.tune.standard).then_some(standard);
+        let forced_pitch = (pitch != standard).then_some(pitch);
+        self.album.tunes.iter().map(move |tune| {
+            let standard = forced_standard.unwrap_or(tune.standard);
+            let pitch = forced_pitch.unwrap_or(standard);
+            Self { tune, rendition: Rendition { standard, pitch, model }, ..self }
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Progress {
     /// The share of the batch's work that is done, from 0 to 1.
@@ -132,6 +169,8 @@ pub struct Progress {
 pub struct Outcome {
     /// The files written. Standard output is not among them.
     pub result: Result<Vec<PathBuf>, ExportError>,
+    /// The album's playlist, for one of its jobs, if it has changed.
+    pub playlist: Option<PathBuf>,
     /// What the user should know, whatever the result.
     pub notes: Vec<String>,
 }

@@ -1,9 +1,11 @@
 //! Names that are safe and distinct on Linux, macOS and Windows, whatever a title holds.
 
 use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::ptr;
 
 use super::Job;
+use super::stem::Stem;
 use crate::album::Album;
 use crate::text::printable;
 
@@ -55,15 +57,26 @@ pub fn file_stem(job: &Job) -> String {
     let last = job.album.tunes.last().map_or(0, |tune| tune.number);
     let digits = last.to_string().len().max(2);
     let name = safe(&job.tune.name).unwrap_or_else(|| "Untitled".into());
-    let stem = format!("{:0digits$} {name}", job.tune.number);
+    with_departures(&format!("{:0digits$} {name}", job.tune.number), job)
+}
+
+pub fn with_departures(name: &str, job: &Job) -> String {
     match departures(job).as_slice() {
-        [] => stem,
-        departures => format!("{stem} ({})", departures.join(", ")),
+        [] => name.into(),
+        departures => format!("{name} ({})", departures.join(", ")),
     }
 }
 
+/// `title (voice 1).wav` for `title.wav`.
+pub fn stem_path(mix: &Path, stem: Stem) -> PathBuf {
+    let mut name = mix.file_stem().unwrap_or_default().to_owned();
+    name.push(format!(" ({}).", stem.name()));
+    name.push(mix.extension().unwrap_or_default());
+    mix.with_file_name(name)
+}
+
 /// How the hardware differs from what the tune was written for.
-fn departures(
+pub fn departures(
     Job {
         tune, rendition, ..
     }: &Job,

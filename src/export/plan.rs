@@ -1,6 +1,9 @@
 //! What is settled before a tune is written: its files, and how long it runs.
 
-use super::naming::{Folders, file_stem};
+use std::path::{Path, PathBuf};
+
+use super::naming::{Folders, file_stem, stem_path};
+use super::stem::Stem;
 use super::target::{Inputs, Target};
 use super::{Destination, ExportError, Format, Job, Settings, wav};
 use crate::analysis::{self, Ending, Span};
@@ -15,6 +18,7 @@ const SHORTEST_SILENT_LOG: Seconds = Seconds(10.0);
 /// One of the files that a job makes.
 pub struct Product {
     pub format: Format,
+    pub stem: Option<Stem>,
     pub target: Target,
 }
 
@@ -32,12 +36,15 @@ fn admit(job: &Job, batch: &[Job], settings: &Settings) -> Result<(), ExportErro
             return Err(ExportError::SeveralFormats);
         }
     }
+    if settings.stems && settings.has_sound() && settings.destination == Destination::Stdout {
+        return Err(ExportError::SeveralStems);
+    }
     Span::exact(settings.wishes).map_or(Ok(()), |span| check_length(job, settings, span.length))
 }
 
 fn check_length(job: &Job, settings: &Settings, length: Seconds) -> Result<(), ExportError> {
     let stereo = job.tune.chips.len() > 1 && !settings.output.mono;
-    let wav_limit = wav::longest(settings.output.rate, if stereo { 2 } else { 1 });
+    let wav_limit = wav::longest(settings.output.rate, settings.bits, if stereo { 2 } else { 1 });
     let (holder, limit) = if settings.formats.contains(&Format::Wav) && wav_limit < LONGEST {
         ("at this rate, the 4 GiB of a WAV file", wav_limit)
     } else {
@@ -53,30 +60,65 @@ fn check_length(job: &Job, settings: &Settings, length: Seconds) -> Result<(), E
     })
 }
 
-/// Each job's files, or why it may not write them.
-pub fn products(jobs: &[Job], settings: &Settings) -> Vec<Result<Vec<Product>, ExportError>> {
+pub fn inputs(jobs: &[Job], settings: &Settings) -> Inputs {
     let sources = jobs.iter().flat_map(|job| &job.album.files);
-    let inputs = Inputs::new(sources.chain(&settings.inputs));
+    Inputs::new(sources.chain(&settings.inputs))
+}
+
+/// What a job is to write.
+pub struct Files {
+    /// Its album's, unless the user named a file.
+    pub folder: Option<PathBuf>,
+    pub products: Vec<Product>,
+    /// Why the first of the files that it may not write is left out.
+    pub refusal: Option<ExportError>,
+}
+
+pub fn files(jobs: &[Job], settings: &Settings, inputs: &Inputs) -> Vec<Files> {
     let mut folders = Folders::default();
-    let mut product = |job: &Job, format: Format| {
-        let target = match &settings.destination {
-            Destination::Folder(root) => {
-                let name = format!("{}.{}", file_stem(job), format.extension());
-                Target::File(root.join(folders.name(job.album)).join(name))
-            }
-            Destination::File(path) => Target::File(path.clone()),
-            Destination::Stdout => Target::Stdout,
+    let files_of = |job: &Job| {
+        let folder = match &settings.destination {
+            Destination::Folder(root) => Some(root.join(folders.name(job.album))),
+            _ => None,
         };
-        target.check(&inputs, settings.force)?;
-        Ok(Product { format, target })
+        let mut products = Vec::new();
+        let mut refusal = admit(job, jobs, settings).err();
+        if refusal.is_none() {
+            for product in wanted(job, settings, folder.as_deref()) {
+                match product.target.check(inputs, settings.force) {
+                    Ok(()) => products.push(product),
+                    Err(error) => refusal = refusal.or(Some(error)),
+                }
+            }
+        }
+        Files { folder, products, refusal }
     };
-    jobs.iter()
-        .map(|job| {
-            admit(job, jobs, settings)?;
-            let formats = settings.formats.iter();
-            formats.map(|&format| product(job, format)).collect()
-        })
-        .collect()
+    jobs.iter().map(files_of).collect()
+}
+
+fn wanted(job: &Job, settings: &Settings, folder: Option<&Path>) -> Vec<Product> {
+    let mut products = Vec::new();
+    for &format in &settings.formats {
+        let path = match &settings.destination {
+            Destination::File(path) => Some(path.clone()),
+            _ => folder.map(|it| it.join(format!("{}.{}", file_stem(job), format.extension()))),
+        };
+        match path {
+            Some(mix) if settings.stems && format.is_sound() => {
+                products.extend(Stem::all_of(job.tune).map(|stem| Product {
+                    format,
+                    stem: Some(stem),
+                    target: Target::File(stem_path(&mix, stem)),
+                }));
+            }
+            path => products.push(Product {
+                format,
+                stem: None,
+                target: path.map_or(Target::Stdout, Target::File),
+            }),
+        }
+    }
+    products
 }
 
 /// How long a job runs, and why.
@@ -85,6 +127,8 @@ pub struct Timing {
     pub span: Span,
     /// Not measured when the user gave the length.
     pub ending: Option<Ending>,
+    /// The last pass of a loop, where the span ends with it unfaded.
+    pub closing_pass: Option<Seconds>,
 }
 
 impl Timing {
@@ -95,14 +139,15 @@ impl Timing {
             let other = Self::on_one_machine(&Job { rendition, ..*job }, settings)?;
             timing.span = alternation.span(timing.span, other.span);
         }
+timing.closing_pass.take_if(|_| settings.alternation.is_some());
         Ok(timing)
     }
 
     fn on_one_machine(job: &Job, settings: &Settings) -> Result<Self, ExportError> {
         if let Some(span) = Span::exact(settings.wishes) {
-            return Ok(Self { span, ending: None });
+            return Ok(Self { span, ending: None, closing_pass: None });
         }
-        let ending = analysis::measure(job.tune, job.rendition.standard)?;
+        let ending = analysis::measure_sound(job.tune, job.rendition.standard)?;
         let mut span = Span::of(job.tune.kind, ending, settings.wishes);
         if matches!(ending, Ending::Silent(_)) {
             span.length = span.length.max(SHORTEST_SILENT_LOG);
@@ -111,6 +156,7 @@ impl Timing {
         Ok(Self {
             span,
             ending: Some(ending),
+closing_pass: span.closing_pass(ending),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -62,6 +62,31 @@ impl Target {
             },
             Self::Stdout => Sink::Stdout,
         })
+    }
+
+    /// For a writer that goes back over its bytes. Standard output gets them once they are final.
+    pub fn write_seeking(
+        &self,
+        force: bool,
+        write: impl FnOnce(&mut File) -> Result<(), ExportError>,
+    ) -> Result<(), ExportError> {
+        let mut sink = self.open()?;
+        if let Sink::File { draft, .. } = &mut sink {
+            write(draft.as_file_mut())?;
+        } else {
+            let mut spool = tempfile::tempfile().map_err(|cause| self.failure(cause))?;
+            write(&mut spool)?;
+            spool.rewind().map_err(|cause| self.failure(cause))?;
+            let mut out = io::stdout().lock();
+            let sent = io::copy(&mut spool, &mut out).and_then(|_| out.flush());
+            sent.map_err(ExportError::Stdout)?;
+        }
+        sink.finish(force)
+    }
+
+    /// A failure of the file that [`Self::write_seeking`] lends.
+    pub fn failure(&self, cause: io::Error) -> ExportError {
+        failure(self.path().unwrap_or(&tempfile::env::temp_dir()), cause)
     }
 }
 

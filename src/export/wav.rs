@@ -1,15 +1,14 @@
 //! WAV files, written from first byte to last so that a pipe gets the same bytes as a file.
 
+use std::ops::RangeInclusive;
+
 use hound::{Sample, SampleFormat, WavSpec};
 
-use super::ExportError;
 use super::batch::Task;
 use super::sound::Sound;
 use super::target::Target;
+use super::{Bits, ExportError, Tags};
 use crate::time::{Frames, SampleRate, Seconds};
-
-const BITS: u16 = 16;
-const BYTES_PER_SAMPLE: u64 = BITS as u64 / 8;
 
 /// A RIFF chunk starts with a four-letter name and a 32-bit size, and the size counts neither.
 const CHUNK_HEAD: usize = 8;
@@ -17,51 +16,103 @@ const CHUNK_HEAD: usize = 8;
 /// What the outer chunk's size leaves for samples, with room for the other chunks.
 const MOST_SAMPLE_BYTES: u64 = u32::MAX as u64 - 0xFFFF;
 
+/// Where the header for more than 16 bits names its speakers, and the bit for the centre one.
+const SPEAKERS: usize = 40;
+const FRONT_CENTRE: u8 = 4;
+
+/// The key at which a sampler plays the file unchanged.
+const MIDDLE_C: u32 = 60;
+
 /// The whole seconds that fit in one file.
-pub fn longest(rate: SampleRate, channels: u64) -> Seconds {
-    let frames = Frames(MOST_SAMPLE_BYTES / (BYTES_PER_SAMPLE * channels));
+pub fn longest(rate: SampleRate, bits: Bits, channels: u64) -> Seconds {
+    let frames = Frames(MOST_SAMPLE_BYTES / (bits.bytes() * channels));
     Seconds(rate.seconds(frames).0.floor())
 }
 
 pub fn write(task: &mut Task, target: &Target) -> Result<(), ExportError> {
     let mut sound = Sound::open(task)?;
+    let (rate, bits) = (task.settings.output.rate, task.settings.bits);
     let spec = WavSpec {
         channels: sound.channels() as u16,
-        sample_rate: task.settings.output.rate.0,
-        bits_per_sample: BITS,
+        sample_rate: rate.0,
+        bits_per_sample: bits.count(),
         sample_format: SampleFormat::Int,
     };
+    let mut chunks = info(&task.tags());
+    if let Some(pass) = task.timing.closing_pass {
+        let length = sound.length().0;
+        let start = length.saturating_sub(rate.frames(pass).0);
+        chunks.extend(sampler(rate, start as u32..=length.saturating_sub(1) as u32));
+    }
+    let size = sound.length().0 * u64::from(spec.channels) * bits.bytes();
     let mut sink = target.open()?;
-    sink.write(&header(spec, sound.length()))?;
+    sink.write(&header(spec, &chunks, size as u32))?;
 
     let mut bytes = Vec::new();
     while let Some(block) = sound.next_block()? {
         bytes.clear();
         for &sample in block {
-            // Sixteen bits into memory cannot fail.
-            quantise(sample).write(&mut bytes, BITS).ok();
+            // A sample that fits its bits cannot fail to go into memory.
+            bits.quantise(sample).write(&mut bytes, bits.count()).ok();
         }
         sink.write(&bytes)?;
         task.reach(sound.done())?;
     }
+    if size % 2 == 1 {
+        sink.write(&[0])?;
+    }
+    sound.close(task);
     sink.finish(task.settings.force)
 }
 
 /// hound's own writer seeks back to fill in the two sizes. Here they are known from the start.
-fn header(spec: WavSpec, length: Frames) -> Vec<u8> {
+/// The other chunks go before the samples, where a reader of a pipe sees them.
+fn header(spec: WavSpec, chunks: &[u8], samples: u32) -> Vec<u8> {
     let mut header = spec.into_header_for_infinite_file();
-    let samples = length.0 * u64::from(spec.channels) * BYTES_PER_SAMPLE;
-    let whole = samples + (header.len() - CHUNK_HEAD) as u64;
-    let data_chunk = header.len() - CHUNK_HEAD;
-    for (chunk, size) in [(0, whole), (data_chunk, samples)] {
-        header[chunk + 4..chunk + CHUNK_HEAD].copy_from_slice(&(size as u32).to_le_bytes());
+    // hound would send a single channel to the left speaker.
+    if spec.channels == 1 && spec.bits_per_sample > 16 {
+        header[SPEAKERS] = FRONT_CENTRE;
     }
+    header.truncate(header.len() - CHUNK_HEAD);
+    header.extend([chunks, b"data", &samples.to_le_bytes()].concat());
+    let whole = (header.len() - CHUNK_HEAD) as u32 + samples.next_multiple_of(2);
+    header[4..CHUNK_HEAD].copy_from_slice(&whole.to_le_bytes());
     header
 }
 
-fn quantise(sample: f32) -> i16 {
-    // Rounds half away from zero, without the library call that `round` is on plain x86-64.
-    (sample * f32::from(i16::MAX) + 0.5f32.copysign(sample)) as i16
+/// A chunk is padded to an even length, and its size leaves the padding out.
+fn chunk(name: &[u8; 4], body: &[u8]) -> Vec<u8> {
+    let mut chunk = [name, &(body.len() as u32).to_le_bytes(), body].concat();
+    chunk.resize(chunk.len().next_multiple_of(2), 0);
+    chunk
+}
+
+fn info(tags: &Tags) -> Vec<u8> {
+    let fields = [
+        (b"INAM", &tags.title),
+        (b"IPRD", &tags.album),
+        (b"ITRK", &tags.track.to_string()),
+        (b"IART", &tags.author),
+        (b"ICRD", &tags.year),
+        (b"ICOP", &tags.copyright),
+        (b"ICMT", &tags.comment),
+    ];
+    let mut list = b"INFO".to_vec();
+    for (name, text) in fields.into_iter().filter(|(_, text)| !text.is_empty()) {
+        list.extend(chunk(name, format!("{text}\0").as_bytes()));
+    }
+    chunk(b"LIST", &list)
+}
+
+/// One forward loop that plays for ever.
+fn sampler(rate: SampleRate, frames: RangeInclusive<u32>) -> Vec<u8> {
+    let nanoseconds = 1_000_000_000 / rate.0;
+    // Maker, product, a frame's time, key, fine tuning, two of time code, loops, private bytes.
+    let head = [0, 0, nanoseconds, MIDDLE_C, 0, 0, 0, 1, 0];
+    // Name, direction, first frame, last frame, fraction, passes.
+    let only_loop = [0, 0, *frames.start(), *frames.end(), 0, 0];
+    let words = head.into_iter().chain(only_loop);
+    chunk(b"smpl", &words.flat_map(u32::to_le_bytes).collect::<Vec<_>>())
 }
 
 #[cfg(test)]
@@ -82,12 +133,6 @@ mod tests {
         let mut writer = hound::WavWriter::new(&mut file, spec).unwrap();
         (0..600).for_each(|_| writer.write_sample(0i16).unwrap());
         writer.finalize().unwrap();
-        assert_eq!(header(spec, Frames(300)), file.get_ref()[..44]);
-    }
-
-    #[test]
-    fn samples_round_to_the_nearest_step_and_never_wrap() {
-        let samples = [0.0, 0.6 / 32767.0, -0.6 / 32767.0, 1.0, -1.0, 1.5];
-        assert_eq!(samples.map(quantise), [0, 1, -1, 32767, -32767, 32767]);
+        assert_eq!(header(spec, &[], 1200), file.get_ref()[..44]);
     }
 }

@@ -132,6 +132,7 @@ fn open_tandem(cue: &Cue, rate: SampleRate) -> Result<Tandem, Fault> {
         rate,
         mono: cue.mono,
         mutes: cue.mutes,
+        ..Output::default()
     };
     Tandem::open(&cue.tune, cue.rendition, output)
 }

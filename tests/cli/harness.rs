@@ -124,11 +124,11 @@ impl Scratch {
         fs::read(self.path(name)).unwrap()
     }
 
-    /// Every file but the tunes, hidden ones included, in order.
+    /// Every file but the tunes and playlists, hidden ones included, in order.
     pub fn outputs(&self) -> Vec<String> {
         let mut files = Vec::new();
         collect_files(self.0.path(), "", &mut files);
-        files.retain(|file| !file.ends_with(".sid"));
+        files.retain(|file| !file.ends_with(".sid") && !file.ends_with(".m3u8"));
         files.sort();
         files
     }

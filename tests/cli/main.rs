@@ -6,11 +6,14 @@ mod common;
 mod comparing;
 mod harness;
 mod hvsc;
+mod levels;
 mod listing;
 mod manual;
 mod options;
+mod playlists;
 mod reading;
 mod running;
+mod soundtrack;
 #[cfg(target_os = "linux")]
 mod terminal;
 #[cfg(unix)]

@@ -89,7 +89,7 @@ fn the_output_is_a_folder_unless_it_ends_in_a_formats_extension() {
     let listed = scratch
         .run("export tune.sid -o v1.0 --format log,wav,log", 0)
         .text();
-    assert_eq!(listed.lines().count(), 2);
+    assert_eq!(listed.lines().count(), 3);
     scratch.run("export tune.sid -o new/one.WAV", 0);
     scratch.run("export tune.sid -o one.tsv", 0);
     assert_eq!(
@@ -145,12 +145,18 @@ fn wrong_usage_gives_the_valid_range_and_status_2() {
         ("export tune.sid --jobs 0", "1 to 1024"),
         ("export tune.sid --mute 1,5", "1 to 4"),
         ("export tune.sid --clock secam", "auto, pal, ntsc"),
-        ("export tune.sid --format mp3", "wav, log"),
+        ("export tune.sid --format mp3", "wav, flac, midi, log"),
         ("export tune.sid -o one.wav", "--tune"),
         ("export tune.sid -o -", "--tune"),
         ("export tune.sid -t 1 -o - --format wav,log", "--format"),
         ("export tune.sid -t 1 -o one.wav --format log", "--format"),
-        ("export tune.sid -t 1 -o one.mp3", ".wav or .tsv"),
+        ("export tune.sid -t 1 -o one.mp3", ".wav, .flac, .mid or .tsv"),
+("export tune.sid --bits 8", "16, 24"),
+("export tune.sid --bits 24 --length 9:00:00", "at most 8:17:05"),
+("export tune.sid --bpm 0", "20 to 400"),
+("export tune.sid --meter 3/5", "2, 4, 8, 16"),
+("export tune.sid --pickup -1", "0 to 31"),
+("export tune.sid --meter 3/4 --pickup 3", "less than 3"),
     ] {
         assert!(scratch.run(arguments, 2).says(&[hint]).stdout.is_empty());
     }

@@ -9,7 +9,7 @@ use crate::harness::{A4, Run, Scratch, album, beep, on_call};
 #[test]
 fn a_file_that_exists_is_replaced_only_with_force() {
     let scratch = Scratch::with(&beep());
-    for name in ["mine.wav", "mine.tsv"] {
+    for name in ["mine.wav", "mine.flac", "mine.mid", "mine.tsv"] {
         fs::write(scratch.path(name), "mine").unwrap();
         let run = scratch.run(&format!("export tune.sid --length 10:00:00 -o {name}"), 1);
         run.says(&[name, "--force"]).in_one_line();
@@ -118,8 +118,11 @@ fn awkward_titles_get_safe_and_distinct_names_inside_the_folder() {
 #[test]
 fn a_pipe_gets_the_same_bytes_as_a_file() {
     let scratch = Scratch::with(&beep());
-    scratch.run("export tune.sid -o tune.wav", 0);
-    assert!(scratch.run("export tune.sid -o -", 0).stdout == scratch.read("tune.wav"));
+    for format in ["wav", "flac"] {
+    scratch.run(&format!("export tune.sid -o tune.{format}"), 0);
+    let piped = scratch.run(&format!("export tune.sid -o - --format {format}"), 0);
+    assert!(piped.stdout == scratch.read(&format!("tune.{format}")));
+    }
 }
 
 #[test]
@@ -141,6 +144,7 @@ fn a_reader_that_leaves_early_ends_the_command_quietly() {
         "list tune.sid",
         "list --json tune.sid",
         "export tune.sid --length 1",
+        "export tune.sid --format flac -o -",
     ] {
         let (_, closed) = std::io::pipe().unwrap();
         let output = scratch.command(command).stdout(closed).output().unwrap();

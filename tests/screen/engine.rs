@@ -100,6 +100,7 @@ fn rendered(tune: &Tune, seconds: f64) -> Vec<f32> {
         rate: RATE,
         mono: false,
         mutes: Mutes::default(),
+        clips: true,
     };
     let mut samples = vec![0.0; RATE.frames(Seconds(seconds)).0 as usize];
     Stream::open(tune, tune.own_rendition(), output)

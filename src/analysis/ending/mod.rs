@@ -20,7 +20,7 @@ const MOST_WORK: Cycle = Cycle(600_000_000);
 /// A tune that has made no sound by now never will.
 const LONGEST_WAIT: Seconds = Seconds(60.0);
 /// No rest within a tune is this long.
-const FINAL_SILENCE: Seconds = Seconds(20.0);
+pub(super) const FINAL_SILENCE: Seconds = Seconds(20.0);
 /// A silence at a loop's seam is an ending if it is this long and the tune then starts from the top,
 const BREAK: Seconds = Seconds(0.75);
 /// or this long wherever the loop starts.

@@ -1,0 +1,40 @@
+//! The size of a sample in a file.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Bits {
+    #[default]
+    Sixteen,
+    TwentyFour,
+}
+
+impl Bits {
+    pub fn count(self) -> u16 {
+        match self {
+            Self::Sixteen => 16,
+            Self::TwentyFour => 24,
+        }
+    }
+
+    pub(super) fn bytes(self) -> u64 {
+        u64::from(self.count() / 8)
+    }
+
+    pub(super) fn quantise(self, sample: f32) -> i32 {
+        let highest = ((1 << (self.count() - 1)) - 1) as f32;
+        // Rounds half away from zero, without the library call that `round` is on plain x86-64.
+        (sample * highest + 0.5f32.copysign(sample)).clamp(-highest, highest) as i32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn samples_round_to_the_nearest_step_and_never_wrap() {
+        let samples = [0.0, 0.6 / 32767.0, -0.6 / 32767.0, 1.0, -1.0, 1.5];
+        let at = |bits: Bits| samples.map(|sample| bits.quantise(sample));
+        assert_eq!(at(Bits::Sixteen), [0, 1, -1, 32767, -32767, 32767]);
+        assert_eq!(at(Bits::TwentyFour), [0, 154, -154, 8_388_607, -8_388_607, 8_388_607]);
+    }
+}

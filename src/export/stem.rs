@@ -1,0 +1,40 @@
+//! One voice, or the sample channel, of one chip.
+
+use crate::album::Tune;
+use crate::audio::{CHANNELS, Mutes, SAMPLE_CHANNEL};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stem {
+    /// `None` where the tune has only one.
+    chip: Option<usize>,
+    channel: usize,
+}
+
+impl Stem {
+    pub fn all_of(tune: &Tune) -> impl Iterator<Item = Self> {
+        let chips = tune.chips.len();
+        (0..chips * CHANNELS).map(move |index| Self {
+            chip: (chips > 1).then_some(index / CHANNELS),
+            channel: index % CHANNELS,
+        })
+    }
+
+    /// `voice 1`, or `SID 2 samples`.
+    pub fn name(self) -> String {
+        let channel = match self.channel {
+            SAMPLE_CHANNEL => "samples".into(),
+            voice => format!("voice {}", voice + 1),
+        };
+        match self.chip {
+            Some(chip) => format!("SID {} {channel}", chip + 1),
+            None => channel,
+        }
+    }
+
+    /// Mutes everything else as well.
+    pub fn isolate(self, mutes: Mutes) -> Mutes {
+        let others = (0..CHANNELS).filter(|&channel| channel != self.channel);
+        let mutes = others.fold(mutes, |mutes, channel| mutes.with(channel, true));
+        mutes.with_only_chip(self.chip.unwrap_or(0))
+    }
+}
