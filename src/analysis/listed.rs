@@ -99,6 +99,9 @@ mod tests {
             assert!((length.0 - expected).abs() < 1e-9, "{listed}: {length:.2}");
         }
         let trimmed = |listed| trim(&observed, merge(&observed, Seconds(listed))).seconds();
-        assert_eq!([32.0, 90.0].map(trimmed), [30.4, 90.0].map(Seconds).map(Some));
+        assert_eq!(
+            [32.0, 90.0].map(trimmed),
+            [30.4, 90.0].map(Seconds).map(Some)
+        );
     }
 }

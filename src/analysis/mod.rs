@@ -9,7 +9,6 @@ mod sid_state;
 mod span;
 
 pub use ending::{Ending, Silence};
-pub use listed::measure;
-pub use notes::{Transcript, transcribe};
 pub use listed::{measure, measure_sound};
+pub use notes::{Transcript, transcribe};
 pub use span::{DEFAULT_FADE, DEFAULT_LENGTH, Span, Wishes};

@@ -75,7 +75,10 @@ impl Span {
                 DEFAULT_LENGTH
             }),
             // With no fade, the end must be a place from which the loop can start again.
-            Ending::Listed { length, repeat: Some((intro, period)) } if fade.0 == 0.0 => {
+            Ending::Listed {
+                length,
+                repeat: Some((intro, period)),
+            } if fade.0 == 0.0 => {
                 let pass = pass(period).0;
                 let listed_passes = ((length - SLACK - intro).0 / pass).ceil().max(1.0);
                 unfaded(intro + Seconds(pass * (listed_passes + f64::from(wishes.loops) - 1.0)))
@@ -99,8 +102,11 @@ impl Span {
     /// The length of the pass that ends a span from [`Self::of`], if it can be played as a loop.
     pub fn closing_pass(self, ending: Ending) -> Option<Seconds> {
         match ending {
-            Ending::Loops { period, .. } | Ending::Listed { repeat: Some((_, period)), .. }
-                if self.fade.0 == 0.0 => Some(pass(period)),
+            Ending::Loops { period, .. }
+            | Ending::Listed {
+                repeat: Some((_, period)),
+                ..
+            } if self.fade.0 == 0.0 => Some(pass(period)),
             _ => None,
         }
     }
@@ -155,7 +161,10 @@ mod tests {
 
     #[test]
     fn with_no_fade_a_listed_length_becomes_whole_passes() {
-        let wishes = Wishes { fade: Some(Seconds(0.0)), ..Wishes::default() };
+        let wishes = Wishes {
+            fade: Some(Seconds(0.0)),
+            ..Wishes::default()
+        };
         for (listed, expected) in [(20.0, 35.5), (35.0, 35.5), (36.0, 35.5), (60.0, 65.5)] {
             let ending = Ending::Listed {
                 length: Seconds(listed),

@@ -66,7 +66,10 @@ impl Mutes {
 
     #[must_use]
     pub fn with_only_chip(self, chip: usize) -> Self {
-        Self { only_chip: Some(chip), ..self }
+        Self {
+            only_chip: Some(chip),
+            ..self
+        }
     }
 
     fn on_chip(mut self, chip: usize) -> Self {
@@ -94,7 +97,7 @@ impl Default for Output {
             rate: SampleRate(48_000),
             mono: false,
             mutes: Mutes::default(),
-clips: true,
+            clips: true,
         }
     }
 }

@@ -64,7 +64,11 @@ impl Renderer {
     pub fn new(models: &[SidModel], model: Option<SidModel>, clock: Clock, output: Output) -> Self {
         let socket = |(index, &own_model)| Socket {
             own_model,
-            chip: Chip::new(model.unwrap_or(own_model), output.mutes.on_chip(index), clock),
+            chip: Chip::new(
+                model.unwrap_or(own_model),
+                output.mutes.on_chip(index),
+                clock,
+            ),
             outgoing: None,
             pan: pan(index, models.len(), output.mono),
             writes: Vec::new(),

@@ -49,7 +49,7 @@ impl Resampler {
         let delay = (decimator::DELAY / DECIMATION) as f64 + lag;
         let mut resampler = Self {
             rate,
-ceiling: if clips { 1.0 } else { f32::MAX },
+            ceiling: if clips { 1.0 } else { f32::MAX },
             taps,
             kernels: design(
                 &LowPass {

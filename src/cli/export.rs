@@ -61,7 +61,7 @@ impl Arguments {
     fn settings(&self) -> Result<Settings, Failure> {
         let mut settings = self.writing.settings(&self.tunes, &self.mix);
         settings.midi = self.midi.options()?;
-settings.stems = self.stems;
+        settings.stems = self.stems;
         if !self.format.is_empty() {
             let named = |format: &Format| self.format.contains(format);
             settings.formats = Format::ALL.into_iter().filter(named).collect();

@@ -220,10 +220,10 @@ impl Writing {
                 rate: self.rate,
                 mono: mix.mono,
                 mutes: mix.mutes(),
-..Output::default()
-},
-bits: self.bits,
-normalize: self.normalize,
+                ..Output::default()
+            },
+            bits: self.bits,
+            normalize: self.normalize,
             wishes: mix.wishes(),
             force: self.force,
             inputs: tunes.files(),

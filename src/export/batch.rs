@@ -48,7 +48,9 @@ pub fn run(
         .into_par_iter()
         .with_max_len(1)
         .map(|(job, files)| {
-            let Files { products, refusal, .. } = files;
+            let Files {
+                products, refusal, ..
+            } = files;
             let refusal = match refusal {
                 Some(refusal) if products.is_empty() => return Err(refusal),
                 partial => partial,
@@ -99,12 +101,14 @@ fn albums(jobs: &[Job], files: &[Files]) -> Vec<AlbumWork> {
     let departures = |index: usize| naming::departures(&jobs[index]).len();
     let mut albums = HashMap::new();
     for (index, (job, files)) in jobs.iter().zip(files).enumerate() {
-        let album = albums.entry(address(job.album)).or_insert_with(|| AlbumWork {
-            job: index,
-            folder: files.folder.clone(),
-            is_folder_new: files.folder.as_ref().is_some_and(|it| !it.exists()),
-            has_sound_to_write: false,
-        });
+        let album = albums
+            .entry(address(job.album))
+            .or_insert_with(|| AlbumWork {
+                job: index,
+                folder: files.folder.clone(),
+                is_folder_new: files.folder.as_ref().is_some_and(|it| !it.exists()),
+                has_sound_to_write: false,
+            });
         album.has_sound_to_write |= files.products.iter().any(|it| it.format.is_sound());
         if departures(index) >= departures(album.job) {
             album.job = index;
@@ -143,7 +147,9 @@ fn add_playlist(outcome: &mut Outcome, updated: Result<Option<PathBuf>, ExportEr
 }
 
 fn wrote_only(paths: &[PathBuf]) -> impl Iterator<Item = String> {
-    paths.iter().map(|path| format!("wrote only {}", shown(path)))
+    paths
+        .iter()
+        .map(|path| format!("wrote only {}", shown(path)))
 }
 
 /// A long tune started last would keep one core busy while the others stand idle.
@@ -240,7 +246,13 @@ pub struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    fn new(job: &'a Job, settings: &'a Settings, timing: Timing, tally: &'a Tally, share: f64) -> Self {
+    fn new(
+        job: &'a Job,
+        settings: &'a Settings,
+        timing: Timing,
+        tally: &'a Tally,
+        share: f64,
+    ) -> Self {
         Self {
             job,
             settings,
@@ -275,7 +287,10 @@ impl<'a> Task<'a> {
         }
         if let Some(alternation) = self.settings.alternation {
             let rendition = alternation.counterpart(self.job.rendition);
-            let other = Tags::of(&Job { rendition, ..*self.job });
+            let other = Tags::of(&Job {
+                rendition,
+                ..*self.job
+            });
             tags.comment = format!("{}; in turns with {}", tags.comment, other.comment);
         }
         tags

@@ -35,6 +35,9 @@ mod tests {
         let samples = [0.0, 0.6 / 32767.0, -0.6 / 32767.0, 1.0, -1.0, 1.5];
         let at = |bits: Bits| samples.map(|sample| bits.quantise(sample));
         assert_eq!(at(Bits::Sixteen), [0, 1, -1, 32767, -32767, 32767]);
-        assert_eq!(at(Bits::TwentyFour), [0, 154, -154, 8_388_607, -8_388_607, 8_388_607]);
+        assert_eq!(
+            at(Bits::TwentyFour),
+            [0, 154, -154, 8_388_607, -8_388_607, 8_388_607]
+        );
     }
 }

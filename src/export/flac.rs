@@ -50,5 +50,7 @@ fn options(tags: &Tags) -> Options {
         ("COMMENT", &tags.comment),
     ];
     (comments.into_iter().filter(|(_, text)| !text.is_empty()))
-        .fold(Options::default(), |options, (field, text)| options.tag(field, text))
+        .fold(Options::default(), |options, (field, text)| {
+            options.tag(field, text)
+        })
 }

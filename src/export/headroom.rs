@@ -67,9 +67,18 @@ mod tests {
             limiter.apply(&mut block, &[pair[1]; 100], 1);
             gains.extend(block.map(|sample| sample / pair[0]));
         }
-        assert!(gains[..200].iter().chain(&gains[3000..]).all(|&gain| gain == 1.0));
+        assert!(
+            gains[..200]
+                .iter()
+                .chain(&gains[3000..])
+                .all(|&gain| gain == 1.0)
+        );
         assert!(gains[300..400].iter().all(|gain| (gain - 0.5).abs() < 1e-6));
-        assert!(gains.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.006));
+        assert!(
+            gains
+                .windows(2)
+                .all(|pair| (pair[0] - pair[1]).abs() < 0.006)
+        );
         assert!(limiter.note().unwrap().contains("6.0 dB"));
     }
 }

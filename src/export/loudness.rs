@@ -42,7 +42,7 @@ impl Reading {
         let rate = task.settings.output.rate.0;
         let mut meter = EbuR128::new(sound.channels() as u32, rate, mode).ok()?;
         let mut block = Vec::new();
-while sound.read(&mut block).ok()? {
+        while sound.read(&mut block).ok()? {
             meter.add_frames_f32(&block).ok()?;
             task.reach(sound.done()).ok()?;
         }

@@ -124,7 +124,10 @@ impl Default for Settings {
         Self {
             formats: vec![Format::Wav],
             output: Output::default(),
-            bits: Bits::default(),normalize: false,stems: false,wishes: Wishes::default(),
+            bits: Bits::default(),
+            normalize: false,
+            stems: false,
+            wishes: Wishes::default(),
             midi: midi::Options::default(),
             alternation: None,
             destination: Destination::default(),
@@ -145,13 +148,25 @@ pub struct Job<'a> {
 impl Job<'_> {
     /// Every tune of the album, on whatever hardware this one has in place of its own.
     fn whole_album(self) -> impl Iterator<Item = Self> {
-        let Rendition { standard, pitch, model } = self.rendition;
+        let Rendition {
+            standard,
+            pitch,
+            model,
+        } = self.rendition;
         let forced_standard = (standard != self.tune.standard).then_some(standard);
         let forced_pitch = (pitch != standard).then_some(pitch);
         self.album.tunes.iter().map(move |tune| {
             let standard = forced_standard.unwrap_or(tune.standard);
             let pitch = forced_pitch.unwrap_or(standard);
-            Self { tune, rendition: Rendition { standard, pitch, model }, ..self }
+            Self {
+                tune,
+                rendition: Rendition {
+                    standard,
+                    pitch,
+                    model,
+                },
+                ..self
+            }
         })
     }
 }

@@ -44,7 +44,11 @@ fn admit(job: &Job, batch: &[Job], settings: &Settings) -> Result<(), ExportErro
 
 fn check_length(job: &Job, settings: &Settings, length: Seconds) -> Result<(), ExportError> {
     let stereo = job.tune.chips.len() > 1 && !settings.output.mono;
-    let wav_limit = wav::longest(settings.output.rate, settings.bits, if stereo { 2 } else { 1 });
+    let wav_limit = wav::longest(
+        settings.output.rate,
+        settings.bits,
+        if stereo { 2 } else { 1 },
+    );
     let (holder, limit) = if settings.formats.contains(&Format::Wav) && wav_limit < LONGEST {
         ("at this rate, the 4 GiB of a WAV file", wav_limit)
     } else {
@@ -91,7 +95,11 @@ pub fn files(jobs: &[Job], settings: &Settings, inputs: &Inputs) -> Vec<Files> {
                 }
             }
         }
-        Files { folder, products, refusal }
+        Files {
+            folder,
+            products,
+            refusal,
+        }
     };
     jobs.iter().map(files_of).collect()
 }
@@ -139,13 +147,19 @@ impl Timing {
             let other = Self::on_one_machine(&Job { rendition, ..*job }, settings)?;
             timing.span = alternation.span(timing.span, other.span);
         }
-timing.closing_pass.take_if(|_| settings.alternation.is_some());
+        timing
+            .closing_pass
+            .take_if(|_| settings.alternation.is_some());
         Ok(timing)
     }
 
     fn on_one_machine(job: &Job, settings: &Settings) -> Result<Self, ExportError> {
         if let Some(span) = Span::exact(settings.wishes) {
-            return Ok(Self { span, ending: None, closing_pass: None });
+            return Ok(Self {
+                span,
+                ending: None,
+                closing_pass: None,
+            });
         }
         let ending = analysis::measure_sound(job.tune, job.rendition.standard)?;
         let mut span = Span::of(job.tune.kind, ending, settings.wishes);
@@ -156,7 +170,7 @@ timing.closing_pass.take_if(|_| settings.alternation.is_some());
         Ok(Self {
             span,
             ending: Some(ending),
-closing_pass: span.closing_pass(ending),
+            closing_pass: span.closing_pass(ending),
         })
     }
 

@@ -30,7 +30,10 @@ pub fn update(
     let path = folder.join(format!("{}.m3u8", with_departures(&title, job)));
     let old = read_own(&path);
     let mut entries = surviving(old.as_deref().unwrap_or_default(), folder);
-    entries.extend(job.whole_album().filter_map(|job| entry(&job, folder, settings)));
+    entries.extend(
+        job.whole_album()
+            .filter_map(|job| entry(&job, folder, settings)),
+    );
     let lines: String = entries.values().map(String::as_str).collect();
     let body = format!("#EXTM3U\n#PLAYLIST:{}\n{lines}", Tags::of(job).album);
     if entries.is_empty() || old.as_ref() == Some(&body) {
@@ -50,7 +53,9 @@ fn seal(body: &str) -> String {
 
 /// The text before the seal, if the seal is unbroken.
 fn read_own(path: &Path) -> Option<String> {
-    fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
+    fs::symlink_metadata(path)
+        .ok()
+        .filter(fs::Metadata::is_file)?;
     let mut text = String::new();
     let mut file = File::open(path).ok()?.take(MOST_BYTES);
     file.read_to_string(&mut text).ok()?;

@@ -77,7 +77,10 @@ impl Blocks {
         };
         let fading = output.rate.frames(span.fade).min(length);
         Ok(Self {
-            fade: Some(Fade { start: length - fading, length: fading }),
+            fade: Some(Fade {
+                start: length - fading,
+                length: fading,
+            }),
             gain: task.gain,
             ..plain(source)
         })

@@ -42,7 +42,10 @@ pub fn write(task: &mut Task, target: &Target) -> Result<(), ExportError> {
     if let Some(pass) = task.timing.closing_pass {
         let length = sound.length().0;
         let start = length.saturating_sub(rate.frames(pass).0);
-        chunks.extend(sampler(rate, start as u32..=length.saturating_sub(1) as u32));
+        chunks.extend(sampler(
+            rate,
+            start as u32..=length.saturating_sub(1) as u32,
+        ));
     }
     let size = sound.length().0 * u64::from(spec.channels) * bits.bytes();
     let mut sink = target.open()?;
@@ -112,7 +115,10 @@ fn sampler(rate: SampleRate, frames: RangeInclusive<u32>) -> Vec<u8> {
     // Name, direction, first frame, last frame, fraction, passes.
     let only_loop = [0, 0, *frames.start(), *frames.end(), 0, 0];
     let words = head.into_iter().chain(only_loop);
-    chunk(b"smpl", &words.flat_map(u32::to_le_bytes).collect::<Vec<_>>())
+    chunk(
+        b"smpl",
+        &words.flat_map(u32::to_le_bytes).collect::<Vec<_>>(),
+    )
 }
 
 #[cfg(test)]

@@ -10,7 +10,10 @@ fn loud_and_quiet() -> Psid {
     // TAX, LDA #15, CPX #0, BEQ +2, LDA #3, STA $D418
     let mut init = vec![0xAA, 0xA9, 15, 0xE0, 0, 0xF0, 2, 0xA9, 3, 0x8D, 0x18, 0xD4];
     init.extend(sid_writes(&[(1, 66), (6, 0xF0), (4, 0x11)]));
-    Psid { subtunes: 2, ..Psid::new(&init, &[]) }
+    Psid {
+        subtunes: 2,
+        ..Psid::new(&init, &[])
+    }
 }
 
 /// In dB against full scale, after the first second.
@@ -36,7 +39,11 @@ fn normalising_moves_a_whole_album_by_one_gain() {
 
 /// A file for three chips, each given the same writes.
 fn three_chips(writes: &[(u8, u8)]) -> Vec<u8> {
-    let on_chip = |base: u8| writes.iter().map(move |&(register, value)| (base + register, value));
+    let on_chip = |base: u8| {
+        writes
+            .iter()
+            .map(move |&(register, value)| (base + register, value))
+    };
     let writes: Vec<_> = [0, 0x20, 0x40].into_iter().flat_map(on_chip).collect();
     let mut bytes = Psid::new(&sid_writes(&writes), &[]).bytes();
     bytes[5] = 4; // the version that brought a third chip
@@ -57,11 +64,15 @@ fn nine_voices_in_unison_are_turned_down_and_not_clipped() {
 
 fn assert_stems_add_up(scratch: &Scratch, tune: &str) -> Vec<Wav> {
     scratch.run(&format!("export {tune} --stems"), 0);
-    let stems: Vec<_> = (scratch.outputs().iter()).map(|name| Wav::parse(&scratch.read(name))).collect();
+    let stems: Vec<_> = (scratch.outputs().iter())
+        .map(|name| Wav::parse(&scratch.read(name)))
+        .collect();
     let mut rest = scratch.wav(tune).samples;
     for stem in &stems {
         assert_eq!(stem.samples.len(), rest.len());
-        rest.iter_mut().zip(&stem.samples).for_each(|(rest, sample)| *rest -= sample);
+        rest.iter_mut()
+            .zip(&stem.samples)
+            .for_each(|(rest, sample)| *rest -= sample);
     }
     assert!(rest.iter().all(|rest| rest.abs() <= 3));
     stems
@@ -72,13 +83,18 @@ fn stems_line_up_with_the_mix_and_silent_ones_are_written() {
     let scratch = Scratch::with(&beep());
     let stems = assert_stems_add_up(&scratch, "tune.sid");
     let names = ["samples", "voice 1", "voice 2", "voice 3"];
-    assert_eq!(scratch.outputs(), names.map(|it| format!("exports/Test/01 Test ({it}).wav")));
+    assert_eq!(
+        scratch.outputs(),
+        names.map(|it| format!("exports/Test/01 Test ({it}).wav"))
+    );
     let sounds = |stem: &Wav| stem.samples.iter().any(|&sample| sample != 0);
     assert!(stems.iter().map(sounds).eq([false, true, false, false]));
 
     scratch.run("export tune.sid --stems -o one.flac", 0);
     assert!(scratch.path("one (voice 3).flac").exists());
-    scratch.run("export tune.sid --stems -o -", 2).says(&["--stems"]);
+    scratch
+        .run("export tune.sid --stems -o -", 2)
+        .says(&["--stems"]);
 }
 
 #[test]
@@ -86,7 +102,10 @@ fn each_chip_has_stems_of_its_own() {
     let scratch = Scratch::new();
     let tone = [(24, 15), (8, (A4 >> 8) as u8), (13, 0xF0), (11, 0x21)];
     fs::write(scratch.path("tune.sid"), three_chips(&tone)).unwrap();
-    assert_eq!(assert_stems_add_up(&scratch, "tune.sid --length 1").len(), 12);
+    assert_eq!(
+        assert_stems_add_up(&scratch, "tune.sid --length 1").len(),
+        12
+    );
     let second = Wav::parse(&scratch.read("exports/Test/01 Test (SID 2 voice 2).wav"));
     assert!(second.peak(0.0, 1.0) > -30.0);
     assert!(second.samples.iter().step_by(2).all(|&left| left == 0));

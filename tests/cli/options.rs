@@ -150,13 +150,19 @@ fn wrong_usage_gives_the_valid_range_and_status_2() {
         ("export tune.sid -o -", "--tune"),
         ("export tune.sid -t 1 -o - --format wav,log", "--format"),
         ("export tune.sid -t 1 -o one.wav --format log", "--format"),
-        ("export tune.sid -t 1 -o one.mp3", ".wav, .flac, .mid or .tsv"),
-("export tune.sid --bits 8", "16, 24"),
-("export tune.sid --bits 24 --length 9:00:00", "at most 8:17:05"),
-("export tune.sid --bpm 0", "20 to 400"),
-("export tune.sid --meter 3/5", "2, 4, 8, 16"),
-("export tune.sid --pickup -1", "0 to 31"),
-("export tune.sid --meter 3/4 --pickup 3", "less than 3"),
+        (
+            "export tune.sid -t 1 -o one.mp3",
+            ".wav, .flac, .mid or .tsv",
+        ),
+        ("export tune.sid --bits 8", "16, 24"),
+        (
+            "export tune.sid --bits 24 --length 9:00:00",
+            "at most 8:17:05",
+        ),
+        ("export tune.sid --bpm 0", "20 to 400"),
+        ("export tune.sid --meter 3/5", "2, 4, 8, 16"),
+        ("export tune.sid --pickup -1", "0 to 31"),
+        ("export tune.sid --meter 3/4 --pickup 3", "less than 3"),
     ] {
         assert!(scratch.run(arguments, 2).says(&[hint]).stdout.is_empty());
     }

@@ -13,9 +13,14 @@ fn lines(scratch: &Scratch, playlist: &str) -> Vec<String> {
 
 /// The track number and extension of each entry, all of which must exist.
 fn entries(scratch: &Scratch, playlist: &str) -> Vec<String> {
-    let names = lines(scratch, playlist).into_iter().filter(|line| !line.starts_with('#'));
+    let names = lines(scratch, playlist)
+        .into_iter()
+        .filter(|line| !line.starts_with('#'));
     let entry = |name: String| {
-        assert!(scratch.path(playlist).with_file_name(&name).is_file(), "{name}");
+        assert!(
+            scratch.path(playlist).with_file_name(&name).is_file(),
+            "{name}"
+        );
         format!("{} {}", &name[..2], name.rsplit('.').next().unwrap())
     };
     names.map(entry).collect()
@@ -31,7 +36,10 @@ fn each_run_leaves_the_tunes_that_are_there_listed_once_in_order() {
     assert!(lines(&scratch, PLAYLIST)[4].starts_with("#EXTINF:7,Sidetrack - Test"));
 
     scratch.run("export tune.sid --format wav,flac", 1);
-    assert_eq!(entries(&scratch, PLAYLIST), ["01 flac", "02 flac", "03 flac"]);
+    assert_eq!(
+        entries(&scratch, PLAYLIST),
+        ["01 flac", "02 flac", "03 flac"]
+    );
 
     fs::remove_dir_all(scratch.path("exports")).unwrap();
     scratch.run("export tune.sid", 0);
@@ -46,7 +54,10 @@ fn other_hardware_has_its_own_playlist() {
     scratch.run("export tune.sid --tune 1", 0);
     scratch.run("export tune.sid --tune 2 --pitch ntsc", 0);
     assert_eq!(entries(&scratch, PLAYLIST), ["01 wav"]);
-    assert_eq!(entries(&scratch, "exports/Test/Test (NTSC pitch).m3u8"), ["02 wav"]);
+    assert_eq!(
+        entries(&scratch, "exports/Test/Test (NTSC pitch).m3u8"),
+        ["02 wav"]
+    );
 }
 
 #[test]
@@ -55,8 +66,12 @@ fn an_edited_playlist_is_replaced_only_with_force_and_an_input_never() {
     scratch.run("export tune.sid --tune 1", 0);
     let edited = [&scratch.read(PLAYLIST)[..], b"mine.mp3\n"].concat();
     fs::write(scratch.path(PLAYLIST), &edited).unwrap();
-    scratch.run("export tune.sid --tune 2", 0).says(&["Test.m3u8", "--force"]);
-    scratch.run(&format!("export tune.sid {PLAYLIST} --force"), 1).says(&["is an input"]);
+    scratch
+        .run("export tune.sid --tune 2", 0)
+        .says(&["Test.m3u8", "--force"]);
+    scratch
+        .run(&format!("export tune.sid {PLAYLIST} --force"), 1)
+        .says(&["is an input"]);
     assert_eq!(scratch.read(PLAYLIST), edited);
     scratch.run("export tune.sid --tune 2 --force", 0);
     assert_eq!(entries(&scratch, PLAYLIST), ["01 wav", "02 wav"]);

@@ -45,7 +45,10 @@ fn tags_of_twins(wav: &[u8], flac: &[u8]) -> [String; 6] {
     .map(|(chunk, field)| {
         let text = flac.get_tag(field).next();
         let terminated = text.map(|text| format!("{text}\0"));
-        assert_eq!(info.get(chunk).copied(), terminated.as_deref().map(str::as_bytes));
+        assert_eq!(
+            info.get(chunk).copied(),
+            terminated.as_deref().map(str::as_bytes)
+        );
         text.unwrap_or_default().to_owned()
     })
 }
@@ -53,19 +56,32 @@ fn tags_of_twins(wav: &[u8], flac: &[u8]) -> [String; 6] {
 /// Exports an album, checks each track's ending and tags, and counts the tracks.
 fn check_soundtrack(scratch: &Scratch, inputs: &str) -> usize {
     let tunes = scratch.list(inputs);
-    scratch.run(&format!("export {inputs} --format wav,flac --rate 22050"), 0);
+    scratch.run(
+        &format!("export {inputs} --format wav,flac --rate 22050"),
+        0,
+    );
     let files = scratch.outputs();
     assert_eq!(files.len(), 2 * tunes.len());
     let mut faults = Vec::new();
     for (tune, pair) in tunes.iter().zip(files.chunks(2)) {
         let text = |key: &str| tune[key].as_str().unwrap();
         let wav = scratch.read(&pair[1]);
-        let [title, album, track, author, year, comment] = tags_of_twins(&wav, &scratch.read(&pair[0]));
-        assert_eq!([title, album, author], ["name", "album", "author"].map(text));
+        let [title, album, track, author, year, comment] =
+            tags_of_twins(&wav, &scratch.read(&pair[0]));
+        assert_eq!(
+            [title, album, author],
+            ["name", "album", "author"].map(text)
+        );
         assert_eq!(track, tune["number"].to_string());
-        assert!(year.len() == 4 && text("released").contains(&year), "{tune}");
+        assert!(
+            year.len() == 4 && text("released").contains(&year),
+            "{tune}"
+        );
         assert!(comment.contains(&text("clock").to_uppercase()), "{comment}");
-        assert!(comment.contains(tune["chips"][0].as_str().unwrap()), "{comment}");
+        assert!(
+            comment.contains(tune["chips"][0].as_str().unwrap()),
+            "{comment}"
+        );
         let fault = fault_of_ending(scratch, inputs, tune, &Wav::parse(&wav));
         faults.extend(fault.map(|fault| format!("{} {fault}", tune["id"])));
     }
@@ -73,12 +89,19 @@ fn check_soundtrack(scratch: &Scratch, inputs: &str) -> usize {
     tunes.len()
 }
 
-fn fault_of_ending(scratch: &Scratch, inputs: &str, tune: &Value, wav: &Wav) -> Option<&'static str> {
+fn fault_of_ending(
+    scratch: &Scratch,
+    inputs: &str,
+    tune: &Value,
+    wav: &Wav,
+) -> Option<&'static str> {
     let end = wav.seconds();
     let mean = wav.samples.iter().map(|&it| f64::from(it)).sum::<f64>() / wav.samples.len() as f64;
     let is_cut = || {
         let (number, longer) = (&tune["number"], end + 0.5);
-        let longer = scratch.wav(&format!("{inputs} -t {number} --rate 22050 --length {longer}"));
+        let longer = scratch.wav(&format!(
+            "{inputs} -t {number} --rate 22050 --length {longer}"
+        ));
         longer.peak(end, end + 0.5) > -60.0
     };
     let ends = tune["ending"] == "ends";
@@ -87,8 +110,14 @@ fn fault_of_ending(scratch: &Scratch, inputs: &str, tune: &Value, wav: &Wav) -> 
         (mean.abs() > 33.0, "has an offset"),
         (wav.peak(end - 0.01, end) > -60.0, "stops while it sounds"),
         (ends && is_cut(), "is cut"),
-        (ends && wav.peak(end - 1.0, end) < -60.0, "ends in a second of silence"),
-        (tune["kind"] == "effect" && end > 30.0, "is long for an effect"),
+        (
+            ends && wav.peak(end - 1.0, end) < -60.0,
+            "ends in a second of silence",
+        ),
+        (
+            tune["kind"] == "effect" && end > 30.0,
+            "is long for an effect",
+        ),
     ]
     .into_iter()
     .find_map(|(is_so, fault)| is_so.then_some(fault))
@@ -102,7 +131,8 @@ fn every_track_of_the_demo_ends_well_and_is_tagged() {
 #[test]
 #[ignore = "needs ../shared"]
 fn shared_every_track_of_world_games_ends_well_and_is_tagged() {
-    let scratch = Scratch::with_shared(&["GAMES/S-Z/World_Games.sid", "GAMES/S-Z/Summer_Games.sid"]);
+    let scratch =
+        Scratch::with_shared(&["GAMES/S-Z/World_Games.sid", "GAMES/S-Z/Summer_Games.sid"]);
     let inputs = "World_Games.sid Summer_Games.sid";
     assert_eq!(check_soundtrack(&scratch, inputs), 97);
     for effect in ["slalom/5", "cliff-diving/5", "cliff-diving/6"] {
@@ -115,11 +145,18 @@ fn shared_every_track_of_world_games_ends_well_and_is_tagged() {
 fn tags_are_text_and_name_the_hardware_at_either_sample_size() {
     let scratch = Scratch::with(&beep().titled(b"H\xFClsbeck\n=\x80"));
     // Lengths of an odd number of bytes, of a few samples, and of one sample over a FLAC block.
-    for options in ["--bits 24 --length 0.001 --rate 9000", "--length 0.512125 --rate 8000"] {
+    for options in [
+        "--bits 24 --length 0.001 --rate 9000",
+        "--length 0.512125 --rate 8000",
+    ] {
         let export = format!("export tune.sid --pitch ntsc --chip 8580 {options} -o - --format");
-        let [wav, flac] = ["wav", "flac"].map(|it| scratch.run(&format!("{export} {it}"), 0).stdout);
+        let [wav, flac] =
+            ["wav", "flac"].map(|it| scratch.run(&format!("{export} {it}"), 0).stdout);
         let (title, hardware) = ("Hülsbeck\u{FFFD}=€", "PAL clock, NTSC pitch, SID 8580");
-        assert_eq!(tags_of_twins(&wav, &flac), [title, title, "1", "Sidetrack", "2026", hardware]);
+        assert_eq!(
+            tags_of_twins(&wav, &flac),
+            [title, title, "1", "Sidetrack", "2026", hardware]
+        );
     }
 }
 
@@ -131,18 +168,28 @@ fn twenty_four_bits_hold_the_same_sound_more_finely() {
     let fine: Vec<i32> = reader.into_samples().map(Result::unwrap).collect();
     let coarse = scratch.wav("tune.sid").samples;
     assert_eq!(fine.len(), coarse.len());
-    assert!((fine.iter().zip(coarse)).all(|(fine, coarse)| (fine - 256 * i32::from(coarse)).abs() < 256));
+    assert!(
+        (fine.iter().zip(coarse))
+            .all(|(fine, coarse)| (fine - 256 * i32::from(coarse)).abs() < 256)
+    );
     assert!(fine.iter().any(|sample| sample % 256 != 0));
 }
 
 #[test]
 fn an_unfaded_loop_has_its_last_pass_as_loop_points() {
     // INC $1200, LDA $1200, AND #$80, ORA #$10, STA $D401: two notes in 256 frames.
-    let play = [0xEE, 0, 0x12, 0xAD, 0, 0x12, 0x29, 0x80, 0x09, 0x10, 0x8D, 1, 0xD4];
-    let scratch = Scratch::with(&Psid { play: play.into(), ..Psid::tone(A4) });
+    let play = [
+        0xEE, 0, 0x12, 0xAD, 0, 0x12, 0x29, 0x80, 0x09, 0x10, 0x8D, 1, 0xD4,
+    ];
+    let scratch = Scratch::with(&Psid {
+        play: play.into(),
+        ..Psid::tone(A4)
+    });
     let pass = (256.0 * 63.0 * 312.0 / 985_248.0 * 48_000.0_f64).round() as usize;
     for loops in [1, 3] {
-        let file = scratch.run(&format!("export tune.sid --fade 0 --loops {loops} -o -"), 0).stdout;
+        let file = scratch
+            .run(&format!("export tune.sid --fade 0 --loops {loops} -o -"), 0)
+            .stdout;
         let chunks = wav_chunks(&file);
         let frames = chunks["data"].len() / 2;
         let [count, first, last] = [28, 44, 48].map(|at| word(chunks["smpl"], at));

@@ -25,7 +25,9 @@ fn signal(child: &Child, name: &str) {
 /// An export that has begun to write, and would go on for minutes.
 fn long_export(scratch: &Scratch, extension: &str) -> Child {
     let mut child = scratch
-        .command(&format!("export tune.sid --length 10:00:00 -o long.{extension}"))
+        .command(&format!(
+            "export tune.sid --length 10:00:00 -o long.{extension}"
+        ))
         .spawn()
         .unwrap();
     while scratch.outputs().is_empty() {
@@ -47,7 +49,11 @@ fn run_under(setting: &str, scratch: &Scratch, arguments: &str, status: i32) -> 
 
 #[test]
 fn ctrl_c_and_sigterm_leave_no_file() {
-    for (name, status, extension) in [("INT", 130, "wav"), ("INT", 130, "flac"), ("TERM", 143, "wav")] {
+    for (name, status, extension) in [
+        ("INT", 130, "wav"),
+        ("INT", 130, "flac"),
+        ("TERM", 143, "wav"),
+    ] {
         let scratch = Scratch::with(&Psid::tone(A4));
         let child = long_export(&scratch, extension);
         signal(&child, name);
@@ -86,18 +92,28 @@ fn a_kill_leaves_nothing_under_the_final_name() {
 #[test]
 fn running_out_of_room_names_the_file_and_removes_it() {
     let scratch = Scratch::with(&Psid::tone(A4));
-for (name, blocks) in [("big.wav", 20), ("big.flac", 20), ("big.mid", 0), ("big.tsv", 0)] {
-let export = format!("export tune.sid --length 5 -o {name}");
-let run = run_under(&format!("ulimit -f {blocks}"), &scratch, &export, 1);
-    run.says(&[name, "too large"]).in_one_line();
-    assert!(scratch.outputs().is_empty());}
+    for (name, blocks) in [
+        ("big.wav", 20),
+        ("big.flac", 20),
+        ("big.mid", 0),
+        ("big.tsv", 0),
+    ] {
+        let export = format!("export tune.sid --length 5 -o {name}");
+        let run = run_under(&format!("ulimit -f {blocks}"), &scratch, &export, 1);
+        run.says(&[name, "too large"]).in_one_line();
+        assert!(scratch.outputs().is_empty());
+    }
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_behind_standard_output_is_an_error() {
     let scratch = Scratch::with(&beep());
-    for command in ["export tune.sid -o -", "export tune.sid -f flac -o -", "list tune.sid"] {
+    for command in [
+        "export tune.sid -o -",
+        "export tune.sid -f flac -o -",
+        "list tune.sid",
+    ] {
         run_under("exec >/dev/full", &scratch, command, 1)
             .says(&["No space left"])
             .in_one_line();

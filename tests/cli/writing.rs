@@ -119,9 +119,9 @@ fn awkward_titles_get_safe_and_distinct_names_inside_the_folder() {
 fn a_pipe_gets_the_same_bytes_as_a_file() {
     let scratch = Scratch::with(&beep());
     for format in ["wav", "flac"] {
-    scratch.run(&format!("export tune.sid -o tune.{format}"), 0);
-    let piped = scratch.run(&format!("export tune.sid -o - --format {format}"), 0);
-    assert!(piped.stdout == scratch.read(&format!("tune.{format}")));
+        scratch.run(&format!("export tune.sid -o tune.{format}"), 0);
+        let piped = scratch.run(&format!("export tune.sid -o - --format {format}"), 0);
+        assert!(piped.stdout == scratch.read(&format!("tune.{format}")));
     }
 }
 
