@@ -53,7 +53,16 @@ fn three_chips(writes: &[(u8, u8)]) -> Vec<u8> {
 
 #[test]
 fn nine_voices_in_unison_are_turned_down_and_not_clipped() {
-    let voice = |at: u8| [(at + 1, 4), (at + 3, 8), (at + 6, 0xF0), (at + 4, 0x41)];
+    // A narrow pulse lies all on one side of zero.
+    let voice = |at: u8| {
+        [
+            (at + 1, 4),
+            (at + 2, 0xC0),
+            (at + 3, 15),
+            (at + 6, 0xF0),
+            (at + 4, 0x41),
+        ]
+    };
     let writes = [&[(24, 15)][..], &[0, 7, 14].map(voice).concat()].concat();
     let scratch = Scratch::new();
     fs::write(scratch.path("tune.sid"), three_chips(&writes)).unwrap();

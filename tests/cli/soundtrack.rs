@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use flac_codec::decode::FlacSampleReader;
+use flac_codec::metadata::{VorbisComment, read_block};
 use serde_json::Value;
 
 use crate::common::Psid;
@@ -30,9 +32,10 @@ fn wav_chunks(file: &[u8]) -> HashMap<&str, &[u8]> {
 /// Title, album, track, author, year and comment, once both files are seen to agree in
 /// them and in every sample.
 fn tags_of_twins(wav: &[u8], flac: &[u8]) -> [String; 6] {
-    let mut flac = claxon::FlacReader::new(flac).unwrap();
+    let comments: VorbisComment = read_block(flac).unwrap().unwrap();
+    let decoded = FlacSampleReader::new(flac).unwrap().into_iter();
     let samples = hound::WavReader::new(wav).unwrap().into_samples::<i32>();
-    assert!((flac.samples().map(Result::unwrap)).eq(samples.map(Result::unwrap)));
+    assert!(decoded.map(Result::unwrap).eq(samples.map(Result::unwrap)));
     let info = chunks(wav_chunks(wav)["LIST"]);
     [
         ("INAM", "TITLE"),
@@ -43,7 +46,7 @@ fn tags_of_twins(wav: &[u8], flac: &[u8]) -> [String; 6] {
         ("ICMT", "COMMENT"),
     ]
     .map(|(chunk, field)| {
-        let text = flac.get_tag(field).next();
+        let text = comments.get(field);
         let terminated = text.map(|text| format!("{text}\0"));
         assert_eq!(
             info.get(chunk).copied(),
