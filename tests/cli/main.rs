@@ -11,6 +11,7 @@ mod listing;
 mod manual;
 mod options;
 mod playlists;
+mod performing;
 mod reading;
 mod running;
 mod soundtrack;

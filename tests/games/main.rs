@@ -4,6 +4,8 @@
 mod common;
 mod demo;
 mod endings;
+mod note_rules;
+mod notes;
 mod opening;
 mod scores;
 mod world_games;

@@ -23,15 +23,18 @@ pub struct Arpeggio {
 
 /// The arpeggio that starts on the first step.
 pub fn opening(steps: &[Step]) -> Option<Arpeggio> {
-    (2..=LONGEST_ROUND.min(steps.len().saturating_sub(1)))
-        .filter(|&round| is_chord(&steps[..=round]))
-        .map(|round| Arpeggio {
-            round,
-            count: round + repeats(steps, round),
-        })
-        .filter(|it| it.count >= it.round + if it.round <= 3 { 2 } else { it.round - 1 })
-        // A longer round that is made of two chords must not swallow the change between them.
-        .min_by_key(|it| (it.count < 2 * it.round + 2, it.round))
+    let found = |steps: &[Step], round| Arpeggio {
+        round,
+        count: round + repeats(steps, round),
+    };
+    let near = &steps[..steps.len().min(3 * LONGEST_ROUND)];
+    let best = (2..=LONGEST_ROUND.min(near.len().saturating_sub(1)))
+        .filter(|&round| is_chord(&near[..=round]))
+        .map(|round| found(near, round))
+        .filter(|it| it.count >= it.round + 2.max(it.round - 1))
+        // The shortest round that goes on for a while, since a longer one may span two chords.
+        .min_by_key(|it| (it.count < 2 * it.round + 2, it.round))?;
+    Some(found(steps, best.round))
 }
 
 /// Takes a round and the first step of the next.

@@ -51,6 +51,11 @@ pub fn opening(steps: &[Step], ring: Seconds) -> Option<(Drum, usize)> {
         (rest.iter().take(8)).any(|step| !step.is_noise() && step.pitch >= high.pitch)
     });
     let falls = fall(early) >= STEEP_FALL || (noisy > 0 && fall(&tones) >= FALL_AFTER_NOISE);
+    // A bass note that doubles as a kick has one step fewer, since it falls onto the note.
+    let kicks = noisy > 0
+        && matches!(early, [first, _, last]
+            if first.pitch - last.pitch >= STEEP_FALL && last.pitch < KICK.height());
+    let falls = falls || kicks;
     let mostly_noise = noise.0 > 0.0 && noise >= time(steps.iter()) - noise - Seconds(0.005);
     if !(noise > TWO_FRAMES || mostly_noise || (falls && !returns)) {
         return None;
@@ -58,7 +63,7 @@ pub fn opening(steps: &[Step], ring: Seconds) -> Option<(Drum, usize)> {
     let lowest = early.iter().map(|step| step.pitch).reduce(Cents::min);
     let drum = match lowest {
         None => noise_drum(head, if rest.is_empty() { ring } else { noise }),
-        Some(_) if noise > TWO_FRAMES => Drum::Snare,
+        Some(_) if noise > TWO_FRAMES && !kicks => Drum::Snare,
         Some(pitch) if pitch < KICK.height() => Drum::Kick,
         Some(_) if noise > ONE_FRAME => Drum::Snare,
         Some(pitch) if pitch < LOW_TOM.height() => Drum::LowTom,

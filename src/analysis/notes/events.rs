@@ -6,8 +6,6 @@ use super::trace::Trace;
 use super::{Bend, Event, Moment, Sound, Timbre, Waveform, drums};
 use crate::time::{Cents, Seconds, Tick};
 
-/// A tone that is left after a drum is a note only if it is this near to the scale.
-const IN_TUNE: Cents = Cents(20.0);
 /// The least time that an event lasts.
 const SHORTEST: Seconds = Seconds(0.01);
 
@@ -46,18 +44,14 @@ impl Cutter<'_> {
             Vec::from_iter(drum.map(|(drum, _)| {
                 event(phrase.start, rung_out, Sound::Drum(drum), Waveform::Noise)
             }));
-        let is_plucked = released - phrase.start < THREE_FRAMES;
+        let written_end = phrase.written_end();
         for (index, piece) in melody::pieces(&tones).into_iter().enumerate() {
             let is_tail = piece.start >= released;
-            let end = piece.end.min(if is_plucked || is_tail {
-                rung_out.max(released)
-            } else {
-                released
-            });
-            let is_brief = end - piece.start < THREE_FRAMES;
+            let end = piece.end.min(if is_tail { rung_out } else { written_end });
+let is_brief = end - piece.start < THREE_FRAMES;
             let start = match (index, drum) {
                 (0, None) => phrase.start,
-                (0, Some(_)) if is_tail || is_brief || !is_in_tune(&piece) => continue,
+                (0, Some(_)) if is_tail || is_brief || !piece.is_in_tune() => continue,
                 (0, Some(_)) if piece.start - phrase.start < THREE_FRAMES + THREE_FRAMES => {
                     phrase.start
                 }
@@ -81,10 +75,6 @@ impl Cutter<'_> {
             tick: Tick(begun.saturating_sub(1) as u32),
         }
     }
-}
-
-fn is_in_tune(piece: &Piece) -> bool {
-    (piece.steps.first()).is_some_and(|step| step.pitch.off_scale().abs() <= IN_TUNE)
 }
 
 /// A chord has none, and the attack before a note's own steps is left out.

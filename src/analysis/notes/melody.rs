@@ -23,6 +23,22 @@ pub struct Piece<'a> {
     pub steps: &'a [Step],
 }
 
+impl Piece<'_> {
+    pub fn is_in_tune(&self) -> bool {
+        let mut opening = self.steps.iter().take(self.notes.len());
+        opening.all(|step| step.pitch.off_scale().abs() <= IN_TUNE)
+    }
+
+    /// Whether it is the chord before it, bent by a vibrato or a slide.
+    fn drifts_from(&self, last: &Self) -> bool {
+        let mut pairs = self.notes.iter().zip(&last.notes);
+        self.notes.len() > 1
+            && self.notes.len() == last.notes.len()
+            && pairs.all(|(new, old)| new.0.abs_diff(old.0) <= 1)
+            && !self.is_in_tune()
+    }
+}
+
 /// The tones alone, each lasting until the next that differs in pitch.
 pub fn tones(steps: &[Step]) -> Vec<Step> {
     let mut tones: Vec<Step> = Vec::new();
@@ -163,7 +179,7 @@ fn without_transients(pieces: Vec<Piece<'_>>) -> Vec<Piece<'_>> {
     for (index, piece) in pieces.into_iter().enumerate() {
         let stands = is_note(index, &piece);
         match kept.last_mut() {
-            Some(last) if !stands || last.notes == piece.notes => last.end = piece.end,
+            Some(last) if !stands || last.notes == piece.notes || piece.drifts_from(last) => last.end = piece.end,
             Some(_) => kept.push(piece),
             None if stands => kept.push(Piece { start, ..piece }),
             None => {}

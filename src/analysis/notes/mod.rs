@@ -6,6 +6,7 @@ mod arpeggio;
 mod drums;
 mod events;
 mod melody;
+mod period;
 mod phrase;
 mod samples;
 mod sid;

@@ -16,6 +16,10 @@ const RINGING: f32 = 1.0 / 4.0;
 const AUDIBLE: f32 = 1.0 / 16.0;
 /// Loudness is the highest mean level over this time.
 const EAR: Seconds = Seconds(0.2);
+/// A note that is held for less than this has only been tapped.
+const TAP: Seconds = Seconds(0.11);
+/// A release that takes longer than this to halve the level is part of the note.
+const SLOW_RELEASE: Seconds = Seconds(0.5);
 /// A slower rise than this is a swell.
 const SLOW_ATTACK: Seconds = Seconds(0.09);
 
@@ -121,6 +125,20 @@ impl Phrase<'_> {
     pub fn released(&self) -> Seconds {
         let release = self.points.iter().find(|point| !point.is_held);
         release.map_or(self.end, |point| point.at)
+    }
+
+    /// When a listener would say that it ends. Many drivers let go at once, and leave the note to the release.
+    pub fn written_end(&self) -> Seconds {
+        let (released, rung_out) = (self.released(), self.rung_out());
+        let held = released - self.start;
+        let half_gone = self.falls_below(0.5);
+        if held < THREE_FRAMES || (held < TAP && rung_out - released > held) {
+            rung_out.max(released)
+        } else if half_gone - released > SLOW_RELEASE {
+            half_gone
+        } else {
+            released
+        }
     }
 
     /// When only its tail is left.

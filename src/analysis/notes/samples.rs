@@ -3,28 +3,26 @@
 //! A timer sets the rate of the writes, and the waveform repeats after so many of them. A change of
 //! rate or a rise in level starts a sound, and the period of what is written gives its pitch.
 
-use super::Waveform;
+use super::{Waveform, period};
 use super::trace::{Point, Trace};
 use crate::pitch;
 use crate::time::{Cents, Clock, Cycle, Hertz};
 
 /// The writes are read off at this interval, near 8 kHz.
 const GRAIN: u64 = 128;
-/// Grains between two frames, about 10 ms,
+/// Grains between two frames, about 10 ms.
 const HOP: usize = 80;
-/// and the periods that are looked for, from about 1300 Hz down to 33 Hz.
-const SHORTEST_PERIOD: usize = 6;
-const LONGEST_PERIOD: usize = 240;
-/// A frame compares this many grains with those a period later.
-const WINDOW: usize = 240;
 /// A frame with fewer changes than this holds no sample, only changes of volume.
 const FEWEST_CHANGES: usize = 3;
-/// A waveform repeats if it differs from itself by less than this share of the usual difference.
-const APERIODICITY: f32 = 0.4;
-/// The shortest period is taken that is within this of the best.
-const NEARLY_BEST: f32 = 0.08;
 /// Rates that differ by this factor, half a semitone, belong to different notes.
 const OTHER_RATE: f64 = 1.03;
+/// Interrupts come late by up to this share of their interval.
+const JITTER: f64 = 0.4;
+/// Two sounds are one sample if, over so many writes, they are this alike in level and brightness.
+const OPENING_WRITES: f64 = 300.0;
+const ALIKE: f64 = 0.15;
+/// How many sounds away the same sample is looked for.
+const NEIGHBOURS: usize = 8;
 /// A level that rises by this factor is an attack.
 const ATTACK: f32 = 1.8;
 /// The frames in the shortest sound, and in the median that steadies a pitch.
@@ -73,7 +71,7 @@ impl Recorder {
     pub fn hear(&mut self, at: Cycle, value: f32) {
         while start_of(self.next_frame).0 + self.grains.len() as u64 * GRAIN < at.0 {
             self.grains.push(self.value);
-            if self.grains.len() == WINDOW + LONGEST_PERIOD + 1 {
+            if self.grains.len() == period::SPAN {
                 self.take_frame();
             }
         }
@@ -91,12 +89,15 @@ impl Recorder {
             let power = near.iter().map(|it| (it - mean).powi(2)).sum::<f32>() / near.len() as f32;
             let crossings = near.windows(2).filter(|it| it[0] < mean && it[1] >= mean);
             let hertz = |grains: f64| Hertz(self.written.hertz().0 / (grains * GRAIN as f64));
-            let span = self.writes[writes - 1] - self.writes[0];
+            // The music's own write of the volume, once a tick, must not count towards the rate.
+            let gaps = || (self.writes.windows(2).take(2 * writes)).map(|it| (it[1] - it[0]).0 as f64);
+            let usual = median(gaps()).unwrap_or(1.0);
+            let regular = gaps().filter(|gap| (gap / usual - 1.0).abs() < JITTER);
             self.frames.push(Frame {
                 number: self.next_frame,
-                interval: span.0 as f64 / (writes - 1) as f64,
+                interval: mean_of(regular),
                 level: (power.sqrt() / FULL_LEVEL).min(1.0),
-                pitch: period(&self.grains).map(|period| pitch::height(hertz(period))),
+                pitch: (self.grains.first_chunk().and_then(period::of_root)).map(|period| pitch::height(hertz(period))),
                 brightness: hertz(near.len() as f64 / crossings.count().max(1) as f64),
             });
         }
@@ -107,54 +108,106 @@ impl Recorder {
 
     pub fn finish(mut self, end: Cycle) -> Trace {
         self.hear(end, self.value);
-        let mut trace = Trace::default();
-        for run in self.frames.chunk_by(|a, b| a.number + 1 == b.number) {
-            let mut rest = run;
-            while rest.len() >= SHORTEST_SOUND {
-                let (sound, later) = rest.split_at(extent(rest));
-                self.trace_sound(sound, &mut trace);
-                rest = later;
+        let mut sounds = Vec::new();
+        for mut run in self.frames.chunk_by(|a, b| a.number + 1 == b.number) {
+            while run.len() >= SHORTEST_SOUND {
+                let (frames, later) = run.split_at(extent(run));
+                sounds.push(Sound::of(frames));
+                run = later;
             }
-            trace.push(Point {
-                at: self.clock.seconds(start_of(run[run.len() - 1].number + 1)),
-                ..Point::default()
-            });
+        }
+        let mut trace = Trace::default();
+        for (index, sound) in sounds.iter().enumerate() {
+            let mut neighbours = (1..=NEIGHBOURS)
+                .flat_map(|away| [index + away, index.wrapping_sub(away)])
+                .filter_map(|other| sounds.get(other));
+            let pitch = (sound.pitch).or_else(|| neighbours.find_map(|other| sound.pitch_as(other)));
+            self.trace_sound(sound, pitch, &mut trace);
         }
         trace
     }
 
-    fn trace_sound(&self, frames: &[Frame], trace: &mut Trace) {
-        let pitched = frames.iter().filter(|frame| frame.pitch.is_some());
-        let is_tone = pitched.count() * 2 >= frames.len();
-        let brightness = median(frames.iter().map(|frame| frame.brightness.0));
-        let mut pitch = median(frames.iter().filter_map(|frame| Some(frame.pitch?.0)));
+    /// A mixer that plays at one rate changes note within a sound, so the pitch is followed through it.
+    fn trace_sound(&self, sound: &Sound, mut pitch: Option<Cents>, trace: &mut Trace) {
+        let frames = sound.frames;
+        let at = |number| self.clock.seconds(start_of(number));
+        let brightness = mean_of(frames.iter().map(|frame| frame.brightness.0));
+        // The last frames already hear the next sound.
+        let clear = &frames[..frames.len() - SHORTEST_SOUND];
         for (index, frame) in frames.iter().enumerate() {
             let first = index.saturating_sub(STEADYING / 2);
-            let first = first.min(frames.len().saturating_sub(STEADYING + SHORTEST_SOUND));
-            let around = frames[first..].iter().take(STEADYING);
-            let local = median(around.filter_map(|frame| Some(frame.pitch?.0)));
-            pitch = match (pitch, local) {
-                (Some(held), Some(local)) if !is_harmonic(Cents(local - held)) => Some(local),
-                _ => pitch,
-            };
+            let local = clear.get(first..first + STEADYING).and_then(agreed_pitch);
+            if let (Some(held), Some(local)) = (pitch, local)
+                && !is_harmonic(local - held)
+            {
+                pitch = Some(local);
+            }
             trace.push(Point {
-                at: self.clock.seconds(start_of(frame.number)),
-                pitch: if is_tone {
-                    pitch.map(Cents)
-                } else {
-                    brightness.map(|hertz| pitch::height(Hertz(hertz)))
-                },
-                waveform: if is_tone {
-                    Waveform::Sample
-                } else {
-                    Waveform::Noise
-                },
+                at: at(frame.number),
+                pitch: pitch.or(Some(pitch::height(Hertz(brightness)))),
+                waveform: pitch.map_or(Waveform::Noise, |_| Waveform::Sample),
                 level: frame.level,
                 is_held: true,
                 is_struck: index == 0,
             });
         }
+        trace.push(Point {
+            at: at(frames[frames.len() - 1].number + 1),
+            ..Point::default()
+        });
     }
+}
+
+/// One playing of a sample.
+struct Sound<'a> {
+    frames: &'a [Frame],
+    pitch: Option<Cents>,
+    interval: f64,
+    /// The level and the crossings for each write with which it opens, which no rate changes.
+    opening: [f64; 2],
+}
+
+impl<'a> Sound<'a> {
+    fn of(frames: &'a [Frame]) -> Self {
+        let pitches = || frames.iter().filter_map(|frame| Some(frame.pitch?.0));
+        let interval = usual_interval(frames);
+        let count = (OPENING_WRITES * interval / start_of(1).0 as f64).ceil() as usize;
+        let opening = || frames.iter().take(count);
+        Self {
+            frames,
+            pitch: median(pitches()).map(Cents).filter(|_| pitches().count() * 2 >= frames.len()),
+            interval,
+            opening: [
+                mean_of(opening().map(|frame| frame.level.into())),
+                mean_of(opening().map(|frame| frame.brightness.0 * interval)),
+            ],
+        }
+    }
+
+    /// A short note may be all attack. Its pitch is then known from a longer playing of the same sample.
+    fn pitch_as(&self, other: &Self) -> Option<Cents> {
+        let mut measures = self.opening.iter().zip(other.opening);
+        let is_same = measures.all(|(own, other)| (own / other).ln().abs() < ALIKE);
+        let faster = Hertz(1.0 / self.interval).cents_above(Hertz(1.0 / other.interval));
+        Some(other.pitch.filter(|_| is_same)? + faster)
+    }
+}
+
+/// The pitch that nearly all of the frames have.
+fn agreed_pitch(frames: &[Frame]) -> Option<Cents> {
+    let pitches = || frames.iter().filter_map(|frame| frame.pitch);
+    let middle = Cents(median(pitches().map(|pitch| pitch.0))?);
+    let agreeing = pitches().filter(|&pitch| is_harmonic(pitch - middle));
+    (agreeing.count() + 2 >= frames.len()).then_some(middle)
+}
+
+fn usual_interval(frames: &[Frame]) -> f64 {
+    median(frames.iter().map(|frame| frame.interval)).unwrap_or(1.0)
+}
+
+fn mean_of(values: impl Iterator<Item = f64>) -> f64 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), it| (sum + it, count + 1.0));
+    sum / f64::max(count, 1.0)
 }
 
 fn start_of(frame: u64) -> Cycle {
@@ -170,8 +223,7 @@ fn is_harmonic(interval: Cents) -> bool {
 
 /// How many frames belong to the sound that the first one opens.
 fn extent(frames: &[Frame]) -> usize {
-    let usual = |frames: &[Frame]| median(frames.iter().map(|it| it.interval)).unwrap_or(1.0);
-    let rate = usual(&frames[..SHORTEST_SOUND]);
+    let rate = usual_interval(&frames[..SHORTEST_SOUND]);
     let differs = |frame: &Frame| (frame.interval / rate).ln().abs() > OTHER_RATE.ln();
     (SHORTEST_SOUND..=frames.len() - SHORTEST_SOUND)
         .find(|&index| {
@@ -188,26 +240,3 @@ fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
     values.get(values.len() / 2).copied()
 }
 
-/// In grains, by the normalised difference function of de Cheveigné and Kawahara's YIN.
-fn period(grains: &[f32]) -> Option<f64> {
-    let mut differences = [1.0; LONGEST_PERIOD + 1];
-    let mut total = 0.0;
-    for (lag, slot) in differences.iter_mut().enumerate().skip(1) {
-        let pairs = grains[..WINDOW].iter().zip(&grains[lag..]);
-        let difference: f32 = pairs.map(|(a, b)| (a - b) * (a - b)).sum();
-        total += difference;
-        *slot = difference * lag as f32 / total.max(f32::EPSILON);
-    }
-    let lags = SHORTEST_PERIOD..LONGEST_PERIOD;
-    let best = differences[lags.clone()]
-        .iter()
-        .copied()
-        .fold(1.0, f32::min);
-    let lag = lags.into_iter().find(|&lag| {
-        differences[lag] <= (best + NEARLY_BEST).min(APERIODICITY)
-            && differences[lag] <= differences[lag + 1]
-    })?;
-    let [before, at, after] = [lag - 1, lag, lag + 1].map(|lag| f64::from(differences[lag]));
-    let shift = (before - after) / (2.0 * (before - 2.0 * at + after)).max(f64::EPSILON);
-    Some(lag as f64 + shift.clamp(-0.5, 0.5))
-}

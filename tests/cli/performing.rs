@@ -1,0 +1,99 @@
+//! MIDI files in the `performance` style.
+
+use midly::{Format, MetaMessage, MidiMessage, Smf, Timing, TrackEvent, TrackEventKind};
+
+use crate::common::Psid;
+use crate::harness::Sandbox;
+
+fn export(sandbox: &Sandbox, arguments: &str) -> Vec<u8> {
+    let command = format!("export {arguments} --midi-style performance --force -o out.mid");
+    sandbox.run(&command, 0);
+    sandbox.read("out.mid")
+}
+
+/// At 120 beats a minute.
+fn timed<'a>(file: &Smf, track: &[TrackEvent<'a>]) -> Vec<(f64, TrackEventKind<'a>)> {
+    let Timing::Metrical(quarter) = file.header.timing else {
+        panic!("not metrical")
+    };
+    let mut now = 0.0;
+    let time = |event: &TrackEvent<'a>| {
+        now += f64::from(event.delta.as_int()) / f64::from(quarter.as_int()) / 2.0;
+        (now, event.kind)
+    };
+    track.iter().map(time).collect()
+}
+
+fn names(file: &Smf) -> Vec<String> {
+    let name = |event: &TrackEvent| match event.kind {
+        TrackEventKind::Meta(MetaMessage::TrackName(name)) => String::from_utf8(name.into()).ok(),
+        _ => None,
+    };
+    file.tracks.iter().flatten().filter_map(name).collect()
+}
+
+#[test]
+fn each_voice_has_a_track_and_the_file_lasts_as_long_as_the_wav() {
+    let sandbox = Sandbox::new();
+    let bytes = export(&sandbox, "--tune title/1 --length 6");
+    let file = Smf::parse(&bytes).unwrap();
+    assert_eq!(file.header.format, Format::Parallel);
+    assert_eq!(names(&file), ["Title theme", "Voice 1", "Voice 2", "Voice 3", "Drums"]);
+    for (track, expected) in file.tracks[1..].iter().zip([0, 1, 2, 9]) {
+        assert!((timed(&file, track).last().unwrap().0 - 6.0).abs() < 0.001);
+        for event in track {
+            if let TrackEventKind::Midi { channel, .. } = event.kind {
+                assert_eq!(channel, expected);
+            }
+        }
+    }
+    assert_eq!(bytes, export(&sandbox, "--tune title/1 --length 6"));
+    let muted = export(&sandbox, "--tune title/1 --length 6 --mute 1,3");
+    assert_eq!(names(&Smf::parse(&muted).unwrap()), ["Title theme", "Voice 2"]);
+}
+
+#[test]
+fn the_other_pitch_keeps_the_note_and_bends_it_65_cents() {
+    let bytes = export(&Sandbox::new(), "--tune anthem/0 --length 1 --pitch ntsc");
+    let file = Smf::parse(&bytes).unwrap();
+    let (mut range, mut cents) = (0.0, 0.0);
+    let first = file.tracks[1].iter().find_map(|event| {
+        let TrackEventKind::Midi { message, .. } = event.kind else {
+            return None;
+        };
+        match message {
+            MidiMessage::Controller { controller, value } if controller == 6 => {
+                range = f64::from(value.as_int());
+            }
+            MidiMessage::PitchBend { bend } => cents = bend.as_f64() * range * 100.0,
+            MidiMessage::NoteOn { key, .. } => return Some(key.as_int()),
+            _ => {}
+        }
+        None
+    });
+    assert_eq!((first, cents.round()), (Some(67), 65.0));
+}
+
+#[test]
+fn markers_enclose_one_pass_of_a_loop() {
+    let bytes = export(&Sandbox::new(), "--tune mountain/1");
+    let file = Smf::parse(&bytes).unwrap();
+    let conductor = timed(&file, &file.tracks[0]);
+    let at = |text: &[u8]| {
+        let marker = TrackEventKind::Meta(MetaMessage::Marker(text));
+        conductor.iter().find(|it| it.1 == marker).unwrap().0
+    };
+    // 16 bars of 60 frames.
+    assert!((at(b"loopEnd") - at(b"loopStart") - 960.0 / 50.1245).abs() < 0.002);
+}
+
+#[test]
+fn a_silent_tune_is_an_error_and_leaves_no_file() {
+    let sandbox = Sandbox::new();
+    sandbox.add("quiet.sid", &Psid::new(&[], &[]));
+    for length in ["", "--length 2"] {
+        let command = format!("export quiet.sid -o out.mid {length}");
+        sandbox.run(command.trim(), 1).says(&["silent"]);
+        assert!(!sandbox.path("out.mid").exists());
+    }
+}
