@@ -172,7 +172,7 @@ impl Sound {
     }
 }
 
-pub fn cause_of_silence(task: &Task) -> String {
+fn cause_of_silence(task: &Task) -> String {
     let measure = || analysis::measure(task.job.tune, task.job.rendition.standard).ok();
     match task.timing.ending.or_else(measure) {
         Some(Ending::Silent(cause)) => cause.to_string(),

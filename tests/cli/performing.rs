@@ -3,12 +3,12 @@
 use midly::{Format, MetaMessage, MidiMessage, Smf, Timing, TrackEvent, TrackEventKind};
 
 use crate::common::Psid;
-use crate::harness::Sandbox;
+use crate::harness::Scratch;
 
-fn export(sandbox: &Sandbox, arguments: &str) -> Vec<u8> {
+fn export(scratch: &Scratch, arguments: &str) -> Vec<u8> {
     let command = format!("export {arguments} --midi-style performance --force -o out.mid");
-    sandbox.run(&command, 0);
-    sandbox.read("out.mid")
+    scratch.run(&command, 0);
+    scratch.read("out.mid")
 }
 
 /// At 120 beats a minute.
@@ -34,11 +34,14 @@ fn names(file: &Smf) -> Vec<String> {
 
 #[test]
 fn each_voice_has_a_track_and_the_file_lasts_as_long_as_the_wav() {
-    let sandbox = Sandbox::new();
-    let bytes = export(&sandbox, "--tune title/1 --length 6");
+    let scratch = Scratch::new();
+    let bytes = export(&scratch, "--tune title/1 --length 6");
     let file = Smf::parse(&bytes).unwrap();
     assert_eq!(file.header.format, Format::Parallel);
-    assert_eq!(names(&file), ["Title theme", "Voice 1", "Voice 2", "Voice 3", "Drums"]);
+    assert_eq!(
+        names(&file),
+        ["Title theme", "Voice 1", "Voice 2", "Voice 3", "Drums"]
+    );
     for (track, expected) in file.tracks[1..].iter().zip([0, 1, 2, 9]) {
         assert!((timed(&file, track).last().unwrap().0 - 6.0).abs() < 0.001);
         for event in track {
@@ -47,14 +50,17 @@ fn each_voice_has_a_track_and_the_file_lasts_as_long_as_the_wav() {
             }
         }
     }
-    assert_eq!(bytes, export(&sandbox, "--tune title/1 --length 6"));
-    let muted = export(&sandbox, "--tune title/1 --length 6 --mute 1,3");
-    assert_eq!(names(&Smf::parse(&muted).unwrap()), ["Title theme", "Voice 2"]);
+    assert_eq!(bytes, export(&scratch, "--tune title/1 --length 6"));
+    let muted = export(&scratch, "--tune title/1 --length 6 --mute 1,3");
+    assert_eq!(
+        names(&Smf::parse(&muted).unwrap()),
+        ["Title theme", "Voice 2"]
+    );
 }
 
 #[test]
 fn the_other_pitch_keeps_the_note_and_bends_it_65_cents() {
-    let bytes = export(&Sandbox::new(), "--tune anthem/0 --length 1 --pitch ntsc");
+    let bytes = export(&Scratch::new(), "--tune anthem/0 --length 1 --pitch ntsc");
     let file = Smf::parse(&bytes).unwrap();
     let (mut range, mut cents) = (0.0, 0.0);
     let first = file.tracks[1].iter().find_map(|event| {
@@ -76,7 +82,7 @@ fn the_other_pitch_keeps_the_note_and_bends_it_65_cents() {
 
 #[test]
 fn markers_enclose_one_pass_of_a_loop() {
-    let bytes = export(&Sandbox::new(), "--tune mountain/1");
+    let bytes = export(&Scratch::new(), "--tune mountain/1");
     let file = Smf::parse(&bytes).unwrap();
     let conductor = timed(&file, &file.tracks[0]);
     let at = |text: &[u8]| {
@@ -89,11 +95,11 @@ fn markers_enclose_one_pass_of_a_loop() {
 
 #[test]
 fn a_silent_tune_is_an_error_and_leaves_no_file() {
-    let sandbox = Sandbox::new();
-    sandbox.add("quiet.sid", &Psid::new(&[], &[]));
+    let scratch = Scratch::new();
+    scratch.add("quiet.sid", &Psid::new(&[], &[]));
     for length in ["", "--length 2"] {
         let command = format!("export quiet.sid -o out.mid {length}");
-        sandbox.run(command.trim(), 1).says(&["silent"]);
-        assert!(!sandbox.path("out.mid").exists());
+        scratch.run(command.trim(), 1).says(&["silent"]);
+        assert!(!scratch.path("out.mid").exists());
     }
 }

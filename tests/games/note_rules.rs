@@ -46,7 +46,10 @@ impl Stream {
     fn play(self, control: u8, notes: &[f64], frames: u64) -> Self {
         notes.iter().fold(self, |stream, &note| {
             let [low, high] = frequency(note);
-            stream.poke(0, low, 0).poke(1, high, 0).poke(4, control, frames * FRAME)
+            stream
+                .poke(0, low, 0)
+                .poke(1, high, 0)
+                .poke(4, control, frames * FRAME)
         })
     }
 
@@ -71,22 +74,38 @@ impl Stream {
 fn a_step_under_a_held_gate_is_a_note() {
     let events = Stream::new().play(SAW, &[60.0, 61.0, 64.0], 6).events();
     assert_eq!(names(&events), ["C4", "C#4", "E4"]);
-    assert_eq!(Vec::from_iter(events.iter().map(|it| it.is_legato)), [false, true, true]);
+    assert_eq!(
+        Vec::from_iter(events.iter().map(|it| it.is_legato)),
+        [false, true, true]
+    );
 }
 
 #[test]
 fn a_wide_vibrato_is_one_note_with_bends() {
     let wave = [60.0, 60.7, 61.4, 60.7, 60.0, 59.3, 58.6, 59.3].repeat(4);
-    let events = Stream::new().play(SAW, &[60.0], 10).play(SAW, &wave, 1).events();
+    let events = Stream::new()
+        .play(SAW, &[60.0], 10)
+        .play(SAW, &wave, 1)
+        .events();
     assert_eq!(names(&events), ["C4"]);
-    let widest = events[0].bends.iter().map(|it| it.offset.0).fold(0.0, f64::max);
+    let widest = events[0]
+        .bends
+        .iter()
+        .map(|it| it.offset.0)
+        .fold(0.0, f64::max);
     assert!((widest - 140.0).abs() < 3.0, "{widest}");
 }
 
 #[test]
 fn a_slide_is_one_note_and_a_scoop_is_named_for_where_it_lands() {
     let slide = Vec::from_iter((1..20).map(|step| 60.0 + f64::from(step) * 0.7));
-    assert_eq!(Stream::new().play(SAW, &[60.0], 10).play(SAW, &slide, 1).heard(), "C4");
+    assert_eq!(
+        Stream::new()
+            .play(SAW, &[60.0], 10)
+            .play(SAW, &slide, 1)
+            .heard(),
+        "C4"
+    );
     let scoop = Stream::new().play(SAW, &[58.0, 58.5, 59.0, 59.5], 1);
     assert_eq!(scoop.play(SAW, &[60.0], 20).heard(), "C4");
 }
@@ -95,14 +114,20 @@ fn a_slide_is_one_note_and_a_scoop_is_named_for_where_it_lands() {
 fn a_fast_arpeggio_is_a_chord_and_a_slow_one_is_notes() {
     let rounds = [[67.0, 64.0, 60.0].repeat(5), [69.0, 65.0, 60.0].repeat(5)].concat();
     for frames in 1..=3 {
-        assert_eq!(Stream::new().play(SAW, &rounds, frames).heard(), "C4+E4+G4 C4+F4+A4");
+        assert_eq!(
+            Stream::new().play(SAW, &rounds, frames).heard(),
+            "C4+E4+G4 C4+F4+A4"
+        );
     }
     assert_eq!(Stream::new().play(SAW, &rounds, 5).events().len(), 30);
 }
 
 #[test]
 fn frequency_0_is_a_rest() {
-    let stream = Stream::new().play(SAW, &[60.0], 10).poke(0, 0, 0).poke(1, 0, 10 * FRAME);
+    let stream = Stream::new()
+        .play(SAW, &[60.0], 10)
+        .poke(0, 0, 0)
+        .poke(1, 0, 10 * FRAME);
     let events = stream.play(SAW, &[60.0], 10).events();
     assert_eq!(names(&events), ["C4", "C4"]);
     assert!((events[0].end.seconds.0 - 0.2).abs() < 0.002);
@@ -112,16 +137,23 @@ fn frequency_0_is_a_rest() {
 fn a_hard_restart_and_an_attack_are_not_notes() {
     let note = |stream: Stream, note: f64| {
         let restarted = stream.poke(4, 0, 2 * FRAME).poke(4, 0x09, FRAME);
-        let struck = restarted.play(NOISE, &[100.0], 1).play(SAW, &[note + 12.0], 1);
+        let struck = restarted
+            .play(NOISE, &[100.0], 1)
+            .play(SAW, &[note + 12.0], 1);
         struck.play(SAW, &[note], 8)
     };
-    assert_eq!([48.0, 50.0].into_iter().fold(Stream::new(), note).heard(), "C3 D3");
+    assert_eq!(
+        [48.0, 50.0].into_iter().fold(Stream::new(), note).heard(),
+        "C3 D3"
+    );
 }
 
 #[test]
 fn noise_and_falling_tones_are_drums() {
     let hit = |stream: Stream| stream.poke(4, 0, 5 * FRAME);
-    let kick = hit(Stream::new().play(NOISE, &[100.0], 1).play(SAW, &[55.0, 48.0, 41.0, 34.0], 1));
+    let kick = hit(Stream::new()
+        .play(NOISE, &[100.0], 1)
+        .play(SAW, &[55.0, 48.0, 41.0, 34.0], 1));
     let snare = hit(kick.play(NOISE, &[72.0], 6));
     let hat = hit(snare.play(NOISE, &[100.0], 2));
     let tom = hit(hat.play(SAW, &[72.0, 69.0, 66.0, 63.0, 60.0], 1));
@@ -145,12 +177,24 @@ fn a_frequency_that_is_poked_a_byte_at_a_time_makes_one_note() {
         stream.poke(1, high, 50_000).poke(0, low, 300_000)
     };
     let stream = Stream::new().poke(4, SAW, 0);
-    assert_eq!([36.0, 38.0, 40.0, 41.0].into_iter().fold(stream, poke).heard(), "C2 D2 E2 F2");
+    assert_eq!(
+        [36.0, 38.0, 40.0, 41.0]
+            .into_iter()
+            .fold(stream, poke)
+            .heard(),
+        "C2 D2 E2 F2"
+    );
 }
 
 #[test]
 fn velocity_follows_the_envelope() {
-    let velocity = |sustain| Stream::new().poke(6, sustain, 0).play(SAW, &[60.0], 50).events()[0].velocity;
+    let velocity = |sustain| {
+        Stream::new()
+            .poke(6, sustain, 0)
+            .play(SAW, &[60.0], 50)
+            .events()[0]
+            .velocity
+    };
     // A third of the amplitude is 127 over the root of 3.
     assert!(velocity(0xF0) >= 120 && (68..=80).contains(&velocity(0x50)));
 }

@@ -26,8 +26,13 @@ type Written = (u32, Vec<u8>);
 fn source(part: &str) -> Vec<String> {
     let path = format!("{}/tunes/demo/{part}.asm", env!("CARGO_MANIFEST_DIR"));
     let text = std::fs::read_to_string(path).unwrap();
-    let lines = text.lines().map(|line| line.split(';').next().unwrap().trim());
-    lines.filter(|line| !line.is_empty()).map(str::to_owned).collect()
+    let lines = text
+        .lines()
+        .map(|line| line.split(';').next().unwrap().trim());
+    lines
+        .filter(|line| !line.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 fn after<'a>(lines: &'a [String], label: &str) -> &'a [String] {
@@ -36,7 +41,10 @@ fn after<'a>(lines: &'a [String], label: &str) -> &'a [String] {
 }
 
 fn operands(line: &str) -> Vec<&str> {
-    line.split([',', ' ']).filter(|word| !word.is_empty()).skip(1).collect()
+    line.split([',', ' '])
+        .filter(|word| !word.is_empty())
+        .skip(1)
+        .collect()
 }
 
 fn midi_number(word: &str) -> Option<u8> {
@@ -67,7 +75,11 @@ impl Reader {
                         _ => vec![0],
                     }
                 }
-                "phrase" => self.read(lines, words[0], words.get(1).map_or(0, |it| it.parse().unwrap())),
+                "phrase" => self.read(
+                    lines,
+                    words[0],
+                    words.get(1).map_or(0, |it| it.parse().unwrap()),
+                ),
                 "#d8" => {
                     for pair in words.chunks(2) {
                         if let Some(root) = midi_number(pair[0]) {
@@ -112,15 +124,27 @@ fn the_demo_s_music_and_effects_have_exactly_the_notes_of_their_source() {
                     speed: header[0].parse().unwrap(),
                     ..Reader::default()
                 };
-                while label != "0" && (reader.frame == 0 || label == ".drums" && reader.frame < frames) {
+                while label != "0"
+                    && (reader.frame == 0 || label == ".drums" && reader.frame < frames)
+                {
                     reader.read(&lines, label, 0);
                 }
                 reader
             };
-            let frames = header[1..].iter().map(|label| read(label, 0).frame).max().unwrap();
-            let voices = Vec::from_iter(header[1..].iter().map(|label| read(label, frames).written));
+            let frames = header[1..]
+                .iter()
+                .map(|label| read(label, 0).frame)
+                .max()
+                .unwrap();
+            let voices =
+                Vec::from_iter(header[1..].iter().map(|label| read(label, frames).written));
             // The driver reads two frames ahead.
-            assert_plays(tune(&album, &format!("{part}/{number}")), 3, frames, &voices);
+            assert_plays(
+                tune(&album, &format!("{part}/{number}")),
+                3,
+                frames,
+                &voices,
+            );
         }
     }
 }
@@ -130,7 +154,9 @@ fn the_demo_s_anthems_have_exactly_the_notes_of_their_source() {
     let (album, lines) = (album_of(&[]), source("anthems"));
     let speeds = operands(&after(&lines, ".speeds")[0]);
     for (number, label) in [".king", ".joy", ".emperor", ".banner"].iter().enumerate() {
-        let rows = after(&lines, label).iter().take_while(|line| line.starts_with("#d8"));
+        let rows = after(&lines, label)
+            .iter()
+            .take_while(|line| line.starts_with("#d8"));
         let words: Vec<_> = rows.flat_map(|line| operands(line)).collect();
         let (mut frame, mut voices) = (0, vec![Vec::new(); 3]);
         for row in words.chunks(4) {
@@ -159,10 +185,17 @@ fn shared_world_games_title_has_its_notes_on_either_machine() {
     let title = tune(&album, "title/1");
     let (pal, ntsc) = (Standard::Pal, Standard::Ntsc);
     for (standard, pitch, cents) in [(ntsc, ntsc, 0.0), (ntsc, pal, -65.0), (pal, pal, -65.0)] {
-        let rendition = Rendition { standard, pitch, model: None };
+        let rendition = Rendition {
+            standard,
+            pitch,
+            model: None,
+        };
         let transcript = transcribe(title, rendition, Seconds(42.0)).unwrap();
         assert!((418..=423).contains(&transcript.events().count()));
-        assert_eq!(names(&transcript.tracks[0].events)[..4], ["G4", "G4", "G4", "C5"]);
+        assert_eq!(
+            names(&transcript.tracks[0].events)[..4],
+            ["G4", "G4", "G4", "C5"]
+        );
         assert!((transcript.tuning.0 - cents).abs() < 2.0);
     }
 }
@@ -188,7 +221,12 @@ fn shared_caber_toss_has_a_melody_under_one_gate() {
 #[ignore = "needs ../shared"]
 fn shared_commando_has_an_event_for_each_gate() {
     let transcript = hubbard("Commando", 20.0);
-    let with = |notes| transcript.events().filter(|it| it.sound.notes().len() == notes).count();
+    let with = |notes| {
+        transcript
+            .events()
+            .filter(|it| it.sound.notes().len() == notes)
+            .count()
+    };
     assert!((240..=252).contains(&transcript.events().count()));
     assert!(with(0) >= 20 && with(2) >= 50);
 }

@@ -48,7 +48,7 @@ impl Cutter<'_> {
         for (index, piece) in melody::pieces(&tones).into_iter().enumerate() {
             let is_tail = piece.start >= released;
             let end = piece.end.min(if is_tail { rung_out } else { written_end });
-let is_brief = end - piece.start < THREE_FRAMES;
+            let is_brief = end - piece.start < THREE_FRAMES;
             let start = match (index, drum) {
                 (0, None) => phrase.start,
                 (0, Some(_)) if is_tail || is_brief || !piece.is_in_tune() => continue,

@@ -179,7 +179,9 @@ fn without_transients(pieces: Vec<Piece<'_>>) -> Vec<Piece<'_>> {
     for (index, piece) in pieces.into_iter().enumerate() {
         let stands = is_note(index, &piece);
         match kept.last_mut() {
-            Some(last) if !stands || last.notes == piece.notes || piece.drifts_from(last) => last.end = piece.end,
+            Some(last) if !stands || last.notes == piece.notes || piece.drifts_from(last) => {
+                last.end = piece.end
+            }
             Some(_) => kept.push(piece),
             None if stands => kept.push(Piece { start, ..piece }),
             None => {}

@@ -3,8 +3,8 @@
 //! A timer sets the rate of the writes, and the waveform repeats after so many of them. A change of
 //! rate or a rise in level starts a sound, and the period of what is written gives its pitch.
 
-use super::{Waveform, period};
 use super::trace::{Point, Trace};
+use super::{Waveform, period};
 use crate::pitch;
 use crate::time::{Cents, Clock, Cycle, Hertz};
 
@@ -90,14 +90,15 @@ impl Recorder {
             let crossings = near.windows(2).filter(|it| it[0] < mean && it[1] >= mean);
             let hertz = |grains: f64| Hertz(self.written.hertz().0 / (grains * GRAIN as f64));
             // The music's own write of the volume, once a tick, must not count towards the rate.
-            let gaps = || (self.writes.windows(2).take(2 * writes)).map(|it| (it[1] - it[0]).0 as f64);
+            let gaps = || (self.writes.windows(2).take(writes)).map(|it| (it[1] - it[0]).0 as f64);
             let usual = median(gaps()).unwrap_or(1.0);
             let regular = gaps().filter(|gap| (gap / usual - 1.0).abs() < JITTER);
             self.frames.push(Frame {
                 number: self.next_frame,
                 interval: mean_of(regular),
                 level: (power.sqrt() / FULL_LEVEL).min(1.0),
-                pitch: (self.grains.first_chunk().and_then(period::of_root)).map(|period| pitch::height(hertz(period))),
+                pitch: (self.grains.first_chunk().and_then(period::of_root))
+                    .map(|period| pitch::height(hertz(period))),
                 brightness: hertz(near.len() as f64 / crossings.count().max(1) as f64),
             });
         }
@@ -121,7 +122,8 @@ impl Recorder {
             let mut neighbours = (1..=NEIGHBOURS)
                 .flat_map(|away| [index + away, index.wrapping_sub(away)])
                 .filter_map(|other| sounds.get(other));
-            let pitch = (sound.pitch).or_else(|| neighbours.find_map(|other| sound.pitch_as(other)));
+            let pitch =
+                (sound.pitch).or_else(|| neighbours.find_map(|other| sound.pitch_as(other)));
             self.trace_sound(sound, pitch, &mut trace);
         }
         trace
@@ -175,7 +177,9 @@ impl<'a> Sound<'a> {
         let opening = || frames.iter().take(count);
         Self {
             frames,
-            pitch: median(pitches()).map(Cents).filter(|_| pitches().count() * 2 >= frames.len()),
+            pitch: median(pitches())
+                .map(Cents)
+                .filter(|_| pitches().count() * 2 >= frames.len()),
             interval,
             opening: [
                 mean_of(opening().map(|frame| frame.level.into())),
@@ -223,7 +227,7 @@ fn is_harmonic(interval: Cents) -> bool {
 
 /// How many frames belong to the sound that the first one opens.
 fn extent(frames: &[Frame]) -> usize {
-    let rate = usual_interval(&frames[..SHORTEST_SOUND]);
+    let rate = usual_interval(&frames[..frames.len().min(2 * SHORTEST_SOUND)]);
     let differs = |frame: &Frame| (frame.interval / rate).ln().abs() > OTHER_RATE.ln();
     (SHORTEST_SOUND..=frames.len() - SHORTEST_SOUND)
         .find(|&index| {
@@ -239,4 +243,3 @@ fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
     values.sort_by(f64::total_cmp);
     values.get(values.len() / 2).copied()
 }
-

@@ -86,8 +86,8 @@ impl Tracer {
             });
             if is_frequency {
                 burst.bytes[usize::from(offset)] = true;
-            } else {
-                burst.strikes |= changed & write.value & register::GATE != 0;
+            } else if !burst.strikes && changed & write.value & register::GATE != 0 {
+                (burst.start, burst.strikes) = (write.cycle, true);
             }
         }
     }

@@ -12,7 +12,7 @@ pub use options::{Meter, Options, Style};
 
 use super::ExportError;
 use super::batch::Task;
-use super::sound::cause_of_silence;
+use super::sound::Blocks;
 use super::tags::Tags;
 use super::target::Target;
 use crate::analysis::{Ending, notes};
@@ -27,7 +27,9 @@ pub fn write(task: &mut Task, target: &Target) -> Result<(), ExportError> {
         task.reach(done)
     })?;
     if transcript.events().next().is_none() {
-        return Err(ExportError::Silent(cause_of_silence(task)));
+        // Only the sound can tell silence from what has no notes, such as clicks.
+        Blocks::open(task)?;
+        task.note("no notes were found in it, so its MIDI file is empty");
     }
     let markers = markers(task);
     let mut arrangement = match task.settings.midi.style {
