@@ -15,6 +15,9 @@ pub const LONGEST: Seconds = Seconds(24.0 * 3600.0);
 /// Long enough to show what a silent tune is doing instead.
 const SHORTEST_SILENT_LOG: Seconds = Seconds(10.0);
 
+/// A voice that has lost its waveform can still thump as its envelope closes.
+const AFTER_THE_END: Seconds = Seconds(0.1);
+
 /// One of the files that a job makes.
 pub struct Product {
     pub format: Format,
@@ -163,8 +166,10 @@ impl Timing {
         }
         let ending = analysis::measure_sound(job.tune, job.rendition.standard)?;
         let mut span = Span::of(job.tune.kind, ending, settings.wishes);
-        if matches!(ending, Ending::Silent(_)) {
-            span.length = span.length.max(SHORTEST_SILENT_LOG);
+        match ending {
+            Ending::Silent(_) => span.length = span.length.max(SHORTEST_SILENT_LOG),
+            Ending::Ends { .. } => span.length += AFTER_THE_END,
+            _ => {}
         }
         check_length(job, settings, span.length)?;
         Ok(Self {

@@ -61,7 +61,7 @@ fn with_the_tempo_the_file_holds_the_whole_tune_once() {
     let end = 4.0 + 20.0 / 50.125;
     assert!(wav.peak(end - 0.1, end - 0.05) > -30.0);
     assert!(wav.peak(end + 0.07, wav.seconds()) < -40.0);
-    assert!(wav.seconds() < end + 0.25);
+    assert!(wav.seconds() < end + 0.35);
 }
 
 #[test]

@@ -38,34 +38,29 @@ fn normalising_moves_a_whole_album_by_one_gain() {
 }
 
 /// A file for three chips, each given the same writes.
-fn three_chips(writes: &[(u8, u8)]) -> Vec<u8> {
+fn three_chips(writes: &[(u8, u8)], play: &[u8]) -> Vec<u8> {
     let on_chip = |base: u8| {
         writes
             .iter()
             .map(move |&(register, value)| (base + register, value))
     };
     let writes: Vec<_> = [0, 0x20, 0x40].into_iter().flat_map(on_chip).collect();
-    let mut bytes = Psid::new(&sid_writes(&writes), &[]).bytes();
+    let mut bytes = Psid::new(&sid_writes(&writes), play).bytes();
     bytes[5] = 4; // the version that brought a third chip
     bytes[0x7A..0x7C].copy_from_slice(&[0x42, 0x44]);
     bytes
 }
 
 #[test]
-fn nine_voices_in_unison_are_turned_down_and_not_clipped() {
-    // A narrow pulse lies all on one side of zero.
-    let voice = |at: u8| {
-        [
-            (at + 1, 4),
-            (at + 2, 0xC0),
-            (at + 3, 15),
-            (at + 6, 0xF0),
-            (at + 4, 0x41),
-        ]
-    };
+fn what_would_clip_is_turned_down() {
+    // The test bit holds nine pulses high, and the volume jumps between 0 and 15.
+    let voice = |at: u8| [(at + 6, 0xF0), (at + 4, 0x49)];
+    // INC $1200, LDA $1200, AND #$10, BEQ +2, LDA #15, then STA to each chip's volume
+    let mut play = vec![0xEE, 0, 0x12, 0xAD, 0, 0x12, 0x29, 0x10, 0xF0, 2, 0xA9, 15];
+    play.extend([0x18, 0x38, 0x58].map(|low| [0x8D, low, 0xD4]).concat());
     let writes = [&[(24, 15)][..], &[0, 7, 14].map(voice).concat()].concat();
     let scratch = Scratch::new();
-    fs::write(scratch.path("tune.sid"), three_chips(&writes)).unwrap();
+    fs::write(scratch.path("tune.sid"), three_chips(&writes, &play)).unwrap();
     let run = scratch.run("export tune.sid --mono --length 1 -o -", 0);
     let peak = Wav::parse(&run.says(&["turned down"]).stdout).peak(0.0, 1.0);
     assert!((-0.5..-0.05).contains(&peak), "{peak}");
@@ -110,7 +105,7 @@ fn stems_line_up_with_the_mix_and_silent_ones_are_written() {
 fn each_chip_has_stems_of_its_own() {
     let scratch = Scratch::new();
     let tone = [(24, 15), (8, (A4 >> 8) as u8), (13, 0xF0), (11, 0x21)];
-    fs::write(scratch.path("tune.sid"), three_chips(&tone)).unwrap();
+    fs::write(scratch.path("tune.sid"), three_chips(&tone, &[])).unwrap();
     assert_eq!(
         assert_stems_add_up(&scratch, "tune.sid --length 1").len(),
         12
