@@ -8,6 +8,8 @@ use super::pulse::{Pulse, STEPS};
 /// A note of this many seconds has an ordinary weight.
 const ORDINARY: f64 = 0.25;
 const LONGEST: f64 = 2.0;
+/// The strokes by which a tune's opening is known again.
+const OPENING: usize = 20;
 
 /// A note, a chord or a drum of one voice, in steps of the pulse.
 struct Stroke {
@@ -63,7 +65,7 @@ impl Accents {
             let depth = stroke.keys.first().map_or(0.0, |&key| {
                 ((middle - f64::from(key)) / (middle - bass).max(5.0)).clamp(0.0, 1.3)
             });
-            let weight = (seconds.min(LONGEST) / ORDINARY).ln_1p() * (1.0 + 0.7 * depth);
+            let weight = (seconds.min(LONGEST) / ORDINARY).ln_1p() * (1.0 + 2.2 * depth);
             *weights.entry(stroke.step).or_default() +=
                 if stroke.keys.is_empty() { 0.3 } else { weight };
         }
@@ -100,22 +102,61 @@ impl Accents {
         (2 * (self.last - self.first) >= 3 * lag).then(|| mean(alike))
     }
 
-    /// The lowest note that starts at a step.
-    fn bass_at(&self, step: i64) -> Option<u8> {
-        let strokes = self.by_place.range((step, 0)..(step + 1, 0));
-        strokes
-            .filter_map(|(_, &index)| self.strokes[index].keys.first().copied())
-            .min()
+    /// How strongly weight at one step goes with weight `lag` steps later.
+    pub fn resonance(&self, lag: i64) -> f64 {
+        let pairs = self.weights.iter();
+        pairs.filter_map(|(step, weight)| Some(weight * self.weights.get(&(step + lag))?)).sum()
+    }
+
+    /// The steps after which the tune first starts again from the top, note for note.
+    pub fn restart(&self) -> Option<i64> {
+        let opening = self.strokes.get(..OPENING)?;
+        let mut lags = self.weights.keys().skip(1).map(|step| step - self.first);
+        lags.find(|lag| {
+            opening.iter().all(|stroke| {
+                let later = self.by_place.get(&(stroke.step + lag, stroke.voice));
+                later.is_some_and(|&later| self.strokes[later].keys == stroke.keys)
+            })
+        })
+    }
+
+    fn strokes_at(&self, step: i64) -> impl Iterator<Item = &Stroke> {
+        let places = self.by_place.range((step, 0)..(step + 1, 0));
+        places.map(|(_, &index)| &self.strokes[index]).filter(|stroke| !stroke.keys.is_empty())
     }
 
     /// How like a downbeat each beat from `start` is, in standard deviations.
     pub fn downbeats(&self, start: i64, beat: i64) -> Vec<f64> {
-        let count = ((self.last - start) / beat + 1).max(1) as usize;
+        let count = ((self.last - start) / beat + 1).max(1);
+        let steps = (0..count).map(|index| start + index * beat);
+        let lengths = steps.clone().map(|step| {
+            let top = self.strokes_at(step).max_by_key(|stroke| stroke.keys.last());
+            top.map_or(0.0, |stroke| stroke.length.min(2 * beat) as f64)
+        });
+        // A note that is longer than the one before it is an arrival.
+        let arrivals = steps.map(|step| {
+            let before = self.weights.range(..step).next_back().map_or(beat, |(at, _)| step - at);
+            let after = self.weights.range(step + 1..).next().map_or(beat, |(at, _)| at - step);
+            let is_struck = self.weights.contains_key(&step);
+            f64::from(is_struck) * (after as f64 / before as f64).ln().clamp(-1.0, 1.5)
+        });
+        // Of the three cues, a change of harmony is by far the most to be trusted.
+        let cues = [
+            (0.18, standardised(lengths.collect())),
+            (0.88, standardised(self.changes(start, beat, count as usize))),
+            (0.12, standardised(arrivals.collect())),
+        ];
+        let sum = |index: usize| cues.iter().map(|(trust, cue): &(f64, Vec<f64>)| trust * cue[index]).sum();
+        (0..count as usize).map(sum).collect()
+    }
+
+    /// How far the harmony after each beat is from that before it.
+    fn changes(&self, start: i64, beat: i64, count: usize) -> Vec<f64> {
         let mut harmonies = vec![[0.0; 12]; count];
         for stroke in &self.strokes {
             let (from, to) = (stroke.step - start, stroke.step + stroke.length - start);
-            for index in from / beat..(to / beat + 1).min(count as i64) {
-                let held = to.min((index + 1) * beat) - from.max(index * beat);
+            for index in from.max(0) / beat..(to / beat + 1).min(count as i64) {
+                let held = (to.min((index + 1) * beat) - from.max(index * beat)).max(0);
                 for key in &stroke.keys {
                     harmonies[index as usize][usize::from(key % 12)] += held as f64;
                 }
@@ -125,37 +166,14 @@ impl Accents {
             let beats = &harmonies[from..to.min(count)];
             std::array::from_fn(|class| beats.iter().map(|beat| beat[class]).sum())
         };
-        let changes = (0..count).map(|index| {
+        let change = |index: usize| {
             let over = |beats| {
                 let before = harmony(index.saturating_sub(beats), index);
                 distance(&before, &harmony(index, index + beats))
             };
-            over(1) + over(2)
-        });
-        let weight = |index| self.weights.get(&(start + index as i64 * beat)).copied();
-        let weights = standardised(
-            (0..count)
-                .map(|index| weight(index).unwrap_or(0.0))
-                .collect(),
-        );
-        let changes = standardised(changes.collect());
-        let basses =
-            Vec::from_iter((0..count as i64).map(|index| self.bass_at(start + index * beat)));
-        let dips = (0..count).map(|index| {
-            let Some(bass) = basses[index] else {
-                return 0.0;
-            };
-            let around = basses[index.saturating_sub(1)..count.min(index + 2)].iter();
-            let above =
-                |other: &Option<u8>| other.map_or(4.0, |other| f64::from(other) - f64::from(bass));
-            around
-                .map(|other| above(other).clamp(-4.0, 4.0))
-                .sum::<f64>()
-                / 4.0
-        });
-        (weights.iter().zip(changes).zip(dips))
-            .map(|((weight, change), dip)| 0.45 * weight + 0.45 * change + 0.25 * dip)
-            .collect()
+            over(1) + 0.77 * over(2)
+        };
+        (0..count).map(change).collect()
     }
 }
 

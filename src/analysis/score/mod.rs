@@ -1,7 +1,8 @@
 //! Notes as a musician would write them: on a grid, in bars, with a tempo and a key.
 
 mod accents;
-mod bars;
+mod barring;
+mod count;
 mod beat;
 mod key;
 mod placing;
@@ -16,7 +17,7 @@ use super::notes::Transcript;
 use crate::pitch::Note;
 use crate::time::Seconds;
 use accents::Accents;
-use bars::Count;
+use count::Count;
 pub use beat::Beat;
 pub use key::Key;
 use pulse::Pulse;
@@ -157,15 +158,18 @@ impl Score {
         let mut meters = vec![(Position(0), meter)];
         if given.meter.is_none() && given.pickup.is_none() {
             let mut at = first - rest;
-            for beats in count.bars(&accents) {
-                meters.push((at, meter.with_counts(beats)));
-                at.0 += beats * meter.count().0;
+            for meter in count.barring(&accents).meters {
+                meters.push((at, meter));
+                at = at + meter.bar();
             }
             meters.dedup_by_key(|change| change.1);
         }
         let is_long = points.last()?.0 - first >= Position(bar.0 * FEWEST_BARS as i64);
+        let is_plain = |place: &Position| place.0 % (Position::QUARTER.0 / 4) == 0 || place.0 % (Position::QUARTER.0 / 3) == 0;
+        let starts = Vec::from_iter(sounds.iter().map(|sound| place(pulse.step_at(sound.start.0))));
+        let is_tidy = 4 * starts.iter().filter(|place| !is_plain(place)).count() < starts.len();
         let is_told = given.meter.is_some() && given.pickup.is_some();
-        let is_sure = is_told || is_clear && is_long && meters.len() == 1;
+        let is_sure = is_told || is_clear && is_long && is_tidy && meters.len() == 1;
         let score = Self {
             places: Vec::new(),
             meters,
@@ -178,10 +182,7 @@ impl Score {
             },
             tempos,
         };
-        let starts = sounds
-            .iter()
-            .map(|sound| place(pulse.step_at(sound.start.0)));
-        (!score.tempos.is_empty()).then(|| (score, starts.collect()))
+        (!score.tempos.is_empty()).then_some((score, starts))
     }
 
     fn on_plain_grid(sounds: &[Sound], sorted: &[Sound], given: Given) -> (Self, Vec<Position>) {

@@ -66,6 +66,17 @@ fn separate(voice: &[usize], sounds: &[Sound], starts: &mut [Position], score: &
                 .chain([ceiling]);
             bounded.is_sorted_by(|a, b| a < b)
         };
+        let (place, graces) = (starts[heap[0]].0, heap.len() as i64 - 1);
+        let main = sounds[heap[heap.len() - 1]];
+        if graces > 0 && (main.end - main.start).0 > 2.0 * (main.start - sounds[heap[0]].start).0 {
+            // Grace notes come before the beat, and leave it to the note that they lead to.
+            let before = |grid| Vec::from_iter((0..=graces).map(|nth| place - (graces - nth) * grid));
+            if let Some(places) = [QUARTER / 8, QUARTER / 16].map(before).into_iter().find(fits) {
+                (heap.iter().zip(places)).for_each(|(&sound, place)| starts[sound] = Position(place));
+                floor = place;
+                continue;
+            }
+        }
         let spread = (heap.len() > 1).then(|| GRIDS.into_iter().map(on_grid).find(fits));
         let first = starts[heap[0]].0.max(floor + 1);
         let places = spread.flatten().unwrap_or_else(|| {

@@ -6,8 +6,8 @@ use super::Sound;
 
 /// The steps in a pulse: enough for halves, thirds and quarters.
 pub const STEPS: i64 = 12;
-/// Notes that start within this many seconds start together.
-const TOGETHER: f64 = 0.028;
+/// Notes that start within this many seconds start together: an echo, or a grace note.
+const TOGETHER: f64 = 0.045;
 /// Seconds by which a note may miss its time, as drivers count in whole frames,
 const JITTER: f64 = 0.013;
 /// and the share of the wait for it.
@@ -176,6 +176,8 @@ impl Reading {
         let wait = time - self.time;
         let expected = (wait / self.period * STEPS as f64).round() as i64;
         let spread = JITTER.hypot(LOOSENESS * wait);
+        let lateness = wait - expected as f64 / STEPS as f64 * self.period;
+        let is_on_time = oddness(self.step + expected, self.period).is_some() && lateness.abs() < JITTER / 2.0;
         for steps in (expected - STEPS / 2).max(0)..=expected + STEPS / 2 {
             let step = self.step + steps;
             let odd = if steps == 0 {
@@ -220,7 +222,7 @@ impl Reading {
                 miss,
             );
             let change = (wait / pulses / self.period).ln().abs();
-            if (0.03..0.45).contains(&change) && steps % (STEPS / 2) == 0 {
+            if !is_on_time && (0.03..0.45).contains(&change) && steps % (STEPS / 2) == 0 {
                 add(time, wait / pulses, CHANGE_OF_SPEED * (0.6 + 2.0 * change));
             }
         }

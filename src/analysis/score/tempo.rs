@@ -4,7 +4,7 @@ use super::Position;
 use crate::time::Seconds;
 
 /// A note may be this many seconds from its real time before the tempo has to change.
-const SLACK: f64 = 0.075;
+const SLACK: f64 = 0.09;
 
 /// A tempo, from a place in the score until the next mark.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -16,8 +16,6 @@ const EASIEST_DOTTED: f64 = 96.0;
 const NEAR: f64 = 0.08;
 /// A reading that leads the next by less than this is a guess.
 const CLEAR_LEAD: f64 = 0.12;
-/// The evidence, in standard deviations, that a bar of another length has to gain.
-const ODD_BAR: f64 = 5.0;
 
 /// A way to count a tune.
 #[derive(Clone)]
@@ -31,7 +29,7 @@ pub struct Count {
 }
 
 impl Count {
-    fn bar(&self) -> i64 {
+    pub fn bar(&self) -> i64 {
         self.beat * self.meter.counts()
     }
 
@@ -51,7 +49,17 @@ impl Count {
         };
         let mut counts: Vec<_> = BEATS.iter().flat_map(|&beat| judge.counts(beat)).collect();
         counts.sort_by(|a, b| b.merit.total_cmp(&a.merit));
-        let best = counts.first()?;
+        let leader = counts.first()?;
+        // Half a beat that is missing upsets every measure but that of the bars themselves.
+        let best = match accents.restart() {
+            Some(lag) if lag % leader.beat != 0 && lag > 3 * leader.bar() => {
+                let alike = counts.iter().filter(|it| (it.meter, it.beat) == (leader.meter, leader.beat));
+                let on_beat = alike.filter(|it| (accents.first - it.start) % it.beat == 0);
+                let fits = on_beat.map(|it| (it.barring(accents).evidence, it));
+                fits.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(leader, |(_, count)| count)
+            }
+            _ => leader,
+        };
         // To count twice as fast, or to halve the bars, is a matter of taste.
         let agrees = |other: &&Self| {
             let (short, long) = (best.bar().min(other.bar()), best.bar().max(other.bar()));
@@ -61,27 +69,9 @@ impl Count {
         let is_clear = rival.is_none_or(|rival| best.merit - rival.merit >= CLEAR_LEAD);
         Some((best.clone(), is_clear))
     }
-
-    /// The beats in each bar. A short bar is put in where the accents move for good.
-    pub fn bars(&self, accents: &Accents) -> Vec<i64> {
-        let evidence = accents.downbeats(self.start, self.beat);
-        let (usual, end) = (self.meter.counts() as usize, evidence.len());
-        let mut best = vec![(0.0, usual); end + usual];
-        for at in (0..end).rev() {
-            let option = |beats: usize| {
-                let price = if beats == usual { 0.0 } else { ODD_BAR };
-                (evidence[at] - price + best[at + beats].0, beats)
-            };
-            // The first bar holds the upbeat, and stays whole.
-            let lengths = (if at == 0 { usual } else { 2.min(usual) }..=usual).map(option);
-            best[at] = (lengths.max_by(|a, b| a.0.total_cmp(&b.0))).unwrap_or((0.0, usual));
-        }
-        let starts = std::iter::successors(Some(0), |&at| (at < end).then(|| at + best[at].1));
-        let starts = starts.take_while(|&at| at < end);
-        starts.map(|at| best[at].1 as i64).collect()
-    }
 }
 
+/// Gives each count a merit. The weights were fitted to labelled tunes, as docs/score.md tells.
 struct Judge<'a> {
     pulse: &'a Pulse,
     accents: &'a Accents,
@@ -137,8 +127,8 @@ impl Judge<'_> {
                 } else {
                     0.0
                 };
-                let merit = pace + liking + suits + 1.5 * explained + 1.5 * firmness + 0.8 * struck
-                    - 3.0 * clash
+                let merit = pace + liking + suits + 1.36 * explained + 0.62 * firmness + 1.65 * struck
+                    - clash
                     + self.regularity(beat, beats);
                 for upbeat in 0..beats {
                     let start = start - (beats - upbeat) % beats * beat;
@@ -148,7 +138,7 @@ impl Judge<'_> {
                         start,
                         merit,
                     };
-                    count.merit += stress(&evidence, upbeat, beats) + self.framing(&count);
+                    count.merit += stress(&evidence, upbeat, beats) + self.opening(&count);
                     counts.push(count);
                 }
             }
@@ -165,7 +155,14 @@ impl Judge<'_> {
             let (most, all) = (weights.clone().fold(0.0, f64::max), weights.sum::<f64>());
             1.0 - (all - most) / (parts - 1) as f64 / most
         };
-        (contrast(5 - parts) - contrast(parts)).max(0.0)
+        // This needs no phase, so it holds where a bar of another length shifts the beat.
+        let resonance = |parts: i64| {
+            let multiples = if parts == 2 { [2, 4, 8] } else { [3, 6, 9] };
+            multiples.map(|parts| self.accents.resonance(parts * part)).iter().sum::<f64>()
+        };
+        let (own, other) = (resonance(parts), resonance(5 - parts));
+        3.21 * (contrast(5 - parts) - contrast(parts)).max(0.0)
+            + 4.36 * ((other - own) / other.max(f64::EPSILON)).max(0.0)
     }
 
     /// The metres to try, and how common each is.
@@ -173,8 +170,8 @@ impl Judge<'_> {
         let meter = |beats, unit| Meter { beats, unit };
         match self.given.meter {
             Some(meter) => vec![(meter, 0.0)],
-            None if is_compound => vec![(meter(6, 8), 0.0), (meter(9, 8), -0.5)],
-            None => vec![(meter(4, 4), 0.0), (meter(3, 4), -0.2), (meter(2, 4), -0.4)],
+            None if is_compound => vec![(meter(6, 8), -0.32), (meter(9, 8), -0.82)],
+            None => vec![(meter(4, 4), 0.0), (meter(3, 4), -0.55), (meter(2, 4), -1.51)],
         }
     }
 
@@ -189,7 +186,7 @@ impl Judge<'_> {
             false => EASIEST * Position::QUARTER.quarters() / meter.count().quarters(),
         };
         let octaves = (rate / easiest).log2();
-        (octaves.abs() < 1.5).then_some(-2.2 * octaves * octaves)
+        (octaves.abs() < 1.5).then_some(-2.99 * octaves * octaves)
     }
 
     /// Music repeats itself after one, two and four bars, and loops after a whole number.
@@ -206,22 +203,22 @@ impl Judge<'_> {
                 spans > 0.5 && (spans - spans.round()).abs() * (span as f64) < beat as f64 / 4.0,
             )
         };
-        3.0 * mean(alike) + 0.6 * fits(bar) + 0.2 * fits(4 * bar)
+        4.05 * mean(alike) + 0.6 * fits(bar) + 0.2 * fits(4 * bar)
     }
 
-    /// Tunes mostly start on a barline or just before one, and end on one.
-    fn framing(&self, count: &Count) -> f64 {
+    /// Tunes mostly start on a barline or just before one, and not with a syncopation.
+    fn opening(&self, count: &Count) -> f64 {
         let (first, last, bar) = (self.accents.first, self.accents.last, count.bar());
         let upbeat = (count.start - first).rem_euclid(bar);
+        let second = self.accents.weights.keys().nth(1).map_or(0, |step| step - first);
         let is_long = self.period.is_some() || last - first > 32 * bar;
-        let opening = match upbeat {
-            0 if is_long => 0.7,
-            0 => 0.35,
-            _ if 2 * upbeat < bar => 0.1,
+        match upbeat {
+            0 if is_long => 1.42,
+            0 => 0.52,
+            _ if second > upbeat || second >= count.beat && upbeat % count.beat != 0 => -1.0,
+            _ if 2 * upbeat < bar => 0.61,
             _ => 0.0,
-        };
-        let closes = self.period.is_none() && (last - count.start) % bar == 0;
-        opening + 0.25 * f64::from(closes)
+        }
     }
 }
 
@@ -233,5 +230,5 @@ fn stress(evidence: &[f64], upbeat: i64, beats: i64) -> f64 {
         // A few bars prove little.
         values.clone().sum::<f64>() / (values.count() + 1) as f64
     };
-    on(0) + if beats == 4 { 0.3 * on(2) } else { 0.0 }
+    on(0) + if beats == 4 { 0.35 * on(2) } else { 0.0 }
 }
