@@ -129,6 +129,7 @@ impl Accents {
     pub fn downbeats(&self, start: i64, beat: i64) -> Vec<f64> {
         let count = ((self.last - start) / beat + 1).max(1);
         let steps = (0..count).map(|index| start + index * beat);
+        let weights = steps.clone().map(|step| self.weights.get(&step).copied().unwrap_or(0.0));
         let lengths = steps.clone().map(|step| {
             let top = self.strokes_at(step).max_by_key(|stroke| stroke.keys.last());
             top.map_or(0.0, |stroke| stroke.length.min(2 * beat) as f64)
@@ -140,8 +141,9 @@ impl Accents {
             let is_struck = self.weights.contains_key(&step);
             f64::from(is_struck) * (after as f64 / before as f64).ln().clamp(-1.0, 1.5)
         });
-        // Of the three cues, a change of harmony is by far the most to be trusted.
+        // Of these cues, a change of harmony is by far the most to be trusted.
         let cues = [
+(0.06, standardised(weights.collect())),
             (0.18, standardised(lengths.collect())),
             (0.88, standardised(self.changes(start, beat, count as usize))),
             (0.12, standardised(arrivals.collect())),

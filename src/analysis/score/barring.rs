@@ -5,7 +5,7 @@ use super::accents::Accents;
 use super::count::Count;
 
 /// The evidence, in standard deviations, that a bar of another length has to gain.
-const ODD_BAR: f64 = 10.0;
+const ODD_BAR: f64 = 14.0;
 
 /// A verse that is this like the one before has the same bars.
 const SAME_AGAIN: f64 = 0.8;
@@ -13,14 +13,16 @@ const SAME_AGAIN: f64 = 0.8;
 pub struct Barring {
     /// That of each bar in turn. It may be empty if all are alike.
     pub meters: Vec<Meter>,
-    /// How well the barlines agree with the accents.
+    /// How well the barlines agree with the accents, for each bar.
     pub evidence: f64,
 }
 
 impl Count {
     /// Puts in a short bar where the accents move for good.
     pub fn barring(&self, accents: &Accents) -> Barring {
-        let parts = if self.meter.is_compound() || self.beat % 2 != 0 { 1 } else { 2 };
+        // Harmony often changes half a beat early, so only a restart shows that half a beat is missing.
+        let has_slip = accents.restart().is_some_and(|lag| 2 * (lag % self.beat) == self.beat);
+        let parts = if has_slip && !self.meter.is_compound() { 2 } else { 1 };
         let (beat, slot) = (parts as usize, self.beat / parts);
         let phases = Vec::from_iter((0..parts).map(|part| {
             let start = self.start + part * slot;
@@ -46,7 +48,8 @@ impl Count {
             let options = (shortest..=usual).map(option);
             best[at] = options.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(best[at]);
         }
-        let evidence = best[0].0;
+        let reward = if again.is_some() { ODD_BAR } else { 0.0 };
+        let evidence = (best[0].0 - reward) / (end as f64 / usual as f64);
         let starts = std::iter::successors(Some(0), |&at| Some(at + best.get(at)?.1));
         let meter = |at: usize| match best[at].1 {
             slots if slots % beat == 0 => self.meter.with_counts((slots / beat) as i64),

@@ -13,7 +13,7 @@ const EASIEST: f64 = 116.0;
 /// or this many where each divides in three.
 const EASIEST_DOTTED: f64 = 96.0;
 /// A tempo that the user gives names a beat of the tune if it is within this share of it.
-const NEAR: f64 = 0.08;
+const NEAR: f64 = 0.02;
 /// A reading that leads the next by less than this is a guess.
 const CLEAR_LEAD: f64 = 0.12;
 
@@ -55,7 +55,7 @@ impl Count {
             Some(lag) if lag % leader.beat != 0 && lag > 3 * leader.bar() => {
                 let alike = counts.iter().filter(|it| (it.meter, it.beat) == (leader.meter, leader.beat));
                 let on_beat = alike.filter(|it| (accents.first - it.start) % it.beat == 0);
-                let fits = on_beat.map(|it| (it.barring(accents).evidence, it));
+                let fits = on_beat.map(|it| (it.barring(accents).evidence + judge.opening(it), it));
                 fits.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(leader, |(_, count)| count)
             }
             _ => leader,

@@ -52,7 +52,7 @@ pub fn arrange<'a>(
         // The rests before an upbeat come out of the silence at the end.
         end: at(transcript.length + score.tempos[0].time),
     };
-    (arrangement, doubt(&score, transcript.length))
+    (arrangement, doubt(&score, transcript.length, given))
 }
 
 fn signatures(score: &Score) -> Vec<(Pulse, Direction)> {
@@ -65,7 +65,7 @@ fn signatures(score: &Score) -> Vec<(Pulse, Direction)> {
     let remark = match score.certainty {
         Certainty::Clear => None,
         Certainty::Guess => Some("The metre and upbeat are a guess"),
-        Certainty::NoBeat => Some("No beat was found: the tempo and metre are a guess"),
+        Certainty::NoBeat => Some("The notes do not keep to this beat: the bars are a guess"),
     };
     let opening = [key].into_iter().chain(remark.map(Direction::Remark));
     meters
@@ -74,7 +74,7 @@ fn signatures(score: &Score) -> Vec<(Pulse, Direction)> {
         .collect()
 }
 
-fn doubt(score: &Score, length: Seconds) -> Option<String> {
+fn doubt(score: &Score, length: Seconds, given: Given) -> Option<String> {
     let (bpm, meter) = (score.main_tempo(length).bpm(), score.meter());
     let upbeat = match score.pickup.quarters() * f64::from(meter.unit) / 4.0 {
         0.0 => "no upbeat".into(),
@@ -84,6 +84,9 @@ fn doubt(score: &Score, length: Seconds) -> Option<String> {
         Certainty::Clear => None,
         Certainty::Guess => Some(format!(
             "{meter} at {bpm:.0} BPM with {upbeat} is a guess; --bpm, --meter and --pickup override it"
+        )),
+        Certainty::NoBeat if given.bpm.is_some() => Some(format!(
+            "the notes do not keep to {bpm:.0} BPM, and were moved to its nearest sixteenths"
         )),
         Certainty::NoBeat => Some(format!(
             "no beat was found, so {meter} at {bpm:.0} BPM is a guess; --midi-style performance keeps exact times"
