@@ -62,7 +62,7 @@ fn played(waits: impl Iterator<Item = f64>) -> (Score, Transcript) {
     };
     let mut time = 0.0;
     let events = waits
-        .zip([48, 64, 67, 64].into_iter().cycle())
+        .zip([48, 60, 64, 67].into_iter().cycle())
         .map(|(wait, key)| {
             time += wait;
             Event {

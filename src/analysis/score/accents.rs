@@ -105,7 +105,9 @@ impl Accents {
     /// How strongly weight at one step goes with weight `lag` steps later.
     pub fn resonance(&self, lag: i64) -> f64 {
         let pairs = self.weights.iter();
-        pairs.filter_map(|(step, weight)| Some(weight * self.weights.get(&(step + lag))?)).sum()
+        pairs
+            .filter_map(|(step, weight)| Some(weight * self.weights.get(&(step + lag))?))
+            .sum()
     }
 
     /// The steps after which the tune first starts again from the top, note for note.
@@ -122,33 +124,54 @@ impl Accents {
 
     fn strokes_at(&self, step: i64) -> impl Iterator<Item = &Stroke> {
         let places = self.by_place.range((step, 0)..(step + 1, 0));
-        places.map(|(_, &index)| &self.strokes[index]).filter(|stroke| !stroke.keys.is_empty())
+        places
+            .map(|(_, &index)| &self.strokes[index])
+            .filter(|stroke| !stroke.keys.is_empty())
     }
 
     /// How like a downbeat each beat from `start` is, in standard deviations.
     pub fn downbeats(&self, start: i64, beat: i64) -> Vec<f64> {
         let count = ((self.last - start) / beat + 1).max(1);
         let steps = (0..count).map(|index| start + index * beat);
-        let weights = steps.clone().map(|step| self.weights.get(&step).copied().unwrap_or(0.0));
+        let weights = steps
+            .clone()
+            .map(|step| self.weights.get(&step).copied().unwrap_or(0.0));
         let lengths = steps.clone().map(|step| {
-            let top = self.strokes_at(step).max_by_key(|stroke| stroke.keys.last());
+            let top = self
+                .strokes_at(step)
+                .max_by_key(|stroke| stroke.keys.last());
             top.map_or(0.0, |stroke| stroke.length.min(2 * beat) as f64)
         });
         // A note that is longer than the one before it is an arrival.
         let arrivals = steps.map(|step| {
-            let before = self.weights.range(..step).next_back().map_or(beat, |(at, _)| step - at);
-            let after = self.weights.range(step + 1..).next().map_or(beat, |(at, _)| at - step);
+            let before = self
+                .weights
+                .range(..step)
+                .next_back()
+                .map_or(beat, |(at, _)| step - at);
+            let after = self
+                .weights
+                .range(step + 1..)
+                .next()
+                .map_or(beat, |(at, _)| at - step);
             let is_struck = self.weights.contains_key(&step);
             f64::from(is_struck) * (after as f64 / before as f64).ln().clamp(-1.0, 1.5)
         });
         // Of these cues, a change of harmony is by far the most to be trusted.
         let cues = [
-(0.06, standardised(weights.collect())),
+            (0.06, standardised(weights.collect())),
             (0.18, standardised(lengths.collect())),
-            (0.88, standardised(self.changes(start, beat, count as usize))),
+            (
+                0.88,
+                standardised(self.changes(start, beat, count as usize)),
+            ),
             (0.12, standardised(arrivals.collect())),
         ];
-        let sum = |index: usize| cues.iter().map(|(trust, cue): &(f64, Vec<f64>)| trust * cue[index]).sum();
+        let sum = |index: usize| {
+            cues.iter()
+                .map(|(trust, cue): &(f64, Vec<f64>)| trust * cue[index])
+                .sum()
+        };
         (0..count as usize).map(sum).collect()
     }
 

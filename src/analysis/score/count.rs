@@ -53,10 +53,13 @@ impl Count {
         // Half a beat that is missing upsets every measure but that of the bars themselves.
         let best = match accents.restart() {
             Some(lag) if lag % leader.beat != 0 && lag > 3 * leader.bar() => {
-                let alike = counts.iter().filter(|it| (it.meter, it.beat) == (leader.meter, leader.beat));
+                let alike = counts
+                    .iter()
+                    .filter(|it| (it.meter, it.beat) == (leader.meter, leader.beat));
                 let on_beat = alike.filter(|it| (accents.first - it.start) % it.beat == 0);
                 let fits = on_beat.map(|it| (it.barring(accents).evidence + judge.opening(it), it));
-                fits.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(leader, |(_, count)| count)
+                fits.max_by(|a, b| a.0.total_cmp(&b.0))
+                    .map_or(leader, |(_, count)| count)
             }
             _ => leader,
         };
@@ -127,9 +130,10 @@ impl Judge<'_> {
                 } else {
                     0.0
                 };
-                let merit = pace + liking + suits + 1.36 * explained + 0.62 * firmness + 1.65 * struck
-                    - clash
-                    + self.regularity(beat, beats);
+                let merit =
+                    pace + liking + suits + 1.36 * explained + 0.62 * firmness + 1.65 * struck
+                        - clash
+                        + self.regularity(beat, beats);
                 for upbeat in 0..beats {
                     let start = start - (beats - upbeat) % beats * beat;
                     let mut count = Count {
@@ -158,7 +162,10 @@ impl Judge<'_> {
         // This needs no phase, so it holds where a bar of another length shifts the beat.
         let resonance = |parts: i64| {
             let multiples = if parts == 2 { [2, 4, 8] } else { [3, 6, 9] };
-            multiples.map(|parts| self.accents.resonance(parts * part)).iter().sum::<f64>()
+            multiples
+                .map(|parts| self.accents.resonance(parts * part))
+                .iter()
+                .sum::<f64>()
         };
         let (own, other) = (resonance(parts), resonance(5 - parts));
         3.21 * (contrast(5 - parts) - contrast(parts)).max(0.0)
@@ -171,7 +178,11 @@ impl Judge<'_> {
         match self.given.meter {
             Some(meter) => vec![(meter, 0.0)],
             None if is_compound => vec![(meter(6, 8), -0.32), (meter(9, 8), -0.82)],
-            None => vec![(meter(4, 4), 0.0), (meter(3, 4), -0.55), (meter(2, 4), -1.51)],
+            None => vec![
+                (meter(4, 4), 0.0),
+                (meter(3, 4), -0.55),
+                (meter(2, 4), -1.51),
+            ],
         }
     }
 
@@ -210,11 +221,16 @@ impl Judge<'_> {
     fn opening(&self, count: &Count) -> f64 {
         let (first, last, bar) = (self.accents.first, self.accents.last, count.bar());
         let upbeat = (count.start - first).rem_euclid(bar);
-        let second = self.accents.weights.keys().nth(1).map_or(0, |step| step - first);
+        let second = self
+            .accents
+            .weights
+            .keys()
+            .nth(1)
+            .map_or(0, |step| step - first);
         let is_long = self.period.is_some() || last - first > 32 * bar;
         match upbeat {
             0 if is_long => 1.42,
-            0 => 0.52,
+            0 => 0.64,
             _ if second > upbeat || second >= count.beat && upbeat % count.beat != 0 => -1.0,
             _ if 2 * upbeat < bar => 0.61,
             _ => 0.0,

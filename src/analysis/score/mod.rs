@@ -2,8 +2,8 @@
 
 mod accents;
 mod barring;
-mod count;
 mod beat;
+mod count;
 mod key;
 mod placing;
 mod pulse;
@@ -17,8 +17,8 @@ use super::notes::Transcript;
 use crate::pitch::Note;
 use crate::time::Seconds;
 use accents::Accents;
-use count::Count;
 pub use beat::Beat;
+use count::Count;
 pub use key::Key;
 use pulse::Pulse;
 pub use tempo::Tempo;
@@ -165,8 +165,14 @@ impl Score {
             meters.dedup_by_key(|change| change.1);
         }
         let is_long = points.last()?.0 - first >= Position(bar.0 * FEWEST_BARS as i64);
-        let is_plain = |place: &Position| place.0 % (Position::QUARTER.0 / 4) == 0 || place.0 % (Position::QUARTER.0 / 3) == 0;
-        let starts = Vec::from_iter(sounds.iter().map(|sound| place(pulse.step_at(sound.start.0))));
+        let is_plain = |place: &Position| {
+            place.0 % (Position::QUARTER.0 / 4) == 0 || place.0 % (Position::QUARTER.0 / 3) == 0
+        };
+        let starts = Vec::from_iter(
+            sounds
+                .iter()
+                .map(|sound| place(pulse.step_at(sound.start.0))),
+        );
         let is_tidy = 4 * starts.iter().filter(|place| !is_plain(place)).count() < starts.len();
         let is_told = given.meter.is_some() && given.pickup.is_some();
         let is_sure = is_told || is_clear && is_long && is_tidy && meters.len() == 1;

@@ -70,9 +70,15 @@ fn separate(voice: &[usize], sounds: &[Sound], starts: &mut [Position], score: &
         let main = sounds[heap[heap.len() - 1]];
         if graces > 0 && (main.end - main.start).0 > 2.0 * (main.start - sounds[heap[0]].start).0 {
             // Grace notes come before the beat, and leave it to the note that they lead to.
-            let before = |grid| Vec::from_iter((0..=graces).map(|nth| place - (graces - nth) * grid));
-            if let Some(places) = [QUARTER / 8, QUARTER / 16].map(before).into_iter().find(fits) {
-                (heap.iter().zip(places)).for_each(|(&sound, place)| starts[sound] = Position(place));
+            let before =
+                |grid| Vec::from_iter((0..=graces).map(|nth| place - (graces - nth) * grid));
+            if let Some(places) = [QUARTER / 8, QUARTER / 16]
+                .map(before)
+                .into_iter()
+                .find(fits)
+            {
+                (heap.iter().zip(places))
+                    .for_each(|(&sound, place)| starts[sound] = Position(place));
                 floor = place;
                 continue;
             }

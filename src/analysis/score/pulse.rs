@@ -177,7 +177,8 @@ impl Reading {
         let expected = (wait / self.period * STEPS as f64).round() as i64;
         let spread = JITTER.hypot(LOOSENESS * wait);
         let lateness = wait - expected as f64 / STEPS as f64 * self.period;
-        let is_on_time = oddness(self.step + expected, self.period).is_some() && lateness.abs() < JITTER / 2.0;
+        let is_on_time =
+            oddness(self.step + expected, self.period).is_some() && lateness.abs() < JITTER / 2.0;
         for steps in (expected - STEPS / 2).max(0)..=expected + STEPS / 2 {
             let step = self.step + steps;
             let odd = if steps == 0 {

@@ -54,10 +54,17 @@ pub fn encode(arrangement: &Arrangement, tags: &Tags) -> io::Result<Vec<u8>> {
     file.tracks.push(track(conductor, end));
     for player in &players {
         let name = TrackEventKind::Meta(MetaMessage::TrackName(player.name.as_bytes()));
+        // Notation programs read a staff's key from its own track.
+        let key = (arrangement.conductor.iter())
+            .filter(|(_, it)| matches!(it, Direction::Key { .. }) && player.channel != DRUMS)
+            .find_map(|(_, it)| Some((Pulse(0), TrackEventKind::Meta(meta(it)?))));
         let channel = player.channel.into();
         let messages = (player.messages.iter())
             .map(|&(at, message)| (at, TrackEventKind::Midi { channel, message }));
-        (file.tracks).push(track([(Pulse(0), name)].into_iter().chain(messages), end));
+        (file.tracks).push(track(
+            [(Pulse(0), name)].into_iter().chain(key).chain(messages),
+            end,
+        ));
     }
     let mut bytes = Vec::new();
     file.write_std(&mut bytes)?;
