@@ -230,7 +230,7 @@ impl Judge<'_> {
         let is_long = self.period.is_some() || last - first > 32 * bar;
         match upbeat {
             0 if is_long => 1.42,
-            0 => 0.64,
+            0 => 0.52,
             _ if second > upbeat || second >= count.beat && upbeat % count.beat != 0 => -1.0,
             _ if 2 * upbeat < bar => 0.61,
             _ => 0.0,
