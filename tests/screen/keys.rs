@@ -116,7 +116,7 @@ fn the_beat_is_asked_for_once_the_length_is_known_and_then_shown() {
         is_guess: true,
     };
     ui.send(Event::Counted(key, Ntsc, Some(beat)));
-    ui.shows(&["Tempo", "146 BPM 3/4?"]);
+    ui.shows(&["Tempo", "~146 BPM 3/4"]);
 }
 
 #[test]

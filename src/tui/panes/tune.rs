@@ -111,8 +111,8 @@ fn tempo(app: &App, key: TuneKey) -> Line<'static> {
         is_guess,
     }) = app.library.beat(key, standard)
     {
-        let doubt = if is_guess { "?" } else { "" };
-        line.push_span(format!(" {bpm:.0} BPM {meter}{doubt}"));
+        let doubt = if is_guess { '~' } else { ' ' };
+        line.push_span(format!("{doubt}{bpm:.0} BPM {meter}"));
     }
     line
 }
