@@ -12,6 +12,7 @@ pub mod export;
 pub mod formats;
 pub mod log;
 pub mod machine;
+pub mod media;
 pub mod pitch;
 pub mod player;
 pub mod recipe;

@@ -169,7 +169,9 @@ fn read_document(path: &Path, mark: char, mut search: impl FnMut(&str)) -> Resul
 fn add_lengths(document: &Path, queries: &mut [Query]) -> Result<(), Cause> {
     let mut wanted: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for query in queries {
-        let Content::Sid(file) = &query.input.content;
+        let Content::Sid(file) = &query.input.content else {
+            continue;
+        };
         wanted.entry(file.fingerprint).or_default().push(query);
     }
     read_document(document, ';', |text| {

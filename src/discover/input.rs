@@ -11,6 +11,7 @@ use super::hvsc::Record;
 use super::profile::ProfileError;
 use super::{Found, OpenError};
 use crate::formats::psid::{self, SidError, SidFile};
+use crate::media::{Cartridge, Program, Snapshot, Volume};
 
 /// In bytes. The largest cartridge holds 1 MiB, and a snapshot with expanded memory 17 MiB.
 pub const LARGEST_FILE: u64 = 64 << 20;
@@ -21,13 +22,20 @@ pub const DEMO: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/demo.bin"));
 const DEMO_NAME: &str = "(built in)";
 
 pub struct Input {
+    /// What to call it. A zip's member is `archive/member`.
     pub path: PathBuf,
+    /// The file that holds it, which no export may replace.
+    pub file: PathBuf,
     pub content: Content,
     pub record: Record,
 }
 
 pub enum Content {
     Sid(SidFile),
+    Program(Program),
+    Volume(Volume),
+    Cartridge(Cartridge),
+    Snapshot(Box<Snapshot>),
 }
 
 /// Why a file cannot be used.
@@ -142,6 +150,7 @@ fn parse(path: &Path, bytes: &[u8]) -> Result<Input, Cause> {
     }
     Ok(Input {
         path: path.to_owned(),
+        file: path.to_owned(),
         content: Content::Sid(SidFile::parse(bytes)?),
         record: Record::default(),
     })

@@ -122,5 +122,6 @@ fn profiles(options: &Options) -> Result<Vec<Profile>, OpenError> {
 fn unprofiled(input: &Input) -> Result<Album, Cause> {
     match &input.content {
         Content::Sid(file) => header::album(input, file),
+        _ => Err(Cause::UnknownType),
     }
 }

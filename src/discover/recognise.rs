@@ -63,7 +63,9 @@ impl<'a> Loader<'a> {
     }
 
     fn load(&mut self, origin: &Origin) -> Option<&Loaded> {
-        let Content::Sid(file) = &self.input.content;
+        let Content::Sid(file) = &self.input.content else {
+            return None;
+        };
         let load = || {
             let steps = header::init_steps(file, origin.sid)?;
             let ram = machine::memory_after(&steps, INIT_BUDGET)?;
@@ -169,7 +171,9 @@ impl<'a> Game<'a> {
             .values()
             .map(|(input, part)| Some((*input, part.origin.own_subtunes.as_ref()?)));
         let (input, own_subtunes) = hosts.next()??;
-        let Content::Sid(file) = &input.content;
+        let Content::Sid(file) = &input.content else {
+            return None;
+        };
         let mut album = header::album(input, file)
             .ok()
             .filter(|_| hosts.all(|host| host.is_some()))?;

@@ -1,0 +1,247 @@
+//! Programs, disks, tapes, cartridges and snapshots as plain data, whatever file held them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::album::SidModel;
+use crate::time::Standard;
+
+/// The name of a file, disk or tape in PETSCII, without its padding.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Name(pub Vec<u8>);
+
+impl fmt::Display for Name {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&crate::text::from_petscii(&self.0))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    /// Empty for a bare PRG, which stores none.
+    pub name: Name,
+    pub address: u16,
+    /// Without the load address. They end at `$FFFF` or before.
+    pub bytes: Arc<[u8]>,
+}
+
+/// A disk or a tape.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Volume {
+    pub name: Name,
+    /// In the directory's order. Names can repeat.
+    pub files: Vec<File>,
+    /// `None` for a tape.
+    pub disk: Option<Disk>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    pub name: Name,
+    pub kind: FileKind,
+    /// A program's begin with its load address.
+    pub bytes: Result<Arc<[u8]>, FileFault>,
+}
+
+impl File {
+    /// `None` unless this is a readable program. As on a real machine, memory ends at `$FFFF`.
+    pub fn program(&self) -> Option<Program> {
+        let (address, bytes) = self.bytes.as_ref().ok()?.split_first_chunk()?;
+        let address = u16::from_le_bytes(*address);
+        let length = bytes.len().min(0x1_0000 - usize::from(address));
+        (self.kind == FileKind::Program && length > 0).then(|| Program {
+            name: self.name.clone(),
+            address,
+            bytes: bytes[..length].into(),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    /// Mostly a line of art in the directory.
+    Deleted,
+    Sequential,
+    Program,
+    User,
+    Relative,
+    /// A 1581's partition, or a type that no drive knows.
+    Other,
+}
+
+/// Why one file of a volume cannot be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FileFault {
+    #[error("its chain of sectors loops at track {track}, sector {sector}")]
+    Loops { track: u8, sector: u8 },
+    #[error("it leads to track {track}, sector {sector}, which the disk does not have")]
+    OffDisk { track: u8, sector: u8 },
+    #[error("track {track}, sector {sector} has {error}")]
+    Unreadable {
+        track: u8,
+        sector: u8,
+        error: ReadError,
+    },
+    #[error("the tape image ends before it")]
+    Missing,
+    #[error("it is an emulator's memory freeze, not a program")]
+    Freeze,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Disk {
+    pub drive: DiskDrive,
+    pub id: [u8; 2],
+    /// Track 1 comes first.
+    pub tracks: Arc<[Vec<Sector>]>,
+}
+
+impl Disk {
+    /// Tracks count from 1 and sectors from 0.
+    pub fn sector(&self, track: u8, sector: u8) -> Option<&Sector> {
+        let track = self.tracks.get(usize::from(track).checked_sub(1)?)?;
+        track.get(usize::from(sector))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DiskDrive {
+    Cbm1541,
+    Cbm1571,
+    Cbm1581,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sector {
+    pub bytes: [u8; 256],
+    pub error: Option<ReadError>,
+}
+
+/// The number that the drive reports on its command channel, such as 23 for a bad checksum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("read error {0}")]
+pub struct ReadError(pub u8);
+
+/// The size of ROML and of ROMH.
+pub const ROM_SIZE: usize = 0x2000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cartridge {
+    /// Empty for a raw dump.
+    pub name: String,
+    pub kind: CartridgeKind,
+    /// The lines at power-on.
+    pub lines: CartridgeLines,
+    /// By bank number. There is at least one.
+    pub banks: Arc<[Bank]>,
+}
+
+/// How a cartridge switches its banks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CartridgeKind {
+    /// One bank: 8K, 16K or Ultimax, as the lines say.
+    Plain,
+    /// Every bank is in `low`. With GAME pulled low, ROMH shows the same bank.
+    Ocean,
+    MagicDesk,
+    EasyFlash,
+}
+
+/// `true` where the cartridge pulls the line low, which asserts it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CartridgeLines {
+    pub exrom: bool,
+    pub game: bool,
+}
+
+impl CartridgeLines {
+    pub const ROM_8K: Self = Self {
+        exrom: true,
+        game: false,
+    };
+    pub const ROM_16K: Self = Self {
+        exrom: true,
+        game: true,
+    };
+    pub const ULTIMAX: Self = Self {
+        exrom: false,
+        game: true,
+    };
+}
+
+/// A smaller chip is already repeated to fill its 8K.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Bank {
+    /// ROML, at `$8000`.
+    pub low: Option<Arc<[u8; ROM_SIZE]>>,
+    /// ROMH, at `$A000`, or at `$E000` in Ultimax mode.
+    pub high: Option<Arc<[u8; ROM_SIZE]>>,
+}
+
+/// A machine stopped between two instructions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Snapshot {
+    pub cpu: CpuState,
+    /// As written to `$00`.
+    pub port_direction: u8,
+    /// As written to `$01`.
+    pub port_data: u8,
+    pub ram: Arc<[u8; 0x1_0000]>,
+    pub colour_ram: Arc<[u8; 0x400]>,
+    pub standard: Standard,
+    /// As last written, from `$D400`.
+    pub sid_registers: [u8; 0x20],
+    /// Old snapshots do not say.
+    pub sid_model: Option<SidModel>,
+    pub cias: [CiaState; 2],
+    pub vic: VicState,
+    pub cartridge: Option<CartridgeState>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CpuState {
+    pub a: u8,
+    pub x: u8,
+    pub y: u8,
+    pub sp: u8,
+    pub pc: u16,
+    pub status: u8,
+}
+
+/// In each pair, A comes before B.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CiaState {
+    pub ports: [u8; 2],
+    pub directions: [u8; 2],
+    pub counters: [u16; 2],
+    pub latches: [u16; 2],
+    pub controls: [u8; 2],
+    /// Tenths, seconds, minutes and hours, as the registers hold them.
+    pub time_of_day: [u8; 4],
+    pub serial: u8,
+    pub interrupt_mask: u8,
+    /// The sources that have fired and not been read.
+    pub interrupt_flags: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VicState {
+    /// As last written, from `$D000`. `$D01A` is the interrupt mask.
+    pub registers: [u8; 0x40],
+    pub raster_line: u16,
+    /// Within the line, from 0.
+    pub raster_cycle: u8,
+    pub raster_compare: u16,
+    /// The low four bits of `$D019`.
+    pub interrupt_flags: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CartridgeState {
+    pub cartridge: Cartridge,
+    pub bank: u8,
+    /// The lines as they are now.
+    pub lines: CartridgeLines,
+    /// An EasyFlash's 256 bytes at `$DF00`; otherwise empty.
+    pub ram: Vec<u8>,
+}
