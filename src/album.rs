@@ -115,6 +115,8 @@ impl fmt::Display for Kind {
 pub enum Source {
     Header,
     Profile,
+    /// It is what a program plays when it is left running.
+    Played,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

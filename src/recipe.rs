@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::time::{Seconds, Standard};
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
     /// Run on a freshly booted machine before listening starts. The tunes of a part share them.
@@ -19,6 +21,41 @@ pub enum Step {
     Poke { address: u16, value: u8 },
     /// Calls a routine with interrupts masked, carry and decimal clear, and waits for its return.
     Call { address: u16, registers: Registers },
+    /// Copies RAM to RAM, whatever is banked in, and takes no time. The two may overlap.
+    Copy { from: u16, to: u16, length: u16 },
+    /// Jumps as [`Step::Call`] does, and runs until the instruction at `until` is next.
+    RunTo {
+        address: u16,
+        registers: Registers,
+        until: u16,
+    },
+    /// Lets the machine run by itself, interrupts and all.
+    Wait(Delay),
+}
+
+/// A span that may depend on the machine's standard.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Delay {
+    pub pal: Seconds,
+    pub ntsc: Seconds,
+}
+
+impl Delay {
+    pub fn under(self, standard: Standard) -> Seconds {
+        match standard {
+            Standard::Pal => self.pal,
+            Standard::Ntsc => self.ntsc,
+        }
+    }
+}
+
+impl From<Seconds> for Delay {
+    fn from(span: Seconds) -> Self {
+        Self {
+            pal: span,
+            ntsc: span,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -36,6 +73,10 @@ pub enum Drive {
     Play { address: u16, calls_per_frame: u8 },
     /// The environment that the `.sid` format defines. Its init need not return.
     Sid(SidDrive),
+    /// The machine runs on by itself. Ticks are video frames, from the first start step on.
+    Free,
+    /// The start steps make the sound, and then the processor halts. Ticks are as for [`Drive::Free`].
+    Halt,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

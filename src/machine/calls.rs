@@ -8,49 +8,87 @@ use crate::time::{Cycle, Seconds};
 /// Several times what the slowest unpackers take.
 const CALL_BUDGET: Seconds = Seconds(30.0);
 
-/// A routine that has been entered and has not returned. No interrupt is taken meanwhile.
+#[derive(Clone, Copy)]
+enum Goal {
+    /// The return of the routine at an address.
+    Return(u16),
+    Reach(u16),
+    Deadline,
+}
+
+/// A step that takes time, and has been begun.
 #[derive(Clone, Copy)]
 pub(super) struct Call {
-    address: u16,
+    goal: Goal,
     deadline: Cycle,
 }
 
 impl Call {
+    /// Enters a routine. No interrupt is taken until it has returned.
     pub fn begin(machine: &mut Machine, address: u16, registers: Registers) -> Self {
         machine.jump(address, registers);
         let top = Cpu::STACK + u16::from(machine.cpu.s);
         machine.load(top + 1, &(kernal::CALL_RETURN - 1).to_le_bytes());
         machine.board.interrupts_connected = false;
         Self {
-            address,
+            goal: Goal::Return(address),
             deadline: machine.now() + machine.clock.cycles(CALL_BUDGET),
         }
     }
 
-    /// Does a step, or for a call only begins it.
+    /// Does a step, or if it takes time only begins it.
     pub fn for_step(machine: &mut Machine, step: &Step) -> Option<Self> {
         match *step {
             Step::Load { address, ref bytes } => machine.load(address, bytes),
             Step::Poke { address, value } => machine.poke(address, value),
+            Step::Copy { from, to, length } => {
+                let source = machine.ram()[usize::from(from)..].iter();
+                let bytes: Vec<u8> = source.take(length.into()).copied().collect();
+                machine.load(to, &bytes);
+            }
             Step::Call { address, registers } => {
                 return Some(Self::begin(machine, address, registers));
+            }
+            Step::RunTo {
+                address,
+                registers,
+                until,
+            } => {
+                return Some(Self {
+                    goal: Goal::Reach(until),
+                    ..Self::begin(machine, address, registers)
+                });
+            }
+            Step::Wait(delay) => {
+                let span = machine.clock.cycles(delay.under(machine.standard));
+                return Some(Self {
+                    goal: Goal::Deadline,
+                    deadline: Cycle(machine.now().0.saturating_add(span.0)),
+                });
             }
         }
         None
     }
 
-    /// Runs on, and says whether the routine has returned.
+    /// Runs on, and says whether the step is done.
     pub fn resume(self, machine: &mut Machine, until: Cycle) -> Result<bool, Fault> {
-        if machine.run(until.min(self.deadline), Some(kernal::CALL_RETURN))? == Stop::Breakpoint {
+        let breakpoint = match self.goal {
+            Goal::Return(_) => Some(kernal::CALL_RETURN),
+            Goal::Reach(address) => Some(address),
+            Goal::Deadline => None,
+        };
+        if machine.run(until.min(self.deadline), breakpoint)? == Stop::Breakpoint {
             machine.board.interrupts_connected = true;
-            Ok(true)
-        } else if machine.now() >= self.deadline {
-            Err(Fault::NeverReturned {
-                address: self.address,
-                after: machine.elapsed(),
-            })
-        } else {
-            Ok(false)
+            return Ok(true);
+        }
+        if machine.now() < self.deadline {
+            return Ok(false);
+        }
+        let after = machine.elapsed();
+        match self.goal {
+            Goal::Return(address) => Err(Fault::NeverReturned { address, after }),
+            Goal::Reach(address) => Err(Fault::NeverReached { address, after }),
+            Goal::Deadline => Ok(true),
         }
     }
 }

@@ -15,4 +15,6 @@ pub enum Fault {
     Break { address: u16, after: Seconds },
     #[error("the routine at ${address:04X} had not returned after {after:.1}")]
     NeverReturned { address: u16, after: Seconds },
+    #[error("the program had not reached ${address:04X} after {after:.1}")]
+    NeverReached { address: u16, after: Seconds },
 }

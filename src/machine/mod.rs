@@ -42,6 +42,7 @@ pub struct Machine {
     board: Board,
     idle: IdleWatch,
     skips_idle: bool,
+    standard: Standard,
     clock: Clock,
     /// What a fault's time is counted from.
     origin: Cycle,
@@ -61,6 +62,7 @@ impl Machine {
             board: Board::new(standard, chips),
             idle: IdleWatch::default(),
             skips_idle: true,
+            standard,
             clock: Clock::c64(standard),
             origin: Cycle(0),
         };

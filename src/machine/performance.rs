@@ -27,6 +27,9 @@ enum Stage {
         next_frame: Cycle,
         last_play: Cycle,
     },
+    /// The machine runs with no driver of ours.
+    Free,
+    Halted,
 }
 
 /// A tune being played on a machine. A clone is a checkpoint.
@@ -38,6 +41,8 @@ pub struct Performance {
     stage: Stage,
     call: Option<Call>,
     tick: Tick,
+    /// When the next tick begins, if ticks are video frames whatever the machine does.
+    frame_tick: Option<Cycle>,
 }
 
 impl Performance {
@@ -54,6 +59,7 @@ impl Performance {
         machine.origin = machine.now();
         log.writes.extend(machine.take_writes());
         Ok(Self {
+            frame_tick: matches!(recipe.drive, Drive::Free | Drive::Halt).then_some(machine.now()),
             machine,
             start: recipe.start.as_slice().into(),
             drive: recipe.drive,
@@ -98,7 +104,11 @@ impl Performance {
     /// The log is the same however a run is cut up, and holds all that came before a fault.
     pub fn run_until(&mut self, until: Cycle, log: &mut Log) -> Result<(), Fault> {
         while self.now() < until {
-            let result = self.advance(until, log);
+            let result = self.advance(self.frame_tick.map_or(until, |due| due.min(until)), log);
+            if let Some(due) = self.frame_tick.filter(|&due| due <= self.now()) {
+                self.begin_tick(due, log);
+                self.frame_tick = Some(self.frame_after(due));
+            }
             self.collect(log);
             result?;
         }
@@ -152,8 +162,14 @@ impl Performance {
             } => {
                 self.run_freely(driver, next_frame, last_play, until, log)?;
             }
+            Stage::Free => self.machine.run(until, None).map(drop)?,
+            Stage::Halted => self.machine.wait_until(until),
         }
         Ok(())
+    }
+
+    fn frame_after(&self, cycle: Cycle) -> Cycle {
+        Cycle((cycle.0 + 1).next_multiple_of(self.clock().frame().0))
     }
 
     fn begin_drive(&mut self, log: &mut Log) {
@@ -173,13 +189,14 @@ impl Performance {
                     self.begin_tick(self.now(), log);
                 }
                 driver.launch(&mut self.machine);
-                let next_frame = Cycle((self.now().0 + 1).next_multiple_of(self.clock().frame().0));
                 Stage::Running {
                     driver,
-                    next_frame,
+                    next_frame: self.frame_after(self.now()),
                     last_play: self.now(),
                 }
             }
+            Drive::Free => Stage::Free,
+            Drive::Halt => Stage::Halted,
         };
     }
 
