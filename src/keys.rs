@@ -1,0 +1,207 @@
+//! What to press on the keyboard and joysticks, and when: the text of `--keys`.
+
+use std::ops::BitOr;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use crate::time::Seconds;
+
+/// How long a key is down, and then up: several frames, for programs that debounce.
+const TAP: Seconds = Seconds(0.1);
+const LONGEST_WAIT: Seconds = Seconds(3600.0);
+
+/// The keyboard's wiring: a line for each pin of CIA 1's port A, a name for each pin of port B.
+const MATRIX: [&str; 8] = [
+    "del return cursor-right f7 f1 f3 f5 cursor-down",
+    "3 w a 4 z s e shift",
+    "5 r d 6 c f t x",
+    "7 y g 8 b h u v",
+    "9 i j 0 m k o n",
+    "+ p l - . : @ ,",
+    "£ * ; home right-shift = ^ /",
+    "1 _ ctrl 2 space commodore q stop",
+];
+
+/// What Shift makes of a key.
+const SHIFTED: &str = "!1 \"2 #3 $4 %5 &6 '7 (8 )9 [: ]; <, >. ?/";
+
+const ALIASES: [(&str, &str); 14] = [
+    ("enter", "return"),
+    ("run-stop", "stop"),
+    ("runstop", "stop"),
+    ("run/stop", "stop"),
+    ("cbm", "commodore"),
+    ("c=", "commodore"),
+    ("clr", "shift+home"),
+    ("inst", "shift+del"),
+    ("cursor-up", "shift+cursor-down"),
+    ("cursor-left", "shift+cursor-right"),
+    ("f2", "shift+f1"),
+    ("f4", "shift+f3"),
+    ("f6", "shift+f5"),
+    ("f8", "shift+f7"),
+];
+
+/// In the order of a joystick's pins.
+const MOVES: [&str; 5] = ["up", "down", "left", "right", "fire"];
+
+/// The switches that are closed at one moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Pressed {
+    /// A bit for each key, by its number: eight times its pin on port A, plus its pin on port B.
+    pub keys: u64,
+    /// Port 1 and port 2: up, down, left, right and fire, from bit 0.
+    pub joysticks: [u8; 2],
+}
+
+impl BitOr for Pressed {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self {
+            keys: self.keys | other.keys,
+            joysticks: [0, 1].map(|port| self.joysticks[port] | other.joysticks[port]),
+        }
+    }
+}
+
+/// A stretch of time, and what is held throughout it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hold {
+    pub pressed: Pressed,
+    pub time: Seconds,
+}
+
+/// Parsed from text such as `{wait 2}{f1}{fire}yes{return}`. The default presses nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Script {
+    holds: Arc<[Hold]>,
+}
+
+impl Script {
+    /// One after another. A script ends with everything released.
+    pub fn holds(&self) -> &[Hold] {
+        &self.holds
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.holds.is_empty()
+    }
+
+    pub fn length(&self) -> Seconds {
+        Seconds(self.holds.iter().map(|hold| hold.time.0).sum())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ScriptError {
+    #[error("a {{ is never closed")]
+    Unclosed,
+    #[error("a C64 has no key for {0:?}")]
+    Character(char),
+    #[error(
+        "{0:?} is not a key or a move: try return, space, f1 to f8, stop, up, down, left, right, fire, fire1 or wait"
+    )]
+    Name(String),
+    #[error("{0:?} needs a time of 0 to 3600 seconds, as in {{wait 2}} or {{fire 0.5}}")]
+    Time(String),
+}
+
+impl FromStr for Script {
+    type Err = ScriptError;
+
+    fn from_str(text: &str) -> Result<Self, ScriptError> {
+        let mut holds = Vec::new();
+        let mut characters = text.chars();
+        while let Some(character) = characters.next() {
+            let hold = match character {
+                '{' => {
+                    let rest = characters.as_str();
+                    let (inside, after) = rest.split_once('}').ok_or(ScriptError::Unclosed)?;
+                    characters = after.chars();
+                    braced(inside.trim())?
+                }
+                '\r' if characters.as_str().starts_with('\n') => continue,
+                _ => Hold {
+                    pressed: typed(character).ok_or(ScriptError::Character(character))?,
+                    time: TAP,
+                },
+            };
+            holds.push(hold);
+            if hold.pressed != Pressed::default() {
+                holds.push(Hold {
+                    pressed: Pressed::default(),
+                    time: TAP,
+                });
+            }
+        }
+        Ok(Self {
+            holds: holds.into(),
+        })
+    }
+}
+
+fn braced(inside: &str) -> Result<Hold, ScriptError> {
+    let lowered = inside.to_lowercase();
+    let (names, time) = match lowered.split_once(char::is_whitespace) {
+        Some((names, time)) => (names, seconds(time.trim())),
+        None if lowered == "wait" => ("wait", None),
+        None => (lowered.as_str(), Some(TAP)),
+    };
+    let pressed = match names {
+        "wait" => Pressed::default(),
+        _ => chord(names).ok_or_else(|| ScriptError::Name(names.into()))?,
+    };
+    let time = time.ok_or_else(|| ScriptError::Time(inside.into()))?;
+    Ok(Hold { pressed, time })
+}
+
+fn seconds(text: &str) -> Option<Seconds> {
+    let number = text.strip_suffix('s').unwrap_or(text).parse().ok()?;
+    (0.0..=LONGEST_WAIT.0)
+        .contains(&number)
+        .then_some(Seconds(number))
+}
+
+fn chord(names: &str) -> Option<Pressed> {
+    let join = |all: Pressed, name| Some(all | named(name)?);
+    key(names).or_else(|| names.split('+').try_fold(Pressed::default(), join))
+}
+
+fn named(name: &str) -> Option<Pressed> {
+    match ALIASES.iter().find(|(alias, _)| *alias == name) {
+        Some((_, meaning)) => chord(meaning),
+        None => key(name).or_else(|| joystick(name)),
+    }
+}
+
+fn typed(character: char) -> Option<Pressed> {
+    let shifted = SHIFTED
+        .split(' ')
+        .find_map(|pair| pair.strip_prefix(character));
+    match (character, shifted) {
+        (' ', _) => key("space"),
+        ('\n' | '\r', _) => key("return"),
+        (_, Some(plain)) => Some(key("shift")? | key(plain)?),
+        _ => key(&character.to_ascii_lowercase().to_string()),
+    }
+}
+
+fn key(name: &str) -> Option<Pressed> {
+    let mut names = MATRIX.iter().flat_map(|line| line.split(' '));
+    Some(Pressed {
+        keys: 1 << names.position(|known| known == name)?,
+        ..Pressed::default()
+    })
+}
+
+/// Most games read port 2, so a move is there unless it ends in 1.
+fn joystick(name: &str) -> Option<Pressed> {
+    let (name, port) = match name.strip_suffix('1') {
+        Some(name) => (name, 0),
+        None => (name.strip_suffix('2').unwrap_or(name), 1),
+    };
+    let mut pressed = Pressed::default();
+    pressed.joysticks[port] = 1 << MOVES.iter().position(|&known| known == name)?;
+    Some(pressed)
+}
