@@ -1,5 +1,6 @@
 //! The circuit board: the processor's bus, and the chips that sleep on it between events.
 
+use super::controls::Controls;
 use super::memory::Memory;
 use super::sound::Sound;
 use crate::album::SidChip;
@@ -54,6 +55,7 @@ pub(super) struct Board {
     pub interrupts_connected: bool,
     pub memory: Memory,
     pub sound: Sound,
+    pub controls: Controls,
     colours: Box<[u8; 0x400]>,
     vic: Vic,
     cias: [Cia; 2],
@@ -78,6 +80,7 @@ impl Board {
             interrupts_connected: true,
             memory: Memory::new(),
             sound: Sound::new(chips),
+            controls: Controls::default(),
             colours: Box::new([0; 0x400]),
             vic: Vic::new(Clock::c64(standard)),
             cias: [Cia::new(standard), Cia::new(standard)],
@@ -165,7 +168,10 @@ impl Board {
             0xDC00..0xDE00 => {
                 let index = usize::from(address >> 8 & 1);
                 let cia = &mut self.cias[index];
-                let read = (cia.read(at, register), cia.steady_until(register));
+                let mut read = (cia.read(at, register), cia.steady_until(register));
+                if index == 0 {
+                    read = self.controls.overlay(at, cia, register, read);
+                }
                 self.cias_due[index] = cia.next_event().0;
                 self.schedule();
                 read

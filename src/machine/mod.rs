@@ -2,7 +2,9 @@
 
 mod board;
 mod calls;
+mod controls;
 mod fault;
+mod firmware;
 mod idle;
 mod memory;
 mod performance;
@@ -40,6 +42,7 @@ pub enum Stop {
 pub struct Machine {
     pub cpu: Cpu,
     board: Board,
+    firmware: firmware::Firmware,
     idle: IdleWatch,
     skips_idle: bool,
     standard: Standard,
@@ -60,6 +63,7 @@ impl Machine {
                 ..Cpu::default()
             },
             board: Board::new(standard, chips),
+            firmware: firmware::Firmware::default(),
             idle: IdleWatch::default(),
             skips_idle: true,
             standard,

@@ -181,7 +181,8 @@ impl Cia {
         }
     }
 
-    fn port_b(&self) -> u8 {
+    /// The levels on port B, two of which the timers may drive.
+    pub fn port_b(&self) -> u8 {
         let mut pins = self.ports[1] | !self.ports[3];
         for (timer, bit) in [(&self.a, 6), (&self.b, 7)] {
             if let Some(level) = timer.output() {
