@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::keys::Script;
+use crate::media::{Cartridge, Program, Snapshot, Volume};
+use crate::roms::Roms;
 use crate::time::{Seconds, Standard};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -11,18 +14,32 @@ pub struct Recipe {
     /// Run once listening has started.
     pub start: Vec<Step>,
     pub drive: Drive,
+    pub roms: Roms,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     /// Puts bytes in RAM, whatever is banked in above it.
-    Load { address: u16, bytes: Arc<[u8]> },
+    Load {
+        address: u16,
+        bytes: Arc<[u8]>,
+    },
     /// Writes as the processor would, so it reaches the chips and the port at `$01`.
-    Poke { address: u16, value: u8 },
+    Poke {
+        address: u16,
+        value: u8,
+    },
     /// Calls a routine with interrupts masked, carry and decimal clear, and waits for its return.
-    Call { address: u16, registers: Registers },
+    Call {
+        address: u16,
+        registers: Registers,
+    },
     /// Copies RAM to RAM, whatever is banked in, and takes no time. The two may overlap.
-    Copy { from: u16, to: u16, length: u16 },
+    Copy {
+        from: u16,
+        to: u16,
+        length: u16,
+    },
     /// Jumps as [`Step::Call`] does, and runs until the instruction at `until` is next.
     RunTo {
         address: u16,
@@ -31,6 +48,15 @@ pub enum Step {
     },
     /// Lets the machine run by itself, interrupts and all.
     Wait(Delay),
+    /// Puts a disk or tape in its drive.
+    Insert(Arc<Volume>),
+    /// Loads a program, and starts it as its user would.
+    Start(Program),
+    /// Plugs a cartridge in and resets the machine.
+    Plug(Cartridge),
+    Resume(Arc<Snapshot>),
+    /// Begins to press keys. They go on being pressed during the steps and the drive that follow.
+    Keys(Script),
 }
 
 /// A span that may depend on the machine's standard.

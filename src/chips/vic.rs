@@ -149,6 +149,21 @@ impl Vic {
         self.refresh();
     }
 
+    /// Takes on a snapshot's registers.
+    pub fn set_registers(&mut self, at: Cycle, registers: &[u8; 0x40], wanted_raster: u16) {
+        self.run_to(at);
+        self.registers = *registers;
+        self.registers[RASTER] = wanted_raster as u8;
+        self.registers[CONTROL] = registers[CONTROL] & 0x7F | (wanted_raster >> 1) as u8 & 0x80;
+        self.refresh();
+        self.set_interrupt_flags(at, 0);
+    }
+
+    pub fn set_interrupt_flags(&mut self, at: Cycle, flags: u8) {
+        self.run_to(at);
+        self.registers[INTERRUPT_FLAGS] = flags & 0x0F;
+    }
+
     fn cycle(&self) -> u64 {
         self.now - self.line_start
     }

@@ -134,6 +134,7 @@ mod tests {
             chips: Vec::new(),
             documented: Default::default(),
             recipe: Recipe {
+                roms: Default::default(),
                 prepare: [].into(),
                 start: Vec::new(),
                 drive: Drive::Play {

@@ -38,6 +38,7 @@ pub fn album(input: &Input, file: &SidFile) -> Result<Album, Cause> {
             standard: file.standard.unwrap_or_default(),
             chips: file.chips.clone(),
             recipe: Recipe {
+                roms: Default::default(),
                 prepare: prepare.clone(),
                 start: Vec::new(),
                 drive: drive(file, subtune)?,

@@ -243,6 +243,7 @@ impl<'a> Game<'a> {
             chips: vec![SidChip::built_in(self.profile.chip)],
             documented: Documented::default(),
             recipe: Recipe {
+                roms: Default::default(),
                 prepare,
                 start: part
                     .start

@@ -1,5 +1,6 @@
 //! The circuit board: the processor's bus, and the chips that sleep on it between events.
 
+use super::cartridge::Slot;
 use super::controls::Controls;
 use super::memory::Memory;
 use super::sound::Sound;
@@ -7,6 +8,7 @@ use crate::album::SidChip;
 use crate::chips::cia::Cia;
 use crate::chips::cpu::Bus;
 use crate::chips::vic::Vic;
+use crate::media::{Snapshot, VicState};
 use crate::time::{Clock, Cycle, Standard};
 
 const NEVER: u64 = u64::MAX;
@@ -59,6 +61,7 @@ pub(super) struct Board {
     colours: Box<[u8; 0x400]>,
     vic: Vic,
     cias: [Cia; 2],
+    slot: Option<Box<Slot>>,
 }
 
 impl Board {
@@ -84,7 +87,54 @@ impl Board {
             colours: Box::new([0; 0x400]),
             vic: Vic::new(Clock::c64(standard)),
             cias: [Cia::new(standard), Cia::new(standard)],
+            slot: None,
         }
+    }
+
+    pub fn connect(&mut self, slot: Option<Slot>) {
+        self.slot = slot.map(Box::new);
+        self.map_cartridge();
+    }
+
+    fn map_cartridge(&mut self) {
+        let shown = self.slot.as_ref().map(|slot| (slot.selected(), slot.lines));
+        self.memory.show_cartridge(shown);
+    }
+
+    /// Leaves the port, the CIAs and the VIC as they are at power-on.
+    pub fn reset_chips(&mut self, standard: Standard) {
+        self.serve_events();
+        self.memory.write_port(Cycle(self.now), 0, 0);
+        self.cias = [Cia::new(standard), Cia::new(standard)];
+        self.vic.set_registers(Cycle(self.now), &[0; 0x40], 0);
+        self.adopt_chips();
+    }
+
+    pub fn set_up_vic(&mut self, state: &VicState) {
+        self.serve_events();
+        self.vic
+            .set_registers(Cycle(self.now), &state.registers, state.raster_compare);
+        self.adopt_chips();
+    }
+
+    /// Takes on a snapshot's CIAs, and the interrupts that were pending.
+    pub fn restore_interrupts(&mut self, snapshot: &Snapshot, standard: Standard) {
+        let now = Cycle(self.now);
+        self.serve_events();
+        self.vic
+            .set_interrupt_flags(now, snapshot.vic.interrupt_flags);
+        self.cias = snapshot
+            .cias
+            .map(|state| Cia::restored(&state, standard, now));
+        self.adopt_chips();
+    }
+
+    /// Follows chips that were changed behind the bus's back. An NMI that is low was served long ago.
+    fn adopt_chips(&mut self) {
+        (self.vic_due, self.cias_due) = (self.now, [self.now; 2]);
+        self.sample_lines(self.now);
+        self.lines.nmi_fell = NEVER;
+        self.schedule();
     }
 
     /// Serves, in order, every event up to and including the present cycle.
@@ -160,7 +210,8 @@ impl Board {
     fn read_register(&mut self, address: u16) -> u8 {
         let (at, register) = (Cycle(self.now), address as u8);
         let (value, steady_until) = match address {
-            ..0xD400 => (self.vic.read(at, register), self.vic.steady_until(register)),
+            ..0xD000 => (self.floating_bus(), at),
+            0xD000..0xD400 => (self.vic.read(at, register), self.vic.steady_until(register)),
             0xD800..0xDC00 => {
                 let colour = self.colours[usize::from(address & 0x3FF)];
                 (colour | self.floating_bus() & 0xF0, Cycle(NEVER))
@@ -179,6 +230,7 @@ impl Board {
             _ => (
                 self.sound
                     .read(at, address)
+                    .or_else(|| self.slot.as_ref()?.read(address))
                     .unwrap_or_else(|| self.floating_bus()),
                 at,
             ),
@@ -204,7 +256,18 @@ impl Board {
                 self.cias[index].write(at, register, value);
                 self.cias_due[index] = self.cias[index].next_event().0;
             }
-            _ => self.sound.write(at, address, value),
+            0xD400..0xD800 => self.sound.write(at, address, value),
+            0xDE00..0xE000 => {
+                self.sound.write(at, address, value);
+                if self
+                    .slot
+                    .as_mut()
+                    .is_some_and(|slot| slot.write(address, value))
+                {
+                    self.map_cartridge();
+                }
+            }
+            _ => {}
         }
         self.schedule();
     }

@@ -37,7 +37,7 @@ impl Call {
     }
 
     /// Does a step, or if it takes time only begins it.
-    pub fn for_step(machine: &mut Machine, step: &Step) -> Option<Self> {
+    pub fn for_step(machine: &mut Machine, step: &Step) -> Result<Option<Self>, Fault> {
         match *step {
             Step::Load { address, ref bytes } => machine.load(address, bytes),
             Step::Poke { address, value } => machine.poke(address, value),
@@ -47,27 +47,32 @@ impl Call {
                 machine.load(to, &bytes);
             }
             Step::Call { address, registers } => {
-                return Some(Self::begin(machine, address, registers));
+                return Ok(Some(Self::begin(machine, address, registers)));
             }
             Step::RunTo {
                 address,
                 registers,
                 until,
             } => {
-                return Some(Self {
+                return Ok(Some(Self {
                     goal: Goal::Reach(until),
                     ..Self::begin(machine, address, registers)
-                });
+                }));
             }
             Step::Wait(delay) => {
                 let span = machine.clock.cycles(delay.under(machine.standard));
-                return Some(Self {
+                return Ok(Some(Self {
                     goal: Goal::Deadline,
                     deadline: Cycle(machine.now().0.saturating_add(span.0)),
-                });
+                }));
             }
+            Step::Insert(ref volume) => machine.insert(volume),
+            Step::Start(ref program) => machine.start(program)?,
+            Step::Plug(ref cartridge) => machine.plug(cartridge),
+            Step::Resume(ref snapshot) => machine.resume(snapshot),
+            Step::Keys(ref script) => machine.type_keys(script),
         }
-        None
+        Ok(None)
     }
 
     /// Runs on, and says whether the step is done.
@@ -96,7 +101,7 @@ impl Call {
 impl Machine {
     /// Does a step to its end.
     pub fn apply(&mut self, step: &Step) -> Result<(), Fault> {
-        match Call::for_step(self, step) {
+        match Call::for_step(self, step)? {
             Some(call) => call.resume(self, call.deadline).map(drop),
             None => Ok(()),
         }

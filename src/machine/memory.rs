@@ -1,6 +1,9 @@
 //! RAM, the ROMs, and the 6510's port that chooses between them.
 
+use std::ops::Range;
+
 use super::kernal;
+use crate::media::{Bank, CartridgeLines, ROM_SIZE};
 use crate::time::Cycle;
 
 const RAM_SIZE: usize = 0x1_0000;
@@ -8,13 +11,19 @@ const RAM_SIZE: usize = 0x1_0000;
 const BASIC: usize = RAM_SIZE;
 const KERNAL: usize = BASIC + 0x2000;
 const CHARACTERS: usize = KERNAL + 0x2000;
-const SIZE: usize = CHARACTERS + 0x1000;
+/// A cartridge's selected bank is copied here.
+const ROML: usize = CHARACTERS + 0x1000;
+const ROMH: usize = ROML + ROM_SIZE;
+const SIZE: usize = ROMH + ROM_SIZE;
 
 /// Stands where there is no ROM code of ours.
 const JAM: u8 = 0x02;
 
-const IO_BLOCK: u16 = 0xD;
-const NO_BLOCK: u16 = 0x10;
+const IO_BLOCK: u16 = 1 << 0xD;
+const NO_CARTRIDGE: CartridgeLines = CartridgeLines {
+    exrom: false,
+    game: false,
+};
 
 /// The banking lines and the tape's switch.
 const PULLED_UP: u8 = 0x17;
@@ -29,7 +38,9 @@ pub(super) struct Memory {
     bytes: Box<[u8; SIZE]>,
     /// What to add to an address in each 4 KiB block. For I/O, it leads out of the array.
     offsets: [u32; 16],
-    io_block: u16,
+    /// A bit for each block in which writes do not reach RAM.
+    diverted: u16,
+    lines: CartridgeLines,
     port_output: u8,
     charge: u8,
     /// When the floating pins fall to 0.
@@ -48,7 +59,8 @@ impl Memory {
         let mut memory = Self {
             bytes,
             offsets: [0; 16],
-            io_block: NO_BLOCK,
+            diverted: 0,
+            lines: NO_CARTRIDGE,
             port_output: 0,
             charge: 0,
             discharge: NEVER,
@@ -66,14 +78,28 @@ impl Memory {
             .copied()
     }
 
-    /// Whether a write goes to the port or the I/O chips. Under a ROM it reaches RAM.
+    /// Whether a write goes to the port, the I/O chips or an Ultimax cartridge. Under any other ROM
+    /// it reaches RAM.
     #[inline(always)]
     pub fn is_register(&self, address: u16) -> bool {
-        address < 2 || address >> 12 == self.io_block
+        address < 2 || self.diverted >> (address >> 12) & 1 != 0
     }
 
+    /// Whether one of the machine's own ROMs is banked in here.
     pub fn is_rom(&self, address: u16) -> bool {
-        self.offsets[usize::from(address >> 12)] != 0 && !self.is_register(address)
+        let offset = self.offsets[usize::from(address >> 12)];
+        (BASIC..ROML).contains(&(offset as usize + usize::from(address)))
+    }
+
+    /// Maps a cartridge's bank, or with none takes the cartridge away. Blank flash reads `$FF`.
+    pub fn show_cartridge(&mut self, shown: Option<(Bank, CartridgeLines)>) {
+        let (bank, lines) = shown.unwrap_or((Bank::default(), NO_CARTRIDGE));
+        for (start, chip) in [(ROML, bank.low), (ROMH, bank.high)] {
+            let bytes = chip.as_deref().unwrap_or(&[0xFF; ROM_SIZE]);
+            self.bytes[start..start + ROM_SIZE].copy_from_slice(bytes);
+        }
+        self.lines = lines;
+        self.settle_port();
     }
 
     pub fn ram(&self) -> &[u8] {
@@ -118,17 +144,44 @@ impl Memory {
         self.charge = (driven | self.charge & !outputs) & FLOATING;
         let pins = driven | (PULLED_UP | self.charge) & !outputs;
         self.bytes[1] = pins;
+        self.offsets = [0; 16];
+        match self.lines {
+            CartridgeLines::ULTIMAX => self.map_ultimax(),
+            _ => self.map(pins),
+        }
+    }
 
-        let shown =
-            |visible: bool, rom: usize, at: usize| if visible { (rom - at) as u32 } else { 0 };
-        let has_io = pins & 3 != 0 && pins & 4 != 0;
-        self.offsets[0xA..=0xB].fill(shown(pins & 3 == 3, BASIC, 0xA000));
-        self.offsets[0xE..=0xF].fill(shown(pins & 2 != 0, KERNAL, 0xE000));
-        self.offsets[0xD] = shown(
-            pins & 3 != 0,
-            if has_io { SIZE } else { CHARACTERS },
-            0xD000,
-        );
-        self.io_block = if has_io { IO_BLOCK } else { NO_BLOCK };
+    fn map(&mut self, pins: u8) {
+        let (loram, hiram, charen) = (pins & 1 != 0, pins & 2 != 0, pins & 4 != 0);
+        let CartridgeLines { exrom, game } = self.lines;
+        if exrom && loram && hiram {
+            self.show(0x8..0xA, ROML);
+        }
+        if hiram && (game || loram) {
+            self.show(0xA..0xC, if game { ROMH } else { BASIC });
+        }
+        if hiram {
+            self.show(0xE..0x10, KERNAL);
+        }
+        let has_io = charen && (loram || hiram);
+        if has_io {
+            self.show(0xD..0xE, SIZE);
+        } else if hiram || (loram && !game) {
+            self.show(0xD..0xE, CHARACTERS);
+        }
+        self.diverted = if has_io { IO_BLOCK } else { 0 };
+    }
+
+    /// The port has no say, and only the first 4 KiB of RAM are there.
+    fn map_ultimax(&mut self) {
+        self.show(0x1..0xE, SIZE);
+        self.show(0x8..0xA, ROML);
+        self.show(0xE..0x10, ROMH);
+        self.diverted = !1;
+    }
+
+    fn show(&mut self, blocks: Range<usize>, start: usize) {
+        let offset = (start - (blocks.start << 12)) as u32;
+        self.offsets[blocks].fill(offset);
     }
 }

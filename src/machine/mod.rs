@@ -2,6 +2,7 @@
 
 mod board;
 mod calls;
+mod cartridge;
 mod controls;
 mod fault;
 mod firmware;
@@ -9,6 +10,7 @@ mod idle;
 mod memory;
 mod performance;
 mod sid_file;
+mod snapshot;
 mod sound;
 mod trial;
 

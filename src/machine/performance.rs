@@ -125,7 +125,7 @@ impl Performance {
         match self.stage {
             Stage::Starting(begun) => match self.start.get(begun) {
                 Some(step) => {
-                    self.call = Call::for_step(&mut self.machine, step);
+                    self.call = Call::for_step(&mut self.machine, step)?;
                     self.stage = Stage::Starting(begun + 1);
                 }
                 None => self.begin_drive(log),

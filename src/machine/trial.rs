@@ -12,7 +12,7 @@ pub fn memory_after(steps: &[Step], budget: Cycle) -> Option<Vec<u8>> {
         Machine::boot(Standard::Pal, &[SidChip::built_in(SidModel::default())]).ok()?;
     let deadline = machine.now() + budget;
     for step in steps {
-        if let Some(call) = Call::for_step(&mut machine, step) {
+        if let Some(call) = Call::for_step(&mut machine, step).ok()? {
             call.resume(&mut machine, deadline)
                 .ok()
                 .filter(|&returned| returned)?;

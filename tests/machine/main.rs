@@ -48,6 +48,7 @@ fn tune(blocks: Blocks, start: Vec<Step>, drive: Drive) -> Tune {
         chips: vec![SidChip::built_in(SidModel::Mos6581)],
         documented: Default::default(),
         recipe: Recipe {
+            roms: Default::default(),
             prepare,
             start,
             drive,

@@ -4,6 +4,7 @@
 //! and jumps over the time between.
 
 mod interrupts;
+mod restore;
 mod serial;
 mod time_of_day;
 mod timer;

@@ -92,6 +92,7 @@ pub struct Cpu {
 impl Cpu {
     pub const STACK: u16 = 0x0100;
     pub const NMI_VECTOR: u16 = 0xFFFA;
+    pub const RESET_VECTOR: u16 = 0xFFFC;
     pub const IRQ_VECTOR: u16 = 0xFFFE;
 
     /// Runs one instruction, or the seven cycles that enter an interrupt handler.
