@@ -1,6 +1,7 @@
 //! From a performance's writes to band-limited sound. `docs/sound.md` describes the path.
 
 mod analogue;
+mod blocker;
 mod chip;
 mod decimator;
 mod fade;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use pulp::Simd;
 
+use super::blocker::Blocker;
 use super::kernel::{LowPass, WIDEST_VECTOR, normalised, products};
 use super::{DECIMATION, Output, decimator};
 use crate::time::{Clock, SampleRate};
@@ -12,7 +13,6 @@ use crate::time::{Clock, SampleRate};
 /// Between PAL's and NTSC's, so that one kernel serves both and a live switch needs no other.
 const NOMINAL_RATE: f64 = 1e6 / DECIMATION as f64;
 const BOARD_LOW_PASS_HERTZ: f64 = 15_900.0;
-const BOARD_HIGH_PASS_HERTZ: f64 = 10.0;
 /// Above this output rate there is nothing more to hear, and the kernel stays the same.
 const FULL_RATE: f64 = 48_000.0;
 
@@ -33,8 +33,8 @@ pub struct Resampler {
     taps: usize,
     /// `PHASES + 1` rows of `taps` weights.
     kernels: Arc<[f32]>,
-    /// For each channel: the steps that are still needed, and the level that the high-pass removes.
-    channels: Vec<(Vec<f32>, f64)>,
+    /// For each channel: the steps that are still needed, and its high-pass.
+    channels: Vec<(Vec<f32>, Blocker)>,
     position: u64,
     stride: u64,
 }
@@ -59,7 +59,7 @@ impl Resampler {
                 },
                 lag,
             ),
-            channels: vec![(vec![0.0; taps / 2 - 1], 0.0); channels],
+            channels: vec![(vec![0.0; taps / 2 - 1], Blocker::new(rate)); channels],
             position: fixed(delay),
             stride: 0,
         };
@@ -79,11 +79,10 @@ impl Resampler {
     #[inline(always)]
     pub fn drain<S: Simd>(&mut self, simd: S, out: &mut Vec<f32>) {
         let (frames, width, taps) = (self.frames_ready(), self.channels.len(), self.taps);
-        let leak = TAU * BOARD_HIGH_PASS_HERTZ / f64::from(self.rate.0);
         let start = out.len();
         out.resize(start + frames * width, 0.0);
-        for (channel, (steps, level)) in self.channels.iter_mut().enumerate() {
-            let (mut position, mut mean) = (self.position, *level);
+        for (channel, (steps, kept)) in self.channels.iter_mut().enumerate() {
+            let (mut position, mut blocker) = (self.position, *kept);
             for frame in out[start..].chunks_exact_mut(width) {
                 let window = &steps[(position >> FRACTION_BITS) as usize..][..taps];
                 let fine = (position >> (FRACTION_BITS - PHASE_BITS - 16)) as u32;
@@ -96,15 +95,14 @@ impl Resampler {
                 position += self.stride;
             }
             for frame in out[start..].chunks_exact_mut(width) {
-                let sample = (f64::from(frame[channel]) - mean) as f32;
-                mean = mean * (1.0 - leak) + f64::from(frame[channel]) * leak;
+                let sample = blocker.pass(frame[channel]);
                 frame[channel] = if sample.abs() < FLOOR {
                     0.0
                 } else {
                     sample.clamp(-self.ceiling, self.ceiling)
                 };
             }
-            *level = if mean.abs() < 1e-12 { 0.0 } else { mean };
+            *kept = blocker.settled();
         }
         self.pass(frames);
     }

@@ -99,9 +99,8 @@ fn fault_of_ending(
     wav: &Wav,
 ) -> Option<&'static str> {
     let end = wav.seconds();
-    // Over two seconds at least, since one click of the volume is most of a short effect.
     let sum: f64 = wav.samples.iter().map(|&it| f64::from(it)).sum();
-    let mean = sum / wav.samples.len() as f64 * (end / 2.0).min(1.0);
+    let mean = sum / wav.samples.len() as f64;
     let is_cut = || {
         let (number, longer) = (&tune["number"], end + 0.5);
         let longer = scratch.wav(&format!(

@@ -28,22 +28,18 @@ pub fn encode(arrangement: &Arrangement, tags: &Tags) -> io::Result<Vec<u8>> {
     let moments = players.iter().flat_map(|player| &player.messages);
     let end = moments.map(|&(at, _)| at).fold(arrangement.end, Pulse::max);
 
-    let credit = |label: &str, text: &str| match text {
-        "" => Vec::new(),
-        _ => encode_text(&format!("{label}{text}")),
-    };
-    let (title, copyright) = (credit("", &tags.title), credit("", &tags.copyright));
-    let texts = [
-        credit("Author: ", &tags.author),
-        credit("Album: ", &tags.album),
-        credit("", &tags.comment),
-    ];
-    let heading = (!copyright.is_empty())
-        .then_some(MetaMessage::Copyright(&copyright))
+    // Notation programs would set plain text events under the first note, as lyrics.
+    let credits = [&tags.copyright, &tags.author, &tags.album, &tags.comment];
+    let credits: Vec<&str> = credits
         .into_iter()
-        .chain([MetaMessage::TrackName(&title)])
-        .chain((texts.iter().filter(|it| !it.is_empty())).map(|it| MetaMessage::Text(it)));
-    let mut conductor: Vec<_> = heading.map(|message| (Pulse(0), message)).collect();
+        .map(String::as_str)
+        .filter(|it| !it.is_empty())
+        .collect();
+    let (title, notice) = (encode_text(&tags.title), encode_text(&credits.join("; ")));
+    let mut conductor = vec![
+        (Pulse(0), MetaMessage::Copyright(&notice)),
+        (Pulse(0), MetaMessage::TrackName(&title)),
+    ];
     let directions = arrangement.conductor.iter().filter(|(at, _)| *at <= end);
     conductor.extend(directions.filter_map(|(at, direction)| Some((*at, meta(direction)?))));
     conductor.sort_by_key(|&(at, _)| at);
