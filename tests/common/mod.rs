@@ -1,6 +1,8 @@
 //! Fixtures that the test programs share.
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+pub mod images;
+
 use std::path::{Path, PathBuf};
 
 /// A file of the test material beside the checkout.
