@@ -67,6 +67,13 @@ pub struct Delay {
 }
 
 impl Delay {
+    pub fn by_standard(span: impl Fn(Standard) -> Seconds) -> Self {
+        Self {
+            pal: span(Standard::Pal),
+            ntsc: span(Standard::Ntsc),
+        }
+    }
+
     pub fn under(self, standard: Standard) -> Seconds {
         match standard {
             Standard::Pal => self.pal,

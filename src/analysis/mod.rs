@@ -3,6 +3,7 @@
 mod ending;
 mod listed;
 pub mod notes;
+mod onset;
 pub mod pace;
 pub mod score;
 mod sid_state;
@@ -11,4 +12,5 @@ mod span;
 pub use ending::{Ending, Silence};
 pub use listed::{measure, measure_sound};
 pub use notes::{Transcript, transcribe};
+pub use onset::{NoOnset, Onset, Opening, find_onset};
 pub use span::{DEFAULT_FADE, DEFAULT_LENGTH, Span, Wishes};

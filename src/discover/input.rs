@@ -58,6 +58,8 @@ pub enum Cause {
     #[error("this is a BASIC tune, which Sidetrack cannot play yet")]
     Basic,
     #[error(transparent)]
+    Unplayed(#[from] super::played::Unplayed),
+    #[error(transparent)]
     Profile(#[from] ProfileError),
     #[error("the profile matches none of the inputs{}", .0.as_ref().map(|why| format!(": {why}")).unwrap_or_default())]
     ProfileUnused(Option<String>),

@@ -3,6 +3,8 @@
 mod header;
 mod hvsc;
 mod input;
+mod launch;
+mod played;
 pub mod profile;
 mod recognise;
 
@@ -11,6 +13,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::album::Album;
+use crate::keys::Script;
+use crate::roms::Roms;
 use crate::text::printable;
 pub use input::{Cause, DEMO, LARGEST_FILE, walk};
 use input::{Content, Input};
@@ -29,6 +33,9 @@ pub struct Options {
     pub hvsc: Option<PathBuf>,
     /// HVSC's root, as the environment names it. With neither, it is looked for above each file.
     pub hvsc_base: Option<PathBuf>,
+    /// Pressed from a program's start, in place of the keys that are tried on a silent one.
+    pub keys: Option<Script>,
+    pub roms: Roms,
 }
 
 #[derive(Debug, Default)]
@@ -77,16 +84,14 @@ pub fn open(paths: &[PathBuf], options: &Options) -> Found {
         .collect();
 
     let mut games: Vec<Game> = profiles.iter().map(Game::new).collect();
-    let mut albums = Vec::new();
+    let mut unknown = Vec::new();
     for (place, (input, matched)) in inputs.iter().zip(matches).enumerate() {
         match matched {
             Some((profile, parts)) => games[profile].add(place, input, parts),
-            None => match unprofiled(input) {
-                Ok(album) => albums.push((place, album)),
-                Err(cause) => found.errors.push(OpenError::new(&input.path, cause)),
-            },
+            None => unknown.push((place, input)),
         }
     }
+    let mut albums = unprofiled_albums(&unknown, options, &mut found);
     if let (Some(path), Some(game)) = (&options.profile, games.first())
         && game.is_empty()
     {
@@ -119,9 +124,28 @@ fn profiles(options: &Options) -> Result<Vec<Profile>, OpenError> {
     users.chain(built_in).collect()
 }
 
-fn unprofiled(input: &Input) -> Result<Album, Cause> {
-    match &input.content {
-        Content::Sid(file) => header::album(input, file),
-        _ => Err(Cause::UnknownType),
+/// Each album comes with its input's place.
+fn unprofiled_albums(
+    inputs: &[(usize, &Input)],
+    options: &Options,
+    found: &mut Found,
+) -> Vec<(usize, Album)> {
+    let outcomes: Vec<_> = (inputs.par_iter())
+        .map(|(_, input)| match &input.content {
+            Content::Sid(file) => Ok((header::album(input, file)?, Vec::new())),
+            _ => Ok::<_, Cause>(played::album(input, options)?),
+        })
+        .collect();
+    let mut albums = Vec::new();
+    for (&(place, input), outcome) in inputs.iter().zip(outcomes) {
+        match outcome {
+            Ok((album, troubles)) => {
+                albums.push((place, album));
+                let warning = |trouble| OpenError::new(&input.path, trouble).to_string();
+                found.warnings.extend(troubles.into_iter().map(warning));
+            }
+            Err(cause) => found.errors.push(OpenError::new(&input.path, cause)),
+        }
     }
+    albums
 }

@@ -162,7 +162,10 @@ impl Performance {
             } => {
                 self.run_freely(driver, next_frame, last_play, until, log)?;
             }
-            Stage::Free => self.machine.run(until, None).map(drop)?,
+            Stage::Free => match self.machine.run(until, None) {
+                Err(_) if self.machine.board.sound.has_verdict => self.stage = Stage::Halted,
+                outcome => outcome.map(drop)?,
+            },
             Stage::Halted => self.machine.wait_until(until),
         }
         Ok(())

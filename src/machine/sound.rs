@@ -9,6 +9,8 @@ use crate::time::{Cycle, Tick};
 const BACKLOG_LIMIT: usize = 2048;
 /// From here on, a write does nothing that can be read back but leave its value on the bus.
 const FIRST_FILTER_REGISTER: u8 = 0x15;
+/// Where hardware test programs write their result, expecting the emulator to stop.
+const VERDICT: u16 = 0xD7FF;
 
 #[derive(Clone)]
 struct Socket {
@@ -30,6 +32,9 @@ pub(super) struct Sound {
     sockets: Vec<Socket>,
     /// Not yet collected, and not yet given their ticks.
     pub writes: Vec<Write>,
+    last_address: u16,
+    /// Whether a hardware test program has reported its result.
+    pub has_verdict: bool,
 }
 
 impl Sound {
@@ -42,6 +47,8 @@ impl Sound {
         Self {
             sockets: chips.iter().map(socket).collect(),
             writes: Vec::new(),
+            last_address: 0,
+            has_verdict: false,
         }
     }
 
@@ -62,6 +69,9 @@ impl Sound {
     }
 
     pub fn write(&mut self, cycle: Cycle, address: u16, value: u8) {
+        // A loop that fills the I/O area passes there too.
+        self.has_verdict |= address == VERDICT && self.last_address != VERDICT - 1;
+        self.last_address = address;
         let Some((chip, socket)) = self.select(address) else {
             return;
         };

@@ -10,7 +10,7 @@ use crate::album::Tune;
 use crate::log::Log;
 use crate::machine::{Fault, Performance};
 use crate::time::{Clock, Cycle, Seconds, Standard};
-use audibility::Audibility;
+pub(super) use audibility::Audibility;
 use repetition::{Evidence, Repetition};
 use strands::Strands;
 

@@ -1,0 +1,84 @@
+//! The ways to get an input running, as its owner would.
+
+use std::sync::Arc;
+
+use super::input::Content;
+use crate::album::{SidChip, SidModel};
+use crate::media::{FileFault, FileKind, Name, Program, Volume};
+use crate::recipe::Step;
+use crate::time::Standard;
+
+const BASIC_START: usize = 0x0801;
+/// The stack, and the vectors of BASIC and the KERNAL: a file that loads over them starts itself.
+const TAKEN_OVER: [usize; 4] = [0x01F8, 0x0302, 0x0326, 0x0328];
+
+/// Steps that leave a freshly booted machine about to run a program.
+pub struct Launch {
+    /// The program's name on its disk or tape.
+    pub name: Option<Name>,
+    pub steps: Vec<Step>,
+    /// A snapshot's own. Nothing else says, and most programs that people have are for PAL.
+    pub standard: Standard,
+    pub chip: SidChip,
+}
+
+/// A program on a disk or tape that cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error("\"{name}\" cannot be read: {fault}")]
+pub struct Unreadable {
+    name: Name,
+    fault: FileFault,
+}
+
+/// The one that a user would try first comes first. A `.sid` file has none.
+pub fn launches(content: &Content) -> Vec<Result<Launch, Unreadable>> {
+    let launch = match content {
+        Content::Sid(_) => return Vec::new(),
+        Content::Volume(volume) => return programs(volume),
+        Content::Program(program) => Launch::of(vec![Step::Start(program.clone())]),
+        Content::Cartridge(cartridge) => Launch::of(vec![Step::Plug(cartridge.clone())]),
+        Content::Snapshot(snapshot) => Launch {
+            standard: snapshot.standard,
+            chip: SidChip::built_in(snapshot.sid_model.unwrap_or_default()),
+            ..Launch::of(vec![Step::Resume(Arc::new((**snapshot).clone()))])
+        },
+    };
+    vec![Ok(launch)]
+}
+
+impl Launch {
+    fn of(steps: Vec<Step>) -> Self {
+        Self {
+            name: None,
+            steps,
+            standard: Standard::Pal,
+            chip: SidChip::built_in(SidModel::default()),
+        }
+    }
+}
+
+/// What `LOAD"*",8,1` loads, and then each other program that can start without help.
+fn programs(volume: &Volume) -> Vec<Result<Launch, Unreadable>> {
+    let inserted = Step::Insert(Arc::new(volume.clone()));
+    let mut launches = Vec::new();
+    for file in (volume.files.iter()).filter(|file| file.kind == FileKind::Program) {
+        let name = file.name.clone();
+        if let Err(fault) = file.bytes {
+            launches.push(Err(Unreadable { name, fault }));
+        } else if let Some(program) = file.program()
+            && (launches.is_empty() || is_runnable(&program))
+        {
+            launches.push(Ok(Launch {
+                name: Some(name),
+                ..Launch::of(vec![inserted.clone(), Step::Start(program)])
+            }));
+        }
+    }
+    launches
+}
+
+fn is_runnable(program: &Program) -> bool {
+    let start = usize::from(program.address);
+    let covers = |address: &usize| (start..start + program.bytes.len()).contains(address);
+    covers(&BASIC_START) || TAKEN_OVER.iter().any(covers)
+}

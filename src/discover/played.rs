@@ -1,0 +1,178 @@
+//! An album of what a program plays when it is left running.
+
+use rayon::prelude::*;
+
+use super::Options;
+use super::input::Input;
+use super::launch::{Launch, Unreadable, launches};
+use crate::album::{Album, Documented, Kind, Part, Source, Tune};
+use crate::analysis::{NoOnset, Opening, find_onset};
+use crate::keys::Script;
+use crate::media::Name;
+use crate::recipe::{Delay, Drive, Recipe, Step};
+use crate::time::Seconds;
+
+/// How long a program is left alone. The slowest that are known take 18 s to unpack.
+const PATIENCE: Seconds = Seconds(30.0);
+/// Tried in turn on a silent program, twice, since an intro may lead to a title screen.
+const NUDGES: [&str; 8] = [
+    "space", "fire2", "fire1", "f1", "space", "fire2", "fire1", "f1",
+];
+const NUDGE_HOLD: Seconds = Seconds(0.25);
+/// From one nudge to the next.
+const NUDGE_PERIOD: Seconds = Seconds(5.0);
+
+/// Why an input that was run gives no tune.
+#[derive(Debug, thiserror::Error)]
+pub enum Unplayed {
+    #[error("it holds no program")]
+    NoProgram,
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
+    #[error("\"{0}\": {1}")]
+    Named(Name, Box<Unplayed>),
+    #[error(transparent)]
+    Stopped(NoOnset),
+    #[error(
+        "the program is silent for {after}, though space, fire and F1 were tried: {cause}; --keys presses others"
+    )]
+    Silent { after: Seconds, cause: NoOnset },
+    #[error("the program is silent for {after} with these keys: {cause}")]
+    SilentWithKeys { after: Seconds, cause: NoOnset },
+}
+
+/// The album, and what is wrong with the programs that it lacks.
+pub fn album(input: &Input, options: &Options) -> Result<(Album, Vec<Unplayed>), Unplayed> {
+    let mut launches = launches(&input.content);
+    let (mut tunes, mut troubles) = (Vec::new(), Vec::new());
+    if options.raw {
+        launches.truncate(1);
+        for launch in launches {
+            tunes.push(running(&launch?, options.keys.as_ref(), options));
+        }
+    } else {
+        let outcomes: Vec<_> = (launches.into_par_iter())
+            .map(|launch| hear_named(&launch?, options))
+            .collect();
+        let mut openings: Vec<Opening> = Vec::new();
+        for (place, outcome) in outcomes.into_iter().enumerate() {
+            match outcome {
+                Ok((tune, opening)) if !openings.iter().any(|it| it.is_like(&opening)) => {
+                    tunes.push(tune);
+                    openings.push(opening);
+                }
+                // The later files are mostly parts of the first, which cannot run by themselves.
+                Err(trouble) if place == 0 || matches!(trouble, Unplayed::Unreadable(_)) => {
+                    troubles.push(trouble);
+                }
+                _ => {}
+            }
+        }
+    }
+    if tunes.is_empty() {
+        return Err(troubles.into_iter().next().unwrap_or(Unplayed::NoProgram));
+    }
+    Ok((bind(input, tunes), troubles))
+}
+
+fn bind(input: &Input, mut tunes: Vec<Tune>) -> Album {
+    let title = input.path.file_stem().unwrap_or_default().to_string_lossy();
+    let is_alone = tunes.len() == 1;
+    for (number, tune) in (1..).zip(&mut tunes) {
+        tune.number = number;
+        tune.id = number.to_string();
+        if is_alone || tune.name.trim().is_empty() {
+            tune.name = title.to_string();
+        }
+    }
+    Album {
+        title: title.into_owned(),
+        files: vec![input.file.clone()],
+        tunes,
+        first: 0,
+    }
+}
+
+fn hear_named(launch: &Launch, options: &Options) -> Result<(Tune, Opening), Unplayed> {
+    hear(launch, options).map_err(|trouble| match &launch.name {
+        Some(name) => Unplayed::Named(name.clone(), trouble.into()),
+        None => trouble,
+    })
+}
+
+/// The program from its first sound on, with only the keys that it took to get there.
+fn hear(launch: &Launch, options: &Options) -> Result<(Tune, Opening), Unplayed> {
+    let (keys, after) = match &options.keys {
+        Some(keys) => (Some(keys.clone()), keys.length() + PATIENCE),
+        None => (nudges(NUDGES.len()), nudge_time(NUDGES.len() + 1)),
+    };
+    let trial = running(launch, keys.as_ref(), options);
+    let onset = find_onset(&trial, launch.standard, after).map_err(|cause| match cause {
+        NoOnset::Fault(_) => Unplayed::Stopped(cause),
+        _ if options.keys.is_some() => Unplayed::SilentWithKeys { after, cause },
+        _ => Unplayed::Silent { after, cause },
+    })?;
+
+    // The sound may begin within the frame in which a key goes down.
+    let clock = trial.clock(launch.standard);
+    let heard_by = onset.after + clock.seconds(clock.frame());
+    let needed = (0..NUDGES.len()).filter(|&nudge| nudge_time(nudge) <= heard_by);
+    let keys = options.keys.clone().or_else(|| nudges(needed.count()));
+    let mut tune = running(launch, keys.as_ref(), options);
+
+    let other =
+        find_onset(&tune, launch.standard.other(), after).map_or(onset.after, |it| it.after);
+    let trim = Step::Wait(Delay::by_standard(|standard| {
+        if standard == launch.standard {
+            onset.after
+        } else {
+            other
+        }
+    }));
+    tune.recipe.prepare = tune.recipe.prepare.iter().cloned().chain([trim]).collect();
+    Ok((tune, onset.opening))
+}
+
+fn nudge_time(nudge: usize) -> Seconds {
+    PATIENCE + Seconds(NUDGE_PERIOD.0 * nudge as f64)
+}
+
+/// The first so many of them.
+fn nudges(count: usize) -> Option<Script> {
+    let mut script = Script::default();
+    let mut text = String::new();
+    for (nudge, key) in NUDGES.iter().enumerate().take(count) {
+        let pause = nudge_time(nudge) - script.length();
+        text += &format!("{{wait {}}}{{{key} {}}}", pause.0, NUDGE_HOLD.0);
+        script = text.parse().ok()?;
+    }
+    (count > 0).then_some(script)
+}
+
+/// The program from its start.
+fn running(launch: &Launch, keys: Option<&Script>, options: &Options) -> Tune {
+    let steps = launch.steps.iter().cloned();
+    Tune {
+        number: 1,
+        id: String::new(),
+        part: Part::default(),
+        name: launch
+            .name
+            .as_ref()
+            .map(Name::to_string)
+            .unwrap_or_default(),
+        author: String::new(),
+        released: String::new(),
+        kind: Kind::Music,
+        source: Source::Played,
+        standard: launch.standard,
+        chips: vec![launch.chip],
+        recipe: Recipe {
+            prepare: steps.chain(keys.cloned().map(Step::Keys)).collect(),
+            start: Vec::new(),
+            drive: Drive::Free,
+            roms: options.roms.clone(),
+        },
+        documented: Documented::default(),
+    }
+}
