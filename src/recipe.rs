@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::keys::Script;
 use crate::media::{Cartridge, Program, Snapshot, Volume};
 use crate::roms::Roms;
-use crate::time::{Seconds, Standard};
+use crate::time::{Cycle, Seconds, Standard};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
@@ -45,6 +45,10 @@ pub enum Step {
         address: u16,
         registers: Registers,
         until: u16,
+    },
+    /// Leaves the processor in an empty loop, where it takes interrupts: only NMIs if `masked`.
+    Rest {
+        masked: bool,
     },
     /// Lets the machine run by itself, interrupts and all.
     Wait(Delay),
@@ -102,14 +106,27 @@ pub struct Registers {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Drive {
     /// Calls a driver's routine at even intervals, as [`Step::Call`] does, with registers of 0.
-    /// Nothing else runs: no interrupt is taken.
-    Play { address: u16, calls_per_frame: u8 },
+    /// Nothing else runs, but for NMIs where `takes_nmi`.
+    Play {
+        address: u16,
+        rate: Rate,
+        takes_nmi: bool,
+    },
     /// The environment that the `.sid` format defines. Its init need not return.
     Sid(SidDrive),
     /// The machine runs on by itself. Ticks are video frames, from the first start step on.
     Free,
     /// The start steps make the sound, and then the processor halts. Ticks are as for [`Drive::Free`].
     Halt,
+}
+
+/// How often a play routine is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rate {
+    /// So many calls make a frame, and a tick.
+    PerFrame(u8),
+    /// As by a timer. Each call is a tick.
+    Every(Cycle),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -139,7 +139,8 @@ mod tests {
                 start: Vec::new(),
                 drive: Drive::Play {
                     address: 0x1000,
-                    calls_per_frame: 1,
+                    rate: crate::recipe::Rate::PerFrame(1),
+                    takes_nmi: false,
                 },
             },
         };

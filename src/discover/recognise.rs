@@ -252,7 +252,8 @@ impl<'a> Game<'a> {
                     .collect(),
                 drive: Drive::Play {
                     address: part.play,
-                    calls_per_frame: part.calls_per_frame,
+                    rate: crate::recipe::Rate::PerFrame(part.calls_per_frame),
+                    takes_nmi: false,
                 },
             },
         }

@@ -1,12 +1,15 @@
 //! Runs a recipe's steps, and calls routines on the host's behalf.
 
 use super::{Fault, Machine, Stop, kernal};
-use crate::chips::cpu::Cpu;
+use crate::chips::cpu::{Cpu, Next};
 use crate::recipe::{Registers, Step};
 use crate::time::{Cycle, Seconds};
 
 /// Several times what the slowest unpackers take.
 const CALL_BUDGET: Seconds = Seconds(30.0);
+/// Above all that a call stacks, and in RAM however memory is banked.
+const RESTING_PLACE: u16 = 0x01FA;
+const JMP: u8 = 0x4C;
 
 #[derive(Clone, Copy)]
 enum Goal {
@@ -59,6 +62,7 @@ impl Call {
                     ..Self::begin(machine, address, registers)
                 }));
             }
+            Step::Rest { masked } => machine.rest(masked),
             Step::Wait(delay) => {
                 let span = machine.clock.cycles(delay.under(machine.standard));
                 return Ok(Some(Self {
@@ -99,6 +103,23 @@ impl Call {
 }
 
 impl Machine {
+    pub(super) fn rest(&mut self, masked: bool) {
+        let [low, high] = RESTING_PLACE.to_le_bytes();
+        self.load(RESTING_PLACE, &[JMP, low, high]);
+        self.jump(RESTING_PLACE, Registers::default());
+        self.cpu.flags.interrupts_masked = masked;
+        self.board.interrupts_connected = true;
+    }
+
+    /// Rests until `due` and any NMI has been served, or else to `until`.
+    pub(super) fn serve_nmis(&mut self, due: Cycle, until: Cycle) -> Result<(), Fault> {
+        self.run(due.min(until), None)?;
+        if self.cpu.pc != RESTING_PLACE || self.cpu.next != Next::Instruction {
+            self.run(until, Some(RESTING_PLACE))?;
+        }
+        Ok(())
+    }
+
     /// Does a step to its end.
     pub fn apply(&mut self, step: &Step) -> Result<(), Fault> {
         match Call::for_step(self, step)? {

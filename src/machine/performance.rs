@@ -7,7 +7,7 @@ use super::sid_file::SidDriver;
 use super::{Fault, Machine, Stop};
 use crate::album::Tune;
 use crate::log::{Log, TickStart, Write};
-use crate::recipe::{Drive, Registers, Step};
+use crate::recipe::{Drive, Rate, Registers, Step};
 use crate::time::{Clock, Cycle, Standard, Tick};
 
 #[derive(Clone, Copy)]
@@ -17,7 +17,9 @@ enum Stage {
     /// The host calls the play routine.
     Calling {
         address: u16,
-        per_frame: u64,
+        calls_per_tick: u64,
+        tick: Cycle,
+        takes_nmi: bool,
         first: Cycle,
         made: u64,
     },
@@ -119,6 +121,12 @@ impl Performance {
         if let Some(call) = self.call {
             if call.resume(&mut self.machine, until)? {
                 self.call = None;
+                if let Stage::Calling {
+                    takes_nmi: true, ..
+                } = self.stage
+                {
+                    self.machine.rest(true);
+                }
             }
             return Ok(());
         }
@@ -132,14 +140,20 @@ impl Performance {
             },
             Stage::Calling {
                 address,
-                per_frame,
+                calls_per_tick,
+                tick,
+                takes_nmi,
                 first,
                 made,
             } => {
-                let due = first + Cycle(made * self.clock().frame().0 / per_frame);
-                self.machine.wait_until(due.min(until));
+                let due = first + Cycle(made * tick.0 / calls_per_tick);
+                if takes_nmi {
+                    self.machine.serve_nmis(due, until)?;
+                } else {
+                    self.machine.wait_until(due.min(until));
+                }
                 if self.now() < until {
-                    if made % per_frame == 0 {
+                    if made % calls_per_tick == 0 {
                         self.begin_tick(self.now(), log);
                     }
                     self.call = Some(Call::begin(
@@ -147,9 +161,12 @@ impl Performance {
                         address,
                         Registers::default(),
                     ));
+                    self.machine.board.interrupts_connected = takes_nmi;
                     self.stage = Stage::Calling {
                         address,
-                        per_frame,
+                        calls_per_tick,
+                        tick,
+                        takes_nmi,
                         first,
                         made: made + 1,
                     };
@@ -179,13 +196,25 @@ impl Performance {
         self.stage = match self.drive {
             Drive::Play {
                 address,
-                calls_per_frame,
-            } => Stage::Calling {
-                address,
-                per_frame: calls_per_frame.max(1).into(),
-                first: self.now(),
-                made: 0,
-            },
+                rate,
+                takes_nmi,
+            } => {
+                let (calls_per_tick, tick) = match rate {
+                    Rate::PerFrame(calls) => (calls.max(1).into(), self.clock().frame()),
+                    Rate::Every(period) => (1, period),
+                };
+                if takes_nmi {
+                    self.machine.rest(true);
+                }
+                Stage::Calling {
+                    address,
+                    calls_per_tick,
+                    tick,
+                    takes_nmi,
+                    first: self.now(),
+                    made: 0,
+                }
+            }
             Drive::Sid(sid) => {
                 let driver = SidDriver::new(sid);
                 if driver.play_call().is_none() {
