@@ -22,7 +22,8 @@ fn call(address: u16, a: u8) -> Step {
 fn play(address: u16, calls_per_frame: u8) -> Drive {
     Drive::Play {
         address,
-        calls_per_frame,
+        rate: sidetrack::recipe::Rate::PerFrame(calls_per_frame),
+        takes_nmi: false,
     }
 }
 
