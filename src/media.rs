@@ -82,6 +82,8 @@ pub enum FileFault {
         sector: u8,
         error: ReadError,
     },
+    #[error("it shares its sectors with too many other files")]
+    Overlaps,
     #[error("the tape image ends before it")]
     Missing,
     #[error("it is an emulator's memory freeze, not a program")]

@@ -10,8 +10,11 @@ use walkdir::{DirEntry, WalkDir};
 use super::hvsc::Record;
 use super::profile::ProfileError;
 use super::{Found, OpenError};
-use crate::formats::psid::{self, SidError, SidFile};
-use crate::media::{Cartridge, Program, Snapshot, Volume};
+pub use crate::formats::Content;
+use crate::formats::archive::{self, Allowance, Archive, ArchiveError};
+use crate::formats::prg::PrgError;
+use crate::formats::{self, FormatError};
+use crate::media::ROM_SIZE;
 
 /// In bytes. The largest cartridge holds 1 MiB, and a snapshot with expanded memory 17 MiB.
 pub const LARGEST_FILE: u64 = 64 << 20;
@@ -30,14 +33,6 @@ pub struct Input {
     pub record: Record,
 }
 
-pub enum Content {
-    Sid(SidFile),
-    Program(Program),
-    Volume(Volume),
-    Cartridge(Cartridge),
-    Snapshot(Box<Snapshot>),
-}
-
 /// Why a file cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum Cause {
@@ -47,14 +42,18 @@ pub enum Cause {
     Empty,
     #[error("the file is larger than the limit of {} MiB", LARGEST_FILE >> 20)]
     TooLarge,
-    #[error("not a .sid file")]
+    #[error("not a .sid file, program, disk, tape, cartridge, snapshot or zip")]
     UnknownType,
     #[error("the folder holds no file that Sidetrack can open")]
     BareFolder,
     #[error("not HVSC's root: it has neither DOCUMENTS/Songlengths.md5 nor DOCUMENTS/STIL.txt")]
     NotHvsc,
     #[error(transparent)]
-    Sid(#[from] SidError),
+    Format(#[from] FormatError),
+    #[error(transparent)]
+    Archive(#[from] ArchiveError),
+    #[error("the zip holds no file that Sidetrack can open")]
+    BareArchive,
     #[error("this is a BASIC tune, which Sidetrack cannot play yet")]
     Basic,
     #[error(transparent)]
@@ -68,7 +67,14 @@ pub enum Cause {
 impl Cause {
     /// Whether the file is no game at all, as against a damaged one.
     pub fn is_other_type(&self) -> bool {
-        matches!(self, Self::UnknownType | Self::Empty | Self::TooLarge)
+        matches!(
+            self,
+            Self::UnknownType
+                | Self::Empty
+                | Self::TooLarge
+                | Self::BareArchive
+                | Self::Format(FormatError::Program(PrgError::DataP00))
+        )
     }
 }
 
@@ -92,70 +98,174 @@ pub fn walk(
 /// Reads each file once, however often it is named, or with none the built-in game.
 /// Failures go to `found`.
 pub fn read_all(paths: &[PathBuf], found: &mut Found) -> Vec<Input> {
-    let mut inputs = Vec::new();
+    let mut haul = Haul::default();
     if paths.is_empty() {
         let path = Path::new(DEMO_NAME);
-        inputs.extend(
-            parse(path, DEMO).map_err(|cause| found.errors.push(OpenError::new(path, cause))),
+        haul.add(
+            path,
+            Haul::of(path, path, DEMO, 0, &mut Allowance::default()),
         );
     }
     for path in paths {
-        if path.is_dir() {
-            inputs.extend(read_folder(path, found));
-        } else {
-            inputs
-                .extend(read(path).map_err(|cause| found.errors.push(OpenError::new(path, cause))));
-        }
+        haul.add(
+            path,
+            if path.is_dir() {
+                Ok(read_folder(path))
+            } else {
+                read(path)
+            },
+        );
     }
+    found.errors.extend(haul.errors);
+    found.warnings.extend(haul.warnings);
     let mut seen = HashSet::new();
-    inputs.retain(|input| {
-        seen.insert(
-            input
-                .path
-                .canonicalize()
-                .unwrap_or_else(|_| input.path.clone()),
-        )
+    haul.inputs.retain(|Input { path, file, .. }| {
+        let member = path.strip_prefix(file).map(Path::to_owned).ok();
+        seen.insert((file.canonicalize().unwrap_or_else(|_| file.clone()), member))
     });
-    inputs
+    haul.inputs
 }
 
-/// A folder holds other things beside games, so files of other types are passed over.
-fn read_folder(folder: &Path, found: &mut Found) -> Vec<Input> {
-    let errors_before = found.errors.len();
-    let mut inputs = Vec::new();
+/// What a file, a folder or a zip gave.
+#[derive(Default)]
+struct Haul {
+    inputs: Vec<Input>,
+    errors: Vec<OpenError>,
+    warnings: Vec<String>,
+}
+
+impl Haul {
+    /// `depth` counts the zips that the bytes came out of.
+    fn of(
+        path: &Path,
+        file: &Path,
+        bytes: &[u8],
+        depth: usize,
+        allowance: &mut Allowance,
+    ) -> Result<Self, Cause> {
+        if archive::is_zip(bytes) {
+            return Self::unzip(path, file, bytes, depth + 1, allowance);
+        }
+        let content = formats::parse(bytes, path)?.ok_or(Cause::UnknownType)?;
+        allowance.spend(weight(&content).saturating_sub(bytes.len()) as u64)?;
+        let input = Input {
+            path: path.to_owned(),
+            file: file.to_owned(),
+            content,
+            record: Record::default(),
+        };
+        Ok(Self {
+            inputs: vec![input],
+            ..Self::default()
+        })
+    }
+
+    fn unzip(
+        path: &Path,
+        file: &Path,
+        bytes: &[u8],
+        depth: usize,
+        allowance: &mut Allowance,
+    ) -> Result<Self, Cause> {
+        if depth > archive::DEEPEST {
+            return Err(ArchiveError::Nesting.into());
+        }
+        let mut archive = Archive::open(bytes, allowance)?;
+        let (members, too_large): (Vec<_>, Vec<_>) = archive
+            .members()?
+            .into_iter()
+            .partition(|member| member.size <= LARGEST_FILE);
+        allowance.spend(members.iter().map(|member| member.size).sum())?;
+        let mut haul = Self::default();
+        for member in members {
+            let path = path.join(&member.path);
+            let bytes = archive.expand(&member).map_err(Cause::from);
+            match bytes.and_then(|bytes| Self::of(&path, file, &bytes, depth, allowance)) {
+                Err(cause @ Cause::Archive(ArchiveError::Expansion | ArchiveError::Members)) => {
+                    return Err(cause);
+                }
+                result => haul.add_if_game(&path, result),
+            }
+        }
+        // Beside a game, something so large is its manual or a video.
+        if haul.inputs.is_empty() {
+            for member in too_large {
+                haul.add(&path.join(member.path), Err(Cause::TooLarge));
+            }
+        }
+        if haul.is_bare() {
+            Err(Cause::BareArchive)
+        } else {
+            Ok(haul)
+        }
+    }
+
+    fn add(&mut self, path: &Path, result: Result<Self, Cause>) {
+        match result {
+            Ok(other) => {
+                self.inputs.extend(other.inputs);
+                self.errors.extend(other.errors);
+                self.warnings.extend(other.warnings);
+            }
+            Err(cause) => self.errors.push(OpenError::new(path, cause)),
+        }
+    }
+
+    /// Folders and zips hold other things beside games, so files of other types are passed over.
+    fn add_if_game(&mut self, path: &Path, result: Result<Self, Cause>) {
+        let result = result.map(|mut haul| {
+            haul.errors.retain(|error| !error.cause.is_other_type());
+            haul
+        });
+        if !result.as_ref().is_err_and(Cause::is_other_type) {
+            self.add(path, result);
+        }
+    }
+
+    fn is_bare(&self) -> bool {
+        self.inputs.is_empty() && self.errors.is_empty()
+    }
+}
+
+/// Roughly the bytes that it takes in memory, where that can be far more than in its file.
+fn weight(content: &Content) -> usize {
+    match content {
+        Content::Cartridge(cartridge) => cartridge.banks.len() * 2 * ROM_SIZE,
+        Content::Volume(volume) => {
+            let tracks = volume.disk.iter().flat_map(|disk| disk.tracks.iter());
+            256 * (tracks.map(Vec::len).sum::<usize>() + volume.files.len())
+        }
+        _ => 0,
+    }
+}
+
+fn read_folder(folder: &Path) -> Haul {
+    let mut haul = Haul::default();
     for entry in walk(folder, |_| true) {
         match entry {
-            Ok(entry) if entry.file_type().is_file() => match read(entry.path()) {
-                Ok(input) => inputs.push(input),
-                Err(cause) if cause.is_other_type() => {}
-                Err(cause) => found.errors.push(OpenError::new(entry.path(), cause)),
-            },
+            Ok(entry) if entry.file_type().is_file() => {
+                haul.add_if_game(entry.path(), read(entry.path()))
+            }
             Ok(_) => {}
-            Err(error) => found
+            Err(error) => haul
                 .warnings
                 .push(crate::text::printable(&format!("skipped: {error}"))),
         }
     }
-    if inputs.is_empty() && found.errors.len() == errors_before {
-        found.errors.push(OpenError::new(folder, Cause::BareFolder));
+    if haul.is_bare() {
+        haul.add(folder, Err(Cause::BareFolder));
     }
-    inputs
+    haul
 }
 
-fn read(path: &Path) -> Result<Input, Cause> {
-    parse(path, &read_limited(path)?)
-}
-
-fn parse(path: &Path, bytes: &[u8]) -> Result<Input, Cause> {
-    if !psid::is_sid(bytes) {
-        return Err(Cause::UnknownType);
-    }
-    Ok(Input {
-        path: path.to_owned(),
-        file: path.to_owned(),
-        content: Content::Sid(SidFile::parse(bytes)?),
-        record: Record::default(),
-    })
+fn read(path: &Path) -> Result<Haul, Cause> {
+    Haul::of(
+        path,
+        path,
+        &read_limited(path)?,
+        0,
+        &mut Allowance::default(),
+    )
 }
 
 pub fn read_limited(path: &Path) -> Result<Vec<u8>, Cause> {

@@ -1,4 +1,97 @@
 //! Parsers from bytes to files. They know nothing of the machine.
 
+pub mod archive;
+pub mod cartridge;
+mod code;
+pub mod disk;
+mod fields;
 pub mod hvsc;
+pub mod prg;
 pub mod psid;
+pub mod t64;
+pub mod vsf;
+
+use std::path::Path;
+
+use crate::media::{Cartridge, Program, Snapshot, Volume};
+use psid::SidFile;
+
+pub enum Content {
+    Sid(SidFile),
+    Program(Program),
+    Volume(Volume),
+    Cartridge(Cartridge),
+    Snapshot(Box<Snapshot>),
+}
+
+/// What is wrong with a file whose type is known.
+#[derive(Debug, thiserror::Error)]
+pub enum FormatError {
+    #[error(transparent)]
+    Sid(#[from] psid::SidError),
+    #[error(transparent)]
+    Program(#[from] prg::PrgError),
+    #[error(transparent)]
+    Disk(#[from] disk::DiskError),
+    #[error(transparent)]
+    Tape(#[from] t64::CutTape),
+    #[error(transparent)]
+    Cartridge(#[from] cartridge::CartridgeError),
+    #[error(transparent)]
+    Snapshot(#[from] vsf::SnapshotError),
+    #[error("this is {0}, which Sidetrack cannot open")]
+    Unsupported(&'static str),
+}
+
+/// Tells the type from the bytes, surest signs first. `None` if it is none of ours.
+/// `path` only helps to word the refusal of a disk image that is cut short.
+pub fn parse(bytes: &[u8], path: &Path) -> Result<Option<Content>, FormatError> {
+    let is_named_d64 = path
+        .extension()
+        .is_some_and(|end| end.eq_ignore_ascii_case("d64"));
+    Ok(Some(if psid::is_sid(bytes) {
+        Content::Sid(SidFile::parse(bytes)?)
+    } else if bytes.starts_with(disk::g64::SIGNATURE) {
+        Content::Volume(disk::g64::parse(bytes)?)
+    } else if bytes.starts_with(vsf::SIGNATURE) {
+        Content::Snapshot(Box::new(vsf::parse(bytes)?))
+    } else if bytes.starts_with(prg::P00_SIGNATURE) {
+        Content::Program(prg::parse_p00(bytes)?)
+    } else if t64::is_t64(bytes) {
+        Content::Volume(t64::parse(bytes)?)
+    } else if let Some(cartridge) = cartridge::parse_crt(bytes) {
+        Content::Cartridge(cartridge?)
+    } else if let Some(format) = unsupported(bytes) {
+        return Err(FormatError::Unsupported(format));
+    } else if let Some(volume) = disk::parse(bytes) {
+        Content::Volume(volume)
+    } else if let Some(error) = disk::wrong_size(bytes).or_else(|| disk::cut_early(bytes, false)) {
+        return Err(error.into());
+    } else if let Some(cartridge) = cartridge::parse_dump(bytes) {
+        Content::Cartridge(cartridge?)
+    } else if let Some(program) = prg::parse(bytes) {
+        Content::Program(program?)
+    } else {
+        return disk::cut_early(bytes, is_named_d64).map_or(Ok(None), |error| Err(error.into()));
+    }))
+}
+
+fn unsupported(bytes: &[u8]) -> Option<&'static str> {
+    const SIGNATURES: [(&[u8], &str); 6] = [
+        (b"C64-TAPE-RAW", "a TAP recording of a tape"),
+        (b"C16-TAPE-RAW", "a TAP recording of a Plus/4's tape"),
+        (b"GCR-1571", "a G71 disk image"),
+        (b"P64-1541", "a P64 disk image"),
+        (b"MNIB-1541-RAW", "a NIB disk image"),
+        (b"C\x15\x41\x64", "an X64 disk image"),
+    ];
+    // An 8050's or 8250's header, on track 39, links to track 38 and names DOS version C.
+    let is_pet_disk =
+        matches!(bytes.len(), 533_248 | 1_066_496) && bytes[0x4_4E00..].starts_with(b"\x26\0C");
+    let signed = SIGNATURES
+        .iter()
+        .find(|(signature, _)| bytes.starts_with(signature));
+    signed
+        .map(|(_, format)| *format)
+        .or(is_pet_disk.then_some("a PET's D80 or D82 disk image"))
+}
