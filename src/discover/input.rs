@@ -73,7 +73,7 @@ impl Cause {
                 | Self::Empty
                 | Self::TooLarge
                 | Self::BareArchive
-                | Self::Format(FormatError::Program(PrgError::DataP00))
+                | Self::Format(FormatError::Program(PrgError::Data))
         )
     }
 }

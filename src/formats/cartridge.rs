@@ -34,6 +34,8 @@ pub enum CartridgeError {
     Unsupported(u16),
     #[error("this raw cartridge dump has banks, but not how to switch them: use a CRT file")]
     BankedDump,
+    #[error("the raw cartridge dump is cut short: no chip has {0} bytes")]
+    CutDump(usize),
 }
 
 fn type_name(number: u16) -> String {
@@ -182,7 +184,16 @@ fn read_crt(image: &[u8]) -> Result<Cartridge, CartridgeError> {
         }
         is_ultimax |= address >= 0xE000;
         chips.insert((usize::from(bank), has_romh && address != 0x8000), bytes);
-        at += CHIP_HEADER + length;
+        // A packet can be padded, and its stated length can be wrong.
+        let stated = size(at + 4)?.max(CHIP_HEADER + length);
+        let is_borne_out = rest
+            .get(stated..)
+            .is_some_and(|next| next.is_empty() || next.starts_with(b"CHIP"));
+        at += if is_borne_out {
+            stated
+        } else {
+            CHIP_HEADER + length
+        };
     }
     let mut banks = Vec::new();
     for ((number, is_romh), bytes) in chips {
@@ -223,7 +234,7 @@ pub fn parse_dump(file: &[u8]) -> Option<Result<Cartridge, CartridgeError>> {
     if array(file, 4) == Some(CBM80) {
         return match file.len() {
             length if length > 2 * ROM_SIZE => Some(Err(CartridgeError::BankedDump)),
-            length if !length.is_multiple_of(0x800) => Some(Err(CartridgeError::Cut)),
+            length if !length.is_multiple_of(0x800) => Some(Err(CartridgeError::CutDump(length))),
             _ => plain(bank(file), false),
         };
     }

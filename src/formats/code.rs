@@ -8,7 +8,8 @@ use std::collections::HashSet;
 const WINDOW: usize = 256;
 
 pub const JSR: u8 = 0x20;
-const JMP: u8 = 0x4C;
+pub const JMP: u8 = 0x4C;
+const LDA_IMMEDIATE: u8 = 0xA9;
 
 /// Pictures, sounds and documents, whose smooth runs of values can pass for idioms.
 const OTHER_FORMATS: [&[u8]; 10] = [
@@ -27,8 +28,8 @@ fn is_idiom(bytes: &[u8], origin: u16) -> bool {
     };
     let address = u16::from_le_bytes([low, high]);
     match opcode {
-        // LDA #, then STA.
-        0xA9 => matches!(high, 0x85 | 0x8D),
+        // Then STA.
+        LDA_IMMEDIATE => matches!(high, 0x85 | 0x8D),
         // Stores, LDA and INC, on the VIC, the SID, a CIA or the interrupt vector.
         0x8C..=0x8E | 0x99 | 0x9D | 0xAD | 0xEE => {
             matches!(address, 0xD000..=0xD02E | 0xD400..=0xD41C | 0xDC00..=0xDC0F | 0xDD00..=0xDD0F | 0x0314 | 0x0315)
@@ -42,7 +43,7 @@ fn is_idiom(bytes: &[u8], origin: u16) -> bool {
     }
 }
 
-/// Whether this many different idioms lie close together.
+/// Whether this many different idioms lie close together, one of them particular to the C64.
 fn has_idioms(bytes: &[u8], origin: u16, wanted: usize) -> bool {
     let found: Vec<_> = bytes
         .windows(3)
@@ -53,7 +54,8 @@ fn has_idioms(bytes: &[u8], origin: u16, wanted: usize) -> bool {
         let near = found[index..]
             .iter()
             .take_while(|(at, _)| at - first < WINDOW);
-        near.map(|(_, bytes)| bytes).collect::<HashSet<_>>().len() >= wanted
+        let idioms: HashSet<_> = near.map(|(_, bytes)| bytes).collect();
+        idioms.len() >= wanted && idioms.iter().any(|bytes| bytes[0] != LDA_IMMEDIATE)
     })
 }
 

@@ -44,11 +44,12 @@ pub enum FormatError {
 }
 
 /// Tells the type from the bytes, surest signs first. `None` if it is none of ours.
-/// `path` only helps to word the refusal of a disk image that is cut short.
+/// `path` only helps to word a refusal.
 pub fn parse(bytes: &[u8], path: &Path) -> Result<Option<Content>, FormatError> {
-    let is_named_d64 = path
-        .extension()
-        .is_some_and(|end| end.eq_ignore_ascii_case("d64"));
+    let is_named = |extension| {
+        path.extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case(extension))
+    };
     Ok(Some(if psid::is_sid(bytes) {
         Content::Sid(SidFile::parse(bytes)?)
     } else if bytes.starts_with(disk::g64::SIGNATURE) {
@@ -71,8 +72,12 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<Option<Content>, FormatError> 
         Content::Cartridge(cartridge?)
     } else if let Some(program) = prg::parse(bytes) {
         Content::Program(program?)
+    } else if let Some(error) = disk::cut_early(bytes, is_named("d64")) {
+        return Err(error.into());
+    } else if is_named("prg") {
+        return Err(prg::PrgError::Data.into());
     } else {
-        return disk::cut_early(bytes, is_named_d64).map_or(Ok(None), |error| Err(error.into()));
+        return Ok(None);
     }))
 }
 

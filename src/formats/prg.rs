@@ -1,6 +1,6 @@
 //! PRG: a load address and bytes, known only by holding BASIC or machine code. P00 wraps one.
 
-use super::code::{self, JSR};
+use super::code::{self, JMP, JSR};
 use super::fields::{padded_name, up_to, word};
 use crate::media::{Name, Program};
 
@@ -8,6 +8,8 @@ pub const P00_SIGNATURE: &[u8] = b"C64File\0";
 const P00_HEADER: usize = 26;
 
 const MEMORY: usize = 0x1_0000;
+/// No program loads over the processor's port.
+const PORT: u16 = 1;
 const BASIC_START: u16 = 0x0801;
 const SYS: u8 = 0x9E;
 const RTS: u8 = 0x60;
@@ -22,8 +24,8 @@ pub enum PrgError {
     OtherComputer(Computer),
     #[error("the P00 file is cut short")]
     CutP00,
-    #[error("the P00 file holds data, not a program")]
-    DataP00,
+    #[error("not a program: it holds neither BASIC nor a C64's machine code")]
+    Data,
 }
 
 /// Another Commodore, known by where its BASIC starts.
@@ -70,19 +72,24 @@ pub fn parse(file: &[u8]) -> Option<Result<Program, PrgError>> {
         .checked_sub(address)
         .and_then(|skip| bytes.get(skip.into()..));
     let has_basic = at_basic_start.is_some_and(|bytes| is_basic(bytes, BASIC_START));
-    if fits && (has_basic || is_machine_code(file, address)) {
+    // BASIC can be moved to any page.
+    let has_moved_basic = address & 0xFF == 1 && is_basic(bytes, address);
+    if fits && (has_basic || has_moved_basic || is_machine_code(file, address)) {
         Some(Ok(Program {
             name: Name::default(),
             address,
             bytes: bytes.into(),
         }))
-    } else if address != BASIC_START {
-        None
-    } else if has_basic {
+    } else if !fits
+        && address <= BASIC_START
+        && (has_basic && address == BASIC_START || is_machine_code(&file[..256], address))
+    {
         Some(Err(PrgError::TooLong {
             address,
             length: bytes.len(),
         }))
+    } else if address != BASIC_START {
+        None
     } else {
         let is_cut =
             matches!(bytes, [] | [_] | [_, 8, ..]) && bytes.iter().skip(4).all(|&byte| byte != 0);
@@ -97,7 +104,7 @@ pub fn parse_p00(file: &[u8]) -> Result<Program, PrgError> {
         .ok_or(PrgError::CutP00)?;
     Ok(Program {
         name: padded_name(&file[8..24]),
-        ..parse(inner).ok_or(PrgError::DataP00)??
+        ..parse(inner).ok_or(PrgError::Data)??
     })
 }
 
@@ -132,5 +139,13 @@ fn is_machine_code(file: &[u8], address: u16) -> bool {
             || bytes.len() < 256
             || bytes.windows(3).filter(follows_a_return).count() > 2
     };
-    !code::is_text_or_picture(file) && code::is_code(bytes, address, 0) && is_at_home()
+    // A driver starts with a table of jumps into itself.
+    let jumps_inside = |at: usize| {
+        let target = word(bytes, at + 1).and_then(|target| target.checked_sub(address));
+        bytes.get(at) == Some(&JMP)
+            && target.is_some_and(|target| usize::from(target) < bytes.len())
+    };
+    let is_code =
+        || jumps_inside(0) && jumps_inside(3) || code::is_code(bytes, address, 0) && is_at_home();
+    address > PORT && !code::is_text_or_picture(file) && is_code()
 }

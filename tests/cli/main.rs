@@ -4,6 +4,7 @@
 mod common;
 
 mod comparing;
+mod containers;
 mod harness;
 mod hvsc;
 mod levels;

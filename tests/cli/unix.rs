@@ -48,6 +48,42 @@ fn run_under(setting: &str, scratch: &Scratch, arguments: &str, status: i32) -> 
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn files_past_a_limit_are_refused_under_a_memory_cap() {
+    use crate::containers::{zip_claiming, zip_of_many};
+    let scratch = Scratch::new();
+    fs::File::create(scratch.path("huge.d64"))
+        .unwrap()
+        .set_len(8 << 30)
+        .unwrap();
+    fs::write(scratch.path("member.zip"), zip_claiming(1, 0xF000_0000)).unwrap();
+    fs::write(scratch.path("total.zip"), zip_claiming(9, 60 << 20)).unwrap();
+    fs::write(scratch.path("many.zip"), zip_of_many(100_001)).unwrap();
+    for (name, limit) in [
+        ("huge.d64", "64 MiB"),
+        ("member.zip", "64 MiB"),
+        ("total.zip", "512 MiB"),
+        ("many.zip", "100000"),
+    ] {
+        run_under(
+            "ulimit -v 100000; export RAYON_NUM_THREADS=1",
+            &scratch,
+            &format!("list {name}"),
+            1,
+        )
+        .says(&[name, limit])
+        .in_one_line();
+    }
+}
+
+#[test]
+fn a_folder_link_that_loops_is_walked_once() {
+    let scratch = Scratch::with(&beep());
+    symlink(".", scratch.path("again")).unwrap();
+    assert_eq!(scratch.list(".").len(), 1);
+}
+
+#[test]
 fn ctrl_c_and_sigterm_leave_no_file() {
     for (name, status, extension) in [
         ("INT", 130, "wav"),

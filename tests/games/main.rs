@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod containers;
 mod demo;
 mod endings;
 mod note_rules;

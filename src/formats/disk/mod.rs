@@ -17,7 +17,7 @@ pub enum DiskError {
         length: usize,
         whole: usize,
     },
-    #[error("the {format} disk image is damaged: no such disk has {length} bytes")]
+    #[error("the {format} disk image has {length} bytes, which is not a standard size")]
     OddSize { format: &'static str, length: usize },
     #[error("the G64 disk image is cut short")]
     CutG64,
