@@ -54,7 +54,7 @@ pub fn album(input: &Input, file: &SidFile) -> Result<Album, Cause> {
         .collect::<Result<_, Cause>>()?;
     Ok(Album {
         title,
-        files: vec![path.to_owned()],
+        files: vec![input.file.clone()],
         tunes,
         first: usize::from(file.first_subtune) - 1,
     })

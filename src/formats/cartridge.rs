@@ -154,8 +154,10 @@ fn read_crt(image: &[u8]) -> Result<Cartridge, CartridgeError> {
     while chips.is_empty() || at < image.len() {
         let rest = image.get(at..).ok_or(Cut)?;
         if !b"CHIP".starts_with(&rest[..rest.len().min(4)]) {
-            // Transfers pad a file's end.
-            if !chips.is_empty() && rest.iter().all(|&byte| byte == rest[0]) {
+            // Tools and transfers pad a file's end.
+            if !chips.is_empty()
+                && (rest.len() < CHIP_HEADER || rest.iter().all(|&byte| byte == rest[0]))
+            {
                 break;
             }
             return Err(NoChip(at));

@@ -75,7 +75,7 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<Option<Content>, FormatError> 
     } else if let Some(error) = disk::cut_early(bytes, is_named("d64")) {
         return Err(error.into());
     } else if is_named("prg") {
-        return Err(prg::PrgError::Data.into());
+        return Err(prg::refusal(bytes).into());
     } else {
         return Ok(None);
     }))

@@ -80,20 +80,30 @@ pub fn parse(file: &[u8]) -> Option<Result<Program, PrgError>> {
             address,
             bytes: bytes.into(),
         }))
-    } else if !fits
-        && address <= BASIC_START
-        && (has_basic && address == BASIC_START || is_machine_code(&file[..256], address))
-    {
-        Some(Err(PrgError::TooLong {
-            address,
-            length: bytes.len(),
-        }))
     } else if address != BASIC_START {
         None
+    } else if has_basic {
+        Some(Err(refusal(file)))
     } else {
         let is_cut =
             matches!(bytes, [] | [_] | [_, 8, ..]) && bytes.iter().skip(4).all(|&byte| byte != 0);
         is_cut.then_some(Err(PrgError::Cut))
+    }
+}
+
+/// Why a file that was meant as a program is none.
+pub fn refusal(file: &[u8]) -> PrgError {
+    match word(file, 0) {
+        Some(address)
+            if file.len() > MEMORY + 2
+                || address == BASIC_START && file.len() - 2 > MEMORY - usize::from(address) =>
+        {
+            PrgError::TooLong {
+                address,
+                length: file.len() - 2,
+            }
+        }
+        _ => PrgError::Data,
     }
 }
 
@@ -135,7 +145,7 @@ fn is_machine_code(file: &[u8], address: u16) -> bool {
     };
     let is_at_home = || {
         address.is_multiple_of(16)
-            || address < 0x1000
+            || address <= BASIC_START
             || bytes.len() < 256
             || bytes.windows(3).filter(follows_a_return).count() > 2
     };

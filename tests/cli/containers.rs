@@ -97,8 +97,18 @@ fn another_machines_file_and_an_unsupported_cartridge_say_which() {
 
 #[test]
 fn a_petscii_name_is_right_in_json_and_stays_text() {
-    let scratch = holding("game", &p00(b"\xC7AME\x1B\x93 \x5C5", &sys_prg(&tone())));
-    assert_eq!(scratch.list("game")[0]["album"], "Game £5");
+    let other = [
+        sid_writes(&[(24, 15), (8, 50), (13, 0xF0), (11, 0x11)]),
+        tone(),
+    ]
+    .concat();
+    let files: [(&[u8], &[u8]); 2] = [
+        (b"\xC7AME\x1B\x93 \x5C5", &sys_prg(&tone())),
+        (b"OTHER", &sys_prg(&other)),
+    ];
+    let scratch = holding("tape", &t64(b"TAPE", &files));
+    assert_eq!(scratch.list("tape")[0]["name"], "Game £5");
+    assert!(scratch.run("list tape", 0).text().contains("Game £5"));
 }
 
 #[test]

@@ -68,15 +68,19 @@ impl<'a> Ring<'a> {
             .collect()
     }
 
-    /// Bits that are no code read as 0, and the checksum then tells.
-    fn decode<const N: usize>(self, start: usize) -> [u8; N] {
-        let nibble = |at: usize| {
+    /// The bytes, and whether all their bits were codes.
+    fn decode<const N: usize>(self, start: usize) -> ([u8; N], bool) {
+        let mut is_sound = true;
+        let mut nibble = |at: usize| {
             let code = (at..at + 5).fold(0, |code, at| code << 1 | self.bit(at));
-            CODES.iter().position(|&known| known == code).unwrap_or(0) as u8
+            let value = CODES.iter().position(|&known| known == code);
+            is_sound &= value.is_some();
+            value.unwrap_or(0) as u8
         };
-        std::array::from_fn(|index| {
+        let bytes = std::array::from_fn(|index| {
             nibble(start + 10 * index) << 4 | nibble(start + 10 * index + 5)
-        })
+        });
+        (bytes, is_sound)
     }
 
     fn sectors(self, track: u8) -> Vec<Sector> {
@@ -94,17 +98,17 @@ impl<'a> Ring<'a> {
             sectors_on(DiskDrive::Cbm1541, track)
         ];
         for (&start, &next) in blocks.iter().zip(blocks.iter().cycle().skip(1)) {
-            let header @ [mark, _, number, on_track, _, _] = self.decode(start);
+            let (header @ [mark, _, number, on_track, _, _], _) = self.decode(start);
             if (mark, on_track) == (8, track)
                 && let Some(sector) = sectors.get_mut(usize::from(number))
                 && sector.error.is_some()
             {
-                let [mark, data @ ..] = self.decode::<{ SECTOR + 2 }>(next);
+                let ([mark, data @ ..], is_sound) = self.decode::<{ SECTOR + 2 }>(next);
                 let [bytes @ .., _] = data;
                 let faults = [
                     (!sums_to_zero(&header[1..]), BAD_HEADER),
                     (mark != 7, NO_DATA),
-                    (!sums_to_zero(&data), BAD_DATA),
+                    (!is_sound || !sums_to_zero(&data), BAD_DATA),
                 ];
                 let error = faults
                     .into_iter()
