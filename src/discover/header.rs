@@ -82,7 +82,7 @@ pub fn init_steps(file: &SidFile, subtune: u16) -> Option<Vec<Step>> {
     })
 }
 
-fn load(file: &SidFile) -> Step {
+pub fn load(file: &SidFile) -> Step {
     Step::Load {
         address: file.load,
         bytes: file.data.clone(),

@@ -1,13 +1,19 @@
 //! Tries steps on a machine of their own, to see what they leave in memory.
 
-use super::Machine;
 use super::calls::Call;
-use crate::album::{SidChip, SidModel};
+use super::{Machine, Performance};
+use crate::album::{SidChip, SidModel, Tune};
+use crate::log::Log;
 use crate::recipe::Step;
-use crate::time::{Cycle, Standard};
+use crate::time::{Cycle, Standard, Tick};
 
-/// All of RAM after the steps, unless they fail or take longer than `budget`.
-pub fn memory_after(steps: &[Step], budget: Cycle) -> Option<Vec<u8>> {
+/// About 20 s.
+const UNPACKING_BUDGET: Cycle = Cycle(20_000_000);
+/// More writes than it takes to clear the sound chip a few times: the program proper is playing.
+const WRITES_OF_PLAY: usize = 400;
+const FIRST_MOMENTS: Cycle = Cycle(500_000);
+
+fn machine_after(steps: &[Step], budget: Cycle) -> Option<Machine> {
     let mut machine =
         Machine::boot(Standard::Pal, &[SidChip::built_in(SidModel::default())]).ok()?;
     let deadline = machine.now() + budget;
@@ -18,5 +24,32 @@ pub fn memory_after(steps: &[Step], budget: Cycle) -> Option<Vec<u8>> {
                 .filter(|&returned| returned)?;
         }
     }
+    Some(machine)
+}
+
+/// All of RAM after the steps, unless they fail or take longer than `budget`.
+pub fn memory_after(steps: &[Step], budget: Cycle) -> Option<Vec<u8>> {
+    Some(machine_after(steps, budget)?.ram().to_vec())
+}
+
+/// All of RAM when the program that the steps launch has begun to play, stopped, or had its time.
+pub fn memory_once_unpacked(launch: &[Step]) -> Option<Vec<u8>> {
+    let mut machine = machine_after(launch, UNPACKING_BUDGET)?;
+    let deadline = machine.now() + UNPACKING_BUDGET;
+    let mut writes = 0;
+    while machine.now() < deadline
+        && writes < WRITES_OF_PLAY
+        && (machine.run(machine.now() + machine.clock().frame(), None)).is_ok()
+    {
+        writes += machine.take_writes().count();
+    }
     Some(machine.ram().to_vec())
+}
+
+/// Whether a tune gets through its first moments, and writes to the sound chip in them.
+pub fn starts_to_play(tune: &Tune) -> bool {
+    let mut log = Log::default();
+    Performance::start(tune, tune.standard, &mut log)
+        .and_then(|mut performance| performance.run_until(performance.now() + FIRST_MOMENTS, &mut log))
+        .is_ok_and(|()| log.writes.iter().any(|write| write.tick > Tick(0)))
 }

@@ -1,14 +1,20 @@
 //! What is known about one game, as its TOML file says it. `docs/profiles.md` is the manual.
 
+mod check;
+mod origin;
+mod part;
 mod step;
 
 use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use crate::album::{Kind, SidModel};
+use crate::album::SidModel;
 use crate::time::Standard;
-pub use step::StepPattern;
+pub use check::{Check, are_loose};
+pub use origin::{Origin, Piece, Place, SectorOrder, Way};
+pub use part::{Motor, PartProfile, TuneProfile};
+pub use step::{StepPattern, steps_for};
 
 /// The newest version of the format that this release reads.
 pub const FORMAT: u32 = 1;
@@ -18,6 +24,8 @@ pub const BUILT_IN: &[(&str, &str)] = &[
         "world-games.toml",
         include_str!("../../../tunes/world-games.toml"),
     ),
+("skate-or-die.toml", include_str!("../../../tunes/skate-or-die.toml")),
+("jupiter-lander.toml", include_str!("../../../tunes/jupiter-lander.toml")),
     ("demo.toml", include_str!("../../../tunes/demo/demo.toml")),
 ];
 
@@ -34,73 +42,16 @@ pub struct Profile {
     pub clock: Standard,
     #[serde(default)]
     pub chip: SidModel,
+    /// The init addresses of the game's rips. With none, every `.sid` is tried.
+    #[serde(default)]
+    pub rip_inits: Vec<u16>,
+    #[serde(default)]
+    pub sectors: SectorOrder,
+    /// What the game does to a packed file once it is loaded.
+    #[serde(default)]
+    pub unpacker: Vec<StepPattern>,
     #[serde(rename = "part")]
     pub parts: Vec<PartProfile>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PartProfile {
-    pub id: String,
-    pub name: String,
-    pub author: Option<String>,
-    /// What must be in memory, once the part is loaded, for it to be this part.
-    pub code: Vec<Checksum>,
-    pub from: Vec<Origin>,
-    #[serde(default)]
-    pub prepare: Vec<StepPattern>,
-    #[serde(default)]
-    pub start: Vec<StepPattern>,
-    pub play: u16,
-    #[serde(default = "once")]
-    pub calls_per_frame: u8,
-    pub tunes: Vec<TuneProfile>,
-}
-
-fn once() -> u8 {
-    1
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Checksum {
-    pub from: u16,
-    /// The last byte.
-    pub to: u16,
-    pub crc32: u32,
-}
-
-impl Checksum {
-    /// The CRC-32 that this range has in `ram`.
-    pub fn found_in(&self, ram: &[u8]) -> u32 {
-        crc32fast::hash(
-            ram.get(usize::from(self.from)..=usize::from(self.to))
-                .unwrap_or_default(),
-        )
-    }
-}
-
-/// A way to get a part into memory.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Origin {
-    /// The subtune of a rip whose init puts the part in place.
-    pub sid: u16,
-    /// Marks the rip of another game. Opened alone, it keeps its title and these subtunes.
-    pub own_subtunes: Option<Vec<usize>>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TuneProfile {
-    /// The driver's own number for it.
-    pub number: u8,
-    pub name: String,
-    pub kind: Kind,
-    /// What the steps get as `"tune"`, where that is not the number.
-    pub argument: Option<u8>,
-    #[serde(default)]
-    pub silent: bool,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -134,11 +85,13 @@ impl Profile {
         if !(1..=FORMAT).contains(&format) {
             return Err(ProfileError::Format(format));
         }
-        let profile: Self = toml::from_str(text).map_err(syntax)?;
+        let mut profile: Self = toml::from_str(text).map_err(syntax)?;
+        profile.parts.iter_mut().for_each(PartProfile::make_variants);
         let mut ids = HashSet::new();
         for part in &profile.parts {
             let repeated = (!ids.insert(&part.id)).then_some("another part has the same id");
-            if let Some(problem) = repeated.or_else(|| part.problem()) {
+            let problem_of = |build: &PartProfile| build.problem(!profile.unpacker.is_empty());
+if let Some(problem) = repeated.or_else(|| part.builds().find_map(problem_of)) {
                 return Err(ProfileError::Part {
                     part: part.id.clone(),
                     problem,
@@ -149,42 +102,10 @@ impl Profile {
     }
 }
 
-impl PartProfile {
-    fn problem(&self) -> Option<&'static str> {
-        let mut numbers = HashSet::new();
-        let problems = [
-            (
-                self.id.is_empty() || self.id.contains(['/', ',']),
-                "an id needs a name with no slash or comma",
-            ),
-            (self.code.is_empty(), "`code` needs at least one checksum"),
-            (
-                self.code.iter().any(|range| range.from > range.to),
-                "a checksum's range ends before it starts",
-            ),
-            (
-                self.calls_per_frame == 0,
-                "`calls_per_frame` must be at least 1",
-            ),
-            (
-                self.prepare.iter().any(StepPattern::needs_tune),
-                "only `start` steps can use \"tune\"",
-            ),
-            (self.tunes.is_empty(), "it has no tunes"),
-            (
-                !self.tunes.iter().all(|tune| numbers.insert(tune.number)),
-                "two tunes have the same number",
-            ),
-        ];
-        problems
-            .into_iter()
-            .find_map(|(present, problem)| present.then_some(problem))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::album::Kind;
 
     const SMALL: &str = r#"format = 1
 title = "Game"

@@ -3,12 +3,17 @@
 use serde::Deserialize;
 
 use crate::recipe::{Registers, Step};
+use crate::time::Seconds;
+
+const LONGEST_WAIT: Seconds = Seconds(60.0);
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Keys")]
 pub enum StepPattern {
     Poke { address: u16, value: Value },
-    Call { address: u16, registers: [Value; 3] },
+    Call { address: u16, registers: [Value; 3], until: Option<u16> },
+    Copy { from: u16, to: u16, length: u16 },
+    Wait(Seconds),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -19,24 +24,29 @@ pub enum Value {
     Tune,
 }
 
+/// The steps that the patterns stand for in one tune.
+pub fn steps_for(patterns: &[StepPattern], tune: u8) -> impl Iterator<Item = Step> {
+    patterns.iter().flat_map(move |step| step.for_tune(tune))
+}
+
 impl StepPattern {
-    pub fn for_tune(&self, tune: u8) -> Step {
+    fn for_tune(&self, tune: u8) -> Vec<Step> {
         let byte = |value| match value {
             Value::Byte(byte) => byte,
             Value::Tune => tune,
         };
         match *self {
-            Self::Poke { address, value } => Step::Poke {
-                address,
-                value: byte(value),
-            },
-            Self::Call { address, registers } => {
+            Self::Poke { address, value } => vec![Step::Poke { address, value: byte(value) }],
+            Self::Call { address, registers, until } => {
                 let [a, x, y] = registers.map(byte);
-                Step::Call {
-                    address,
-                    registers: Registers { a, x, y },
-                }
+                let registers = Registers { a, x, y };
+                vec![match until {
+                    Some(until) => Step::RunTo { address, registers, until },
+                    None => Step::Call { address, registers },
+                }]
             }
+            Self::Copy { from, to, length } => vec![Step::Copy { from, to, length }],
+            Self::Wait(span) => vec![Step::Rest { masked: true }, Step::Wait(span.into())],
         }
     }
 
@@ -52,9 +62,15 @@ struct Keys {
     poke: Option<u16>,
     value: Option<Value>,
     call: Option<u16>,
+    run: Option<u16>,
+    until: Option<u16>,
     a: Option<Value>,
     x: Option<Value>,
     y: Option<Value>,
+    copy: Option<u16>,
+    to: Option<u16>,
+    length: Option<u16>,
+    wait: Option<f64>,
 }
 
 impl Keys {
@@ -74,12 +90,26 @@ impl TryFrom<Keys> for StepPattern {
                 value: keys.value.take().ok_or("`poke` needs a `value`")?,
             }
         } else if let Some(address) = keys.call.take() {
+            Self::Call { address, registers: keys.take_registers(), until: None }
+        } else if let Some(address) = keys.run.take() {
             Self::Call {
                 address,
                 registers: keys.take_registers(),
+                until: Some(keys.until.take().ok_or("`run` needs an `until`")?),
             }
+        } else if let Some(from) = keys.copy.take() {
+            Self::Copy {
+                from,
+                to: keys.to.take().ok_or("`copy` needs a `to`")?,
+                length: keys.length.take().unwrap_or(1),
+            }
+        } else if let Some(seconds) = keys.wait.take() {
+            if !(0.0..=LONGEST_WAIT.0).contains(&seconds) {
+                return Err("`wait` takes 0 to 60 seconds");
+            }
+            Self::Wait(Seconds(seconds))
         } else {
-            return Err("a step needs `poke` or `call`");
+            return Err("a step needs `poke`, `call`, `run`, `copy` or `wait`");
         };
         if keys == Keys::default() {
             Ok(step)

@@ -1,0 +1,135 @@
+//! The ways to get a part into memory.
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Keys")]
+pub struct Origin {
+    pub way: Way,
+    /// The writer's name for the disk side or rip. Parts that share one are expected together.
+    pub on: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Way {
+    Sid {
+        /// The subtune whose init puts the part in place, or 0 to run nothing.
+        subtune: u16,
+        /// Marks the rip of another game. Opened alone, it keeps its title and these subtunes.
+        own_subtunes: Option<Vec<usize>>,
+    },
+    /// From a disk or tape.
+    Load { pieces: Vec<Piece>, unpacks: bool },
+    /// Any image of memory.
+    Memory,
+}
+
+/// How a game's own loader steps through a disk's sectors.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct SectorOrder {
+    pub step: u8,
+    /// Tracks on which the step is 1.
+    pub plain_tracks: Vec<u8>,
+    pub skipped_tracks: Vec<u8>,
+}
+
+impl Default for SectorOrder {
+    fn default() -> Self {
+        Self { step: 1, plain_tracks: Vec::new(), skipped_tracks: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "PieceKeys")]
+pub struct Piece {
+    pub place: Place,
+    pub at: u16,
+    pub skip: usize,
+    /// Or else all the rest.
+    pub length: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Place {
+    File(String),
+    Sectors { track: u8, sector: u8 },
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    sid: Option<u16>,
+    own_subtunes: Option<Vec<usize>>,
+    load: Option<Vec<Piece>>,
+    #[serde(default)]
+    unpack: bool,
+    #[serde(default)]
+    memory: bool,
+    on: Option<String>,
+}
+
+impl TryFrom<Keys> for Origin {
+    type Error = &'static str;
+
+    fn try_from(keys: Keys) -> Result<Self, Self::Error> {
+        if keys.own_subtunes.is_some() && keys.sid.is_none() {
+            return Err("`own_subtunes` goes with `sid`");
+        }
+        if keys.unpack && keys.load.is_none() {
+            return Err("`unpack` goes with `load`");
+        }
+        let way = match (keys.sid, keys.load, keys.memory) {
+            (Some(subtune), None, false) => Way::Sid { subtune, own_subtunes: keys.own_subtunes },
+            (None, Some(pieces), false) => Way::Load { pieces, unpacks: keys.unpack },
+            (None, None, true) => Way::Memory,
+            _ => return Err("a way to load needs just one of `sid`, `load` and `memory`"),
+        };
+        Ok(Self { way, on: keys.on })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PieceKeys {
+    file: Option<String>,
+    track: Option<u8>,
+    sector: Option<u8>,
+    at: u16,
+    #[serde(default)]
+    skip: u16,
+    length: Option<u16>,
+}
+
+impl TryFrom<PieceKeys> for Piece {
+    type Error = &'static str;
+
+    fn try_from(keys: PieceKeys) -> Result<Self, Self::Error> {
+        let place = match (keys.file, keys.track, keys.sector, keys.length) {
+            (Some(name), None, None, _) => Place::File(name),
+            (None, Some(track), Some(sector), Some(_)) => Place::Sectors { track, sector },
+            _ => return Err("a piece needs a `file`, or else `track`, `sector` and `length`"),
+        };
+        Ok(Self { place, at: keys.at, skip: keys.skip.into(), length: keys.length.map(usize::from) })
+    }
+}
+
+impl Origin {
+    /// The subtunes that another game's rip keeps, if that is where this loads from.
+    pub fn own_subtunes(&self) -> Option<&[usize]> {
+        match &self.way {
+            Way::Sid { own_subtunes, .. } => own_subtunes.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// Whether an input that gave a part by way of `found` should give one this way too.
+    pub fn is_expected_beside(&self, found: &Self) -> bool {
+        let are_alike = matches!(
+            (&self.way, &found.way),
+            (Way::Sid { own_subtunes: None, .. }, Way::Sid { own_subtunes: None, .. })
+                | (Way::Load { .. }, Way::Load { .. })
+        );
+        are_alike && (self.on.is_none() || self.on == found.on)
+    }
+}

@@ -1,0 +1,92 @@
+//! What an input can put in memory with no help from a profile.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::discover::input::Content;
+use crate::machine;
+use crate::media::{Bank, Cartridge, CartridgeLines, Program, Volume};
+use crate::recipe::Step;
+use crate::time::Cycle;
+
+/// Where a program that starts with RUN loads.
+const BASIC_START: u16 = 0x0801;
+/// Of one disk or tape, so many programs are left to unpack themselves.
+const MOST_UNPACKED: usize = 48;
+
+/// All of RAM, and the steps that make it so.
+#[derive(Clone)]
+pub struct Image {
+    pub steps: Vec<Step>,
+    pub ram: Arc<[u8]>,
+}
+
+impl Image {
+    pub fn after(steps: Vec<Step>, budget: Cycle) -> Option<Self> {
+        let ram = machine::memory_after(&steps, budget)?.into();
+        Some(Self { steps, ram })
+    }
+
+    /// Steps that only load need no budget.
+    pub fn loaded(steps: Vec<Step>) -> Option<Self> {
+        Self::after(steps, Cycle(0))
+    }
+
+    /// Spares each tune the work that it took to fill the RAM.
+    pub fn of(ram: Arc<[u8]>) -> Self {
+        Self { steps: vec![load(0, ram.clone())], ram }
+    }
+}
+
+fn load(address: u16, bytes: Arc<[u8]>) -> Step {
+    Step::Load { address, bytes }
+}
+
+/// The images that take no running.
+pub fn as_stored(content: &Content) -> Vec<Image> {
+    let as_loaded = |program: &Program| Image::loaded(vec![load(program.address, program.bytes.clone())]);
+    match content {
+        Content::Sid(_) => Vec::new(),
+        Content::Program(program) => as_loaded(program).into_iter().collect(),
+        Content::Volume(volume) => programs(volume).filter_map(|program| as_loaded(&program)).collect(),
+        Content::Cartridge(cartridge) => banks(cartridge).collect(),
+        Content::Snapshot(snapshot) => {
+            let plugged = snapshot.cartridge.iter().flat_map(|state| banks(&state.cartridge));
+            plugged.chain([Image::of(snapshot.ram.clone())]).collect()
+        }
+    }
+}
+
+/// The images that the input's programs leave when they are started.
+pub fn unpacked(content: &Content) -> Vec<Image> {
+    let launches = match content {
+        Content::Sid(_) | Content::Snapshot(_) => Vec::new(),
+        Content::Program(program) => vec![vec![Step::Start(program.clone())]],
+        Content::Cartridge(cartridge) => vec![vec![Step::Plug(cartridge.clone())]],
+        Content::Volume(volume) => {
+            let inserted = Step::Insert(Arc::new(volume.clone()));
+            (programs(volume).enumerate())
+                .filter(|(index, program)| *index == 0 || program.address == BASIC_START)
+                .take(MOST_UNPACKED)
+                .map(|(_, program)| vec![inserted.clone(), Step::Start(program)])
+                .collect()
+        }
+    };
+    (launches.par_iter())
+        .filter_map(|steps| Some(Image::of(machine::memory_once_unpacked(steps)?.into())))
+        .collect()
+}
+
+fn programs(volume: &Volume) -> impl Iterator<Item = Program> {
+    volume.files.iter().filter_map(|file| file.program())
+}
+
+/// Each bank as if it were RAM.
+fn banks(cartridge: &Cartridge) -> impl Iterator<Item = Image> {
+    let high_address = if cartridge.lines == CartridgeLines::ULTIMAX { 0xE000 } else { 0xA000 };
+    cartridge.banks.iter().filter_map(move |Bank { low, high }| {
+        let chips = [(0x8000, low), (high_address, high)].into_iter();
+        Image::loaded(chips.filter_map(|(address, chip)| Some(load(address, chip.clone()?))).collect())
+    })
+}
