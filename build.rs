@@ -17,6 +17,7 @@ const PROGRAMS: &[(&str, &str)] = &[
     ("kernal", "src/machine/asm/kernal.asm"),
     ("sid_driver", "src/machine/asm/sid_driver.asm"),
     ("demo", "tunes/demo/game.asm"),
+    ("test_unpacker", "tests/games/asm/unpacker.asm"),
 ];
 
 /// The opcode that halts the processor.

@@ -84,10 +84,15 @@ pub fn open(paths: &[PathBuf], options: &Options) -> Found {
         .collect();
 
     let mut games: Vec<Game> = profiles.iter().map(Game::new).collect();
-    let mut unknown = Vec::new();
+    let (mut unknown, mut beside_games) = (Vec::new(), Vec::new());
     for (place, (input, matched)) in inputs.iter().zip(matches).enumerate() {
         match matched {
-            Some((profile, parts)) => games[profile].add(place, input, parts),
+            Some((profile, parts)) => {
+ // Files that play nothing are taken for the game's own.
+ let others = recognise::remainder(input, &parts).and_then(|rest| played::album(&rest, options).ok());
+ beside_games.extend(others.map(|(album, _)| (place, album)));
+ games[profile].add(place, input, parts);
+}
             None => unknown.push((place, input)),
         }
     }
@@ -104,6 +109,7 @@ pub fn open(paths: &[PathBuf], options: &Options) -> Found {
             .into_iter()
             .filter_map(|game| game.into_album(options.all, &mut found.warnings)),
     );
+    albums.append(&mut beside_games);
     albums.sort_by_key(|(place, _)| *place);
     found.albums = albums.into_iter().map(|(_, album)| album).collect();
     found

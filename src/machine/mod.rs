@@ -21,7 +21,7 @@ mod kernal {
 pub use fault::Fault;
 pub use performance::Performance;
 pub use sid_file::bank_for;
-pub use trial::{memory_after, memory_once_unpacked, starts_to_play};
+pub use trial::{memories_once_unpacked, memory_after, starts_to_play};
 
 use crate::album::SidChip;
 use crate::chips::cpu::{Bus, Cpu, Flags, Next};

@@ -1,16 +1,18 @@
 //! Tries steps on a machine of their own, to see what they leave in memory.
 
 use super::calls::Call;
-use super::{Machine, Performance};
+use super::{Fault, Machine, Performance};
 use crate::album::{SidChip, SidModel, Tune};
 use crate::log::Log;
 use crate::recipe::Step;
-use crate::time::{Cycle, Standard, Tick};
+use crate::time::{Cycle, Seconds, Standard, Tick};
 
 /// About 20 s.
 const UNPACKING_BUDGET: Cycle = Cycle(20_000_000);
 /// More writes than it takes to clear the sound chip a few times: the program proper is playing.
 const WRITES_OF_PLAY: usize = 400;
+/// An intro may fade its music out.
+const INTRO_ENDING: Seconds = Seconds(2.0);
 const FIRST_MOMENTS: Cycle = Cycle(500_000);
 
 fn machine_after(steps: &[Step], budget: Cycle) -> Option<Machine> {
@@ -32,18 +34,33 @@ pub fn memory_after(steps: &[Step], budget: Cycle) -> Option<Vec<u8>> {
     Some(machine_after(steps, budget)?.ram().to_vec())
 }
 
-/// All of RAM when the program that the steps launch has begun to play, stopped, or had its time.
-pub fn memory_once_unpacked(launch: &[Step]) -> Option<Vec<u8>> {
-    let mut machine = machine_after(launch, UNPACKING_BUDGET)?;
+/// All of RAM when the program that the steps launch has begun to play, stopped, or had its time;
+/// and again after the space bar, which ends most crackers' intros.
+pub fn memories_once_unpacked(launch: &[Step]) -> Vec<Vec<u8>> {
+    let Some(mut machine) = machine_after(launch, UNPACKING_BUDGET) else {
+        return Vec::new();
+    };
+    let is_running = run_until_playing(&mut machine).is_ok();
+    let mut memories = vec![machine.ram().to_vec()];
+    if is_running && let Ok(space) = "space".parse() {
+        // A fault now leaves in RAM what was unpacked before it.
+        let _ = (machine.apply(&Step::Keys(space)))
+            .and_then(|()| machine.apply(&Step::Wait(INTRO_ENDING.into())))
+            .and_then(|()| run_until_playing(&mut machine));
+        memories.push(machine.ram().to_vec());
+    }
+    memories
+}
+
+fn run_until_playing(machine: &mut Machine) -> Result<(), Fault> {
     let deadline = machine.now() + UNPACKING_BUDGET;
     let mut writes = 0;
-    while machine.now() < deadline
-        && writes < WRITES_OF_PLAY
-        && (machine.run(machine.now() + machine.clock().frame(), None)).is_ok()
-    {
+    machine.take_writes().for_each(drop);
+    while machine.now() < deadline && writes < WRITES_OF_PLAY {
+        machine.run(machine.now() + machine.clock().frame(), None)?;
         writes += machine.take_writes().count();
     }
-    Some(machine.ram().to_vec())
+    Ok(())
 }
 
 /// Whether a tune gets through its first moments, and writes to the sound chip in them.

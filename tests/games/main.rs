@@ -9,15 +9,23 @@ mod note_rules;
 mod notes;
 mod opening;
 mod scores;
+mod packer;
+mod origins;
+mod drives;
+mod world_games_disks;
+mod skate_or_die;
+mod jupiter_lander;
 mod world_games;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use sidetrack::album::{Album, Tune};
-use sidetrack::discover::{self, Options};
+use sidetrack::discover::{self, Found, Options};
 use sidetrack::log::{Log, Write};
-use sidetrack::machine::Performance;
-use sidetrack::time::Tick;
+use sidetrack::formats::psid::SidFile;
+use sidetrack::machine::{Performance, memory_after};
+use sidetrack::recipe::{Registers, Step};
+use sidetrack::time::{Cycle, Tick};
 
 /// The one album that the inputs make, with its silent entries.
 fn album_of(inputs: &[PathBuf]) -> Album {
@@ -36,6 +44,56 @@ fn album_of(inputs: &[PathBuf]) -> Album {
     );
     assert_eq!(found.albums.len(), 1);
     found.albums.remove(0)
+}
+
+/// Opens files with these contents, under a user's profile if one is given.
+fn open_bytes(files: &[&[u8]], profile: Option<&str>) -> Found {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |name: &str, bytes: &[u8]| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, bytes).unwrap();
+        path
+    };
+    let paths: Vec<_> = (files.iter().enumerate()).map(|(index, bytes)| save(&format!("input{index}"), bytes)).collect();
+    let profile = profile.map(|text| save("game.toml", text.as_bytes()));
+    let found = discover::open(&paths, &Options { profile, ..Options::default() });
+    assert!(found.errors.is_empty(), "{:?}", found.errors);
+    found
+}
+
+/// The one album that such files make, with no warning.
+fn album_of_bytes(files: &[&[u8]], profile: Option<&str>) -> Album {
+    let found = open_bytes(files, profile);
+    assert!(found.warnings.is_empty(), "{:?}", found.warnings);
+    let [album] = found.albums.try_into().unwrap();
+    album
+}
+
+/// All of RAM once a rip's init has run.
+fn ram_of_rip(path: &Path, subtune: u8) -> Vec<u8> {
+    let file = SidFile::parse(&std::fs::read(path).unwrap()).unwrap();
+    let steps = [
+        Step::Load { address: file.load, bytes: file.data },
+        Step::Poke { address: 1, value: 0x36 },
+        Step::Call { address: file.init, registers: Registers { a: subtune - 1, ..Registers::default() } },
+    ];
+    memory_after(&steps, Cycle(1_000_000)).unwrap()
+}
+
+fn snapshot(ram: Vec<u8>) -> Vec<u8> {
+    common::images::Vsf { ram, ..Default::default() }.bytes()
+}
+
+/// The ids of the parts, in order.
+fn parts(album: &Album) -> Vec<&str> {
+    let mut ids: Vec<_> = album.tunes.iter().map(|tune| tune.part.id.as_str()).collect();
+    ids.dedup();
+    ids
+}
+
+/// The registers and values of ticks 1 to `last`.
+fn stream(tune: &Tune, last: u32) -> Vec<[u8; 2]> {
+    (writes(tune, last).iter()).map(|write| [write.register, write.value]).collect()
 }
 
 fn tune<'a>(album: &'a Album, id: &str) -> &'a Tune {

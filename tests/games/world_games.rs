@@ -11,20 +11,24 @@ use crate::{album_of, tune, writes};
 
 pub type Row = HashMap<String, String>;
 
-fn rips() -> [PathBuf; 2] {
+pub fn rips() -> [PathBuf; 2] {
     ["World", "Summer"].map(|name| shared_tune(&format!("GAMES/S-Z/{name}_Games.sid")))
 }
 
-fn id(row: &Row) -> String {
+pub fn id(row: &Row) -> String {
     format!("{}/{}", row["part"], row["tune"])
+}
+
+pub fn all_rows() -> Vec<Row> {
+    let text = std::fs::read_to_string(shared("facts/world-games-expected.tsv")).unwrap();
+    let mut lines = text.lines().map(|line| line.split('\t').map(str::to_owned));
+    let columns: Vec<_> = lines.next().unwrap().collect();
+    lines.map(|cells| columns.iter().cloned().zip(cells).collect()).collect()
 }
 
 /// The right stream for each tune: the rips' own, but where the profile repairs or sets a byte.
 pub fn expected_rows() -> Vec<Row> {
-    let text = std::fs::read_to_string(shared("facts/world-games-expected.tsv")).unwrap();
-    let mut lines = text.lines().map(|line| line.split('\t').map(str::to_owned));
-    let columns: Vec<_> = lines.next().unwrap().collect();
-    let rows = lines.map(|cells| columns.iter().cloned().zip(cells).collect::<Row>());
+    let rows = all_rows().into_iter();
     let source = |row: &Row| match id(row).as_str() {
         "log-rolling/7" => "wg-rip-restored",
         "slalom/5" | "slalom/6" => "wg-rip-in-play",

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::discover::input::Content;
+use crate::discover::launch::launches;
 use crate::machine;
-use crate::media::{Bank, Cartridge, CartridgeLines, Program, Volume};
+use crate::media::{Bank, Cartridge, CartridgeLines, Name, Program, Volume};
 use crate::recipe::Step;
 use crate::time::Cycle;
 
-/// Where a program that starts with RUN loads.
-const BASIC_START: u16 = 0x0801;
 /// Of one disk or tape, so many programs are left to unpack themselves.
 const MOST_UNPACKED: usize = 48;
 
@@ -20,12 +19,14 @@ const MOST_UNPACKED: usize = 48;
 pub struct Image {
     pub steps: Vec<Step>,
     pub ram: Arc<[u8]>,
+    /// The one file of a disk or tape that it came from, where no profile named it.
+    pub file: Option<Name>,
 }
 
 impl Image {
     pub fn after(steps: Vec<Step>, budget: Cycle) -> Option<Self> {
         let ram = machine::memory_after(&steps, budget)?.into();
-        Some(Self { steps, ram })
+        Some(Self { steps, ram, file: None })
     }
 
     /// Steps that only load need no budget.
@@ -35,7 +36,7 @@ impl Image {
 
     /// Spares each tune the work that it took to fill the RAM.
     pub fn of(ram: Arc<[u8]>) -> Self {
-        Self { steps: vec![load(0, ram.clone())], ram }
+        Self { steps: vec![load(0, ram.clone())], ram, file: None }
     }
 }
 
@@ -49,7 +50,7 @@ pub fn as_stored(content: &Content) -> Vec<Image> {
     match content {
         Content::Sid(_) => Vec::new(),
         Content::Program(program) => as_loaded(program).into_iter().collect(),
-        Content::Volume(volume) => programs(volume).filter_map(|program| as_loaded(&program)).collect(),
+        Content::Volume(volume) => programs(volume).filter_map(|program| Some(Image { file: Some(program.name.clone()), ..as_loaded(&program)? })).collect(),
         Content::Cartridge(cartridge) => banks(cartridge).collect(),
         Content::Snapshot(snapshot) => {
             let plugged = snapshot.cartridge.iter().flat_map(|state| banks(&state.cartridge));
@@ -60,21 +61,15 @@ pub fn as_stored(content: &Content) -> Vec<Image> {
 
 /// The images that the input's programs leave when they are started.
 pub fn unpacked(content: &Content) -> Vec<Image> {
-    let launches = match content {
-        Content::Sid(_) | Content::Snapshot(_) => Vec::new(),
-        Content::Program(program) => vec![vec![Step::Start(program.clone())]],
-        Content::Cartridge(cartridge) => vec![vec![Step::Plug(cartridge.clone())]],
-        Content::Volume(volume) => {
-            let inserted = Step::Insert(Arc::new(volume.clone()));
-            (programs(volume).enumerate())
-                .filter(|(index, program)| *index == 0 || program.address == BASIC_START)
-                .take(MOST_UNPACKED)
-                .map(|(_, program)| vec![inserted.clone(), Step::Start(program)])
-                .collect()
-        }
-    };
-    (launches.par_iter())
-        .filter_map(|steps| Some(Image::of(machine::memory_once_unpacked(steps)?.into())))
+    if let Content::Snapshot(_) = content {
+        return Vec::new();
+    }
+    let launches: Vec<_> = launches(content).into_iter().flatten().take(MOST_UNPACKED).collect();
+    (launches.into_par_iter())
+        .flat_map_iter(|launch| {
+            let images = machine::memories_once_unpacked(&launch.steps).into_iter();
+            images.map(move |ram| Image { file: launch.name.clone(), ..Image::of(ram.into()) })
+        })
         .collect()
 }
 

@@ -6,7 +6,9 @@ mod loader;
 mod pieces;
 mod tunes;
 
-use super::input::Input;
+use super::hvsc::Record;
+use super::input::{Content, Input};
+use crate::media::Name;
 use super::profile::{Check, Origin, PartProfile, Profile, Way, are_loose};
 use crate::album::Tune;
 pub use game::Game;
@@ -22,6 +24,8 @@ pub struct Match<'a> {
     origin: &'a Origin,
     /// No checksum vouches for it.
     is_loose: bool,
+    /// See [`Image::file`].
+    file: Option<Name>,
     tunes: Vec<Tune>,
     silent_tunes: Vec<Tune>,
 }
@@ -41,6 +45,20 @@ pub fn first_match<'a>(profiles: &'a [Profile], input: &Input) -> Option<(usize,
         .find(|(_, parts)| parts.iter().any(|part| !part.is_loose))
 }
 
+/// What else a disk or tape holds, where the game's parts were only files among others.
+pub fn remainder(input: &Input, parts: &[Match]) -> Option<Input> {
+    let Content::Volume(volume) = &input.content else { return None };
+    let taken: Vec<_> = parts.iter().map(|part| part.file.as_ref()).collect::<Option<_>>()?;
+    let mut volume = volume.clone();
+    volume.files.retain(|file| !taken.contains(&&file.name));
+    Some(Input {
+        path: input.path.clone(),
+        file: input.file.clone(),
+        content: Content::Volume(volume),
+        record: Record::default(),
+    })
+}
+
 fn find<'a>(loader: &mut Loader, profile: &'a Profile, index: usize, input: &Input) -> Option<Match<'a>> {
     (profile.parts[index].builds().enumerate()).find_map(|(variant, part)| {
         part.from.iter().enumerate().find_map(|(place, origin)| {
@@ -52,6 +70,7 @@ fn find<'a>(loader: &mut Loader, profile: &'a Profile, index: usize, input: &Inp
                 rank: (variant, place),
                 origin,
                 is_loose: are_loose(&part.code),
+                file: image.file,
                 tunes,
                 silent_tunes,
             })

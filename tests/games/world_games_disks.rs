@@ -1,0 +1,82 @@
+//! World Games from disks and snapshots that are built from the rips.
+
+use crate::common::images::D64;
+use crate::packer::{file, packed, unpacker};
+use crate::world_games::{Row, all_rows, assert_stream, expected_rows, id, rips};
+use crate::{album_of_bytes, open_bytes, parts, ram_of_rip, snapshot};
+
+/// Each packed file, the subtune that holds its part, and the first of the part's three chunks.
+const SIDES: [[(&[u8], u8, usize); 4]; 2] = [
+    [(b"A", 1, 0x1400), (b"F", 2, 0x2800), (b"E", 3, 0xA000), (b"G", 4, 0xC100)],
+    [(b"M", 6, 0x3600), (b"K", 7, 0x2300), (b"O", 8, 0x2400), (b"N", 10, 0x3300)],
+];
+/// Subtune, address and value, where the disk differs from the rip.
+const DISK_BYTES: [(u8, usize, u8); 4] = [(1, 0x1CD8, 0), (6, 0x3EE9, 0), (4, 0xC5EF, 0xF0), (4, 0xC5F2, 0x80)];
+
+fn part_in_memory(subtune: u8) -> Vec<u8> {
+    let mut ram = ram_of_rip(&rips()[0], subtune);
+    for (_, address, value) in DISK_BYTES.into_iter().filter(|byte| byte.0 == subtune) {
+        ram[address] = value;
+    }
+    ram
+}
+
+/// With the Summer Games player for a menu, and without the file `lost`.
+fn side(number: usize, lost: &[u8]) -> D64 {
+    let menu = packed(&ram_of_rip(&rips()[1], 2), 0x1700..0x3F00);
+    let mut files = vec![(&b"C"[..], unpacker()), (b"B", menu)];
+    for (name, subtune, start) in SIDES[number - 1] {
+        files.push((name, packed(&part_in_memory(subtune), start..start + 0xC00)));
+    }
+    if number == 1 {
+        files.push((b"J", file(&part_in_memory(5)[0xE000..])));
+    }
+    let mut disk = D64::new(b"WORLD GAMES");
+    for (name, bytes) in files.iter().filter(|(name, _)| *name != lost) {
+        disk.add(name, bytes);
+    }
+    disk
+}
+
+fn audible_rows() -> Vec<Row> {
+    let restored: Vec<_> = all_rows().into_iter().filter(|row| row["source"] == "wg-rip-restored").collect();
+    (expected_rows().into_iter())
+        .filter(|row| ["notes_v1", "notes_v2", "notes_v3"].iter().any(|column| row[*column] != "0"))
+        .map(|row| restored.iter().find(|other| id(other) == id(&row)).cloned().unwrap_or(row))
+        .collect()
+}
+
+#[test]
+#[ignore = "needs the rips"]
+fn shared_both_sides_give_77_streams_and_20_anthems_as_d64_and_g64() {
+    let (one, two, rows) = (side(1, b""), side(2, b""), audible_rows());
+    for album in [album_of_bytes(&[&one.bytes, &two.bytes], None), album_of_bytes(&[&two.g64(), &one.g64()], None)] {
+        assert_eq!((album.tunes.len(), rows.len()), (97, 97));
+        rows.iter().for_each(|row| assert_stream(&album, row));
+    }
+}
+
+#[test]
+#[ignore = "needs the rips"]
+fn shared_one_side_is_no_error_and_a_lost_file_is_reported() {
+    assert_eq!(
+        parts(&album_of_bytes(&[&side(2, b"").bytes], None)),
+        ["log-rolling", "bull-riding", "caber-toss", "sumo", "anthem"]
+    );
+    let found = open_bytes(&[&side(1, b"E").bytes], None);
+    assert_eq!(parts(&found.albums[0]), ["title", "weightlifting", "cliff-diving", "slalom", "anthem"]);
+    assert!(matches!(&found.warnings[..], [warning] if warning.contains("Barrel jumping")));
+}
+
+#[test]
+#[ignore = "needs the rips"]
+fn shared_a_snapshot_gives_whole_parts_as_they_were_before_play() {
+    let mut ram = part_in_memory(5);
+    // The skier has stopped, and other things lie on the tracks of two earlier parts.
+    ram[0xFB84..=0xFB85].copy_from_slice(&[0x60, 0xFF]);
+    ram[0x1500..0x1600].fill(0);
+    ram[0x3000..0x3100].fill(0);
+    let album = album_of_bytes(&[&snapshot(ram)], None);
+    assert_eq!(parts(&album), ["slalom"]);
+    (audible_rows().iter().filter(|row| row["part"] == "slalom")).for_each(|row| assert_stream(&album, row));
+}
