@@ -88,11 +88,12 @@ pub fn open(paths: &[PathBuf], options: &Options) -> Found {
     for (place, (input, matched)) in inputs.iter().zip(matches).enumerate() {
         match matched {
             Some((profile, parts)) => {
- // Files that play nothing are taken for the game's own.
- let others = recognise::remainder(input, &parts).and_then(|rest| played::album(&rest, options).ok());
- beside_games.extend(others.map(|(album, _)| (place, album)));
- games[profile].add(place, input, parts);
-}
+                // Files that play nothing are taken for the game's own.
+                let others = recognise::remainder(input, &parts)
+                    .and_then(|rest| played::album(&rest, options).ok());
+                beside_games.extend(others.map(|(album, _)| (place, album)));
+                games[profile].add(place, input, parts);
+            }
             None => unknown.push((place, input)),
         }
     }

@@ -42,7 +42,7 @@ pub fn memories_once_unpacked(launch: &[Step]) -> Vec<Vec<u8>> {
     };
     let is_running = run_until_playing(&mut machine).is_ok();
     let mut memories = vec![machine.ram().to_vec()];
-    if is_running && let Ok(space) = "space".parse() {
+    if is_running && let Ok(space) = "{space 0.5}".parse() {
         // A fault now leaves in RAM what was unpacked before it.
         let _ = (machine.apply(&Step::Keys(space)))
             .and_then(|()| machine.apply(&Step::Wait(INTRO_ENDING.into())))
@@ -67,6 +67,8 @@ fn run_until_playing(machine: &mut Machine) -> Result<(), Fault> {
 pub fn starts_to_play(tune: &Tune) -> bool {
     let mut log = Log::default();
     Performance::start(tune, tune.standard, &mut log)
-        .and_then(|mut performance| performance.run_until(performance.now() + FIRST_MOMENTS, &mut log))
+        .and_then(|mut performance| {
+            performance.run_until(performance.now() + FIRST_MOMENTS, &mut log)
+        })
         .is_ok_and(|()| log.writes.iter().any(|write| write.tick > Tick(0)))
 }

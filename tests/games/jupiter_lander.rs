@@ -39,8 +39,10 @@ fn shared_the_rip_gives_its_three_tunes_by_name() {
 #[test]
 #[ignore = "needs JUPITER_LANDER, a folder with dump.bin and crack.prg"]
 fn every_form_of_the_game_gives_seven_sounds_of_the_right_lengths() {
-    let folder = PathBuf::from(std::env::var_os("JUPITER_LANDER").expect("JUPITER_LANDER is not set"));
-    let [dump, crack] = ["dump.bin", "crack.prg"].map(|name| std::fs::read(folder.join(name)).unwrap());
+    let folder =
+        PathBuf::from(std::env::var_os("JUPITER_LANDER").expect("JUPITER_LANDER is not set"));
+    let [dump, crack] =
+        ["dump.bin", "crack.prg"].map(|name| std::fs::read(folder.join(name)).unwrap());
     let cartridge = crt("JUPITER LANDER", 0, LINES_ULTIMAX, &[(0, 0xE000, &dump)]);
     let frozen = snapshot([&[0x55; 0xE000], &dump[..]].concat());
     for form in [&dump, &cartridge, &crack, &frozen] {
@@ -50,7 +52,10 @@ fn every_form_of_the_game_gives_seven_sounds_of_the_right_lengths() {
             for (standard, expected) in [Standard::Pal, Standard::Ntsc].into_iter().zip(lengths) {
                 let seconds = last_write(tune(&album, id), standard);
                 println!("{id} {standard}: {seconds:.3}");
-                assert!((seconds / expected - 1.0).abs() < 0.02, "{id} {standard}: {seconds}");
+                assert!(
+                    (seconds / expected - 1.0).abs() < 0.02,
+                    "{id} {standard}: {seconds}"
+                );
             }
         }
     }

@@ -4,25 +4,25 @@
 mod common;
 mod containers;
 mod demo;
+mod drives;
 mod endings;
+mod jupiter_lander;
 mod note_rules;
 mod notes;
 mod opening;
-mod scores;
-mod packer;
 mod origins;
-mod drives;
-mod world_games_disks;
+mod packer;
+mod scores;
 mod skate_or_die;
-mod jupiter_lander;
 mod world_games;
+mod world_games_disks;
 
 use std::path::{Path, PathBuf};
 
 use sidetrack::album::{Album, Tune};
 use sidetrack::discover::{self, Found, Options};
-use sidetrack::log::{Log, Write};
 use sidetrack::formats::psid::SidFile;
+use sidetrack::log::{Log, Write};
 use sidetrack::machine::{Performance, memory_after};
 use sidetrack::recipe::{Registers, Step};
 use sidetrack::time::{Cycle, Tick};
@@ -54,9 +54,17 @@ fn open_bytes(files: &[&[u8]], profile: Option<&str>) -> Found {
         std::fs::write(&path, bytes).unwrap();
         path
     };
-    let paths: Vec<_> = (files.iter().enumerate()).map(|(index, bytes)| save(&format!("input{index}"), bytes)).collect();
+    let paths: Vec<_> = (files.iter().enumerate())
+        .map(|(index, bytes)| save(&format!("input{index}"), bytes))
+        .collect();
     let profile = profile.map(|text| save("game.toml", text.as_bytes()));
-    let found = discover::open(&paths, &Options { profile, ..Options::default() });
+    let found = discover::open(
+        &paths,
+        &Options {
+            profile,
+            ..Options::default()
+        },
+    );
     assert!(found.errors.is_empty(), "{:?}", found.errors);
     found
 }
@@ -73,27 +81,49 @@ fn album_of_bytes(files: &[&[u8]], profile: Option<&str>) -> Album {
 fn ram_of_rip(path: &Path, subtune: u8) -> Vec<u8> {
     let file = SidFile::parse(&std::fs::read(path).unwrap()).unwrap();
     let steps = [
-        Step::Load { address: file.load, bytes: file.data },
-        Step::Poke { address: 1, value: 0x36 },
-        Step::Call { address: file.init, registers: Registers { a: subtune - 1, ..Registers::default() } },
+        Step::Load {
+            address: file.load,
+            bytes: file.data,
+        },
+        Step::Poke {
+            address: 1,
+            value: 0x36,
+        },
+        Step::Call {
+            address: file.init,
+            registers: Registers {
+                a: subtune - 1,
+                ..Registers::default()
+            },
+        },
     ];
     memory_after(&steps, Cycle(1_000_000)).unwrap()
 }
 
 fn snapshot(ram: Vec<u8>) -> Vec<u8> {
-    common::images::Vsf { ram, ..Default::default() }.bytes()
+    common::images::Vsf {
+        ram,
+        ..Default::default()
+    }
+    .bytes()
 }
 
 /// The ids of the parts, in order.
 fn parts(album: &Album) -> Vec<&str> {
-    let mut ids: Vec<_> = album.tunes.iter().map(|tune| tune.part.id.as_str()).collect();
+    let mut ids: Vec<_> = album
+        .tunes
+        .iter()
+        .map(|tune| tune.part.id.as_str())
+        .collect();
     ids.dedup();
     ids
 }
 
 /// The registers and values of ticks 1 to `last`.
 fn stream(tune: &Tune, last: u32) -> Vec<[u8; 2]> {
-    (writes(tune, last).iter()).map(|write| [write.register, write.value]).collect()
+    (writes(tune, last).iter())
+        .map(|write| [write.register, write.value])
+        .collect()
 }
 
 fn tune<'a>(album: &'a Album, id: &str) -> &'a Tune {

@@ -19,7 +19,8 @@ const FREIGHT: Range<usize> = 0x2000..0x2800;
 fn demo_in(range: Range<usize>) -> Vec<u8> {
     let file = SidFile::parse(DEMO).unwrap();
     let mut ram = vec![0; 0x1_0000];
-    ram[range.clone()].copy_from_slice(&file.data[range.start - usize::from(file.load)..][..range.len()]);
+    ram[range.clone()]
+        .copy_from_slice(&file.data[range.start - usize::from(file.load)..][..range.len()]);
     ram
 }
 
@@ -52,11 +53,23 @@ fn profile() -> String {
 
 fn side_one(title: &[u8]) -> D64 {
     let mountain = file(&demo_in(MOUNTAIN)[MOUNTAIN.start - 5..MOUNTAIN.end + 5]);
-    D64::of(b"ONE", &[(b"A", title), (b"C", &unpacker()), (b"J", &mountain)])
+    D64::of(
+        b"ONE",
+        &[(b"A", title), (b"C", &unpacker()), (b"J", &mountain)],
+    )
 }
 
 fn side_two() -> D64 {
-    let places = [(17, 20), (17, 10), (19, 0), (19, 11), (19, 3), (19, 14), (19, 6), (19, 17)];
+    let places = [
+        (17, 20),
+        (17, 10),
+        (19, 0),
+        (19, 11),
+        (19, 3),
+        (19, 14),
+        (19, 6),
+        (19, 17),
+    ];
     let mut disk = D64::new(b"TWO");
     for (bytes, (track, sector)) in demo_in(FREIGHT)[FREIGHT].chunks(256).zip(places) {
         disk.sector(track, sector).copy_from_slice(bytes);
@@ -65,7 +78,10 @@ fn side_two() -> D64 {
 }
 
 fn assert_plays(album: &Album, expected_parts: &[&str]) {
-    assert_eq!((album.title.as_str(), &parts(album)[..]), ("On disk", expected_parts));
+    assert_eq!(
+        (album.title.as_str(), &parts(album)[..]),
+        ("On disk", expected_parts)
+    );
     let demo = album_of(&[]);
     for found in &album.tunes {
         assert_eq!(stream(found, 200), stream(tune(&demo, &found.id), 200));
@@ -74,9 +90,15 @@ fn assert_plays(album: &Album, expected_parts: &[&str]) {
 
 #[test]
 fn packed_files_pieces_and_sectors_load_from_one_side_or_both() {
-    let (one, two) = (side_one(&packed(&demo_in(TITLE), 0x1000..0x1C00)), side_two());
+    let (one, two) = (
+        side_one(&packed(&demo_in(TITLE), 0x1000..0x1C00)),
+        side_two(),
+    );
     let open = |files: &[&[u8]]| album_of_bytes(files, Some(&profile()));
-    assert_plays(&open(&[&two.g64(), &one.g64()]), &["title", "mountain", "freight"]);
+    assert_plays(
+        &open(&[&two.g64(), &one.g64()]),
+        &["title", "mountain", "freight"],
+    );
     assert_plays(&open(&[&one.bytes]), &["title", "mountain"]);
     assert_plays(&open(&[&two.bytes]), &["freight"]);
 }
@@ -85,14 +107,19 @@ fn packed_files_pieces_and_sectors_load_from_one_side_or_both() {
 fn a_damaged_part_is_reported_and_the_other_plays() {
     let found = open_bytes(&[&side_one(&file(&[0x77; 600])).bytes], Some(&profile()));
     assert_plays(&found.albums[0], &["mountain"]);
-    assert!(matches!(&found.warnings[..], [warning] if warning.contains("\"title\" is missing or damaged")));
+    assert!(
+        matches!(&found.warnings[..], [warning] if warning.contains("\"title\" is missing or damaged"))
+    );
 }
 
 #[test]
 fn a_snapshot_gives_no_driver_whose_tunes_are_gone() {
     let mut ram = demo_in(TITLE.start..FREIGHT.end);
     ram[MOUNTAIN.start + 0x310] ^= 1;
-    assert_plays(&album_of_bytes(&[&snapshot(ram)], Some(&profile())), &["title", "freight"]);
+    assert_plays(
+        &album_of_bytes(&[&snapshot(ram)], Some(&profile())),
+        &["title", "freight"],
+    );
 }
 
 fn endless_tone() -> Vec<u8> {
@@ -102,10 +129,16 @@ fn endless_tone() -> Vec<u8> {
 
 /// Holds the freight yard inverted, and puts it right once the space bar is down.
 fn cracked_freight() -> Vec<u8> {
-    let wait_for_space = [0x78, 0xA9, 0x7F, 0x8D, 0x00, 0xDC, 0xAD, 0x01, 0xDC, 0x29, 0x10, 0xD0, 0xF9];
+    let wait_for_space = [
+        0x78, 0xA9, 0x7F, 0x8D, 0x00, 0xDC, 0xAD, 0x01, 0xDC, 0x29, 0x10, 0xD0, 0xF9,
+    ];
     // LDA page,X; EOR #$FF; STA page,X; INX; BNE back.
     let invert = |page| [0xBD, 0, page, 0x49, 0xFF, 0x9D, 0, page, 0xE8, 0xD0, 0xF5];
-    let code = wait_for_space.into_iter().chain([0xA2, 0]).chain((0x20..0x28).flat_map(invert)).chain([RTS]);
+    let code = wait_for_space
+        .into_iter()
+        .chain([0xA2, 0])
+        .chain((0x20..0x28).flat_map(invert))
+        .chain([RTS]);
     let mut program = sys_prg(&code.collect::<Vec<_>>());
     program.resize(2 + FREIGHT.start - 0x0801, 0);
     program.extend(demo_in(FREIGHT)[FREIGHT].iter().map(|byte| !byte));
@@ -114,10 +147,23 @@ fn cracked_freight() -> Vec<u8> {
 
 #[test]
 fn a_program_is_found_as_loaded_or_unpacked_and_its_neighbours_still_play() {
-    assert_plays(&album_of_bytes(&[&cracked_freight()], Some(&profile())), &["freight"]);
+    assert_plays(
+        &album_of_bytes(&[&cracked_freight()], Some(&profile())),
+        &["freight"],
+    );
     let title = prg(0x1000, &demo_in(TITLE)[TITLE]);
-    let tape = t64(b"MIXED", &[(b"OTHER", &endless_tone()), (b"CRACK", &cracked_freight()), (b"TITLE", &title)]);
-    let [game, rest] = open_bytes(&[&tape], Some(&profile())).albums.try_into().unwrap();
+    let tape = t64(
+        b"MIXED",
+        &[
+            (b"OTHER", &endless_tone()),
+            (b"CRACK", &cracked_freight()),
+            (b"TITLE", &title),
+        ],
+    );
+    let [game, rest] = open_bytes(&[&tape], Some(&profile()))
+        .albums
+        .try_into()
+        .unwrap();
     assert_plays(&game, &["title", "freight"]);
     assert!(matches!(&rest.tunes[..], [tune] if tune.source == Source::Played));
 }
@@ -131,8 +177,14 @@ fn a_part_with_no_checksum_needs_another_beside_it_and_must_play() {
         open_bytes(&[&disk.bytes], Some(&profile))
     };
     let one = || side_one(&packed(&demo_in(TITLE), 0x1000..0x1C00));
-    assert_plays(&open(one(), &demo_in(FREIGHT)[FREIGHT]).albums[0], &["title", "mountain", "freight"]);
+    assert_plays(
+        &open(one(), &demo_in(FREIGHT)[FREIGHT]).albums[0],
+        &["title", "mountain", "freight"],
+    );
     assert_plays(&open(one(), &[RTS; 300]).albums[0], &["title", "mountain"]);
-    let alone = open(D64::of(b"ELSE", &[(b"TONE", &endless_tone())]), &demo_in(FREIGHT)[FREIGHT]);
+    let alone = open(
+        D64::of(b"ELSE", &[(b"TONE", &endless_tone())]),
+        &demo_in(FREIGHT)[FREIGHT],
+    );
     assert_eq!(alone.albums[0].tunes[0].source, Source::Played);
 }

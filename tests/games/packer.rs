@@ -48,7 +48,9 @@ fn table_and_data(chunk: &[u8]) -> [Vec<u8>; 2] {
         for pair in data.windows(2) {
             *counts.entry([pair[0], pair[1]]).or_default() += 1;
         }
-        let Some((pair, _)) = counts.into_iter().max_by_key(|&(_, count)| count) else { break };
+        let Some((pair, _)) = counts.into_iter().max_by_key(|&(_, count)| count) else {
+            break;
+        };
         table.push(code);
         table.extend(pair);
         for byte in std::mem::take(&mut data) {

@@ -23,7 +23,9 @@ pub fn all_rows() -> Vec<Row> {
     let text = std::fs::read_to_string(shared("facts/world-games-expected.tsv")).unwrap();
     let mut lines = text.lines().map(|line| line.split('\t').map(str::to_owned));
     let columns: Vec<_> = lines.next().unwrap().collect();
-    lines.map(|cells| columns.iter().cloned().zip(cells).collect()).collect()
+    lines
+        .map(|cells| columns.iter().cloned().zip(cells).collect())
+        .collect()
 }
 
 /// The right stream for each tune: the rips' own, but where the profile repairs or sets a byte.

@@ -7,11 +7,26 @@ use crate::{album_of_bytes, open_bytes, parts, ram_of_rip, snapshot};
 
 /// Each packed file, the subtune that holds its part, and the first of the part's three chunks.
 const SIDES: [[(&[u8], u8, usize); 4]; 2] = [
-    [(b"A", 1, 0x1400), (b"F", 2, 0x2800), (b"E", 3, 0xA000), (b"G", 4, 0xC100)],
-    [(b"M", 6, 0x3600), (b"K", 7, 0x2300), (b"O", 8, 0x2400), (b"N", 10, 0x3300)],
+    [
+        (b"A", 1, 0x1400),
+        (b"F", 2, 0x2800),
+        (b"E", 3, 0xA000),
+        (b"G", 4, 0xC100),
+    ],
+    [
+        (b"M", 6, 0x3600),
+        (b"K", 7, 0x2300),
+        (b"O", 8, 0x2400),
+        (b"N", 10, 0x3300),
+    ],
 ];
 /// Subtune, address and value, where the disk differs from the rip.
-const DISK_BYTES: [(u8, usize, u8); 4] = [(1, 0x1CD8, 0), (6, 0x3EE9, 0), (4, 0xC5EF, 0xF0), (4, 0xC5F2, 0x80)];
+const DISK_BYTES: [(u8, usize, u8); 4] = [
+    (1, 0x1CD8, 0),
+    (6, 0x3EE9, 0),
+    (4, 0xC5EF, 0xF0),
+    (4, 0xC5F2, 0x80),
+];
 
 fn part_in_memory(subtune: u8) -> Vec<u8> {
     let mut ram = ram_of_rip(&rips()[0], subtune);
@@ -39,10 +54,23 @@ fn side(number: usize, lost: &[u8]) -> D64 {
 }
 
 fn audible_rows() -> Vec<Row> {
-    let restored: Vec<_> = all_rows().into_iter().filter(|row| row["source"] == "wg-rip-restored").collect();
+    let restored: Vec<_> = all_rows()
+        .into_iter()
+        .filter(|row| row["source"] == "wg-rip-restored")
+        .collect();
     (expected_rows().into_iter())
-        .filter(|row| ["notes_v1", "notes_v2", "notes_v3"].iter().any(|column| row[*column] != "0"))
-        .map(|row| restored.iter().find(|other| id(other) == id(&row)).cloned().unwrap_or(row))
+        .filter(|row| {
+            ["notes_v1", "notes_v2", "notes_v3"]
+                .iter()
+                .any(|column| row[*column] != "0")
+        })
+        .map(|row| {
+            restored
+                .iter()
+                .find(|other| id(other) == id(&row))
+                .cloned()
+                .unwrap_or(row)
+        })
         .collect()
 }
 
@@ -50,7 +78,10 @@ fn audible_rows() -> Vec<Row> {
 #[ignore = "needs the rips"]
 fn shared_both_sides_give_77_streams_and_20_anthems_as_d64_and_g64() {
     let (one, two, rows) = (side(1, b""), side(2, b""), audible_rows());
-    for album in [album_of_bytes(&[&one.bytes, &two.bytes], None), album_of_bytes(&[&two.g64(), &one.g64()], None)] {
+    for album in [
+        album_of_bytes(&[&one.bytes, &two.bytes], None),
+        album_of_bytes(&[&two.g64(), &one.g64()], None),
+    ] {
         assert_eq!((album.tunes.len(), rows.len()), (97, 97));
         rows.iter().for_each(|row| assert_stream(&album, row));
     }
@@ -64,7 +95,10 @@ fn shared_one_side_is_no_error_and_a_lost_file_is_reported() {
         ["log-rolling", "bull-riding", "caber-toss", "sumo", "anthem"]
     );
     let found = open_bytes(&[&side(1, b"E").bytes], None);
-    assert_eq!(parts(&found.albums[0]), ["title", "weightlifting", "cliff-diving", "slalom", "anthem"]);
+    assert_eq!(
+        parts(&found.albums[0]),
+        ["title", "weightlifting", "cliff-diving", "slalom", "anthem"]
+    );
     assert!(matches!(&found.warnings[..], [warning] if warning.contains("Barrel jumping")));
 }
 
@@ -78,5 +112,6 @@ fn shared_a_snapshot_gives_whole_parts_as_they_were_before_play() {
     ram[0x3000..0x3100].fill(0);
     let album = album_of_bytes(&[&snapshot(ram)], None);
     assert_eq!(parts(&album), ["slalom"]);
-    (audible_rows().iter().filter(|row| row["part"] == "slalom")).for_each(|row| assert_stream(&album, row));
+    (audible_rows().iter().filter(|row| row["part"] == "slalom"))
+        .for_each(|row| assert_stream(&album, row));
 }

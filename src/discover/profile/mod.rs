@@ -24,8 +24,14 @@ pub const BUILT_IN: &[(&str, &str)] = &[
         "world-games.toml",
         include_str!("../../../tunes/world-games.toml"),
     ),
-("skate-or-die.toml", include_str!("../../../tunes/skate-or-die.toml")),
-("jupiter-lander.toml", include_str!("../../../tunes/jupiter-lander.toml")),
+    (
+        "skate-or-die.toml",
+        include_str!("../../../tunes/skate-or-die.toml"),
+    ),
+    (
+        "jupiter-lander.toml",
+        include_str!("../../../tunes/jupiter-lander.toml"),
+    ),
     ("demo.toml", include_str!("../../../tunes/demo/demo.toml")),
 ];
 
@@ -86,12 +92,15 @@ impl Profile {
             return Err(ProfileError::Format(format));
         }
         let mut profile: Self = toml::from_str(text).map_err(syntax)?;
-        profile.parts.iter_mut().for_each(PartProfile::make_variants);
+        profile
+            .parts
+            .iter_mut()
+            .for_each(PartProfile::make_variants);
         let mut ids = HashSet::new();
         for part in &profile.parts {
             let repeated = (!ids.insert(&part.id)).then_some("another part has the same id");
             let problem_of = |build: &PartProfile| build.problem(!profile.unpacker.is_empty());
-if let Some(problem) = repeated.or_else(|| part.builds().find_map(problem_of)) {
+            if let Some(problem) = repeated.or_else(|| part.builds().find_map(problem_of)) {
                 return Err(ProfileError::Part {
                     part: part.id.clone(),
                     problem,

@@ -36,7 +36,11 @@ pub struct SectorOrder {
 
 impl Default for SectorOrder {
     fn default() -> Self {
-        Self { step: 1, plain_tracks: Vec::new(), skipped_tracks: Vec::new() }
+        Self {
+            step: 1,
+            plain_tracks: Vec::new(),
+            skipped_tracks: Vec::new(),
+        }
     }
 }
 
@@ -80,8 +84,14 @@ impl TryFrom<Keys> for Origin {
             return Err("`unpack` goes with `load`");
         }
         let way = match (keys.sid, keys.load, keys.memory) {
-            (Some(subtune), None, false) => Way::Sid { subtune, own_subtunes: keys.own_subtunes },
-            (None, Some(pieces), false) => Way::Load { pieces, unpacks: keys.unpack },
+            (Some(subtune), None, false) => Way::Sid {
+                subtune,
+                own_subtunes: keys.own_subtunes,
+            },
+            (None, Some(pieces), false) => Way::Load {
+                pieces,
+                unpacks: keys.unpack,
+            },
             (None, None, true) => Way::Memory,
             _ => return Err("a way to load needs just one of `sid`, `load` and `memory`"),
         };
@@ -110,7 +120,12 @@ impl TryFrom<PieceKeys> for Piece {
             (None, Some(track), Some(sector), Some(_)) => Place::Sectors { track, sector },
             _ => return Err("a piece needs a `file`, or else `track`, `sector` and `length`"),
         };
-        Ok(Self { place, at: keys.at, skip: keys.skip.into(), length: keys.length.map(usize::from) })
+        Ok(Self {
+            place,
+            at: keys.at,
+            skip: keys.skip.into(),
+            length: keys.length.map(usize::from),
+        })
     }
 }
 
@@ -127,8 +142,16 @@ impl Origin {
     pub fn is_expected_beside(&self, found: &Self) -> bool {
         let are_alike = matches!(
             (&self.way, &found.way),
-            (Way::Sid { own_subtunes: None, .. }, Way::Sid { own_subtunes: None, .. })
-                | (Way::Load { .. }, Way::Load { .. })
+            (
+                Way::Sid {
+                    own_subtunes: None,
+                    ..
+                },
+                Way::Sid {
+                    own_subtunes: None,
+                    ..
+                }
+            ) | (Way::Load { .. }, Way::Load { .. })
         );
         are_alike && (self.on.is_none() || self.on == found.on)
     }

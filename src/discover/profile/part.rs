@@ -119,7 +119,10 @@ impl PartProfile {
 
     pub(super) fn make_variants(&mut self) {
         let changes = std::mem::take(&mut self.changes);
-        self.variants = changes.into_iter().map(|variant| self.clone().changed(variant)).collect();
+        self.variants = changes
+            .into_iter()
+            .map(|variant| self.clone().changed(variant))
+            .collect();
     }
 
     fn changed(mut self, variant: Variant) -> Self {
@@ -154,7 +157,11 @@ impl PartProfile {
             None => Rate::PerFrame(self.calls_per_frame.unwrap_or(1)),
         };
         Some(match keys {
-            (Some(address), None) => Motor::Drive(Drive::Play { address, rate, takes_nmi: self.nmi }),
+            (Some(address), None) => Motor::Drive(Drive::Play {
+                address,
+                rate,
+                takes_nmi: self.nmi,
+            }),
             (None, Some(DriveName::Steps)) => Motor::Drive(Drive::Halt),
             (None, Some(DriveName::Program)) => Motor::Drive(Drive::Free),
             (None, Some(DriveName::Interrupts)) => Motor::Interrupts,
@@ -167,28 +174,58 @@ impl PartProfile {
         let mut numbers = HashSet::new();
         let tunes = || self.tunes.iter();
         let ways = || self.from.iter().map(|origin| &origin.way);
-        let mut checks = (self.code.iter().chain(&self.data)).chain(tunes().flat_map(|tune| &tune.needs));
+        let mut checks =
+            (self.code.iter().chain(&self.data)).chain(tunes().flat_map(|tune| &tune.needs));
         let mut lengths = tunes().filter_map(|tune| tune.length);
         let problems = [
-            (self.id.is_empty() || self.id.contains(['/', ',']), "an id needs a name with no slash or comma"),
-            (self.code.is_empty(), "`code` needs at least one checksum"),
-            (checks.any(|range| range.from > range.to), "a checksum's range ends before it starts"),
-            (self.calls_per_frame == Some(0), "`calls_per_frame` must be at least 1"),
-            (self.cycles_per_call.is_some_and(|cycles| cycles < SHORTEST_PERIOD), "`cycles_per_call` must be at least 100"),
-            (self.cycles_per_call.is_some() && self.calls_per_frame.is_some(), "give `calls_per_frame` or `cycles_per_call`, not both"),
-            (self.prepare.iter().any(StepPattern::needs_tune), "only `start` steps can use \"tune\""),
-            (self.tunes.is_empty(), "it has no tunes"),
-            (!tunes().all(|tune| numbers.insert(tune.number)), "two tunes have the same number"),
-            (tunes().any(|tune| self.motor(tune).is_none()), "it needs `play` or `drive`, and not both"),
             (
-                tunes().any(|tune| self.motor(tune) == Some(Motor::Rip)) && !ways().all(|way| matches!(way, Way::Sid { .. })),
+                self.id.is_empty() || self.id.contains(['/', ',']),
+                "an id needs a name with no slash or comma",
+            ),
+            (self.code.is_empty(), "`code` needs at least one checksum"),
+            (
+                checks.any(|range| range.from > range.to),
+                "a checksum's range ends before it starts",
+            ),
+            (
+                self.calls_per_frame == Some(0),
+                "`calls_per_frame` must be at least 1",
+            ),
+            (
+                self.cycles_per_call
+                    .is_some_and(|cycles| cycles < SHORTEST_PERIOD),
+                "`cycles_per_call` must be at least 100",
+            ),
+            (
+                self.cycles_per_call.is_some() && self.calls_per_frame.is_some(),
+                "give `calls_per_frame` or `cycles_per_call`, not both",
+            ),
+            (
+                self.prepare.iter().any(StepPattern::needs_tune),
+                "only `start` steps can use \"tune\"",
+            ),
+            (self.tunes.is_empty(), "it has no tunes"),
+            (
+                !tunes().all(|tune| numbers.insert(tune.number)),
+                "two tunes have the same number",
+            ),
+            (
+                tunes().any(|tune| self.motor(tune).is_none()),
+                "it needs `play` or `drive`, and not both",
+            ),
+            (
+                tunes().any(|tune| self.motor(tune) == Some(Motor::Rip))
+                    && !ways().all(|way| matches!(way, Way::Sid { .. })),
                 "`drive = \"sid\"` can only be loaded from `sid`",
             ),
             (
                 !has_unpacker && ways().any(|way| matches!(way, Way::Load { unpacks: true, .. })),
                 "`unpack` needs the game's `unpacker` steps",
             ),
-            (!lengths.all(|length| length > 0.0 && length <= LONGEST_TUNE.0), "a `length` must be above 0 and at most 3600 seconds"),
+            (
+                !lengths.all(|length| length > 0.0 && length <= LONGEST_TUNE.0),
+                "a `length` must be above 0 and at most 3600 seconds",
+            ),
         ];
         problems
             .into_iter()

@@ -10,9 +10,20 @@ const LONGEST_WAIT: Seconds = Seconds(60.0);
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Keys")]
 pub enum StepPattern {
-    Poke { address: u16, value: Value },
-    Call { address: u16, registers: [Value; 3], until: Option<u16> },
-    Copy { from: u16, to: u16, length: u16 },
+    Poke {
+        address: u16,
+        value: Value,
+    },
+    Call {
+        address: u16,
+        registers: [Value; 3],
+        until: Option<u16>,
+    },
+    Copy {
+        from: u16,
+        to: u16,
+        length: u16,
+    },
     Wait(Seconds),
 }
 
@@ -36,12 +47,23 @@ impl StepPattern {
             Value::Tune => tune,
         };
         match *self {
-            Self::Poke { address, value } => vec![Step::Poke { address, value: byte(value) }],
-            Self::Call { address, registers, until } => {
+            Self::Poke { address, value } => vec![Step::Poke {
+                address,
+                value: byte(value),
+            }],
+            Self::Call {
+                address,
+                registers,
+                until,
+            } => {
                 let [a, x, y] = registers.map(byte);
                 let registers = Registers { a, x, y };
                 vec![match until {
-                    Some(until) => Step::RunTo { address, registers, until },
+                    Some(until) => Step::RunTo {
+                        address,
+                        registers,
+                        until,
+                    },
                     None => Step::Call { address, registers },
                 }]
             }
@@ -90,7 +112,11 @@ impl TryFrom<Keys> for StepPattern {
                 value: keys.value.take().ok_or("`poke` needs a `value`")?,
             }
         } else if let Some(address) = keys.call.take() {
-            Self::Call { address, registers: keys.take_registers(), until: None }
+            Self::Call {
+                address,
+                registers: keys.take_registers(),
+                until: None,
+            }
         } else if let Some(address) = keys.run.take() {
             Self::Call {
                 address,

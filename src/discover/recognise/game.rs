@@ -21,7 +21,12 @@ pub struct Game<'a> {
 
 impl<'a> Game<'a> {
     pub fn new(profile: &'a Profile) -> Self {
-        Self { profile, place: None, inputs: Vec::new(), parts: BTreeMap::new() }
+        Self {
+            profile,
+            place: None,
+            inputs: Vec::new(),
+            parts: BTreeMap::new(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -31,7 +36,8 @@ impl<'a> Game<'a> {
     /// Of two copies of a part, the one with more tunes is kept, or else the profile's favourite.
     pub fn add(&mut self, place: usize, input: &'a Input, parts: Vec<Match<'a>>) {
         self.place.get_or_insert(place);
-        self.inputs.push((input, parts.iter().map(|part| part.origin).collect()));
+        self.inputs
+            .push((input, parts.iter().map(|part| part.origin).collect()));
         let merit = |part: &Match| (part.tunes.len(), Reverse(part.rank));
         for part in parts {
             if (self.parts.get(&part.index)).is_none_or(|(_, kept)| merit(&part) > merit(kept)) {
@@ -46,11 +52,18 @@ impl<'a> Game<'a> {
     }
 
     /// The album, with the place of its first input.
-    pub fn into_album(self, with_silent: bool, warnings: &mut Vec<String>) -> Option<(usize, Album)> {
+    pub fn into_album(
+        self,
+        with_silent: bool,
+        warnings: &mut Vec<String>,
+    ) -> Option<(usize, Album)> {
         let place = self.place?;
         warnings.extend(self.missing_parts());
         let host = self.host_album();
-        let (title, mut tunes) = host.map_or_else(|| (self.profile.title.clone(), Vec::new()), |host| (host.title, host.tunes));
+        let (title, mut tunes) = host.map_or_else(
+            || (self.profile.title.clone(), Vec::new()),
+            |host| (host.title, host.tunes),
+        );
         let mut silent = Vec::new();
         for (_, part) in self.parts.into_values() {
             tunes.extend(part.tunes);
@@ -61,17 +74,36 @@ impl<'a> Game<'a> {
             tunes.append(&mut silent);
         }
         (tunes.iter_mut().zip(1..)).for_each(|(tune, number)| tune.number = number);
-        let files = self.inputs.iter().map(|(input, _)| input.file.clone()).collect();
-        (!tunes.is_empty()).then_some((place, Album { title, files, tunes, first: 0 }))
+        let files = self
+            .inputs
+            .iter()
+            .map(|(input, _)| input.file.clone())
+            .collect();
+        (!tunes.is_empty()).then_some((
+            place,
+            Album {
+                title,
+                files,
+                tunes,
+                first: 0,
+            },
+        ))
     }
 
     /// Where all the parts came from another game's rip: what that rip keeps of its own.
     fn host_album(&self) -> Option<Album> {
-        let mut hosts = (self.parts.values()).map(|(input, part)| Some((*input, part.origin.own_subtunes()?)));
+        let mut hosts =
+            (self.parts.values()).map(|(input, part)| Some((*input, part.origin.own_subtunes()?)));
         let (input, own_subtunes) = hosts.next()??;
-        let Content::Sid(file) = &input.content else { return None };
-        let mut album = header::album(input, file).ok().filter(|_| hosts.all(|host| host.is_some()))?;
-        album.tunes.retain(|tune| own_subtunes.contains(&tune.number));
+        let Content::Sid(file) = &input.content else {
+            return None;
+        };
+        let mut album = header::album(input, file)
+            .ok()
+            .filter(|_| hosts.all(|host| host.is_some()))?;
+        album
+            .tunes
+            .retain(|tune| own_subtunes.contains(&tune.number));
         Some(album)
     }
 
@@ -89,9 +121,13 @@ impl<'a> Game<'a> {
     /// An input that should have held the part, to go by what else it holds.
     fn expected_home(&self, part: &PartProfile) -> Option<&Input> {
         let is_beside = |found: &&Origin| {
-            (part.builds().flat_map(|build| &build.from)).any(|origin| origin.is_expected_beside(found))
+            (part.builds().flat_map(|build| &build.from))
+                .any(|origin| origin.is_expected_beside(found))
         };
-        let (input, _) = self.inputs.iter().find(|(_, origins)| origins.iter().any(is_beside))?;
+        let (input, _) = self
+            .inputs
+            .iter()
+            .find(|(_, origins)| origins.iter().any(is_beside))?;
         Some(input)
     }
 }

@@ -26,7 +26,11 @@ pub struct Image {
 impl Image {
     pub fn after(steps: Vec<Step>, budget: Cycle) -> Option<Self> {
         let ram = machine::memory_after(&steps, budget)?.into();
-        Some(Self { steps, ram, file: None })
+        Some(Self {
+            steps,
+            ram,
+            file: None,
+        })
     }
 
     /// Steps that only load need no budget.
@@ -36,7 +40,11 @@ impl Image {
 
     /// Spares each tune the work that it took to fill the RAM.
     pub fn of(ram: Arc<[u8]>) -> Self {
-        Self { steps: vec![load(0, ram.clone())], ram, file: None }
+        Self {
+            steps: vec![load(0, ram.clone())],
+            ram,
+            file: None,
+        }
     }
 }
 
@@ -46,14 +54,25 @@ fn load(address: u16, bytes: Arc<[u8]>) -> Step {
 
 /// The images that take no running.
 pub fn as_stored(content: &Content) -> Vec<Image> {
-    let as_loaded = |program: &Program| Image::loaded(vec![load(program.address, program.bytes.clone())]);
+    let as_loaded =
+        |program: &Program| Image::loaded(vec![load(program.address, program.bytes.clone())]);
     match content {
         Content::Sid(_) => Vec::new(),
         Content::Program(program) => as_loaded(program).into_iter().collect(),
-        Content::Volume(volume) => programs(volume).filter_map(|program| Some(Image { file: Some(program.name.clone()), ..as_loaded(&program)? })).collect(),
+        Content::Volume(volume) => programs(volume)
+            .filter_map(|program| {
+                Some(Image {
+                    file: Some(program.name.clone()),
+                    ..as_loaded(&program)?
+                })
+            })
+            .collect(),
         Content::Cartridge(cartridge) => banks(cartridge).collect(),
         Content::Snapshot(snapshot) => {
-            let plugged = snapshot.cartridge.iter().flat_map(|state| banks(&state.cartridge));
+            let plugged = snapshot
+                .cartridge
+                .iter()
+                .flat_map(|state| banks(&state.cartridge));
             plugged.chain([Image::of(snapshot.ram.clone())]).collect()
         }
     }
@@ -64,11 +83,18 @@ pub fn unpacked(content: &Content) -> Vec<Image> {
     if let Content::Snapshot(_) = content {
         return Vec::new();
     }
-    let launches: Vec<_> = launches(content).into_iter().flatten().take(MOST_UNPACKED).collect();
+    let launches: Vec<_> = launches(content)
+        .into_iter()
+        .flatten()
+        .take(MOST_UNPACKED)
+        .collect();
     (launches.into_par_iter())
         .flat_map_iter(|launch| {
             let images = machine::memories_once_unpacked(&launch.steps).into_iter();
-            images.map(move |ram| Image { file: launch.name.clone(), ..Image::of(ram.into()) })
+            images.map(move |ram| Image {
+                file: launch.name.clone(),
+                ..Image::of(ram.into())
+            })
         })
         .collect()
 }
@@ -79,9 +105,20 @@ fn programs(volume: &Volume) -> impl Iterator<Item = Program> {
 
 /// Each bank as if it were RAM.
 fn banks(cartridge: &Cartridge) -> impl Iterator<Item = Image> {
-    let high_address = if cartridge.lines == CartridgeLines::ULTIMAX { 0xE000 } else { 0xA000 };
-    cartridge.banks.iter().filter_map(move |Bank { low, high }| {
-        let chips = [(0x8000, low), (high_address, high)].into_iter();
-        Image::loaded(chips.filter_map(|(address, chip)| Some(load(address, chip.clone()?))).collect())
-    })
+    let high_address = if cartridge.lines == CartridgeLines::ULTIMAX {
+        0xE000
+    } else {
+        0xA000
+    };
+    cartridge
+        .banks
+        .iter()
+        .filter_map(move |Bank { low, high }| {
+            let chips = [(0x8000, low), (high_address, high)].into_iter();
+            Image::loaded(
+                chips
+                    .filter_map(|(address, chip)| Some(load(address, chip.clone()?)))
+                    .collect(),
+            )
+        })
 }

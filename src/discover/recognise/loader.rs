@@ -24,11 +24,21 @@ pub struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     pub fn new(content: &'a Content) -> Self {
-        Self { content, subtunes: HashMap::new(), stored: OnceCell::new(), unpacked: OnceCell::new() }
+        Self {
+            content,
+            subtunes: HashMap::new(),
+            stored: OnceCell::new(),
+            unpacked: OnceCell::new(),
+        }
     }
 
     /// The first image that this way of loading gives and that is `wanted`.
-    pub fn find(&mut self, profile: &Profile, way: &Way, wanted: impl Fn(&Image) -> bool) -> Option<Image> {
+    pub fn find(
+        &mut self,
+        profile: &Profile,
+        way: &Way,
+        wanted: impl Fn(&Image) -> bool,
+    ) -> Option<Image> {
         match (way, self.content) {
             (&Way::Sid { subtune, .. }, Content::Sid(file)) if may_be_rip(profile, file) => {
                 let load = || match subtune {
@@ -39,7 +49,9 @@ impl<'a> Loader<'a> {
                 image.as_ref().filter(|image| wanted(image)).cloned()
             }
             (Way::Load { pieces, unpacks }, Content::Volume(volume)) => {
-                let loads = pieces.iter().map(|piece| pieces::load(volume, piece, &profile.sectors));
+                let loads = pieces
+                    .iter()
+                    .map(|piece| pieces::load(volume, piece, &profile.sectors));
                 let mut steps: Vec<_> = loads.collect::<Option<_>>()?;
                 let image = if *unpacks {
                     steps.extend(steps_for(&profile.unpacker, 0));
@@ -61,6 +73,12 @@ impl<'a> Loader<'a> {
 
 /// Tells from the header alone, so that the tunes of other games cost a profile nothing.
 fn may_be_rip(profile: &Profile, file: &SidFile) -> bool {
-    let bare_title = || profile.title.trim_end_matches(|last: char| !last.is_alphanumeric());
-    profile.rip_inits.is_empty() || profile.rip_inits.contains(&file.init) || file.title.contains(bare_title())
+    let bare_title = || {
+        profile
+            .title
+            .trim_end_matches(|last: char| !last.is_alphanumeric())
+    };
+    profile.rip_inits.is_empty()
+        || profile.rip_inits.contains(&file.init)
+        || file.title.contains(bare_title())
 }

@@ -8,9 +8,9 @@ mod tunes;
 
 use super::hvsc::Record;
 use super::input::{Content, Input};
-use crate::media::Name;
 use super::profile::{Check, Origin, PartProfile, Profile, Way, are_loose};
 use crate::album::Tune;
+use crate::media::Name;
 pub use game::Game;
 use images::Image;
 use loader::Loader;
@@ -47,8 +47,13 @@ pub fn first_match<'a>(profiles: &'a [Profile], input: &Input) -> Option<(usize,
 
 /// What else a disk or tape holds, where the game's parts were only files among others.
 pub fn remainder(input: &Input, parts: &[Match]) -> Option<Input> {
-    let Content::Volume(volume) = &input.content else { return None };
-    let taken: Vec<_> = parts.iter().map(|part| part.file.as_ref()).collect::<Option<_>>()?;
+    let Content::Volume(volume) = &input.content else {
+        return None;
+    };
+    let taken: Vec<_> = parts
+        .iter()
+        .map(|part| part.file.as_ref())
+        .collect::<Option<_>>()?;
     let mut volume = volume.clone();
     volume.files.retain(|file| !taken.contains(&&file.name));
     Some(Input {
@@ -59,10 +64,16 @@ pub fn remainder(input: &Input, parts: &[Match]) -> Option<Input> {
     })
 }
 
-fn find<'a>(loader: &mut Loader, profile: &'a Profile, index: usize, input: &Input) -> Option<Match<'a>> {
+fn find<'a>(
+    loader: &mut Loader,
+    profile: &'a Profile,
+    index: usize,
+    input: &Input,
+) -> Option<Match<'a>> {
     (profile.parts[index].builds().enumerate()).find_map(|(variant, part)| {
         part.from.iter().enumerate().find_map(|(place, origin)| {
-            let is_there = |image: &Image| checks(part, origin).all(|check| check.holds(&image.ram));
+            let is_there =
+                |image: &Image| checks(part, origin).all(|check| check.holds(&image.ram));
             let image = loader.find(profile, &origin.way, is_there)?;
             let [tunes, silent_tunes] = tunes::of_part(profile, part, &image, input);
             (tunes.len() + silent_tunes.len() > 0).then(|| Match {

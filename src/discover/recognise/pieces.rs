@@ -11,7 +11,9 @@ pub fn load(volume: &Volume, piece: &Piece, order: &SectorOrder) -> Option<Step>
     let end = piece.length.map(|length| piece.skip + length);
     let bytes = match piece.place {
         Place::File(ref name) => file(volume, name)?.to_vec(),
-        Place::Sectors { track, sector } => sectors(volume.disk.as_ref()?, (track, sector), end?, order)?,
+        Place::Sectors { track, sector } => {
+            sectors(volume.disk.as_ref()?, (track, sector), end?, order)?
+        }
     };
     Some(Step::Load {
         address: piece.at,
@@ -27,16 +29,28 @@ fn file<'a>(volume: &'a Volume, name: &str) -> Option<&'a [u8]> {
 }
 
 /// Whole sectors, with no links. A track is done when the steps come round to sector 0.
-fn sectors(disk: &Disk, (mut track, mut sector): (u8, u8), length: usize, order: &SectorOrder) -> Option<Vec<u8>> {
+fn sectors(
+    disk: &Disk,
+    (mut track, mut sector): (u8, u8),
+    length: usize,
+    order: &SectorOrder,
+) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     while bytes.len() < length {
-        let read = disk.sector(track, sector).filter(|read| read.error.is_none())?;
+        let read = disk
+            .sector(track, sector)
+            .filter(|read| read.error.is_none())?;
         bytes.extend(read.bytes);
-        let step = if order.plain_tracks.contains(&track) { 1 } else { order.step };
+        let step = if order.plain_tracks.contains(&track) {
+            1
+        } else {
+            order.step
+        };
         let count = disk.tracks[usize::from(track) - 1].len();
         sector = u8::try_from((usize::from(sector) + usize::from(step)) % count).ok()?;
         if sector == 0 {
-            track = (track.checked_add(1)?..=u8::MAX).find(|next| !order.skipped_tracks.contains(next))?;
+            track = (track.checked_add(1)?..=u8::MAX)
+                .find(|next| !order.skipped_tracks.contains(next))?;
         }
     }
     Some(bytes)

@@ -12,8 +12,15 @@ use crate::recipe::{Drive, Recipe, Step};
 use crate::time::Seconds;
 
 /// Those that this copy of the part holds: the audible ones, and the silent ones.
-pub fn of_part(profile: &Profile, part: &PartProfile, image: &Image, input: &Input) -> [Vec<Tune>; 2] {
-    let prepare: Arc<[Step]> = (image.steps.iter().cloned()).chain(steps_for(&part.prepare, 0)).collect();
+pub fn of_part(
+    profile: &Profile,
+    part: &PartProfile,
+    image: &Image,
+    input: &Input,
+) -> [Vec<Tune>; 2] {
+    let prepare: Arc<[Step]> = (image.steps.iter().cloned())
+        .chain(steps_for(&part.prepare, 0))
+        .collect();
     let make = |entry: &TuneProfile| {
         let is_vouched_for = !are_loose(&part.code) && !are_loose(&entry.needs);
         tune(profile, part, entry, prepare.clone(), input)
@@ -28,21 +35,48 @@ pub fn of_part(profile: &Profile, part: &PartProfile, image: &Image, input: &Inp
     })
 }
 
-fn tune(profile: &Profile, part: &PartProfile, entry: &TuneProfile, prepare: Arc<[Step]>, input: &Input) -> Option<Tune> {
-    let start = steps_for(entry.start.as_ref().unwrap_or(&part.start), entry.argument());
-    let made = |start, drive| (Recipe { prepare, start, drive, roms: Default::default() }, Documented::default());
+fn tune(
+    profile: &Profile,
+    part: &PartProfile,
+    entry: &TuneProfile,
+    prepare: Arc<[Step]>,
+    input: &Input,
+) -> Option<Tune> {
+    let start = steps_for(
+        entry.start.as_ref().unwrap_or(&part.start),
+        entry.argument(),
+    );
+    let made = |start, drive| {
+        (
+            Recipe {
+                prepare,
+                start,
+                drive,
+                roms: Default::default(),
+            },
+            Documented::default(),
+        )
+    };
     let (recipe, mut documented) = match part.motor(entry)? {
         Motor::Drive(drive) => made(start.collect(), drive),
-        Motor::Interrupts => made(start.chain([Step::Rest { masked: false }]).collect(), Drive::Free),
+        Motor::Interrupts => made(
+            start.chain([Step::Rest { masked: false }]).collect(),
+            Drive::Free,
+        ),
         Motor::Rip => subtune(input, entry.argument()).map(|own| (own.recipe, own.documented))?,
     };
     documented.length = entry.length.map(Seconds);
     let notes = [&entry.note, &part.note].into_iter().flatten();
-    documented.comments.extend(notes.map(|note| note.as_str().into()));
+    documented
+        .comments
+        .extend(notes.map(|note| note.as_str().into()));
     Some(Tune {
         number: 0,
         id: format!("{}/{}", part.id, entry.number),
-        part: Part { id: part.id.clone(), name: part.name.clone() },
+        part: Part {
+            id: part.id.clone(),
+            name: part.name.clone(),
+        },
         name: entry.name.clone(),
         author: part.author.as_ref().unwrap_or(&profile.author).clone(),
         released: profile.released.clone(),
@@ -56,7 +90,9 @@ fn tune(profile: &Profile, part: &PartProfile, entry: &TuneProfile, prepare: Arc
 }
 
 fn subtune(input: &Input, number: u8) -> Option<Tune> {
-    let Content::Sid(file) = &input.content else { return None };
+    let Content::Sid(file) = &input.content else {
+        return None;
+    };
     let mut tunes = header::album(input, file).ok()?.tunes.into_iter();
     tunes.find(|tune| tune.number == usize::from(number))
 }

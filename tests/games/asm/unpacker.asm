@@ -28,8 +28,8 @@ unpack:
     lda #0xe0
     sta target + 1
 .move:
-    lda (source), y
-    sta (target), y
+    lda [source], y
+    sta [target], y
     iny
     bne .move
     inc source + 1
@@ -89,7 +89,7 @@ aim:
     rts
 
 next:
-    lda (source), y
+    lda [source], y
     inc source
     bne .done
     inc source + 1
@@ -108,7 +108,7 @@ expand:
     jmp expand
 .plain:
     txa
-    sta (target), y
+    sta [target], y
     inc target
     bne .done
     inc target + 1
