@@ -187,10 +187,18 @@ fn typed(character: char) -> Option<Pressed> {
     }
 }
 
+fn names() -> impl Iterator<Item = &'static str> {
+    MATRIX.iter().flat_map(|line| line.split(' '))
+}
+
+/// What is written on a key, by its number.
+pub fn name(number: u8) -> &'static str {
+    names().nth(number.into()).unwrap_or_default()
+}
+
 fn key(name: &str) -> Option<Pressed> {
-    let mut names = MATRIX.iter().flat_map(|line| line.split(' '));
     Some(Pressed {
-        keys: 1 << names.position(|known| known == name)?,
+        keys: 1 << names().position(|known| known == name)?,
         ..Pressed::default()
     })
 }

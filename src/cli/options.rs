@@ -6,6 +6,7 @@ use std::{env, thread};
 
 use anyhow::Context;
 use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::report::{self, Failure};
@@ -16,6 +17,8 @@ use crate::analysis::Wishes;
 use crate::audio::{Mutes, Output};
 use crate::discover::{self, Found};
 use crate::export::{Bits, Settings, midi};
+use crate::keys::Script;
+use crate::roms::Roms;
 use crate::player::Preferences;
 use crate::time::{SampleRate, Seconds, Standard};
 
@@ -40,6 +43,13 @@ pub struct Tunes {
     /// Include the entries that a profile knows to be silent
     #[arg(long)]
     all: bool,
+    /// Keys to press in a running program, as in "{wait 2}{f1}{fire}yes{return}"
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    keys: Option<Script>,
+    /// A folder with your own KERNAL, BASIC and character ROMs [default: built-in replacements]
+    #[arg(long, value_name = "DIR")]
+    #[arg(value_parser = PathBufValueParser::new().try_map(|folder| Roms::find(&folder)))]
+    roms: Option<Roms>,
 }
 
 impl Tunes {
@@ -47,11 +57,12 @@ impl Tunes {
         discover::Options {
             raw: self.raw,
             all: self.all,
+            keys: self.keys.clone(),
+            roms: self.roms.clone().unwrap_or_default(),
             profile: self.profile.clone(),
             hvsc: self.hvsc.clone(),
             hvsc_base: (env::var_os("HVSC_BASE").filter(|base| !base.is_empty()))
                 .map(PathBuf::from),
-            ..discover::Options::default()
         }
     }
 

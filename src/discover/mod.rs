@@ -113,6 +113,9 @@ pub fn open(paths: &[PathBuf], options: &Options) -> Found {
     albums.append(&mut beside_games);
     albums.sort_by_key(|(place, _)| *place);
     found.albums = albums.into_iter().map(|(_, album)| album).collect();
+    for tune in found.albums.iter_mut().flat_map(|album| &mut album.tunes) {
+        tune.recipe.roms = options.roms.clone();
+    }
     found
 }
 

@@ -2,10 +2,11 @@
 
 use super::cartridge::Slot;
 use super::controls::Controls;
+use super::firmware::LineWatch;
 use super::memory::Memory;
 use super::sound::Sound;
 use crate::album::SidChip;
-use crate::chips::cia::Cia;
+use crate::chips::cia::{self, Cia};
 use crate::chips::cpu::Bus;
 use crate::chips::vic::Vic;
 use crate::media::{Snapshot, VicState};
@@ -58,7 +59,8 @@ pub(super) struct Board {
     pub memory: Memory,
     pub sound: Sound,
     pub controls: Controls,
-    colours: Box<[u8; 0x400]>,
+    pub serial_lines: LineWatch,
+    pub colours: Box<[u8; 0x400]>,
     vic: Vic,
     cias: [Cia; 2],
     slot: Option<Box<Slot>>,
@@ -84,6 +86,7 @@ impl Board {
             memory: Memory::new(),
             sound: Sound::new(chips),
             controls: Controls::default(),
+            serial_lines: LineWatch::default(),
             colours: Box::new([0; 0x400]),
             vic: Vic::new(Clock::c64(standard)),
             cias: [Cia::new(standard), Cia::new(standard)],
@@ -222,6 +225,9 @@ impl Board {
                 let mut read = (cia.read(at, register), cia.steady_until(register));
                 if index == 0 {
                     read = self.controls.overlay(at, cia, register, read);
+                } else if register & 0x0F == cia::PORT_A {
+                    self.serial_lines.read(at);
+                    read.1 = at;
                 }
                 self.cias_due[index] = cia.next_event().0;
                 self.schedule();
@@ -253,6 +259,9 @@ impl Board {
             0xD800..0xDC00 => self.colours[usize::from(address & 0x3FF)] = value & 0x0F,
             0xDC00..0xDE00 => {
                 let index = usize::from(address >> 8 & 1);
+                if address & 0x10F == 0x100 {
+                    self.serial_lines.written();
+                }
                 self.cias[index].write(at, register, value);
                 self.cias_due[index] = self.cias[index].next_event().0;
             }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::kernal;
 use crate::media::{Bank, CartridgeLines, ROM_SIZE};
+use crate::roms::Roms;
 use crate::time::Cycle;
 
 const RAM_SIZE: usize = 0x1_0000;
@@ -55,7 +56,7 @@ impl Memory {
             let is_high = ((address + 2) >> 2 ^ address >> 14) & 1 != 0;
             *byte = if is_high { 0xFF } else { 0 };
         }
-        bytes[KERNAL..CHARACTERS].copy_from_slice(kernal::BYTES);
+        bytes[BASIC..CHARACTERS].copy_from_slice(kernal::BYTES);
         let mut memory = Self {
             bytes,
             offsets: [0; 16],
@@ -67,6 +68,18 @@ impl Memory {
         };
         memory.write_port(Cycle(0), 0, 0);
         memory
+    }
+
+    pub fn fit(&mut self, roms: &Roms) {
+        let images = [
+            (BASIC, roms.basic.as_ref().map(|image| image.as_slice())),
+            (KERNAL, roms.kernal.as_ref().map(|image| image.as_slice())),
+            (CHARACTERS, roms.characters.as_ref().map(|image| image.as_slice())),
+        ];
+        for (start, image) in images {
+            let image = image.unwrap_or_default();
+            self.bytes[start..start + image.len()].copy_from_slice(image);
+        }
     }
 
     /// What the processor reads, or nothing where the I/O chips are banked in.

@@ -61,7 +61,7 @@ impl Machine {
     pub fn boot(standard: Standard, chips: &[SidChip]) -> Result<Self, Fault> {
         let mut machine = Self {
             cpu: Cpu {
-                pc: kernal::RESET,
+                pc: kernal::POWER_ON,
                 ..Cpu::default()
             },
             board: Board::new(standard, chips),
@@ -147,6 +147,22 @@ impl Machine {
 
     /// Runs to the first instruction boundary at or after `until`, or until a breakpoint is reached.
     pub fn run(&mut self, until: Cycle, breakpoint: Option<u16>) -> Result<Stop, Fault> {
+        loop {
+            let stop = self.execute(until, breakpoint);
+            if self.cpu.next != Next::Jammed {
+                return self.check_serial_lines().map(|()| stop);
+            }
+            if !self.serve_firmware()? {
+                return Err(self.missing_file().unwrap_or_else(|| self.explain_jam()));
+            }
+            if Some(self.cpu.pc) == breakpoint {
+                return Ok(Stop::Breakpoint);
+            }
+        }
+    }
+
+    /// Also ends at a JAM, which is how the firmware calls the host.
+    fn execute(&mut self, until: Cycle, breakpoint: Option<u16>) -> Stop {
         let breakpoint = breakpoint.map_or(u32::MAX, u32::from);
         let board = &mut self.board;
         // The caller may have changed anything since the last run.
@@ -166,10 +182,7 @@ impl Machine {
             }
         }
         self.cpu = cpu;
-        match cpu.next {
-            Next::Jammed => Err(self.explain_jam()),
-            _ => Ok(stop),
-        }
+        stop
     }
 
     fn elapsed(&self) -> Seconds {

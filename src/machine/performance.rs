@@ -52,6 +52,7 @@ impl Performance {
     pub fn start(tune: &Tune, standard: Standard, log: &mut Log) -> Result<Self, Fault> {
         let recipe = &tune.recipe;
         let mut machine = Machine::boot(standard, &tune.chips)?;
+        machine.fit_roms(&recipe.roms)?;
         if let Drive::Sid(sid) = recipe.drive {
             SidDriver::new(sid).furnish(&mut machine);
         }

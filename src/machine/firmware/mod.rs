@@ -1,41 +1,176 @@
-//! The services behind the built-in KERNAL and BASIC.
+//! The work that the built-in KERNAL and BASIC leave to the host.
+//!
+//! Their code has a JAM opcode where a service begins. All that programs may look at is kept in
+//! the machine's own memory, at the usual addresses.
 
-use super::{Fault, Machine};
-use crate::media::{Program, Volume};
-use crate::recipe::Registers;
+mod basic;
+mod drive;
+mod editor;
+mod files;
+mod keyboard;
+mod launch;
+mod resume;
+mod serial;
+
+use super::{Fault, Machine, kernal};
+use crate::chips::cpu::{Bus, Cpu, Next};
+use crate::time::Cycle;
+use drive::Drive;
+use editor::Editor;
+use serial::Addressed;
+pub(super) use serial::LineWatch;
+
+/// What a service takes that only looks at a few variables.
+const BRIEF: Cycle = Cycle(0);
 
 #[derive(Clone, Default)]
 pub(super) struct Firmware {
-    volume: Option<Volume>,
+    drive: Drive,
+    addressed: Addressed,
+    /// Where the user's KERNAL has been patched, and the service that belongs there.
+    patches: Option<Vec<(u16, u16)>>,
+    /// How many more times a snapshot may come back into the middle of Commodore's routines.
+    rejoins: u8,
 }
 
 impl Machine {
-    /// Puts a disk in drive 8, or a tape in the recorder.
-    pub fn insert(&mut self, volume: &Volume) {
-        self.firmware.volume = Some(volume.clone());
-    }
-
-    /// Loads a program into a machine that has just booted. It starts when the machine next runs.
-    pub fn start(&mut self, program: &Program) -> Result<(), Fault> {
-        self.load(program.address, &program.bytes);
-        let end = program.address.wrapping_add(program.bytes.len() as u16);
-        self.load(0x2D, &end.to_le_bytes());
-        let line = self.ram()[0x0805..0x0840].iter();
-        let digits = (line.skip_while(|&&byte| byte != 0x9E))
-            .skip_while(|byte| !byte.is_ascii_digit())
-            .take_while(|byte| byte.is_ascii_digit());
-        let address = digits.fold(0_u16, |sum, digit| {
-            sum.wrapping_mul(10).wrapping_add(u16::from(digit - b'0'))
-        });
-        self.jump(address, Registers::default());
-        self.cpu.flags.interrupts_masked = false;
-        Ok(())
-    }
-
-    /// Call once a snapshot is restored: it may have stopped inside Commodore's KERNAL.
-    pub fn resume_in_firmware(&mut self) {
-        if self.board.memory.is_rom(self.cpu.pc) && (0xEA31..0xEA7E).contains(&self.cpu.pc) {
-            self.cpu.pc = 0xEA7E;
+    /// Serves the JAM that the processor has stopped at, and says whether it was a call to us.
+    pub(super) fn serve_firmware(&mut self) -> Result<bool, Fault> {
+        let stopped = self.cpu;
+        let entry = match &self.firmware.patches {
+            Some(patches) => patches.iter().find(|patch| patch.0 == stopped.pc).map(|patch| patch.1),
+            None => Some(stopped.pc),
+        };
+        self.cpu.next = Next::Instruction;
+        self.cpu.pc = stopped.pc.wrapping_add(1);
+        self.board.changes = 1;
+        match entry.map_or(Ok(None), |entry| self.serve(entry)) {
+            Ok(Some(_)) if self.firmware.patches.is_some() => self.return_from_subroutine(),
+            Ok(Some(time)) => self.spend(time),
+            unserved => {
+                self.cpu = stopped;
+                return unserved.map(|_| self.rejoin());
+            }
         }
+        Ok(true)
+    }
+
+    /// Gives about the time that the original routine takes, or nothing if there is no such service.
+    fn serve(&mut self, entry: u16) -> Result<Option<Cycle>, Fault> {
+        let Cpu { a, x, .. } = self.cpu;
+        Ok(Some(match entry {
+            kernal::SCAN_MATRIX => self.scan_matrix(),
+            kernal::TAKE_KEY => self.take_key(),
+
+            kernal::PRINT => self.print(a),
+            kernal::CLEAR_SCREEN => self.edit(|editor| editor.clear()),
+            kernal::HOME => self.edit(|editor| editor.move_to(0, 0)),
+            kernal::PLACE_CURSOR => self.edit(|editor| editor.place_cursor()),
+            kernal::SCROLL => self.edit(|editor| editor.scroll()),
+            kernal::POINT_AT_ROW => self.edit(|editor| editor.point_at(x)),
+            kernal::CLEAR_ROW => self.edit(|editor| editor.clear_row(x)),
+            kernal::POINT_AT_COLOURS => self.edit(|editor| editor.point_at_colours()),
+            kernal::BEGIN_LINE => self.edit(|editor| editor.begin_line()),
+            kernal::READ_LINE => self.read_screen(),
+
+            kernal::TALK | kernal::LISTEN => self.address_device(a),
+            kernal::SECOND | kernal::TKSA => self.address_channel(a),
+            kernal::CIOUT => self.send(a),
+            kernal::ACPTR => self.receive(),
+            kernal::UNTALK | kernal::UNLISTEN => self.release_bus()?,
+
+            kernal::OPEN => self.open()?,
+            kernal::OPEN_ON_BUS => self.open_on_bus()?,
+            kernal::CLOSE => self.close(a)?,
+            kernal::CLOSE_ON_BUS => self.close_on_bus()?,
+            kernal::CHKIN => self.redirect(kernal::INPUT_DEVICE, x)?,
+            kernal::CHKOUT => self.redirect(kernal::OUTPUT_DEVICE, x)?,
+            kernal::CLRCHN => self.clear_channels()?,
+            kernal::READ_DEVICE => self.read_device(),
+            kernal::CHROUT => self.write_device(a),
+            kernal::LOAD => self.load_file()?,
+
+            kernal::AT_PROMPT => self.missing_file().map_or(Ok(BRIEF), Err)?,
+            kernal::ENTER_LINE => self.enter_line(),
+            kernal::RELINK => self.relink(),
+            kernal::NEXT_STATEMENT => self.next_statement(),
+            kernal::STATEMENT => self.statement()?,
+            kernal::SPELL_NUMBER => self.spell_number(),
+            kernal::RANDOM => self.stir_random_seed(),
+            _ => return Ok(None),
+        }))
+    }
+
+    /// Has the processor count the time away, so that interrupts keep theirs.
+    fn spend(&mut self, time: Cycle) {
+        let Some(count) = (time.0 / 5).min(0xFEFF).checked_sub(1) else {
+            return;
+        };
+        let Cpu { pc, a, x, y, flags, .. } = self.cpu;
+        self.push_word(pc);
+        for byte in [flags.to_byte(), a, x, y] {
+            self.push(byte);
+        }
+        [self.cpu.x, self.cpu.y] = (count as u16).to_le_bytes().map(|byte| byte.wrapping_add(1));
+        self.cpu.pc = kernal::SPEND;
+    }
+
+    fn edit(&mut self, action: impl FnOnce(&mut Editor)) -> Cycle {
+        Editor::run(self, editor::C64, action)
+    }
+
+    /// Ends a service as most do: with a byte in A, its flags, and carry clear.
+    fn give(&mut self, byte: u8) {
+        self.cpu.a = byte;
+        let flags = &mut self.cpu.flags;
+        (flags.zero, flags.negative, flags.carry) = (byte == 0, byte >= 0x80, false);
+    }
+
+    fn variable(&self, address: u16) -> u8 {
+        self.ram()[usize::from(address)]
+    }
+
+    fn pointer(&self, address: u16) -> u16 {
+        u16::from_le_bytes([self.variable(address), self.variable(address.wrapping_add(1))])
+    }
+
+    fn set_pointer(&mut self, address: u16, value: u16) {
+        self.load(address, &value.to_le_bytes());
+    }
+
+    /// What the processor would read, without disturbing a chip.
+    fn visible(&self, address: u16) -> u8 {
+        self.board.memory.read(address).unwrap_or(0xFF)
+    }
+
+    /// Writes as the processor would. Only a write to a chip takes time.
+    fn store(&mut self, address: u16, value: u8) {
+        if self.board.memory.is_register(address) {
+            self.board.write(address, value);
+        } else {
+            *self.board.memory.ram_mut(address) = value;
+        }
+    }
+
+    fn push(&mut self, byte: u8) {
+        self.store(Cpu::STACK + u16::from(self.cpu.s), byte);
+        self.cpu.s = self.cpu.s.wrapping_sub(1);
+    }
+
+    fn push_word(&mut self, word: u16) {
+        for byte in word.to_be_bytes() {
+            self.push(byte);
+        }
+    }
+
+    /// The address that would be returned to if the stack pointer were `s`.
+    fn return_address(&self, s: u8) -> u16 {
+        let stacked = |depth| self.variable(Cpu::STACK + u16::from(s.wrapping_add(depth)));
+        u16::from_le_bytes([stacked(1), stacked(2)]).wrapping_add(1)
+    }
+
+    fn return_from_subroutine(&mut self) {
+        self.cpu.pc = self.return_address(self.cpu.s);
+        self.cpu.s = self.cpu.s.wrapping_add(2);
     }
 }

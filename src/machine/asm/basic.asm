@@ -1,0 +1,314 @@
+; As much of BASIC as starts a program, and as machine code calls or returns to.
+
+#bank basic
+
+    word cold_start
+    word warm_start
+
+#addr 0xa437                ; an error, whose number is in X
+    jmp [basic_vectors]
+
+#addr 0xa474
+PROMPT:
+    jmp say_ready
+
+#addr 0xa480
+main_loop:
+    jmp [basic_vectors + 2]
+    jsr input_line          ; $A483
+ENTER_LINE:
+    host
+    jmp run_typed_line
+
+#addr 0xa533
+RELINK:
+    host
+    rts
+
+#addr 0xa560
+input_line:
+    ldx #0
+.next:
+    jsr input_character
+    cmp #13                 ; $A565, where a snapshot taken at READY returns to
+    beq .done
+    sta INPUT_BUFFER, x
+    cpx #88
+    bcs .next
+    inx
+    bne .next
+.done:
+    lda #0
+    sta INPUT_BUFFER, x
+    jmp new_line
+
+#addr 0xa642                ; NEW
+    nop
+    nop
+    jmp erase_program       ; $A644
+
+#addr 0xa659
+rewind_and_clear:
+    jsr rewind
+    nop
+    nop
+    nop                     ; $A65E: CLR
+    nop
+    jsr 0xffe7              ; $A660
+    jmp clear_variables     ; $A663
+
+#addr 0xa67a
+    jmp reset_stack
+
+#addr 0xa68e
+    jmp rewind
+
+#addr 0xa7ae
+statement_loop:
+    jsr 0xffe1
+NEXT_STATEMENT:             ; $A7B1
+    host
+    bcs .ended
+    jmp dispatch
+.ended:
+    jmp PROMPT
+
+#addr 0xa7e1
+dispatch:
+    jmp [basic_vectors + 8]
+    jsr chrget              ; $A7E4
+    jsr STATEMENT           ; $A7E7
+    jmp statement_loop      ; $A7EA
+STATEMENT:
+    host
+    rts
+
+#addr 0xa871
+RUN:
+    lda #0
+    sta message_mode
+    jmp rewind_and_clear
+
+#addr 0xaad7
+new_line:
+    lda #13
+    jmp 0xffd2
+
+#addr 0xab1e                ; prints the text at A and Y, up to a 0
+print_text:
+    jmp print_from_pointer
+
+#addr 0xab3f
+    lda #" "
+    jmp 0xffd2
+
+#addr 0xab47
+    jmp 0xffd2
+
+#addr 0xbdcd                ; prints the number whose high byte is A and low byte X
+SPELL_NUMBER:
+    host
+    jmp print_text
+
+#addr 0xb000
+print_from_pointer:
+    sta TEXT_INDEX
+    sty TEXT_INDEX + 1
+    ldy #0
+.next:
+    lda [TEXT_INDEX], y
+    beq .done
+    jsr 0xffd2
+    iny
+    bne .next
+.done:
+    rts
+
+say_ready:
+    lda #ready_text & 0xff
+    ldy #ready_text >> 8
+    jsr print_text
+    lda #0x80
+    sta message_mode
+AT_PROMPT:
+    host
+    jmp main_loop
+ready_text:
+    #d 0x0d, "READY.", 0x0d00
+
+run_typed_line:
+    lda INPUT_BUFFER
+    bne .run
+    jmp main_loop
+.run:
+    jmp dispatch
+
+erase_program:
+    ldy #0
+    tya
+    sta [PROGRAM_START], y
+    iny
+    sta [PROGRAM_START], y
+    clc
+    lda PROGRAM_START
+    adc #2
+    sta PROGRAM_END
+    lda PROGRAM_START + 1
+    adc #0
+    sta PROGRAM_END + 1
+    jmp rewind_and_clear
+
+; Points at the byte before the program.
+rewind:
+    sec
+    lda PROGRAM_START
+    sbc #1
+    sta TEXT_POINTER
+    lda PROGRAM_START + 1
+    sbc #0
+    sta TEXT_POINTER + 1
+    rts
+
+clear_variables:
+    ldx #1
+.next:
+    lda basic_top, x
+    sta strings_start, x
+    lda PROGRAM_END, x
+    sta arrays_start, x
+    sta arrays_end, x
+    dex
+    bpl .next
+; Empties the stack of all but the way back.
+reset_stack:
+    pla
+    sta TEXT_INDEX
+    pla
+    ldx #0xfa
+    txs
+    pha
+    lda TEXT_INDEX
+    pha
+    lda #0
+    rts
+
+set_up_basic:
+    ldx #.end - .reader - 1
+.copy:
+    lda .reader, x
+    sta chrget, x
+    dex
+    bpl .copy
+    ldx #1
+.bounds:
+    lda memory_bottom, x
+    sta PROGRAM_START, x
+    lda memory_top, x
+    sta basic_top, x
+    sta strings_start, x
+    dex
+    bpl .bounds
+    ldy #0
+    tya
+    sta [PROGRAM_START], y
+    inc PROGRAM_START
+    bne .done
+    inc PROGRAM_START + 1
+.done:
+    rts
+; CHRGET gives the next character that is not a space. Carry is clear for a digit, and Z is set at
+; the end of a statement.
+.reader:
+    inc TEXT_POINTER
+    bne .fetch
+    inc TEXT_POINTER + 1
+.fetch:
+    lda 0x0800
+    cmp #":"
+    bcs .leave
+    cmp #" "
+    beq .reader
+    eor #"0"
+    cmp #10
+    eor #"0"
+.leave:
+    rts
+.end:
+
+#bank kernal
+
+#addr 0xe097
+RANDOM:
+    host
+    rts
+
+#addr 0xe112
+input_character:
+    jsr 0xffcf
+    rts
+
+; Programs find where they were started from by the address that this call leaves on the stack.
+#addr 0xe136
+SYS:
+    lda sys_registers + 3
+    pha
+    ldy sys_registers + 2
+    ldx sys_registers + 1
+    lda sys_registers
+    plp
+    jsr enter_machine_code
+    php                     ; $E147
+    sty sys_registers + 2
+    stx sys_registers + 1
+    sta sys_registers
+    pla
+    sta sys_registers + 3
+    rts
+enter_machine_code:
+    jmp [SYS_ADDRESS]
+
+#addr 0xe37b
+warm_start:
+    jsr 0xffcc
+    jsr reset_stack
+    cli
+    jmp 0xe386
+
+#addr 0xe386
+    ldx #0x80
+    jmp [basic_vectors]
+    jmp PROMPT              ; $E38B
+
+#addr 0xe394
+cold_start:
+    jsr 0xe453
+    jsr 0xe3bf              ; $E397
+    jsr 0xe422              ; $E39A
+    ldx #0xfb               ; $E39D
+    txs
+    bne 0xe386
+
+#addr 0xe3bf
+    jmp set_up_basic
+
+#addr 0xe422                ; the greeting is a clear screen
+    lda #0x93
+    jsr 0xffd2
+    jmp erase_program
+
+#addr 0xe453
+set_basic_vectors:
+    ldx #11
+.next:
+    lda .defaults, x
+    sta basic_vectors, x
+    dex
+    bpl .next
+    rts
+.defaults:
+    word 0xe38b             ; errors
+    word 0xa483             ; the main loop
+    word 0xa57c             ; tokenising,
+    word 0xa71a             ; and listing, which are gaps
+    word 0xa7e4             ; statements
+    word 0xae86             ; expressions, a gap

@@ -1,0 +1,155 @@
+; Interrupts, the jiffy clock and the keyboard scan.
+
+; ---- The default IRQ handler. Programs join it at each of these addresses.
+
+#addr 0xea31
+default_irq:
+    jsr 0xffea
+    ; $EA34: after the clock. There is no cursor or tape motor to see to, but that takes time.
+    ldx #4
+.wait:
+    dex
+    bne .wait
+    nop
+    jmp scan_and_leave
+
+#addr 0xea61
+    jmp scan_and_leave
+
+#addr 0xea7b
+scan_and_leave:
+    jsr 0xea87
+    lda cia1 + 13           ; $EA7E: acknowledge the timer
+leave_interrupt:
+    pla                     ; $EA81: 22 cycles
+    tay
+    pla
+    tax
+    pla
+    rti
+    jmp scan_keyboard       ; $EA87
+
+; ---- NMI: 7 cycles to the handler, with no register saved.
+
+#addr 0xfe43
+nmi_entry:
+    sei
+    jmp [nmi_vector]
+default_nmi:                ; $FE47: turns CIA 2's interrupts off
+    pha
+    lda #0x7f
+    sta cia2 + 13
+    bit cia2 + 13
+    pla
+    rti
+
+#addr 0xfebc                ; the same exit as $EA81
+    pla
+    tay
+    pla
+    tax
+    pla
+    rti
+
+; ---- IRQ and BRK: 29 cycles to the IRQ handler, which finds A, X and Y on the stack.
+
+#addr 0xff48
+irq_entry:
+    pha
+    txa
+    pha
+    tya
+    pha
+    tsx
+    lda #0x10               ; the break flag, in the status that the processor pushed
+    and 0x0104, x
+    beq .irq
+    jmp [brk_vector]
+.irq:
+    jmp [IRQ_VECTOR]
+
+#addr 0xf69b
+    jmp count_jiffy
+
+#addr 0xf800
+
+; Counts a sixtieth of a second, and starts again after 24 hours ($4F1A00 of them).
+count_jiffy:
+    ldx #2
+.carry:
+    inc jiffies, x
+    bne .counted
+    dex
+    bpl .carry
+.counted:
+    lda jiffies + 2
+    cmp #0x01
+    lda jiffies + 1
+    sbc #0x1a
+    lda jiffies
+    sbc #0x4f
+    bcc .today
+    lda #0
+    tax
+    tay
+    jsr store_time
+.today:
+    lda cia1 + 1
+    sta stop_key_row
+    ldx #0
+    rts
+
+read_time:
+    sei
+    ldy jiffies
+    ldx jiffies + 1
+    lda jiffies + 2
+    cli
+    rts
+
+set_time:
+    sei
+    jsr store_time
+    cli
+    rts
+
+store_time:
+    sty jiffies
+    stx jiffies + 1
+    sta jiffies + 2
+    rts
+
+; Leaves the STOP key's row selected.
+scan_keyboard:
+    lda #0
+    sta cia1
+    ldx cia1 + 1
+    inx
+    bne SCAN_MATRIX
+    ldx #4
+.wait:
+    dex
+    bne .wait
+    nop
+    nop
+    nop
+    stx SHIFT_KEYS
+    ldy #NO_KEY
+    sty CURRENT_KEY
+    sty LAST_KEY
+select_stop_row:
+    lda #0x7f
+    sta cia1
+    rts
+SCAN_MATRIX:
+    host
+    jmp select_stop_row
+
+; The host sends the processor here as if by an interrupt, so that the time that a service takes
+; passes with interrupts served. Each count of X is 5 cycles, and Y is the high byte.
+SPEND:
+    dex
+    bne SPEND
+    dey
+    bne SPEND
+    jmp leave_interrupt

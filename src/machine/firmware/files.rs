@@ -1,0 +1,218 @@
+//! Logical files, the input and output channels, and LOAD.
+
+use super::serial::{self, BYTE_TIME, DRIVE, END_OF_FILE, NOT_PRESENT, TIMED_OUT};
+use super::{BRIEF, Fault, Machine, kernal};
+use crate::time::Cycle;
+
+const KEYBOARD: u8 = 0;
+const TAPE: u8 = 1;
+const SCREEN: u8 = 3;
+const FIRST_ON_BUS: u8 = 4;
+
+const MOST_FILES: u8 = 10;
+/// A file's number, device and secondary address, in the order of their tables.
+const PARAMETERS: [u16; 3] = [kernal::FILE_NUMBER, kernal::DEVICE, kernal::SECONDARY];
+const VERIFY_FAILED: u8 = 0x10;
+
+/// What a routine leaves in A when it sets carry.
+#[derive(Clone, Copy)]
+enum Error {
+    TooManyFiles = 1,
+    FileOpen = 2,
+    FileNotOpen = 3,
+    FileNotFound = 4,
+    DeviceNotPresent = 5,
+    MissingName = 8,
+}
+
+fn table_entry(table: usize, index: u8) -> u16 {
+    kernal::FILE_TABLES + table as u16 * u16::from(MOST_FILES) + u16::from(index)
+}
+
+impl Machine {
+    fn fail(&mut self, error: Error) -> Cycle {
+        self.give(error as u8);
+        self.cpu.flags.carry = true;
+        BRIEF
+    }
+
+    fn succeed(&mut self) -> Cycle {
+        self.cpu.flags.carry = false;
+        BRIEF
+    }
+
+    fn succeed_if_present(&mut self) -> Cycle {
+        match self.variable(kernal::IO_STATUS) & NOT_PRESENT {
+            0 => self.succeed(),
+            _ => self.fail(Error::DeviceNotPresent),
+        }
+    }
+
+    fn file_name(&self) -> Vec<u8> {
+        let start = self.pointer(kernal::NAME_POINTER);
+        (0..self.variable(kernal::NAME_LENGTH))
+            .map(|offset| self.visible(start.wrapping_add(offset.into())))
+            .collect()
+    }
+
+    fn open_files(&self) -> u8 {
+        self.variable(kernal::OPEN_FILES).min(MOST_FILES)
+    }
+
+    fn find_file(&self, number: u8) -> Option<u8> {
+        (0..self.open_files()).find(|&index| self.variable(table_entry(0, index)) == number)
+    }
+
+    /// Makes an open file the current one, and gives its place in the tables.
+    fn select_file(&mut self, number: u8) -> Option<u8> {
+        let index = self.find_file(number)?;
+        for (table, parameter) in PARAMETERS.into_iter().enumerate() {
+            self.store(parameter, self.variable(table_entry(table, index)));
+        }
+        self.store(kernal::IO_STATUS, 0);
+        Some(index)
+    }
+
+    /// Addresses the current file's channel, if it is on the bus.
+    fn address_file(&mut self, purpose: u8) -> bool {
+        let device = self.variable(kernal::DEVICE);
+        if device >= FIRST_ON_BUS {
+            self.address_device(device);
+            self.address_channel(purpose | self.variable(kernal::SECONDARY) & 0x0F);
+        }
+        device >= FIRST_ON_BUS
+    }
+
+    pub(super) fn open(&mut self) -> Result<Cycle, Fault> {
+        let count = self.open_files();
+        if self.find_file(self.variable(kernal::FILE_NUMBER)).is_some() {
+            return Ok(self.fail(Error::FileOpen));
+        }
+        if count == MOST_FILES {
+            return Ok(self.fail(Error::TooManyFiles));
+        }
+        self.store(kernal::SECONDARY, self.variable(kernal::SECONDARY) | serial::DATA);
+        for (table, parameter) in PARAMETERS.into_iter().enumerate() {
+            self.store(table_entry(table, count), self.variable(parameter));
+        }
+        self.store(kernal::OPEN_FILES, count + 1);
+        self.open_on_bus()
+    }
+
+    pub(super) fn open_on_bus(&mut self) -> Result<Cycle, Fault> {
+        self.store(kernal::IO_STATUS, 0);
+        let name = self.file_name();
+        if !name.is_empty() && self.address_file(serial::OPEN) {
+            for byte in name {
+                self.send(byte);
+            }
+            self.release_bus()?;
+        }
+        Ok(self.succeed_if_present())
+    }
+
+    pub(super) fn close(&mut self, number: u8) -> Result<Cycle, Fault> {
+        if let Some(index) = self.select_file(number) {
+            let last = self.open_files() - 1;
+            for table in 0..PARAMETERS.len() {
+                self.store(table_entry(table, index), self.variable(table_entry(table, last)));
+            }
+            self.store(kernal::OPEN_FILES, last);
+            self.close_on_bus()?;
+        }
+        Ok(self.succeed())
+    }
+
+    pub(super) fn close_on_bus(&mut self) -> Result<Cycle, Fault> {
+        if self.variable(kernal::DEVICE) >= FIRST_ON_BUS {
+            self.release_bus()?;
+            self.address_file(serial::CLOSE);
+            self.release_bus()?;
+        }
+        Ok(self.succeed())
+    }
+
+    /// CHKIN or CHKOUT, by the variable that holds the channel's device.
+    pub(super) fn redirect(&mut self, channel: u16, number: u8) -> Result<Cycle, Fault> {
+        if self.select_file(number).is_none() {
+            return Ok(self.fail(Error::FileNotOpen));
+        }
+        let device = self.variable(kernal::DEVICE);
+        if device >= FIRST_ON_BUS {
+            self.release_bus()?;
+            self.address_file(serial::DATA);
+        }
+        if self.variable(kernal::IO_STATUS) & NOT_PRESENT == 0 {
+            self.store(channel, device);
+        }
+        self.give(device);
+        Ok(self.succeed_if_present())
+    }
+
+    pub(super) fn clear_channels(&mut self) -> Result<Cycle, Fault> {
+        for (channel, device) in [(kernal::OUTPUT_DEVICE, SCREEN), (kernal::INPUT_DEVICE, KEYBOARD)] {
+            if self.variable(channel) >= FIRST_ON_BUS {
+                self.release_bus()?;
+            }
+            self.store(channel, device);
+        }
+        self.cpu.x = SCREEN;
+        self.give(KEYBOARD);
+        Ok(BRIEF)
+    }
+
+    pub(super) fn read_device(&mut self) -> Cycle {
+        match self.variable(kernal::INPUT_DEVICE) {
+            SCREEN => self.read_screen(),
+            _ => self.receive(),
+        }
+    }
+
+    pub(super) fn write_device(&mut self, byte: u8) -> Cycle {
+        match self.variable(kernal::OUTPUT_DEVICE) {
+            SCREEN => self.print(byte),
+            FIRST_ON_BUS.. => self.send(byte),
+            _ => self.succeed(),
+        }
+    }
+
+    /// LOAD, or with A not 0, VERIFY.
+    pub(super) fn load_file(&mut self) -> Result<Cycle, Fault> {
+        let (name, verifying) = (self.file_name(), self.cpu.a);
+        self.store(kernal::VERIFYING, verifying);
+        self.store(kernal::IO_STATUS, 0);
+        self.cpu.flags.interrupts_masked = false;
+        let found = match self.variable(kernal::DEVICE) {
+            TAPE => self.firmware.drive.play_tape(&name),
+            DRIVE if name.is_empty() => return Ok(self.fail(Error::MissingName)),
+            DRIVE => self.firmware.drive.fetch(&name),
+            _ => {
+                self.report(NOT_PRESENT);
+                return Ok(self.fail(Error::DeviceNotPresent));
+            }
+        };
+        let file = found.map_err(|refusal| self.fault_for(refusal))?;
+        let Some((&stored, bytes)) = file.as_deref().and_then(<[u8]>::split_first_chunk) else {
+            self.report(END_OF_FILE | TIMED_OUT);
+            return Ok(self.fail(Error::FileNotFound));
+        };
+        let mut address = match self.variable(kernal::SECONDARY) {
+            0 => self.pointer(kernal::LOAD_START),
+            _ => u16::from_le_bytes(stored),
+        };
+        self.store(kernal::SECONDARY, serial::DATA);
+        for &byte in bytes {
+            if verifying == 0 {
+                self.store(address, byte);
+            } else if self.visible(address) != byte {
+                self.report(VERIFY_FAILED);
+            }
+            address = address.wrapping_add(1);
+        }
+        self.report(END_OF_FILE);
+        self.set_pointer(kernal::LOAD_END, address);
+        [self.cpu.x, self.cpu.y] = address.to_le_bytes();
+        self.succeed();
+        Ok(Cycle(BYTE_TIME.0 * bytes.len() as u64))
+    }
+}

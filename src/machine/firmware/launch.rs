@@ -1,0 +1,127 @@
+//! Bringing a machine to READY, with our ROMs or the user's, and starting a program there.
+
+use std::ops::Range;
+
+use super::serial::{DATA, DRIVE, END_OF_FILE};
+use super::{Fault, Machine, kernal};
+use crate::media::Program;
+use crate::recipe::Registers;
+use crate::roms::Roms;
+use crate::time::Seconds;
+
+const KERNAL_START: u16 = 0xE000;
+const RESET_VECTOR: u16 = 0xFFFC;
+const CHRIN: u16 = 0xFFCF;
+const LOAD: u16 = 0xFFD5;
+const STOP: u16 = 0xFFE1;
+const JAM: u8 = 0x02;
+
+/// The jump table's entries for the serial bus, and the service behind each.
+const BUS_ENTRIES: [(u16, u16); 8] = [
+    (0xFF93, kernal::SECOND),
+    (0xFF96, kernal::TKSA),
+    (0xFFA5, kernal::ACPTR),
+    (0xFFA8, kernal::CIOUT),
+    (0xFFAB, kernal::UNTALK),
+    (0xFFAE, kernal::UNLISTEN),
+    (0xFFB1, kernal::LISTEN),
+    (0xFFB4, kernal::TALK),
+];
+
+/// Twice what Commodore's memory test takes.
+const BOOT_BUDGET: Seconds = Seconds(6.0);
+
+/// A file that changes anything here starts by itself: the top of the stack, and the vectors.
+const HOOKS: [Range<usize>; 3] = [0x01F9..0x01FB, 0x0300..0x030C, 0x0314..0x0334];
+const STACK_AT_PROMPT: u8 = 0xFA;
+/// Where BASIC keeps a file name that was typed: at the top of its memory.
+const NAME_END: u16 = 0xA000;
+
+impl Machine {
+    /// Swaps in the user's ROMs, just after booting. Their KERNAL is run as far as READY, and its
+    /// serial bus leads to our drive. Interrupts are left masked.
+    pub fn fit_roms(&mut self, roms: &Roms) -> Result<(), Fault> {
+        let mut roms = roms.clone();
+        if let Some(image) = &mut roms.kernal {
+            self.firmware.patches = Some(patch(std::sync::Arc::make_mut(image)));
+        }
+        self.board.memory.fit(&roms);
+        if roms.kernal.is_some() {
+            self.boot_to_prompt()?;
+            self.board.sound.writes.clear();
+        }
+        Ok(())
+    }
+
+    fn boot_to_prompt(&mut self) -> Result<(), Fault> {
+        let reset = [RESET_VECTOR, RESET_VECTOR + 1].map(|address| self.visible(address));
+        self.jump(u16::from_le_bytes(reset), Registers::default());
+        self.run(self.now() + self.clock.cycles(BOOT_BUDGET), Some(CHRIN))?;
+        self.cpu.flags.interrupts_masked = true;
+        Ok(())
+    }
+
+    /// Loads a program into a machine that has just booted, as `LOAD"NAME",8,1` would, and types RUN.
+    /// For a program outside BASIC's text it types SYS and the load address. The machine acts on
+    /// that when it next runs.
+    pub fn start(&mut self, program: &Program) -> Result<(), Fault> {
+        if self.firmware.patches.is_none() {
+            self.boot_to_prompt()?;
+        }
+        self.note_load(program);
+        // LOAD tests the STOP key and goes back to READY.
+        self.jump(STOP, Registers::default());
+        self.cpu.s = STACK_AT_PROMPT;
+        self.cpu.flags.interrupts_masked = false;
+        self.push_word(kernal::PROMPT - 1);
+
+        let hooks = |machine: &Self| HOOKS.map(|range| machine.ram()[range].to_vec());
+        let (before, text) = (hooks(self), self.pointer(kernal::PROGRAM_START));
+        self.load(program.address, &program.bytes);
+        if hooks(self) != before || self.variable(kernal::KEYS_WAITING) != 0 {
+            return Ok(());
+        }
+        let offset = text.checked_sub(program.address).map(usize::from);
+        let command = if offset.is_some_and(|offset| offset < program.bytes.len()) {
+            self.relink();
+            "RUN\r".into()
+        } else {
+            format!("SYS{}\r", program.address)
+        };
+        self.load(kernal::KEY_BUFFER, command.as_bytes());
+        self.store(kernal::KEYS_WAITING, command.len() as u8);
+        Ok(())
+    }
+
+    /// Leaves the variables as LOAD does.
+    fn note_load(&mut self, program: &Program) {
+        let end = program.address.wrapping_add(program.bytes.len() as u16);
+        let name = &program.name.0[..program.name.0.len().min(16)];
+        let name_start = NAME_END - name.len() as u16;
+        self.load(name_start, name);
+        self.set_pointer(kernal::NAME_POINTER, name_start);
+        self.load(kernal::NAME_LENGTH, &[name.len() as u8, 1, DATA, DRIVE]);
+        self.store(kernal::IO_STATUS, END_OF_FILE);
+        self.set_pointer(kernal::LOAD_START, self.pointer(kernal::PROGRAM_START));
+        self.set_pointer(kernal::LOAD_END, end);
+        self.set_pointer(kernal::PROGRAM_END, end);
+        self.firmware.drive.wind_past(program);
+    }
+}
+
+/// Puts a JAM at the head of each routine that we serve, and lists them.
+fn patch(image: &mut [u8; 0x2000]) -> Vec<(u16, u16)> {
+    let target = |entry: u16| {
+        let at = usize::from(entry - KERNAL_START);
+        u16::from_le_bytes([image[at + 1], image[at + 2]])
+    };
+    let mut patches = BUS_ENTRIES.map(|(entry, service)| (target(entry), service)).to_vec();
+    // Where LOAD is laid out as Commodore's, serving it whole is quicker, and works for tapes.
+    if target(LOAD) == kernal::LOAD_THROUGH_VECTOR {
+        patches.push((kernal::LOAD, kernal::LOAD));
+    }
+    for offset in patches.iter().filter_map(|patch| patch.0.checked_sub(KERNAL_START)) {
+        image[usize::from(offset)] = JAM;
+    }
+    patches
+}
