@@ -27,10 +27,15 @@ pub struct Roms {
 pub enum RomError {
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: io::Error },
-    #[error("the folder holds no C64 KERNAL or BASIC (8,192 bytes each) and no character ROM (4,096)")]
+    #[error(
+        "the folder holds no C64 KERNAL or BASIC (8,192 bytes each) and no character ROM (4,096)"
+    )]
     Empty,
     #[error("the folder holds a C64 {found} ROM but no {missing} ROM, and each needs the other")]
-    Unpaired { found: &'static str, missing: &'static str },
+    Unpaired {
+        found: &'static str,
+        missing: &'static str,
+    },
 }
 
 impl Roms {
@@ -53,13 +58,20 @@ impl Roms {
 }
 
 fn images_in(folder: &Path) -> Result<Vec<Vec<u8>>, RomError> {
-    let unreadable = |path: &Path, cause| RomError::Unreadable { path: path.into(), cause };
+    let unreadable = |path: &Path, cause| RomError::Unreadable {
+        path: path.into(),
+        cause,
+    };
     fs::read_dir(folder).map_err(|cause| unreadable(folder, cause))?;
     let mut images = Vec::new();
-    let entries = WalkDir::new(folder).max_depth(2).follow_links(true).sort_by_file_name();
+    let entries = WalkDir::new(folder)
+        .max_depth(2)
+        .follow_links(true)
+        .sort_by_file_name();
     for entry in entries.into_iter().flatten() {
         let size = entry.metadata().map_or(0, |metadata| metadata.len());
-        if entry.file_type().is_file() && matches!(size.try_into(), Ok(CHARACTERS | ROM | COMBINED)) {
+        if entry.file_type().is_file() && matches!(size.try_into(), Ok(CHARACTERS | ROM | COMBINED))
+        {
             let bytes = fs::read(entry.path()).map_err(|cause| unreadable(entry.path(), cause))?;
             images.extend(bytes.chunks(ROM).map(<[u8]>::to_vec));
         }
@@ -67,7 +79,10 @@ fn images_in(folder: &Path) -> Result<Vec<Vec<u8>>, RomError> {
     Ok(images)
 }
 
-fn choose<const SIZE: usize>(images: &[Vec<u8>], is_it: fn(&[u8; SIZE]) -> bool) -> Option<Arc<[u8; SIZE]>> {
+fn choose<const SIZE: usize>(
+    images: &[Vec<u8>],
+    is_it: fn(&[u8; SIZE]) -> bool,
+) -> Option<Arc<[u8; SIZE]>> {
     (images.iter())
         .filter_map(|image| <[u8; SIZE]>::try_from(image.as_slice()).ok())
         .filter(is_it)
@@ -77,7 +92,8 @@ fn choose<const SIZE: usize>(images: &[Vec<u8>], is_it: fn(&[u8; SIZE]) -> bool)
 
 /// CHROUT jumps through its vector. The VIC-20's does too, but it has no CIA to talk to.
 fn is_kernal(image: &[u8; ROM]) -> bool {
-    image[0x1FD2..].starts_with(&[0x6C, 0x26, 0x03]) && memmem::find(image, &[0x8D, 0x0D, 0xDC]).is_some()
+    image[0x1FD2..].starts_with(&[0x6C, 0x26, 0x03])
+        && memmem::find(image, &[0x8D, 0x0D, 0xDC]).is_some()
 }
 
 /// It begins with the address of its cold start.

@@ -18,8 +18,8 @@ use crate::audio::{Mutes, Output};
 use crate::discover::{self, Found};
 use crate::export::{Bits, Settings, midi};
 use crate::keys::Script;
-use crate::roms::Roms;
 use crate::player::Preferences;
+use crate::roms::Roms;
 use crate::time::{SampleRate, Seconds, Standard};
 
 /// Which tunes.

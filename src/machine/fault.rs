@@ -18,12 +18,22 @@ pub enum Fault {
     NeverReturned { address: u16, after: Seconds },
     #[error("the program had not reached ${address:04X} after {after:.1}")]
     NeverReached { address: u16, after: Seconds },
-    #[error("the program needs drive code for a fast loader after {after:.1}, which is not emulated, and a VICE snapshot taken after loading will work")]
+    #[error(
+        "the program needs drive code for a fast loader after {after:.1}, which is not emulated, and a VICE snapshot taken after loading will work"
+    )]
     NeedsDriveCode { after: Seconds },
-    #[error("the program needs the file \"{name}\" after {after:.1}, and no disk or tape that it came on has it")]
+    #[error(
+        "the program needs the file \"{name}\" after {after:.1}, and no disk or tape that it came on has it"
+    )]
     MissingFile { name: Name, after: Seconds },
     #[error("the program needs the file \"{name}\" after {after:.1}, but {cause}")]
-    DamagedFile { name: Name, cause: FileFault, after: Seconds },
-    #[error("the program needs BASIC after {after:.1}, and only RUN, REM and SYS are built in: --roms supplies a real one")]
+    DamagedFile {
+        name: Name,
+        cause: FileFault,
+        after: Seconds,
+    },
+    #[error(
+        "the program needs BASIC after {after:.1}, and only RUN, REM and SYS are built in: --roms supplies a real one"
+    )]
     NeedsBasic { after: Seconds },
 }

@@ -74,7 +74,10 @@ impl Memory {
         let images = [
             (BASIC, roms.basic.as_ref().map(|image| image.as_slice())),
             (KERNAL, roms.kernal.as_ref().map(|image| image.as_slice())),
-            (CHARACTERS, roms.characters.as_ref().map(|image| image.as_slice())),
+            (
+                CHARACTERS,
+                roms.characters.as_ref().map(|image| image.as_slice()),
+            ),
         ];
         for (start, image) in images {
             let image = image.unwrap_or_default();

@@ -14,7 +14,12 @@ const DIVIDED_BY: u8 = 0xAD;
 const PEEK: u8 = 0xC2;
 const PI: u8 = 0xFF;
 
-const TYPED_KEYWORDS: [(&[u8], u8); 4] = [(b"RUN", RUN), (b"R\xD5", RUN), (b"SYS", SYS), (b"S\xD9", SYS)];
+const TYPED_KEYWORDS: [(&[u8], u8); 4] = [
+    (b"RUN", RUN),
+    (b"R\xD5", RUN),
+    (b"SYS", SYS),
+    (b"S\xD9", SYS),
+];
 
 /// The high byte of the line number while a typed line runs.
 const TYPED: u8 = 0xFF;
@@ -39,7 +44,9 @@ impl Machine {
     pub(super) fn relink(&mut self) -> Cycle {
         let mut line = self.pointer(kernal::PROGRAM_START);
         while self.variable(line.wrapping_add(1)) != 0
-            && let Some(next) = self.line_end(line.saturating_add(5)).and_then(|end| end.checked_add(1))
+            && let Some(next) = self
+                .line_end(line.saturating_add(5))
+                .and_then(|end| end.checked_add(1))
         {
             self.set_pointer(line, next);
             line = next;
@@ -70,7 +77,11 @@ impl Machine {
 
     pub(super) fn statement(&mut self) -> Result<Cycle, Fault> {
         let start = self.pointer(kernal::TEXT_POINTER);
-        let mut text = Text { machine: self, at: start, start };
+        let mut text = Text {
+            machine: self,
+            at: start,
+            start,
+        };
         match text.next() {
             0 | b':' => return Ok(BRIEF),
             RUN if matches!(text.peek(), 0 | b':') => self.cpu.pc = kernal::RUN,
@@ -94,7 +105,9 @@ impl Machine {
     }
 
     fn needs_basic(&self) -> Fault {
-        Fault::NeedsBasic { after: self.elapsed() }
+        Fault::NeedsBasic {
+            after: self.elapsed(),
+        }
     }
 
     /// Spells the number in A and X, and points A and Y at its digits.
@@ -160,7 +173,11 @@ impl Text<'_> {
         let mut product = self.factor()?;
         while let Some(operator) = self.take(|byte| matches!(byte, TIMES | DIVIDED_BY)) {
             let factor = self.factor()?;
-            product = if operator == TIMES { product * factor } else { product / factor };
+            product = if operator == TIMES {
+                product * factor
+            } else {
+                product / factor
+            };
         }
         Some(product)
     }
@@ -172,9 +189,12 @@ impl Text<'_> {
                 let address = self.factor()? as u16;
                 Some(self.machine.visible(address).into())
             }
-            Some(_) => self.sum().filter(|_| self.take(|byte| byte == b')').is_some()),
+            Some(_) => self
+                .sum()
+                .filter(|_| self.take(|byte| byte == b')').is_some()),
             None => {
-                let digits = std::iter::from_fn(|| self.take(|byte| matches!(byte, b'0'..=b'9' | b'.')));
+                let digits =
+                    std::iter::from_fn(|| self.take(|byte| matches!(byte, b'0'..=b'9' | b'.')));
                 digits.map(char::from).collect::<String>().parse().ok()
             }
         }

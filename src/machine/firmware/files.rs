@@ -91,7 +91,10 @@ impl Machine {
         if count == MOST_FILES {
             return Ok(self.fail(Error::TooManyFiles));
         }
-        self.store(kernal::SECONDARY, self.variable(kernal::SECONDARY) | serial::DATA);
+        self.store(
+            kernal::SECONDARY,
+            self.variable(kernal::SECONDARY) | serial::DATA,
+        );
         for (table, parameter) in PARAMETERS.into_iter().enumerate() {
             self.store(table_entry(table, count), self.variable(parameter));
         }
@@ -115,7 +118,10 @@ impl Machine {
         if let Some(index) = self.select_file(number) {
             let last = self.open_files() - 1;
             for table in 0..PARAMETERS.len() {
-                self.store(table_entry(table, index), self.variable(table_entry(table, last)));
+                self.store(
+                    table_entry(table, index),
+                    self.variable(table_entry(table, last)),
+                );
             }
             self.store(kernal::OPEN_FILES, last);
             self.close_on_bus()?;
@@ -150,7 +156,10 @@ impl Machine {
     }
 
     pub(super) fn clear_channels(&mut self) -> Result<Cycle, Fault> {
-        for (channel, device) in [(kernal::OUTPUT_DEVICE, SCREEN), (kernal::INPUT_DEVICE, KEYBOARD)] {
+        for (channel, device) in [
+            (kernal::OUTPUT_DEVICE, SCREEN),
+            (kernal::INPUT_DEVICE, KEYBOARD),
+        ] {
             if self.variable(channel) >= FIRST_ON_BUS {
                 self.release_bus()?;
             }

@@ -24,7 +24,10 @@ impl Machine {
         for line in 0..8 {
             self.board.write(LINES, !(1 << line));
             let sensed = self.board.read(SENSE);
-            for number in (0..8).filter(|pin| sensed >> pin & 1 == 0).map(|pin| line * 8 + pin) {
+            for number in (0..8)
+                .filter(|pin| sensed >> pin & 1 == 0)
+                .map(|pin| line * 8 + pin)
+            {
                 match keys::name(number) {
                     "shift" | "right-shift" => modifiers |= SHIFT,
                     "commodore" => modifiers |= COMMODORE,

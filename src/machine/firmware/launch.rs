@@ -115,12 +115,17 @@ fn patch(image: &mut [u8; 0x2000]) -> Vec<(u16, u16)> {
         let at = usize::from(entry - KERNAL_START);
         u16::from_le_bytes([image[at + 1], image[at + 2]])
     };
-    let mut patches = BUS_ENTRIES.map(|(entry, service)| (target(entry), service)).to_vec();
+    let mut patches = BUS_ENTRIES
+        .map(|(entry, service)| (target(entry), service))
+        .to_vec();
     // Where LOAD is laid out as Commodore's, serving it whole is quicker, and works for tapes.
     if target(LOAD) == kernal::LOAD_THROUGH_VECTOR {
         patches.push((kernal::LOAD, kernal::LOAD));
     }
-    for offset in patches.iter().filter_map(|patch| patch.0.checked_sub(KERNAL_START)) {
+    for offset in patches
+        .iter()
+        .filter_map(|patch| patch.0.checked_sub(KERNAL_START))
+    {
         image[usize::from(offset)] = JAM;
     }
     patches

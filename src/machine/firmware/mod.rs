@@ -38,7 +38,10 @@ impl Machine {
     pub(super) fn serve_firmware(&mut self) -> Result<bool, Fault> {
         let stopped = self.cpu;
         let entry = match &self.firmware.patches {
-            Some(patches) => patches.iter().find(|patch| patch.0 == stopped.pc).map(|patch| patch.1),
+            Some(patches) => patches
+                .iter()
+                .find(|patch| patch.0 == stopped.pc)
+                .map(|patch| patch.1),
             None => Some(stopped.pc),
         };
         self.cpu.next = Next::Instruction;
@@ -106,12 +109,16 @@ impl Machine {
         let Some(count) = (time.0 / 5).min(0xFEFF).checked_sub(1) else {
             return;
         };
-        let Cpu { pc, a, x, y, flags, .. } = self.cpu;
+        let Cpu {
+            pc, a, x, y, flags, ..
+        } = self.cpu;
         self.push_word(pc);
         for byte in [flags.to_byte(), a, x, y] {
             self.push(byte);
         }
-        [self.cpu.x, self.cpu.y] = (count as u16).to_le_bytes().map(|byte| byte.wrapping_add(1));
+        [self.cpu.x, self.cpu.y] = (count as u16)
+            .to_le_bytes()
+            .map(|byte| byte.wrapping_add(1));
         self.cpu.pc = kernal::SPEND;
     }
 
@@ -131,7 +138,10 @@ impl Machine {
     }
 
     fn pointer(&self, address: u16) -> u16 {
-        u16::from_le_bytes([self.variable(address), self.variable(address.wrapping_add(1))])
+        u16::from_le_bytes([
+            self.variable(address),
+            self.variable(address.wrapping_add(1)),
+        ])
     }
 
     fn set_pointer(&mut self, address: u16, value: u16) {

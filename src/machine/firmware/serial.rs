@@ -25,7 +25,10 @@ pub const BYTE_TIME: Cycle = Cycle(10);
 pub enum Addressed {
     #[default]
     Nobody,
-    Drive { secondary: u8, message: Vec<u8> },
+    Drive {
+        secondary: u8,
+        message: Vec<u8>,
+    },
 }
 
 /// The drive cuts a name or command short long before this.
@@ -46,7 +49,11 @@ impl LineWatch {
 
     pub fn read(&mut self, at: Cycle) {
         let is_polling = at - self.latest < Self::LONGEST_PAUSE;
-        self.reads = if is_polling { self.reads.saturating_add(1) } else { 0 };
+        self.reads = if is_polling {
+            self.reads.saturating_add(1)
+        } else {
+            0
+        };
         self.latest = at;
     }
 
@@ -97,7 +104,10 @@ impl Machine {
 
     pub(super) fn address_device(&mut self, device: u8) -> Cycle {
         self.firmware.addressed = if device & 0x1F == DRIVE {
-            Addressed::Drive { secondary: DATA, message: Vec::new() }
+            Addressed::Drive {
+                secondary: DATA,
+                message: Vec::new(),
+            }
         } else {
             self.report(NOT_PRESENT);
             Addressed::Nobody
@@ -114,7 +124,9 @@ impl Machine {
 
     pub(super) fn send(&mut self, byte: u8) -> Cycle {
         match &mut self.firmware.addressed {
-            Addressed::Drive { message, .. } if message.len() < LONGEST_MESSAGE => message.push(byte),
+            Addressed::Drive { message, .. } if message.len() < LONGEST_MESSAGE => {
+                message.push(byte)
+            }
             Addressed::Drive { .. } => {}
             Addressed::Nobody => self.report(NOT_PRESENT),
         }
@@ -137,7 +149,9 @@ impl Machine {
 
     /// The drive acts on what it was sent once it is let go.
     pub(super) fn release_bus(&mut self) -> Result<Cycle, Fault> {
-        if let Addressed::Drive { secondary, message } = std::mem::take(&mut self.firmware.addressed) {
+        if let Addressed::Drive { secondary, message } =
+            std::mem::take(&mut self.firmware.addressed)
+        {
             let (drive, channel) = (&mut self.firmware.drive, secondary & 0x0F);
             match secondary & 0xF0 {
                 OPEN => drive.open(channel, &message),

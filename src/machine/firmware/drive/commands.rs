@@ -19,7 +19,8 @@ impl Drive {
                     [] | [b'\r'] => 1,
                     [count, ..] => usize::from(count.wrapping_sub(1)) + 1,
                 };
-                self.channels.insert(COMMAND_CHANNEL, Stream::new(vec![0; count]));
+                self.channels
+                    .insert(COMMAND_CHANNEL, Stream::new(vec![0; count]));
             }
             [b'U', b'1' | b'A', rest @ ..] => self.read_block(&numbers(rest), false),
             [b'U', b'9' | b':' | b'I' | b'J', ..] => self.set_status(73, "CBM DOS V2.6 1541", 0, 0),
@@ -43,7 +44,11 @@ impl Drive {
         let Some(block) = disk.and_then(|disk| disk.sector(track, sector)).cloned() else {
             return self.set_status(66, "ILLEGAL TRACK OR SECTOR", track, sector);
         };
-        let last = if is_counted && block.bytes[0] != 0 { block.bytes[0] } else { 0xFF };
+        let last = if is_counted && block.bytes[0] != 0 {
+            block.bytes[0]
+        } else {
+            0xFF
+        };
         let stream = Stream {
             bytes: block.bytes[..=usize::from(last)].into(),
             position: is_counted.into(),

@@ -8,7 +8,10 @@ const BLOCK: usize = 254;
 
 /// A request without the drive number before it, or the type and mode after.
 pub fn pattern(request: &[u8]) -> &[u8] {
-    let name = request.splitn(2, |&byte| byte == b':').last().unwrap_or(request);
+    let name = request
+        .splitn(2, |&byte| byte == b':')
+        .last()
+        .unwrap_or(request);
     let mut pieces = name.split(|&byte| matches!(byte, b',' | PADDING));
     let name = pieces.next().unwrap_or(name);
     &name[..name.len().min(NAME_LENGTH)]
@@ -38,9 +41,26 @@ pub fn listing(volume: &Volume, pattern: &[u8]) -> Vec<u8> {
     let spaces = |count: usize| vec![b' '; count];
     let padding = |name: &Name| spaces(NAME_LENGTH.saturating_sub(name.0.len()));
     let id = volume.disk.as_ref().map_or(*b"00", |disk| disk.id);
-    line(0, &[b"\x12\"", &volume.name.0, &padding(&volume.name), b"\" ", &id, b" 2A"]);
-    for file in volume.files.iter().filter(|file| matches(pattern, &file.name)) {
-        let blocks = file.bytes.as_ref().map_or(0, |bytes| bytes.len().div_ceil(BLOCK));
+    line(
+        0,
+        &[
+            b"\x12\"",
+            &volume.name.0,
+            &padding(&volume.name),
+            b"\" ",
+            &id,
+            b" 2A",
+        ],
+    );
+    for file in volume
+        .files
+        .iter()
+        .filter(|file| matches(pattern, &file.name))
+    {
+        let blocks = file
+            .bytes
+            .as_ref()
+            .map_or(0, |bytes| bytes.len().div_ceil(BLOCK));
         let digits = blocks.to_string().len().min(3);
         let kind = match file.kind {
             FileKind::Deleted => b" DEL",
@@ -52,7 +72,18 @@ pub fn listing(volume: &Volume, pattern: &[u8]) -> Vec<u8> {
         };
         // Every entry is 32 bytes long, and programs count on it.
         let (before, after) = (spaces(4 - digits), spaces(digits + 1));
-        line(blocks, &[&before, b"\"", &file.name.0, b"\"", &padding(&file.name), kind, &after]);
+        line(
+            blocks,
+            &[
+                &before,
+                b"\"",
+                &file.name.0,
+                b"\"",
+                &padding(&file.name),
+                kind,
+                &after,
+            ],
+        );
     }
     line(0, &[b"BLOCKS FREE.", &spaces(13)]);
     program.extend([0, 0]);

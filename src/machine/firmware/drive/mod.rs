@@ -30,7 +30,10 @@ struct Stream {
 
 impl Stream {
     fn new(bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self { bytes: bytes.into(), position: 0 }
+        Self {
+            bytes: bytes.into(),
+            position: 0,
+        }
     }
 }
 
@@ -63,7 +66,11 @@ impl Drive {
 
     pub fn wind_past(&mut self, program: &Program) {
         let is_it = |file: &File| file.name == program.name;
-        self.tape_position = self.files().iter().position(is_it).map_or(0, |index| index + 1);
+        self.tape_position = self
+            .files()
+            .iter()
+            .position(is_it)
+            .map_or(0, |index| index + 1);
     }
 
     /// The next program whose name begins so. A tape is rewound if need be.
@@ -79,10 +86,13 @@ impl Drive {
     pub fn fetch(&mut self, request: &[u8]) -> Result<Option<Arc<[u8]>>, Refusal> {
         if let ([b'$', filter @ ..], Some(volume)) = (request, &self.volume) {
             let pattern = filter.contains(&b':').then(|| directory::pattern(filter));
-            return Ok(Some(directory::listing(volume, pattern.unwrap_or(b"*")).into()));
+            return Ok(Some(
+                directory::listing(volume, pattern.unwrap_or(b"*")).into(),
+            ));
         }
         let pattern = directory::pattern(request);
-        let is_it = |file: &File| file.kind != FileKind::Deleted && directory::matches(pattern, &file.name);
+        let is_it =
+            |file: &File| file.kind != FileKind::Deleted && directory::matches(pattern, &file.name);
         self.deliver(pattern, self.files().iter().position(is_it))
     }
 
@@ -95,7 +105,11 @@ impl Drive {
                 _ => 1,
             };
             self.refused = Some((refusal.clone(), tries));
-            return if tries < MOST_TRIES { Ok(None) } else { Err(refusal) };
+            return if tries < MOST_TRIES {
+                Ok(None)
+            } else {
+                Err(refusal)
+            };
         };
         self.channels.remove(&COMMAND_CHANNEL);
         (self.refused, self.tape_position) = (None, index + 1);
@@ -146,6 +160,7 @@ impl Drive {
 
     fn set_status(&mut self, code: u8, text: &str, track: u8, sector: u8) {
         let status = format!("{code:02},{text},{track:02},{sector:02}\r");
-        self.channels.insert(COMMAND_CHANNEL, Stream::new(status.into_bytes()));
+        self.channels
+            .insert(COMMAND_CHANNEL, Stream::new(status.into_bytes()));
     }
 }

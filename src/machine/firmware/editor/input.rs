@@ -6,13 +6,22 @@ impl Editor<'_> {
     /// Return has been pressed. A prompt on the same line is not part of the answer.
     pub fn begin_line(&mut self) {
         let places = 0..=self.get(kernal::LAST_COLUMN);
-        let last = places.rev().find(|&place| self.get(self.cell(place)) != b' ');
+        let last = places
+            .rev()
+            .find(|&place| self.get(self.cell(place)) != b' ');
         let (row, asked_in) = (self.get(kernal::ROW), self.get(kernal::INPUT_ROW));
         let first_row = row.saturating_sub(self.get(kernal::COLUMN) / self.geometry.columns);
         let follows_prompt = (first_row..=row).contains(&asked_in);
-        let start = if follows_prompt { self.get(kernal::INPUT_COLUMN) } else { 0 };
+        let start = if follows_prompt {
+            self.get(kernal::INPUT_COLUMN)
+        } else {
+            0
+        };
         self.set(kernal::COLUMN, start);
-        self.set(kernal::INPUT_END, last.map_or(0, |last| last.saturating_add(1)));
+        self.set(
+            kernal::INPUT_END,
+            last.map_or(0, |last| last.saturating_add(1)),
+        );
         self.set(kernal::QUOTED, 0);
         self.set(kernal::READING_LINE, 1);
     }
@@ -20,7 +29,10 @@ impl Editor<'_> {
     /// The next character of the line, or Return after the last.
     pub fn read(&mut self) -> u8 {
         if self.get(kernal::READING_LINE) == 0 {
-            self.set(kernal::INPUT_END, self.get(kernal::LAST_COLUMN).saturating_add(1));
+            self.set(
+                kernal::INPUT_END,
+                self.get(kernal::LAST_COLUMN).saturating_add(1),
+            );
             self.set(kernal::READING_LINE, 1);
         }
         let place = self.get(kernal::COLUMN);

@@ -14,7 +14,9 @@ impl Editor<'_> {
 
     /// The address of a place in the cursor's logical line.
     pub(super) fn cell(&self, place: u8) -> u16 {
-        self.machine.pointer(kernal::LINE_POINTER).wrapping_add(place.into())
+        self.machine
+            .pointer(kernal::LINE_POINTER)
+            .wrapping_add(place.into())
     }
 
     fn row_address(&self, row: u8) -> u16 {
@@ -52,7 +54,8 @@ impl Editor<'_> {
     }
 
     pub fn point_at(&mut self, row: u8) {
-        self.machine.set_pointer(kernal::LINE_POINTER, self.row_address(row));
+        self.machine
+            .set_pointer(kernal::LINE_POINTER, self.row_address(row));
         self.point_at_colours();
     }
 
@@ -90,7 +93,10 @@ impl Editor<'_> {
             }
             self.clear_row(rows - 1);
             self.link(rows - 1, true);
-            self.set(kernal::INPUT_ROW, self.get(kernal::INPUT_ROW).wrapping_sub(1));
+            self.set(
+                kernal::INPUT_ROW,
+                self.get(kernal::INPUT_ROW).wrapping_sub(1),
+            );
             let (row, column) = self.cursor();
             self.move_to(row.saturating_sub(1), column);
             if was_whole_line || row == 0 {

@@ -23,7 +23,9 @@ pub const C64: Geometry = Geometry {
     rows: 25,
     rows_in_a_line: 2,
     colour_memory: 0xD800,
-    colour_codes: &[144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151, 152, 153, 154, 155],
+    colour_codes: &[
+        144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151, 152, 153, 154, 155,
+    ],
 };
 
 const CALL_TIME: Cycle = Cycle(150);
@@ -55,8 +57,16 @@ pub struct Editor<'a> {
 
 impl Editor<'_> {
     /// Gives the time that the action takes. A PSID has no screen, and nothing is done for it.
-    pub fn run(machine: &mut Machine, geometry: Geometry, action: impl FnOnce(&mut Editor)) -> Cycle {
-        let mut editor = Editor { machine, geometry, time: CALL_TIME };
+    pub fn run(
+        machine: &mut Machine,
+        geometry: Geometry,
+        action: impl FnOnce(&mut Editor),
+    ) -> Cycle {
+        let mut editor = Editor {
+            machine,
+            geometry,
+            time: CALL_TIME,
+        };
         if editor.get(kernal::SCREEN_PAGE) != 0 {
             action(&mut editor);
         }
