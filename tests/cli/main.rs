@@ -12,6 +12,7 @@ mod listing;
 mod manual;
 mod options;
 mod performing;
+mod played;
 mod playlists;
 mod reading;
 mod running;

@@ -1,5 +1,6 @@
 //! The processor, the chips around it, and tunes running on them.
 
+mod cartridges;
 mod cia;
 #[path = "../common/mod.rs"]
 mod common;
@@ -7,6 +8,7 @@ mod cpu;
 mod interrupts;
 mod performance;
 mod sid_files;
+mod snapshots;
 mod vic;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -1,0 +1,123 @@
+//! Programs that no profile knows, as they play when left running.
+
+use std::fs;
+
+use crate::common::images::{D64, Vsf, cbm80_rom, crt, sys_prg};
+use crate::common::sid_writes;
+use crate::harness::{A4, JAM, Scratch};
+
+const SEI: &[u8] = &[0x78];
+/// `CLV`, `BVC *`
+const STAY: &[u8] = &[0xB8, 0x50, 0xFE];
+
+fn note(frequency: u16) -> Vec<u8> {
+    let [low, high] = frequency.to_le_bytes();
+    let writes = [(24, 15), (0, low), (1, high), (6, 0xF0), (4, 0x21)];
+    [&sid_writes(&writes), STAY].concat()
+}
+
+/// Counts video frames, by the raster's ninth bit.
+fn frames(count: u8) -> Vec<u8> {
+    vec![0xA2, count, 0x2C, 0x11, 0xD0, 0x10, 0xFB, 0x2C, 0x11, 0xD0, 0x30, 0xFB, 0xCA, 0xD0, 0xF3]
+}
+
+/// Drives CIA 1's port A, and waits for a pin of a port to go low.
+fn until_low(driven: u8, port: u8, pin: u8) -> Vec<u8> {
+    vec![0xA9, driven, 0x8D, 0x00, 0xDC, 0xAD, port, 0xDC, 0x29, 1 << pin, 0xD0, 0xF9]
+}
+
+fn holding(bytes: &[u8]) -> Scratch {
+    let scratch = Scratch::new();
+    fs::write(scratch.path("game"), bytes).unwrap();
+    scratch
+}
+
+fn program(pieces: &[&[u8]]) -> Scratch {
+    holding(&sys_prg(&[SEI, &pieces.concat()].concat()))
+}
+
+#[track_caller]
+fn assert_starts_with_a4(scratch: &Scratch, options: &str) {
+    let wav = scratch.wav(&format!("game --length 0.6 {options}"));
+    assert!(wav.peak(0.0, 0.05) > 0.01);
+    assert!(wav.cycles(0.1, 0.6).abs_diff(220) < 12);
+}
+
+#[test]
+fn the_silent_start_is_trimmed_on_either_clock_unless_raw() {
+    let click = sid_writes(&[(24, 15), (24, 0), (24, 15), (24, 0)]);
+    let scratch = program(&[&frames(100), &click, &frames(50), &note(A4)]);
+    let tunes = scratch.list("game");
+    assert_eq!((tunes.len(), &tunes[0]["source"]), (1, &"played".into()));
+    assert_starts_with_a4(&scratch, "");
+    assert_starts_with_a4(&scratch, "--clock ntsc");
+    let log = scratch.log("game --raw --length 4");
+    assert!(log.last().unwrap()[0].abs_diff(151) <= 1);
+}
+
+#[test]
+fn an_unpackers_noise_is_not_the_start() {
+    // Fills $2000-$BFFF from the raster, and sends each byte to the volume.
+    let unpack = [
+        0xA0, 0x00, 0x84, 0xFB, 0xA9, 0x20, 0x85, 0xFC, 0xAD, 0x12, 0xD0, 0x91, 0xFB, 0x8D, 0x18,
+        0xD4, 0xC8, 0xD0, 0xF5, 0xE6, 0xFC, 0xA5, 0xFC, 0xC9, 0xC0, 0xD0, 0xED,
+    ];
+    assert_starts_with_a4(&program(&[&unpack, &frames(10), &note(A4)]), "");
+}
+
+#[test]
+fn space_fire_and_f1_are_tried_on_a_silent_program() {
+    for (driven, port, pin) in [(0x7F, 1, 4), (0xFF, 0, 4), (0xFF, 1, 4), (0xFE, 1, 4)] {
+        assert_starts_with_a4(&program(&[&until_low(driven, port, pin), &note(A4)]), "");
+    }
+}
+
+#[test]
+fn a_program_that_stays_silent_or_jams_gets_one_line_with_the_cause() {
+    let silent = program(&[STAY]).run("list game", 1);
+    silent.says(&["game", "silent", "never writes"]).in_one_line();
+    let jammed = program(&[&[JAM]]).run("list game", 1);
+    jammed.says(&["game", "jammed at $080E"]).in_one_line();
+}
+
+#[test]
+fn a_test_programs_verdict_is_logged_though_it_then_jams() {
+    let scratch = program(&[&frames(3), &[0xA9, 0xFF, 0x8D, 0xFF, 0xD7, JAM]]);
+    for options in ["", "--length 1"] {
+        let log = scratch.log(&format!("game --raw {options}"));
+        assert_eq!(log.last().unwrap()[3..], [31, 255]);
+    }
+}
+
+#[test]
+fn a_disk_lists_each_program_that_sounds_and_differs() {
+    let (low, high) = (sys_prg(&note(A4)), sys_prg(&note(2 * A4)));
+    let files: [(&[u8], &[u8]); 5] = [
+        (b"BROKEN", &sys_prg(&[JAM])),
+        (b"LOW", &low),
+        (b"DATA", &[0x00, 0x40, 1, 2, 3]),
+        (b"LOW AGAIN", &low),
+        (b"HIGH", &high),
+    ];
+    let scratch = holding(&D64::of(b"DISK", &files).g64());
+    let names: Vec<_> = (scratch.list("game").iter())
+        .map(|tune| tune["name"].as_str().unwrap().to_uppercase())
+        .collect();
+    assert_eq!(names, ["LOW", "HIGH"]);
+    scratch.run("list game", 0).says(&["jammed"]);
+}
+
+#[test]
+fn a_cartridge_plays() {
+    let cartridge = crt("TONE", 0, [0, 1], &[(0, 0x8000, &cbm80_rom(&note(A4)))]);
+    assert_starts_with_a4(&holding(&cartridge), "");
+}
+
+#[test]
+fn a_snapshots_held_note_goes_on_sounding() {
+    let mut snapshot = Vsf::running(0x1000, STAY);
+    let [low, high] = A4.to_le_bytes();
+    snapshot.sid[..7].copy_from_slice(&[low, high, 0, 0, 0x21, 0xF0, 0xF0]);
+    snapshot.sid[24] = 15;
+    assert_starts_with_a4(&holding(&snapshot.bytes()), "");
+}
