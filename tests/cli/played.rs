@@ -39,7 +39,7 @@ fn program(pieces: &[&[u8]]) -> Scratch {
 #[track_caller]
 fn assert_starts_with_a4(scratch: &Scratch, options: &str) {
     let wav = scratch.wav(&format!("game --length 0.6 {options}"));
-    assert!(wav.peak(0.0, 0.05) > 0.01);
+    assert!(wav.peak(0.0, 0.05) > -30.0);
     assert!(wav.cycles(0.1, 0.6).abs_diff(220) < 12);
 }
 
