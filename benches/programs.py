@@ -2,11 +2,9 @@
 """Checks real programs against HVSC, and times the machine. docs/programs.md gives the method."""
 
 import argparse
-import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable
 from pathlib import Path
 
 from harness import Figure, cost_of, median_of, report
@@ -74,11 +72,12 @@ def phrases(log: str) -> set[Phrase]:
     return {tuple(it[at : at + PHRASE_NOTES]) for it in voices for at in range(len(it) - PHRASE_NOTES + 1)}
 
 
-def played(sidetrack: Path, file: Path, seconds: int, *options: str) -> Iterable[set[Phrase]]:
+def played(sidetrack: Path, file: Path, seconds: int, *options: str) -> list[set[Phrase]]:
     """The phrases of each of a file's tunes."""
-    for tune in json.loads(run(sidetrack, "list", "--json", *options, file).stdout or "[]"):
-        export = ["--tune", tune["id"], "--length", str(seconds), "--format", "log", "-o", "-"]
-        yield phrases(run(sidetrack, "export", file, *options, *export).stdout)
+    with tempfile.TemporaryDirectory() as folder:
+        export = ["--length", str(seconds), "--format", "log", "-o", folder]
+        run(sidetrack, "export", file, *options, *export)
+        return [phrases(log.read_text()) for log in Path(folder).rglob("*.tsv")]
 
 
 def tally(name: str, outcomes: dict[str, bool], share: float) -> Figure:
@@ -91,7 +90,7 @@ def tally(name: str, outcomes: dict[str, bool], share: float) -> Figure:
 def known_tunes(sidetrack: Path, folder: Path, music: Path) -> Figure:
     outcomes = {}
     for tune, programs in KNOWN_TUNES.items():
-        known = set().union(*played(sidetrack, music / f"MUSICIANS/{tune}.sid", 90, "--raw"))
+        known = set().union(*played(sidetrack, music / f"MUSICIANS/{tune}.sid", 300, "--raw"))
         for program in programs:
             heard = played(sidetrack, folder / program, 30)
             share = max((len(it & known) / len(it) for it in heard if it), default=0.0)
