@@ -11,6 +11,10 @@ use crate::time::Standard;
 const BASIC_START: usize = 0x0801;
 /// The stack, and the vectors of BASIC and the KERNAL: a file that loads over them starts itself.
 const TAKEN_OVER: [usize; 4] = [0x01F8, 0x0302, 0x0326, 0x0328];
+const SYS_TOKEN: u8 = 0x9E;
+/// `SEI`, and then `LDA #` or `LDX #`, as most machine code begins.
+const ENTRIES: [[u8; 2]; 2] = [[0x78, 0xA9], [0x78, 0xA2]];
+const MOST_GUESSES: usize = 4;
 
 /// Steps that leave a freshly booted machine about to run a program.
 pub struct Launch {
@@ -44,6 +48,42 @@ pub fn launches(content: &Content) -> Vec<Result<Launch, Unreadable>> {
         },
     };
     vec![Ok(launch)]
+}
+
+/// Where a program that does not say how it is started might be entered, the likeliest first.
+pub fn guesses(program: &Program) -> Vec<(u16, Launch)> {
+    let Program {
+        address, ref bytes, ..
+    } = *program;
+    let first_line = BASIC_START
+        .checked_sub(address.into())
+        .and_then(|at| bytes.get(at + 4..));
+    let mut tokens = first_line
+        .unwrap_or_default()
+        .iter()
+        .take_while(|&&byte| byte != 0);
+    if usize::from(address) == BASIC_START || tokens.any(|&token| token == SYS_TOKEN) {
+        return Vec::new();
+    }
+    let mut entries: Vec<u16> = (address..=u16::MAX)
+        .zip(bytes.windows(2))
+        .filter(|&(entry, code)| entry != address && ENTRIES.iter().any(|it| it == code))
+        .map(|(entry, _)| entry)
+        .collect();
+    entries.sort_by_key(|entry| entry % 0x100 != 0);
+    let launch = |entry: u16| {
+        let rest = Program {
+            address: entry,
+            bytes: bytes[usize::from(entry - address)..].into(),
+            ..program.clone()
+        };
+        let whole = Step::Load {
+            address,
+            bytes: bytes.clone(),
+        };
+        (entry, Launch::of(vec![whole, Step::Start(rest)]))
+    };
+    entries.into_iter().take(MOST_GUESSES).map(launch).collect()
 }
 
 impl Launch {

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::Options;
-use super::input::Input;
-use super::launch::{Launch, Unreadable, launches};
+use super::input::{Content, Input};
+use super::launch::{Launch, Unreadable, guesses, launches};
 use crate::album::{Album, Documented, Kind, Part, Source, Tune};
 use crate::analysis::{NoOnset, Opening, find_onset};
 use crate::keys::Script;
@@ -22,7 +22,7 @@ const NUDGE_HOLD: Seconds = Seconds(0.25);
 /// From one nudge to the next.
 const NUDGE_PERIOD: Seconds = Seconds(5.0);
 
-/// Why an input that was run gives no tune.
+/// Why a program gives no tune, or none as it stands.
 #[derive(Debug, thiserror::Error)]
 pub enum Unplayed {
     #[error("it holds no program")]
@@ -31,6 +31,8 @@ pub enum Unplayed {
     Unreadable(#[from] Unreadable),
     #[error("\"{0}\": {1}")]
     Named(Name, Box<Unplayed>),
+    #[error("it does not say how it is started, so it was entered at ${0:04X}, which plays")]
+    EntryGuessed(u16),
     #[error(transparent)]
     Stopped(NoOnset),
     #[error(
@@ -68,6 +70,13 @@ pub fn album(input: &Input, options: &Options) -> Result<(Album, Vec<Unplayed>),
                 _ => {}
             }
         }
+    }
+    if tunes.is_empty()
+        && let Content::Program(program) = &input.content
+        && let Some((entry, tune)) = (guesses(program).into_par_iter())
+            .find_map_first(|(entry, launch)| Some((entry, hear(&launch, options).ok()?.0)))
+    {
+        (tunes, troubles) = (vec![tune], vec![Unplayed::EntryGuessed(entry)]);
     }
     if tunes.is_empty() {
         return Err(troubles.into_iter().next().unwrap_or(Unplayed::NoProgram));

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::common::images::{D64, Vsf, cbm80_rom, crt, sys_prg};
+use crate::common::images::{D64, Vsf, cbm80_rom, crt, prg, sys_prg};
 use crate::common::sid_writes;
 use crate::harness::{A4, JAM, Scratch};
 
@@ -18,12 +18,27 @@ fn note(frequency: u16) -> Vec<u8> {
 
 /// Counts video frames, by the raster's ninth bit.
 fn frames(count: u8) -> Vec<u8> {
-    vec![0xA2, count, 0x2C, 0x11, 0xD0, 0x10, 0xFB, 0x2C, 0x11, 0xD0, 0x30, 0xFB, 0xCA, 0xD0, 0xF3]
+    vec![
+        0xA2, count, 0x2C, 0x11, 0xD0, 0x10, 0xFB, 0x2C, 0x11, 0xD0, 0x30, 0xFB, 0xCA, 0xD0, 0xF3,
+    ]
 }
 
 /// Drives CIA 1's port A, and waits for a pin of a port to go low.
 fn until_low(driven: u8, port: u8, pin: u8) -> Vec<u8> {
-    vec![0xA9, driven, 0x8D, 0x00, 0xDC, 0xAD, port, 0xDC, 0x29, 1 << pin, 0xD0, 0xF9]
+    vec![
+        0xA9,
+        driven,
+        0x8D,
+        0x00,
+        0xDC,
+        0xAD,
+        port,
+        0xDC,
+        0x29,
+        1 << pin,
+        0xD0,
+        0xF9,
+    ]
 }
 
 fn holding(bytes: &[u8]) -> Scratch {
@@ -75,7 +90,9 @@ fn space_fire_and_f1_are_tried_on_a_silent_program() {
 #[test]
 fn a_program_that_stays_silent_or_jams_gets_one_line_with_the_cause() {
     let silent = program(&[STAY]).run("list game", 1);
-    silent.says(&["game", "silent", "never writes"]).in_one_line();
+    silent
+        .says(&["game", "silent", "never writes"])
+        .in_one_line();
     let jammed = program(&[&[JAM]]).run("list game", 1);
     jammed.says(&["game", "jammed at $080E"]).in_one_line();
 }
@@ -105,6 +122,13 @@ fn a_disk_lists_each_program_that_sounds_and_differs() {
         .collect();
     assert_eq!(names, ["LOW", "HIGH"]);
     scratch.run("list game", 0).says(&["jammed"]);
+}
+
+#[test]
+fn a_program_with_no_start_line_is_entered_where_its_code_seems_to_begin() {
+    let scratch = holding(&prg(0x1000, &[&[JAM; 0x100], SEI, &note(A4)].concat()));
+    scratch.run("list game", 0).says(&["$1100"]);
+    assert_starts_with_a4(&scratch, "");
 }
 
 #[test]

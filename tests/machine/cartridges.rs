@@ -13,9 +13,15 @@ use crate::common::images::{cbm80_rom, ultimax_rom};
 const RAM: u8 = 0xEE;
 
 fn plugged(kind: CartridgeKind, lines: CartridgeLines, banks: Vec<Bank>) -> Machine {
-    let mut machine = Machine::boot(Standard::Pal, &[SidChip::built_in(SidModel::Mos6581)]).unwrap();
+    let mut machine =
+        Machine::boot(Standard::Pal, &[SidChip::built_in(SidModel::Mos6581)]).unwrap();
     machine.load(0x1000, &[RAM; 0xF000]);
-    machine.plug(&Cartridge { name: String::new(), kind, lines, banks: banks.into() });
+    machine.plug(&Cartridge {
+        name: String::new(),
+        kind,
+        lines,
+        banks: banks.into(),
+    });
     machine
 }
 
@@ -51,17 +57,32 @@ fn a_write_reaches_the_ram_under_a_cartridge_except_in_ultimax_mode() {
     for (lines, expected) in [(CartridgeLines::ROM_8K, 7), (CartridgeLines::ULTIMAX, RAM)] {
         let mut machine = numbered(CartridgeKind::Plain, lines, 1);
         machine.poke(0x8000, 7);
-        assert_eq!((read(&mut machine, 0x8000), machine.ram()[0x8000]), (0, expected));
+        assert_eq!(
+            (read(&mut machine, 0x8000), machine.ram()[0x8000]),
+            (0, expected)
+        );
     }
 }
 
 #[test]
 fn a_cartridge_starts_through_cbm80_or_its_own_reset_vector() {
     let chip = |bytes: Vec<u8>| Some(Arc::new(bytes.try_into().unwrap()));
-    let low = Bank { low: chip(cbm80_rom(&[])), high: None };
-    let high = Bank { low: None, high: chip(ultimax_rom(&[])) };
-    for (lines, bank, entry) in [(CartridgeLines::ROM_8K, low, 0x8009), (CartridgeLines::ULTIMAX, high, 0xE000)] {
-        assert_eq!(plugged(CartridgeKind::Plain, lines, vec![bank]).cpu.pc, entry);
+    let low = Bank {
+        low: chip(cbm80_rom(&[])),
+        high: None,
+    };
+    let high = Bank {
+        low: None,
+        high: chip(ultimax_rom(&[])),
+    };
+    for (lines, bank, entry) in [
+        (CartridgeLines::ROM_8K, low, 0x8009),
+        (CartridgeLines::ULTIMAX, high, 0xE000),
+    ] {
+        assert_eq!(
+            plugged(CartridgeKind::Plain, lines, vec![bank]).cpu.pc,
+            entry
+        );
     }
 }
 
@@ -87,7 +108,10 @@ fn easyflash_boots_as_ultimax_and_has_banks_modes_and_ram() {
     machine.poke(0xDE00, 2);
     machine.poke(0xDE02, 7);
     machine.poke(0xDF10, 42);
-    assert_eq!([0x8000, 0xA000, 0xDF10].map(|at| read(&mut machine, at)), [2, 0x82, 42]);
+    assert_eq!(
+        [0x8000, 0xA000, 0xDF10].map(|at| read(&mut machine, at)),
+        [2, 0x82, 42]
+    );
     machine.poke(0xDE00, 9);
     assert_eq!(read(&mut machine, 0x8000), 0xFF);
     machine.poke(0xDE02, 4);

@@ -152,12 +152,22 @@ fn the_jiffy_clock_counts_sixty_a_second() {
 #[test]
 fn a_halting_drive_counts_frames_while_its_steps_make_the_sound() {
     // STA $D400, wait for line $100 and then for line 0, STA $D400, JAM
-    let code = [0x8D, 0x00, 0xD4, 0x2C, 0x11, 0xD0, 0x10, 0xFB, 0x2C, 0x11, 0xD0, 0x30, 0xFB, 0x8D, 0x00, 0xD4, 0x02];
+    let code = [
+        0x8D, 0x00, 0xD4, 0x2C, 0x11, 0xD0, 0x10, 0xFB, 0x2C, 0x11, 0xD0, 0x30, 0xFB, 0x8D, 0x00,
+        0xD4, 0x02,
+    ];
     let steps = vec![
-        Step::Copy { from: 0x1000, to: 0x2000, length: 17 },
+        Step::Copy {
+            from: 0x1000,
+            to: 0x2000,
+            length: 17,
+        },
         Step::RunTo {
             address: 0x2000,
-            registers: Registers { a: 9, ..Registers::default() },
+            registers: Registers {
+                a: 9,
+                ..Registers::default()
+            },
             until: 0x2010,
         },
     ];

@@ -15,11 +15,20 @@ fn idle() -> Snapshot {
     let mut put = |at: usize, bytes: &[u8]| ram[at..at + bytes.len()].copy_from_slice(bytes);
     put(0x1000, &[0x4C, 0x00, 0x10]);
     // LDA $D012, STA $D400, ASL $D019, LDA $DC0D, RTI
-    put(0x1100, &[0xAD, 0x12, 0xD0, 0x8D, 0x00, 0xD4, 0x0E, 0x19, 0xD0, 0xAD, 0x0D, 0xDC, 0x40]);
+    put(
+        0x1100,
+        &[
+            0xAD, 0x12, 0xD0, 0x8D, 0x00, 0xD4, 0x0E, 0x19, 0xD0, 0xAD, 0x0D, 0xDC, 0x40,
+        ],
+    );
     put(0x1200, &[0xAD, 0x12, 0xD0, 0x8D, 0x01, 0xD4, 0x40]);
     put(0xFFFA, &[0x00, 0x12, 0, 0, 0x00, 0x11]);
     Snapshot {
-        cpu: CpuState { pc: 0x1000, sp: 0xFF, ..CpuState::default() },
+        cpu: CpuState {
+            pc: 0x1000,
+            sp: 0xFF,
+            ..CpuState::default()
+        },
         port_direction: 0x2F,
         port_data: 0x35,
         ram: Arc::new(ram),
@@ -74,7 +83,10 @@ fn a_pending_raster_interrupt_is_taken_and_the_next_comes_at_its_line() {
     snapshot.vic.registers[0x1A] = 1;
     snapshot.vic.raster_compare = 0x105;
     snapshot.vic.interrupt_flags = 1;
-    assert_eq!(written(&resumed(snapshot), 0)[..3], [(1, 100), (1, 5), (2, 5)]);
+    assert_eq!(
+        written(&resumed(snapshot), 0)[..3],
+        [(1, 100), (1, 5), (2, 5)]
+    );
 }
 
 #[test]
