@@ -193,6 +193,7 @@ impl Haul {
                 haul.add(&path.join(member.path), Err(Cause::TooLarge));
             }
         }
+        haul.excuse_unsupported();
         if haul.is_bare() {
             Err(Cause::BareArchive)
         } else {
@@ -220,6 +221,17 @@ impl Haul {
         if !result.as_ref().is_err_and(Cause::is_other_type) {
             self.add(path, result);
         }
+    }
+
+    /// A release often has a TAP beside its disk, which is no reason to fail.
+    fn excuse_unsupported(&mut self) {
+        let is_excused = |error: &mut OpenError| {
+            !self.inputs.is_empty()
+                && matches!(error.cause, Cause::Format(FormatError::Unsupported(_)))
+        };
+        let excused = self.errors.extract_if(.., is_excused);
+        self.warnings
+            .extend(excused.map(|error| format!("skipped: {error}")));
     }
 
     fn is_bare(&self) -> bool {
@@ -252,6 +264,7 @@ fn read_folder(folder: &Path) -> Haul {
                 .push(crate::text::printable(&format!("skipped: {error}"))),
         }
     }
+    haul.excuse_unsupported();
     if haul.is_bare() {
         haul.add(folder, Err(Cause::BareFolder));
     }

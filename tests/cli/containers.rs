@@ -139,6 +139,17 @@ fn a_zip_gives_its_games_and_passes_over_the_rest() {
 }
 
 #[test]
+fn a_tap_is_refused_alone_and_skipped_beside_a_game() {
+    let tap = b"C64-TAPE-RAW\x01\0\0\0";
+    let scratch = holding("game.tap", tap);
+    scratch.run("list .", 1).says(&["game.tap", "TAP"]);
+    let both = zip(&[("game.tap", tap), ("tune.sid", &beep().bytes())]);
+    fs::write(scratch.path("both.zip"), both).unwrap();
+    scratch.run("list both.zip", 0).says(&["skipped", "TAP"]);
+    scratch.run("list .", 0);
+}
+
+#[test]
 fn a_zip_that_gives_nothing_says_why() {
     let tune = beep().bytes();
     let deep = zip(&[("b.zip", &zip(&[("c.zip", &zip(&[("tune.sid", &tune)]))]))]);
