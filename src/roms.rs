@@ -93,7 +93,7 @@ fn choose<const SIZE: usize>(
 /// CHROUT jumps through its vector. The VIC-20's does too, but it has no CIA to talk to.
 fn is_kernal(image: &[u8; ROM]) -> bool {
     image[0x1FD2..].starts_with(&[0x6C, 0x26, 0x03])
-        && memmem::find(image, &[0x8D, 0x0D, 0xDC]).is_some()
+        && memmem::find(image, &0xDC0D_u16.to_le_bytes()).is_some()
 }
 
 /// It begins with the address of its cold start.

@@ -5,6 +5,7 @@ mod cia;
 #[path = "../common/mod.rs"]
 mod common;
 mod cpu;
+mod firmware;
 mod interrupts;
 mod performance;
 mod sid_files;

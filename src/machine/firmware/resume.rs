@@ -12,12 +12,14 @@ const HANDLER_EXIT: u16 = 0xEA7E;
 const BREAK_TEST: Range<u16> = 0xFF4E..0xFF53;
 /// The wait for a key at READY, which ours can be entered anywhere in.
 const KEY_WAIT: Range<u16> = 0xE5CD..0xE5D7;
-/// The rest of that loop, and the cursor, the scan, the clock, the channels and the STOP key.
+/// The rest of that loop.
 const KEY_ECHO: Range<u16> = 0xE5D7..0xE632;
-const SUBROUTINES: [Range<u16>; 6] = [
+/// The editor, the scan, the serial bus, the channels, the clock and the STOP key.
+const SUBROUTINES: [Range<u16>; 7] = [
     0xE4DA..0xE4E0,
     0xE544..0xEA31,
     0xEA87..0xEB79,
+    0xED09..0xEEBB,
     0xF13E..0xF20E,
     0xF69B..0xF6DD,
     0xF6ED..0xF6FB,
