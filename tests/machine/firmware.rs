@@ -23,7 +23,11 @@ fn started(line: &[u8], code: &[u8]) -> Machine {
     bytes.extend(code);
     let chips = [SidChip::built_in(SidModel::Mos6581)];
     let mut machine = Machine::boot(Standard::Pal, &chips).unwrap();
-    let program = Program { name: Name::default(), address: 0x0801, bytes: bytes.into() };
+    let program = Program {
+        name: Name::default(),
+        address: 0x0801,
+        bytes: bytes.into(),
+    };
     machine.start(&program).unwrap();
     machine
 }
@@ -42,12 +46,19 @@ fn with_disk() -> Machine {
         kind: FileKind::Program,
         bytes: Ok([0x00, 0xC0, 7, 8, 9].into()),
     };
-    machine.insert(&Volume { name: Name::default(), files: vec![file], disk: None });
+    machine.insert(&Volume {
+        name: Name::default(),
+        files: vec![file],
+        disk: None,
+    });
     machine
 }
 
 fn call(machine: &mut Machine, address: u16, [a, x, y]: [u8; 3]) -> Result<u8, Fault> {
-    machine.apply(&Step::Call { address, registers: Registers { a, x, y } })?;
+    machine.apply(&Step::Call {
+        address,
+        registers: Registers { a, x, y },
+    })?;
     Ok(machine.cpu.a)
 }
 
@@ -80,7 +91,11 @@ fn read_file(machine: &mut Machine, name: &[u8], secondary: u8) -> Vec<u8> {
 fn run_follows_a_sys_line_and_leaves_the_stack_as_basic_does() {
     // TSX, STX $C000, and a loop.
     let code = [0xBA, 0x8E, 0x00, 0xC0, 0x4C, 0x04, 0x09];
-    for line in [&b"\x9E 2304 HELLO"[..], b"\x9E(2304)", b"\x9E\xC2(44)\xAC256\xAA256"] {
+    for line in [
+        &b"\x9E 2304 HELLO"[..],
+        b"\x9E(2304)",
+        b"\x9E\xC2(44)\xAC256\xAA256",
+    ] {
         let mut machine = started(line, &code);
         run(&mut machine, 0.1).unwrap();
         assert_eq!(machine.ram()[0xC000], 0xF6, "{line:?}");
@@ -98,7 +113,10 @@ fn a_real_basic_program_says_that_it_needs_basic() {
 #[test]
 fn an_unpacker_can_run_the_program_again_through_basic() {
     // INC $C000, JSR $A659, JMP $A7AE.
-    let mut machine = started(b"\x9E2304", &[0xEE, 0x00, 0xC0, 0x20, 0x59, 0xA6, 0x4C, 0xAE, 0xA7]);
+    let mut machine = started(
+        b"\x9E2304",
+        &[0xEE, 0x00, 0xC0, 0x20, 0x59, 0xA6, 0x4C, 0xAE, 0xA7],
+    );
     machine.load(0xC000, &[0]);
     for count in 0..3 {
         let until = machine.now() + machine.clock().cycles(Seconds(1.0));
@@ -144,7 +162,9 @@ fn a_loop_that_polls_the_joystick_is_not_skipped_past_the_press() {
     let mut machine = running(&[0x78, 0xAD, 0x00, 0xDC, 0x29, 0x10, 0xD0, 0xF9]);
     let (start, clock) = (machine.now(), machine.clock());
     machine.type_keys(&"{fire1}{wait 0.8}{up+fire}".parse().unwrap());
-    machine.run(start + clock.cycles(Seconds(3.0)), Some(0x0908)).unwrap();
+    machine
+        .run(start + clock.cycles(Seconds(3.0)), Some(0x0908))
+        .unwrap();
     assert!((clock.seconds(machine.now() - start).0 - 1.0).abs() < 0.001);
 }
 
@@ -164,7 +184,10 @@ fn load_takes_wildcards_and_either_address() {
         name_file(&mut machine, name, secondary);
         call(&mut machine, 0xFFD5, [0, 0x00, 0x30]).unwrap();
         assert_eq!(machine.ram()[address..][..3], [7, 8, 9]);
-        assert_eq!([machine.cpu.x, machine.cpu.y], (address as u16 + 3).to_le_bytes());
+        assert_eq!(
+            [machine.cpu.x, machine.cpu.y],
+            (address as u16 + 3).to_le_bytes()
+        );
         assert!(!machine.cpu.flags.carry);
     }
 }
@@ -172,12 +195,21 @@ fn load_takes_wildcards_and_either_address() {
 #[test]
 fn files_the_directory_and_the_status_are_read_through_channels() {
     let mut machine = with_disk();
-    assert_eq!(read_file(&mut machine, b"LEVEL1,P,R", 2), [0x00, 0xC0, 7, 8, 9]);
+    assert_eq!(
+        read_file(&mut machine, b"LEVEL1,P,R", 2),
+        [0x00, 0xC0, 7, 8, 9]
+    );
     let directory = read_file(&mut machine, b"$", 0);
-    assert_eq!((&directory[39..47], directory.len()), (&b"\"LEVEL1\""[..], 96));
+    assert_eq!(
+        (&directory[39..47], directory.len()),
+        (&b"\"LEVEL1\""[..], 96)
+    );
     assert_eq!(read_file(&mut machine, b"", 15), b"00, OK,00,00\r");
     read_file(&mut machine, b"SCORES", 2);
-    assert_eq!(read_file(&mut machine, b"", 15), b"62,FILE NOT FOUND,00,00\r");
+    assert_eq!(
+        read_file(&mut machine, b"", 15),
+        b"62,FILE NOT FOUND,00,00\r"
+    );
 }
 
 #[test]
@@ -188,7 +220,10 @@ fn a_missing_file_is_the_programs_to_handle_and_explains_a_crash() {
     assert!(machine.cpu.flags.carry);
     machine.load(0xC000, &[0x02]);
     let fault = call(&mut machine, 0xC000, [0; 3]).unwrap_err();
-    assert!(fault.to_string().contains("needs the file \"LEVEL2\""), "{fault}");
+    assert!(
+        fault.to_string().contains("needs the file \"LEVEL2\""),
+        "{fault}"
+    );
 }
 
 #[test]
@@ -196,11 +231,17 @@ fn a_fast_loader_is_told_that_a_snapshot_will_work() {
     let mut machine = with_disk();
     name_file(&mut machine, b"M-E\x00\x05", 15);
     let fault = call(&mut machine, 0xFFC0, [0; 3]).unwrap_err();
-    assert!(fault.to_string().contains("snapshot taken after loading"), "{fault}");
+    assert!(
+        fault.to_string().contains("snapshot taken after loading"),
+        "{fault}"
+    );
 
     // BIT $DD00, until the drive pulls DATA low.
     let fault = run(&mut running(&[0x2C, 0x00, 0xDD, 0x30, 0xFB]), 5.0);
-    assert!(matches!(fault, Err(Fault::NeedsDriveCode { .. })), "{fault:?}");
+    assert!(
+        matches!(fault, Err(Fault::NeedsDriveCode { .. })),
+        "{fault:?}"
+    );
 }
 
 #[test]
@@ -211,9 +252,14 @@ fn a_snapshot_leaves_commodores_keyboard_scan_by_way_of_its_stack() {
     machine.jump(0xEAB3, Registers::default());
     machine.cpu.s = 0xEC;
     machine.resume_in_firmware();
-    machine.run(machine.now() + machine.clock().frame(), Some(0x0900)).unwrap();
+    machine
+        .run(machine.now() + machine.clock().frame(), Some(0x0900))
+        .unwrap();
     let cpu = machine.cpu;
-    assert_eq!((cpu.pc, cpu.a, cpu.x, cpu.y, cpu.s), (0x0900, 1, 2, 3, 0xF5));
+    assert_eq!(
+        (cpu.pc, cpu.a, cpu.x, cpu.y, cpu.s),
+        (0x0900, 1, 2, 3, 0xF5)
+    );
 }
 
 #[test]
@@ -226,12 +272,18 @@ fn roms_are_known_by_content_and_booted() {
     kernal[0x1FD2..][..3].copy_from_slice(&[0x6C, 0x26, 0x03]);
     kernal[0x1FFC..][..2].copy_from_slice(&[0x00, 0xE0]);
     std::fs::write(folder.path().join("a"), kernal).unwrap();
-    assert!(matches!(Roms::find(folder.path()), Err(RomError::Unpaired { .. })));
+    assert!(matches!(
+        Roms::find(folder.path()),
+        Err(RomError::Unpaired { .. })
+    ));
 
     let mut basic = [0; 0x2000];
     basic[..2].copy_from_slice(&[0x94, 0xE3]);
     std::fs::write(folder.path().join("b"), basic).unwrap();
-    let mut machine = Machine::boot(Standard::Pal, &[SidChip::built_in(SidModel::Mos6581)]).unwrap();
-    machine.fit_roms(&Roms::find(folder.path()).unwrap()).unwrap();
+    let mut machine =
+        Machine::boot(Standard::Pal, &[SidChip::built_in(SidModel::Mos6581)]).unwrap();
+    machine
+        .fit_roms(&Roms::find(folder.path()).unwrap())
+        .unwrap();
     assert_eq!(machine.ram()[2], 42);
 }

@@ -5,6 +5,9 @@
     word cold_start
     word warm_start
 
+#addr 0xa3bf
+    jmp move_block
+
 #addr 0xa437                ; an error, whose number is in X
     jmp [basic_vectors]
 
@@ -122,6 +125,33 @@ print_from_pointer:
     iny
     bne .next
 .done:
+    rts
+
+; Copies a block from its last byte down. Both ends are given as the address after them.
+move_block:
+    ldy #0
+.next:
+    lda block_end
+    eor block_start
+    bne .more
+    lda block_end + 1
+    eor block_start + 1
+    bne .more
+    rts
+.more:
+    ldx #block_end
+    jsr .step_back
+    ldx #block_new_end
+    jsr .step_back
+    lda [block_end], y
+    sta [block_new_end], y
+    jmp .next
+.step_back:
+    lda 0, x
+    bne .same_page
+    dec 1, x
+.same_page:
+    dec 0, x
     rts
 
 say_ready:

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::Machine;
-use crate::chips::cpu::Next;
+use crate::chips::cpu::{Cpu, Next};
+use crate::recipe::Registers;
 
 /// The default interrupt handler before its exit, with nothing on the stack but the registers.
 const HANDLER: Range<u16> = 0xEA32..0xEA7E;
@@ -25,6 +26,10 @@ const SUBROUTINES: [Range<u16>; 7] = [
     0xF6ED..0xF6FB,
 ];
 
+/// Old VICEs can save the registers as their last disk or tape trap left them, long before.
+const STALE: [u16; 2] = [0xEEA9, 0xFC93];
+
+const JMP: u8 = 0x4C;
 const JSR: u8 = 0x20;
 /// The main program, an IRQ and an NMI may each have been in the KERNAL.
 const MOST_REJOINS: u8 = 3;
@@ -32,10 +37,21 @@ const MOST_REJOINS: u8 = 3;
 impl Machine {
     /// To be called once a snapshot is restored.
     pub fn resume_in_firmware(&mut self) {
-        if self.firmware.patches.is_none() {
+        if STALE.contains(&self.cpu.pc) {
+            self.leave_to_interrupts();
+        } else if self.firmware.patches.is_none() {
             self.firmware.rejoins = MOST_REJOINS;
             self.rejoin();
         }
+    }
+
+    /// The main program is lost, but music mostly lives in an interrupt. The loop goes at the far
+    /// end of the stack, which is RAM whatever is banked in.
+    fn leave_to_interrupts(&mut self) {
+        self.store(Cpu::STACK, JMP);
+        self.set_pointer(Cpu::STACK + 1, Cpu::STACK);
+        self.jump(Cpu::STACK, Registers::default());
+        self.cpu.flags.interrupts_masked = false;
     }
 
     /// Abandons the routine that the processor is in the middle of, and says whether it could.
