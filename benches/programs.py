@@ -2,9 +2,11 @@
 """Checks real programs against HVSC, and times the machine. docs/programs.md gives the method."""
 
 import argparse
+import math
 import subprocess
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 from harness import Figure, cost_of, median_of, report
@@ -41,7 +43,7 @@ SNAPSHOTS = [
 ]
 CARTRIDGES = ["Death-Weapon-C64/death_weapon.crt", "c64gameframework/exampleef.crt", f"{SAMPLES}/c64_frogger.crt"]
 
-PHRASE_NOTES = 6
+PHRASE_STEPS = 6
 MATCHING_SHARE = 0.8
 RUNS = 3
 TIMED_SECONDS = 120
@@ -60,16 +62,18 @@ def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
 
 
 def phrases(log: str) -> set[Phrase]:
-    """Each run of notes on one voice. A note is the frequency when a gate opens."""
+    """Each run of notes on one voice, as intervals. A note is the pitch when a gate opens."""
     registers = [0] * 32
-    voices: list[list[int]] = [[], [], []]
+    voices: list[list[float]] = [[], [], []]
     for line in log.splitlines()[1:]:
         tick, _, _, register, value = map(int, line.split("\t"))
         voice, offset = divmod(register, 7)
         if tick > 0 and voice < 3 and offset == 4 and value & ~registers[register] & 1:
-            voices[voice].append(registers[register - 3] << 8 | registers[register - 4])
+            frequency = registers[register - 3] << 8 | registers[register - 4]
+            voices[voice].append(12 * math.log2(max(frequency, 1)))
         registers[register] = value
-    return {tuple(it[at : at + PHRASE_NOTES]) for it in voices for at in range(len(it) - PHRASE_NOTES + 1)}
+    steps = [[round(second - first) for first, second in pairwise(notes)] for notes in voices]
+    return {tuple(it[at : at + PHRASE_STEPS]) for it in steps for at in range(len(it) - PHRASE_STEPS + 1)}
 
 
 def played(sidetrack: Path, file: Path, seconds: int, *options: str) -> list[set[Phrase]]:
