@@ -175,3 +175,15 @@ fn a_halting_drive_counts_frames_while_its_steps_make_the_sound() {
     assert_eq!(written(&log, 0), [(1, 9), (2, 9)]);
     assert_eq!(log.ticks.len(), 6);
 }
+
+#[test]
+fn after_a_call_a_free_machine_idles_and_takes_interrupts() {
+    // Points $0314 at $1100, which stores A and goes on to the KERNAL's handler.
+    let hook = [
+        0xA9, 0x00, 0x8D, 0x14, 0x03, 0xA9, 0x11, 0x8D, 0x15, 0x03, 0x60,
+    ];
+    let handler = [0x8D, 0x00, 0xD4, 0x4C, 0x31, 0xEA];
+    let blocks = [(0x1000, &hook[..]), (0x1100, &handler[..])];
+    let log = perform(&tune(&blocks, vec![call(0x1000, 0)], Drive::Free), 1.0).unwrap();
+    assert!(written(&log, 0).len().abs_diff(60) <= 1);
+}

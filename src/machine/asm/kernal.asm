@@ -76,6 +76,10 @@ millisecond:
 
 ; A routine that the host calls returns here, and is stopped before anything is fetched.
 CALL_RETURN:
+    ; If the machine is then left to run, it idles.
+    cli
+.idle:
+    jmp .idle
 
 #addr 0xfffa
     word nmi_entry
