@@ -6,7 +6,7 @@ mod strands;
 
 use std::fmt;
 
-use crate::album::Tune;
+use crate::album::{Source, Tune};
 use crate::log::Log;
 use crate::machine::{Fault, Performance};
 use crate::time::{Clock, Cycle, Seconds, Standard};
@@ -17,6 +17,8 @@ use strands::Strands;
 /// The search gives up after this much of the tune, or after this much work by its processor.
 const LONGEST_RUN: Seconds = Seconds(40.0 * 60.0);
 const MOST_WORK: Cycle = Cycle(600_000_000);
+/// Where a profile states the length, the search only goes this far past it.
+const PAST_STATED: Seconds = Seconds(60.0);
 /// A tune that has made no sound by now never will.
 const LONGEST_WAIT: Seconds = Seconds(60.0);
 /// No rest within a tune is this long.
@@ -105,7 +107,9 @@ pub fn observe(tune: &Tune, standard: Standard) -> Result<Observation, Fault> {
         audibility: Audibility::new(tune, origin),
         strands: Strands::new(tune),
     };
-    let ending = listen(&mut performance, &mut listener, &mut log)?;
+    let stated = (tune.documented.length).filter(|_| tune.source == Source::Profile);
+    let longest = stated.map_or(LONGEST_RUN, |length| length + PAST_STATED);
+    let ending = listen(&mut performance, &mut listener, &mut log, longest)?;
     let sounds = listener.audibility.sounds().iter();
     let restart = (sounds.map(|sound| listener.elapsed(sound.start)))
         .find(|&start| matches!(ending, Ending::Ends { length } if start > length));
@@ -116,6 +120,7 @@ fn listen(
     performance: &mut Performance,
     listener: &mut Listener,
     log: &mut Log,
+    longest: Seconds,
 ) -> Result<Ending, Fault> {
     let clock = listener.clock;
     let mut next_search = Seconds(150.0);
@@ -136,7 +141,7 @@ fn listen(
             return Ok(ending);
         }
         let elapsed = listener.elapsed(now);
-        if elapsed >= LONGEST_RUN || performance.busy() >= MOST_WORK || listener.strands.is_full() {
+        if elapsed >= longest || performance.busy() >= MOST_WORK || listener.strands.is_full() {
             return Ok(listener
                 .looped(now, Evidence::AllThereIs)
                 .unwrap_or(Ending::Unknown));
