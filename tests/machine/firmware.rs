@@ -237,7 +237,9 @@ fn a_fast_loader_is_told_that_a_snapshot_will_work() {
     );
 
     // BIT $DD00, until the drive pulls DATA low.
-    let fault = run(&mut running(&[0x2C, 0x00, 0xDD, 0x30, 0xFB]), 5.0);
+    let mut machine = with_disk();
+    machine.load(0xC000, &[0x2C, 0x00, 0xDD, 0x30, 0xFB]);
+    let fault = call(&mut machine, 0xC000, [0; 3]);
     assert!(
         matches!(fault, Err(Fault::NeedsDriveCode { .. })),
         "{fault:?}"

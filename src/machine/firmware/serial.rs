@@ -75,9 +75,12 @@ impl Machine {
         Some(self.fault_for(refusal.clone()))
     }
 
+    /// A program that came on no disk has nothing to load, and reads the port for another reason.
     pub(in crate::machine) fn check_serial_lines(&self) -> Result<(), Fault> {
         match self.board.serial_lines.reads {
-            LineWatch::PATIENCE.. => Err(self.fault_for(Refusal::DriveCode)),
+            LineWatch::PATIENCE.. if self.firmware.drive.is_loaded() => {
+                Err(self.fault_for(Refusal::DriveCode))
+            }
             _ => Ok(()),
         }
     }

@@ -56,6 +56,10 @@ impl Drive {
         };
     }
 
+    pub fn is_loaded(&self) -> bool {
+        self.volume.is_some()
+    }
+
     pub fn last_refusal(&self) -> Option<&Refusal> {
         self.refused.as_ref().map(|refused| &refused.0)
     }
