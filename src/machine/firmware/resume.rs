@@ -28,6 +28,8 @@ const SUBROUTINES: [Range<u16>; 7] = [
 
 /// Old VICEs can save the registers as their last disk or tape trap left them, long before.
 const STALE: [u16; 2] = [0xEEA9, 0xFC93];
+/// Just above the stack pointer that a jump sets.
+const IDLE_LOOP: u16 = Cpu::STACK + Machine::STACK_AT_SYS as u16 + 1;
 
 const JMP: u8 = 0x4C;
 const JSR: u8 = 0x20;
@@ -45,12 +47,12 @@ impl Machine {
         }
     }
 
-    /// The main program is lost, but music mostly lives in an interrupt. The loop goes at the far
-    /// end of the stack, which is RAM whatever is banked in.
+    /// The main program is lost, but music mostly lives in an interrupt. The loop goes on the
+    /// stack, which is RAM whatever is banked in.
     fn leave_to_interrupts(&mut self) {
-        self.store(Cpu::STACK, JMP);
-        self.set_pointer(Cpu::STACK + 1, Cpu::STACK);
-        self.jump(Cpu::STACK, Registers::default());
+        self.store(IDLE_LOOP, JMP);
+        self.set_pointer(IDLE_LOOP + 1, IDLE_LOOP);
+        self.jump(IDLE_LOOP, Registers::default());
         self.cpu.flags.interrupts_masked = false;
     }
 
