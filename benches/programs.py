@@ -36,7 +36,7 @@ KNOWN_TUNES = {
     "F/Fitzpatrick_John/Zorro": [f"{SAMPLES}/c64_zorro.t64"],
 }
 SNAPSHOTS = [
-    *(f"{VCHAR}/{it}.vsf" for it in ("rambo", "world_cup_carnival", "boulder_dash")),
+    *(f"{VCHAR}/{it}.vsf" for it in ("rambo", "bluemax", "world_cup_carnival", "boulder_dash")),
     *(f"{VCHAR}/{it}.vsf" for it in ("seuck_game", "super-mario-vice3.6")),
     *(f"{SAMPLES}/c64_{it}.vsf" for it in ("battlecat", "conan", "frogger", "the_hobbit")),
     "cazzillo_lang/snapshot.vsf",
