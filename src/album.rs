@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::computer::{Computer, Expansion};
 use crate::recipe::Recipe;
 use crate::time::{Clock, Seconds, Standard};
 
@@ -36,8 +37,7 @@ pub struct Tune {
     pub source: Source,
     /// What it was written for.
     pub standard: Standard,
-    /// One to three; the first is at `$D400`.
-    pub chips: Vec<SidChip>,
+    pub hardware: Hardware,
     pub recipe: Recipe,
     pub documented: Documented,
 }
@@ -45,7 +45,7 @@ pub struct Tune {
 impl Tune {
     /// The clock of this tune's machine under a standard.
     pub fn clock(&self, standard: Standard) -> Clock {
-        Clock::c64(standard)
+        self.hardware.computer().clock(standard)
     }
 
     /// The tune as it was meant to be heard.
@@ -117,6 +117,44 @@ pub enum Source {
     Profile,
     /// It is what a program plays when it is left running.
     Played,
+}
+
+/// A computer with its sound chips.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Hardware {
+    /// With one to three SIDs, the first at `$D400`.
+    C64(Vec<SidChip>),
+    /// Its video chip makes the sound: chip 0 of the log, registers 10 to 14.
+    Vic20(Expansion),
+}
+
+impl Hardware {
+    /// A computer as it was sold. The model matters only if it has a SID.
+    pub fn stock(computer: Computer, model: SidModel) -> Self {
+        match computer {
+            Computer::C64 => Self::C64(vec![SidChip::built_in(model)]),
+            Computer::Vic20(expansion) => Self::Vic20(expansion),
+        }
+    }
+
+    pub fn computer(&self) -> Computer {
+        match self {
+            Self::C64(_) => Computer::C64,
+            Self::Vic20(expansion) => Computer::Vic20(*expansion),
+        }
+    }
+
+    pub fn sids(&self) -> &[SidChip] {
+        match self {
+            Self::C64(sids) => sids,
+            Self::Vic20(_) => &[],
+        }
+    }
+
+    /// How many sound chips there are, of whatever kind.
+    pub fn chip_count(&self) -> usize {
+        self.sids().len().max(1)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

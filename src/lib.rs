@@ -7,6 +7,7 @@ pub mod analysis;
 pub mod audio;
 pub mod chips;
 pub mod cli;
+pub mod computer;
 pub mod discover;
 pub mod export;
 pub mod formats;

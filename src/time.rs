@@ -157,6 +157,21 @@ impl Clock {
         }
     }
 
+    pub const fn vic20(standard: Standard) -> Self {
+        match standard {
+            Standard::Pal => Self {
+                cycles_per_second: 1_108_405,
+                cycles_per_line: 71,
+                lines: 312,
+            },
+            Standard::Ntsc => Self {
+                cycles_per_second: 1_022_727,
+                cycles_per_line: 65,
+                lines: 261,
+            },
+        }
+    }
+
     pub fn hertz(self) -> Hertz {
         Hertz(self.cycles_per_second.into())
     }

@@ -70,7 +70,8 @@ impl Stream {
         let performance = Performance::start(tune, rendition.standard, &mut log)?;
         let (origin, clock) = (performance.origin(), tune.clock(rendition.pitch));
         let rate = SampleRate(output.rate.0.clamp(*RATES.start(), *RATES.end()));
-        let mut models: Vec<SidModel> = tune.chips.iter().map(|chip| chip.model).collect();
+        let mut models: Vec<SidModel> =
+            tune.hardware.sids().iter().map(|chip| chip.model).collect();
         models.resize(models.len().max(1), SidModel::default());
         let mut renderer =
             Renderer::new(&models, rendition.model, clock, Output { rate, ..output });

@@ -65,7 +65,7 @@ impl Entry<'_> {
     }
 
     fn models(&self) -> Vec<SidModel> {
-        let chips = self.tune.chips.iter();
+        let chips = self.tune.hardware.sids().iter();
         chips
             .map(|chip| self.rendition.model.unwrap_or(chip.model))
             .collect()

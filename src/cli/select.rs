@@ -131,7 +131,7 @@ mod tests {
             kind,
             source: Source::Profile,
             standard: Default::default(),
-            chips: Vec::new(),
+            hardware: crate::album::Hardware::C64(Vec::new()),
             documented: Default::default(),
             recipe: Recipe {
                 roms: Default::default(),

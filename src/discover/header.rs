@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Cause;
 use super::input::Input;
-use crate::album::{Album, Documented, Kind, Part, Source, Tune};
+use crate::album::{Album, Documented, Hardware, Kind, Part, Source, Tune};
 use crate::formats::psid::{Flavour, SidFile};
 use crate::machine::bank_for;
 use crate::recipe::{Drive, Recipe, Registers, SidDrive, SidEnvironment, Step};
@@ -36,7 +36,7 @@ pub fn album(input: &Input, file: &SidFile) -> Result<Album, Cause> {
             kind: Kind::Music,
             source: Source::Header,
             standard: file.standard.unwrap_or_default(),
-            chips: file.chips.clone(),
+            hardware: Hardware::C64(file.chips.clone()),
             recipe: Recipe {
                 roms: Default::default(),
                 prepare: prepare.clone(),

@@ -195,7 +195,7 @@ struct Plan<'a> {
 
 impl Plan<'_> {
     fn work(&self) -> f64 {
-        self.timing.span.length.0 * self.job.tune.chips.len() as f64
+        self.timing.span.length.0 * self.job.tune.hardware.chip_count() as f64
     }
 
     /// Tries every format, so that a tune too silent for a WAV still gets its log.

@@ -86,7 +86,7 @@ pub fn departures(
         (rendition.pitch != rendition.standard).then(|| format!("{} pitch", rendition.pitch));
     let model = rendition
         .model
-        .filter(|&model| tune.chips.iter().any(|chip| chip.model != model))
+        .filter(|&model| tune.hardware.sids().iter().any(|chip| chip.model != model))
         .map(|model| model.to_string());
     [clock, pitch, model].into_iter().flatten().collect()
 }

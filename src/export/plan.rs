@@ -46,7 +46,7 @@ fn admit(job: &Job, batch: &[Job], settings: &Settings) -> Result<(), ExportErro
 }
 
 fn check_length(job: &Job, settings: &Settings, length: Seconds) -> Result<(), ExportError> {
-    let stereo = job.tune.chips.len() > 1 && !settings.output.mono;
+    let stereo = job.tune.hardware.chip_count() > 1 && !settings.output.mono;
     let wav_limit = wav::longest(
         settings.output.rate,
         settings.bits,

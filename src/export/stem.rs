@@ -12,7 +12,7 @@ pub struct Stem {
 
 impl Stem {
     pub fn all_of(tune: &Tune) -> impl Iterator<Item = Self> {
-        let chips = tune.chips.len();
+        let chips = tune.hardware.chip_count();
         (0..chips * CHANNELS).map(move |index| Self {
             chip: (chips > 1).then_some(index / CHANNELS),
             channel: index % CHANNELS,

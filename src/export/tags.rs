@@ -48,7 +48,7 @@ fn year(released: &str) -> Option<&str> {
 
 fn hardware(job: &Job) -> String {
     let rendition = job.rendition;
-    let models: Vec<_> = (job.tune.chips.iter())
+    let models: Vec<_> = (job.tune.hardware.sids().iter())
         .map(|chip| rendition.model.unwrap_or(chip.model).to_string())
         .collect();
     let pitch = if rendition.pitch == rendition.standard {

@@ -193,7 +193,13 @@ impl App {
 
     /// The model that a tune's first chip is played on.
     pub(super) fn model(&self, key: TuneKey) -> SidModel {
-        let own = self.library.tune(key).chips.first().map(|chip| chip.model);
+        let own = self
+            .library
+            .tune(key)
+            .hardware
+            .sids()
+            .first()
+            .map(|chip| chip.model);
         self.preferences.model.or(own).unwrap_or_default()
     }
 

@@ -52,7 +52,8 @@ pub fn voices(tune: &Tune, states: &[ChipState]) -> Vec<Voice> {
             tone: (pitched && level > 0).then(|| hertz.0 / clock.hertz().0),
         }
     };
-    let states = (0..tune.chips.len()).map(|chip| states.get(chip).copied().unwrap_or_default());
+    let states =
+        (0..tune.hardware.sids().len()).map(|chip| states.get(chip).copied().unwrap_or_default());
     states
         .flat_map(|state| (0..VOICES).map(move |channel| voice(&state, channel)))
         .collect()
@@ -93,7 +94,7 @@ pub fn register_tables(tune: &Tune, states: &[ChipState]) -> Vec<RegisterTable> 
             shared: shared_registers(&state),
         }
     };
-    tune.chips.iter().enumerate().map(table).collect()
+    tune.hardware.sids().iter().enumerate().map(table).collect()
 }
 
 fn voice_registers(state: &ChipState, voice: usize) -> String {

@@ -13,7 +13,7 @@ mod snapshots;
 mod vic;
 
 use proptest::test_runner::{Config, RngSeed};
-use sidetrack::album::{Kind, Part, SidChip, SidModel, Source, Tune};
+use sidetrack::album::{Hardware, Kind, Part, SidChip, SidModel, Source, Tune};
 use sidetrack::log::Log;
 use sidetrack::machine::{Fault, Performance};
 use sidetrack::recipe::{Drive, Recipe, Step};
@@ -48,7 +48,7 @@ fn tune(blocks: Blocks, start: Vec<Step>, drive: Drive) -> Tune {
         kind: Kind::Music,
         source: Source::Header,
         standard: Standard::Pal,
-        chips: vec![SidChip::built_in(SidModel::Mos6581)],
+        hardware: Hardware::C64(vec![SidChip::built_in(SidModel::Mos6581)]),
         documented: Default::default(),
         recipe: Recipe {
             roms: Default::default(),

@@ -1,7 +1,7 @@
 //! The environment of the `.sid` format.
 
 use proptest::prelude::*;
-use sidetrack::album::{SidChip, SidModel, Tune};
+use sidetrack::album::{Hardware, SidChip, SidModel, Tune};
 use sidetrack::log::Log;
 use sidetrack::machine::{Fault, Performance};
 use sidetrack::recipe::{Drive, SidDrive, SidEnvironment, Speed};
@@ -240,10 +240,12 @@ fn a_stray_brk_is_reported_with_its_address() {
 fn extra_chips_take_their_own_addresses_and_mirrors_fold() {
     let init = stores(&[(0xD421, 1), (0xDE02, 2), (0xD443, 3), (0xDF04, 4)], RTS);
     let mut tune = psid(&init, RTS, Speed::Frame);
-    tune.chips.extend([0xD420, 0xDE00].map(|address| SidChip {
+    let mut sids = tune.hardware.sids().to_vec();
+    sids.extend([0xD420, 0xDE00].map(|address| SidChip {
         address,
         model: SidModel::Mos8580,
     }));
+    tune.hardware = Hardware::C64(sids);
     let log = perform(&tune, 0.01).unwrap();
     let places: Vec<_> = log.writes[1..]
         .iter()

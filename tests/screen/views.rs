@@ -1,6 +1,6 @@
 //! Notes, scopes, the piano roll and the registers, from tunes that really play.
 
-use sidetrack::album::{SidChip, SidModel, Tune};
+use sidetrack::album::{Hardware, SidChip, SidModel, Tune};
 use sidetrack::analysis::Ending;
 use sidetrack::time::{Seconds, Standard};
 use sidetrack::tui::{Event, Theme, TuneKey};
@@ -130,10 +130,12 @@ fn every_chip_of_three_is_shown() {
     let [low, high] = NTSC_A4.to_le_bytes();
     let on_third_chip = [(0x40, low), (0x41, high), (0x46, 0xF0), (0x44, 0x11)];
     let mut tune = tune_of(&Psid::new(&sid_writes(&on_third_chip), &[]));
-    tune.chips.extend([0xD420, 0xD440].map(|address| SidChip {
+    let mut sids = tune.hardware.sids().to_vec();
+    sids.extend([0xD420, 0xD440].map(|address| SidChip {
         address,
         model: SidModel::Mos6581,
     }));
+    tune.hardware = Hardware::C64(sids);
     let mut ui = playing(tune, "", 0.2);
     ui.shows(&["1 A4", "triangle", "chip 3"]);
     ui.press("vv\t");

@@ -1,6 +1,6 @@
 //! What a listener may count on from a stream.
 
-use sidetrack::album::{SidChip, SidModel};
+use sidetrack::album::{Hardware, SidChip, SidModel};
 use sidetrack::audio::{Fade, Output, Stream};
 use sidetrack::time::{Frames, Standard};
 
@@ -111,10 +111,12 @@ fn live_switches_make_no_click() {
 #[test]
 fn two_chips_are_stereo_unless_mono() {
     let mut tune = tune(&Psid::tone(0x1000));
-    tune.chips.push(SidChip {
+    let mut sids = tune.hardware.sids().to_vec();
+    sids.push(SidChip {
         address: 0xD420,
         model: SidModel::Mos8580,
     });
+    tune.hardware = Hardware::C64(sids);
     let samples = listen(&mut open(&tune), SECOND / 4);
     assert!(peak(&samples) > 0.05 && samples.chunks(2).all(|frame| frame[1] == 0.0));
     let mono = Output {

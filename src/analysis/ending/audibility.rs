@@ -25,7 +25,7 @@ pub struct Audibility {
 
 impl Audibility {
     pub fn new(tune: &Tune, origin: Cycle) -> Self {
-        let chips = vec![SidState::default(); tune.chips.len()];
+        let chips = vec![SidState::default(); tune.hardware.sids().len()];
         Self {
             chips,
             heard_until: origin,

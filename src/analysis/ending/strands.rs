@@ -74,8 +74,8 @@ impl Strands {
                 })
         );
         Self {
-            chips: vec![SidState::default(); tune.chips.len()],
-            voices: vec![Voice::default(); tune.chips.len() * VOICES],
+            chips: vec![SidState::default(); tune.hardware.sids().len()],
+            voices: vec![Voice::default(); tune.hardware.sids().len() * VOICES],
             colour: Vec::new(),
             pending_colour: None,
             samples: Vec::new(),

@@ -77,7 +77,7 @@ impl Scribe {
         let shift = |standard| tune.clock(standard).hertz().cents_above(written.hertz());
         let tracer = |_| sid::Tracer::new(clock, written, origin);
         Self {
-            chips: tune.chips.iter().map(tracer).collect(),
+            chips: tune.hardware.sids().iter().map(tracer).collect(),
             ticks: vec![Seconds(0.0)],
             clock,
             origin,

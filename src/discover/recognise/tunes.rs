@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::images::Image;
-use crate::album::{Documented, Part, SidChip, Source, Tune};
+use crate::album::{Documented, Hardware, Part, SidChip, Source, Tune};
 use crate::discover::header;
 use crate::discover::input::{Content, Input};
 use crate::discover::profile::{Motor, PartProfile, Profile, TuneProfile, are_loose, steps_for};
@@ -83,7 +83,7 @@ fn tune(
         kind: entry.kind,
         source: Source::Profile,
         standard: part.clock.unwrap_or(profile.clock),
-        chips: vec![SidChip::built_in(profile.chip)],
+        hardware: Hardware::C64(vec![SidChip::built_in(profile.chip)]),
         documented,
         recipe,
     })

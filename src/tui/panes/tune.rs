@@ -139,7 +139,7 @@ fn lengths(app: &App, key: TuneKey) -> Line<'static> {
 
 fn chip(app: &App, key: TuneKey) -> Line<'static> {
     let mut line = choice(app, "Chip", MODELS, app.model(key));
-    if let count @ 2.. = app.library.tune(key).chips.len() {
+    if let count @ 2.. = app.library.tune(key).hardware.chip_count() {
         line.push_span(format!(" {count} chips"));
     }
     line

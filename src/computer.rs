@@ -1,0 +1,43 @@
+//! The computers that a program can be for.
+
+use std::fmt;
+
+use crate::time::{Clock, Standard};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Computer {
+    #[default]
+    C64,
+    Vic20(Expansion),
+}
+
+impl Computer {
+    pub const fn clock(self, standard: Standard) -> Clock {
+        match self {
+            Self::C64 => Clock::c64(standard),
+            Self::Vic20(_) => Clock::vic20(standard),
+        }
+    }
+}
+
+impl fmt::Display for Computer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::C64 => "C64",
+            Self::Vic20(_) => "VIC-20",
+        })
+    }
+}
+
+/// The RAM that is plugged into a VIC-20, which decides where BASIC and the screen lie.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Expansion {
+    /// BASIC at `$1001`, the screen at `$1E00`.
+    #[default]
+    None,
+    /// RAM at `$0400-$0FFF`: BASIC at `$0401`, the screen at `$1E00`.
+    ThreeK,
+    /// RAM at `$2000-$7FFF`, which serves programs for 8, 16 and 24 KB: BASIC at `$1201`, the
+    /// screen at `$1000`.
+    Large,
+}
