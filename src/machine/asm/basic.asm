@@ -5,17 +5,17 @@
     word cold_start
     word warm_start
 
-#addr 0xa3bf
+#addr basic_rom + 0x03bf
     jmp move_block
 
-#addr 0xa437                ; an error, whose number is in X
+#addr basic_rom + 0x0437    ; an error, whose number is in X
     jmp [basic_vectors]
 
-#addr 0xa474
+#addr basic_rom + 0x0474
 PROMPT:
     jmp say_ready
 
-#addr 0xa480
+#addr basic_rom + 0x0480
 main_loop:
     jmp [basic_vectors + 2]
     jsr input_line          ; $A483
@@ -23,12 +23,12 @@ ENTER_LINE:
     host
     jmp run_typed_line
 
-#addr 0xa533
+#addr basic_rom + 0x0533
 RELINK:
     host
     rts
 
-#addr 0xa560
+#addr basic_rom + 0x0560
 input_line:
     ldx #0
 .next:
@@ -45,12 +45,12 @@ input_line:
     sta INPUT_BUFFER, x
     jmp new_line
 
-#addr 0xa642                ; NEW
+#addr basic_rom + 0x0642    ; NEW
     nop
     nop
     jmp erase_program       ; $A644
 
-#addr 0xa659
+#addr basic_rom + 0x0659
 rewind_and_clear:
     jsr rewind
     nop
@@ -60,13 +60,13 @@ rewind_and_clear:
     jsr 0xffe7              ; $A660
     jmp clear_variables     ; $A663
 
-#addr 0xa67a
+#addr basic_rom + 0x067a
     jmp reset_stack
 
-#addr 0xa68e
+#addr basic_rom + 0x068e
     jmp rewind
 
-#addr 0xa7ae
+#addr basic_rom + 0x07ae
 statement_loop:
     jsr 0xffe1
 NEXT_STATEMENT:             ; $A7B1
@@ -76,7 +76,7 @@ NEXT_STATEMENT:             ; $A7B1
 .ended:
     jmp PROMPT
 
-#addr 0xa7e1
+#addr basic_rom + 0x07e1
 dispatch:
     jmp [basic_vectors + 8]
     jsr chrget              ; $A7E4
@@ -86,34 +86,34 @@ STATEMENT:
     host
     rts
 
-#addr 0xa871
+#addr basic_rom + 0x0871
 RUN:
     lda #0
     sta message_mode
     jmp rewind_and_clear
 
-#addr 0xaad7
+#addr basic_rom + 0x0ad7
 new_line:
     lda #13
     jmp 0xffd2
 
-#addr 0xab1e                ; prints the text at A and Y, up to a 0
+#addr basic_rom + 0x0b1e    ; prints the text at A and Y, up to a 0
 print_text:
     jmp print_from_pointer
 
-#addr 0xab3f
+#addr basic_rom + 0x0b3f
     lda #" "
     jmp 0xffd2
 
-#addr 0xab47
+#addr basic_rom + 0x0b47
     jmp 0xffd2
 
-#addr 0xbdcd                ; prints the number whose high byte is A and low byte X
+#addr basic_rom + 0x1dcd    ; prints the number whose high byte is A and low byte X
 SPELL_NUMBER:
     host
     jmp print_text
 
-#addr 0xb000
+#addr basic_rom + 0x1000
 print_from_pointer:
     sta TEXT_INDEX
     sty TEXT_INDEX + 1
@@ -337,8 +337,8 @@ set_basic_vectors:
     rts
 .defaults:
     word 0xe38b             ; errors
-    word 0xa483             ; the main loop
-    word 0xa57c             ; tokenising,
-    word 0xa71a             ; and listing, which are gaps
-    word 0xa7e4             ; statements
-    word 0xae86             ; expressions, a gap
+    word basic_rom + 0x0483 ; the main loop
+    word basic_rom + 0x057c ; tokenising,
+    word basic_rom + 0x071a ; and listing, which are gaps
+    word basic_rom + 0x07e4 ; statements
+    word basic_rom + 0x0e86 ; expressions, a gap

@@ -14,7 +14,8 @@
 
 DEFAULT_BRK = 0xfe66        ; a gap, so that a crash is reported
 
-#bankdef basic { addr = 0xa000, size = 0x2000, outp = 0 }
+basic_rom = 0xa000
+#bankdef basic { addr = basic_rom, size = 0x2000, outp = 0 }
 #bankdef kernal { addr = 0xe000, size = 0x2000, outp = 8 * 0x2000 }
 
 #include "basic.asm"
