@@ -5,6 +5,7 @@
 pub mod album;
 pub mod analysis;
 pub mod audio;
+pub mod basic;
 pub mod chips;
 pub mod cli;
 pub mod computer;
