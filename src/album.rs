@@ -151,6 +151,30 @@ impl Hardware {
         }
     }
 
+    /// The part number of each chip that is heard.
+    pub fn chip_names(&self, rendition: Rendition) -> Vec<String> {
+        let model = |sid: &SidChip| rendition.model.unwrap_or(sid.model).to_string();
+        match (self, rendition.pitch) {
+            (Self::C64(sids), _) => sids.iter().map(model).collect(),
+            (Self::Vic20(_), Standard::Pal) => vec!["6561".into()],
+            (Self::Vic20(_), Standard::Ntsc) => vec!["6560".into()],
+        }
+    }
+
+    /// What the chips' makers called them.
+    pub fn chip_family(&self) -> &'static str {
+        match self {
+            Self::C64(_) => "SID",
+            Self::Vic20(_) => "VIC",
+        }
+    }
+
+    /// Why the model of SID cannot be chosen, if it cannot.
+    pub fn why_no_model(&self) -> Option<&'static str> {
+        matches!(self, Self::Vic20(_))
+            .then_some("the VIC-20 has no SID, so there is no model to choose")
+    }
+
     /// How many sound chips there are, of whatever kind.
     pub fn chip_count(&self) -> usize {
         self.sids().len().max(1)
@@ -198,6 +222,6 @@ pub struct Rendition {
     pub standard: Standard,
     /// The standard of the sound chip's clock, which sets the pitch.
     pub pitch: Standard,
-    /// A model for every chip, in place of the tune's own.
+    /// A model for every SID, in place of the tune's own.
     pub model: Option<SidModel>,
 }

@@ -1,6 +1,7 @@
 //! What can be learnt from a performance's log, without rendering it.
 
 mod ending;
+mod follower;
 mod listed;
 pub mod notes;
 mod onset;

@@ -2,9 +2,8 @@
 
 use super::Silence;
 use super::ending::Audibility;
-use super::sid_state::SidState;
+use super::follower::{Follower, Role};
 use crate::album::Tune;
-use crate::chips::sid::{Frequency, register};
 use crate::log::Log;
 use crate::machine::{Fault, Machine, Performance};
 use crate::time::{Cycle, Seconds, Standard};
@@ -32,7 +31,7 @@ pub struct Onset {
 /// The first notes of a tune, by voice, and its first samples.
 #[derive(Clone, Debug, Default)]
 pub struct Opening {
-    notes: Vec<(usize, Frequency)>,
+    notes: Vec<(usize, u16)>,
     volumes: Vec<u8>,
 }
 
@@ -138,7 +137,7 @@ struct Ear {
     performance: Performance,
     log: Log,
     audibility: Audibility,
-    chip: SidState,
+    chip: Follower,
     /// As it was after the last frame, if that one flooded the sound chip.
     ram: Option<Vec<u8>>,
     /// Whether what sounds now was left sounding by an unpacker.
@@ -153,7 +152,7 @@ impl Ear {
             audibility: Audibility::new(tune, performance.origin()),
             performance,
             log,
-            chip: SidState::default(),
+            chip: Follower::new(&tune.hardware),
             ram: None,
             is_left_over: false,
         })
@@ -206,15 +205,11 @@ impl Ear {
         let (mut opening, mut counts) = (Opening::default(), [0; 32]);
         for write in &self.log.writes {
             counts[usize::from(write.register % 32)] += 1;
-            let changed = self.chip.write(write);
-            match register::of_voice(write.register) {
-                Some((voice, register::CONTROL)) if changed & write.value & register::GATE != 0 => {
-                    opening.notes.push((voice, self.chip.frequency(voice)));
-                }
-                _ if write.register == register::MODE_VOLUME && changed != 0 => {
-                    opening.volumes.push(write.value);
-                }
-                _ => {}
+            let effect = self.chip.write(write);
+            if let Some(voice) = effect.strikes {
+                opening.notes.push((voice, self.chip.pitch_value(voice)));
+            } else if effect.role == Role::Volume && effect.changes {
+                opening.volumes.push(write.value);
             }
         }
         self.log.clear();

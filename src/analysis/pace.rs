@@ -3,8 +3,8 @@
 //! Ticks cannot say: a tune may keep time by a timer, or skip frames on the faster machine.
 //! But it plays the same notes in the same order on both.
 
-use crate::album::Tune;
-use crate::chips::sid::register::{self, CONTROL, GATE, VOICES};
+use super::follower::Follower;
+use crate::album::{Hardware, Tune};
 use crate::log::{Log, Write};
 use crate::machine::{Fault, Performance};
 use crate::time::{Seconds, Standard, Tick};
@@ -16,26 +16,34 @@ const SAMPLE: Seconds = Seconds(30.0);
 /// if they span at least this long.
 const SHORTEST_SAMPLE: Seconds = Seconds(0.25);
 
-/// Counts the notes that have started on the first chip since set-up.
+/// The notes that have started on the first chip since set-up.
 #[derive(Clone, Copy, Default)]
 pub struct NoteCount {
-    gates: [bool; VOICES],
     pub notes: usize,
     /// When the latest one started.
     pub latest: Tick,
 }
 
-impl NoteCount {
+#[derive(Clone)]
+pub struct NoteCounter {
+    chip: Follower,
+    pub count: NoteCount,
+}
+
+impl NoteCounter {
+    pub fn new(hardware: &Hardware) -> Self {
+        Self {
+            chip: Follower::new(hardware),
+            count: NoteCount::default(),
+        }
+    }
+
     /// Says whether the write starts a note.
     pub fn hear(&mut self, write: &Write) -> bool {
-        let (0, Some((voice, CONTROL))) = (write.chip, register::of_voice(write.register)) else {
-            return false;
-        };
-        let was_open = std::mem::replace(&mut self.gates[voice], write.value & GATE != 0);
-        let starts = self.gates[voice] && !was_open;
+        let starts = write.chip == 0 && self.chip.set_register(write).strikes.is_some();
         if starts {
-            self.notes += 1;
-            self.latest = write.tick;
+            self.count.notes += 1;
+            self.count.latest = write.tick;
         }
         starts
     }
@@ -44,7 +52,7 @@ impl NoteCount {
 /// A run of a tune with no sound, to find when each note starts.
 pub struct Survey {
     performance: Performance,
-    count: NoteCount,
+    counter: NoteCounter,
     starts: Vec<(Tick, Seconds)>,
     has_failed: bool,
 }
@@ -53,7 +61,7 @@ impl Survey {
     pub fn start(tune: &Tune, standard: Standard) -> Result<Self, Fault> {
         Ok(Self {
             performance: Performance::start(tune, standard, &mut Log::default())?,
-            count: NoteCount::default(),
+            counter: NoteCounter::new(&tune.hardware),
             starts: Vec::new(),
             has_failed: false,
         })
@@ -69,7 +77,7 @@ impl Survey {
         let mut log = Log::default();
         let outcome = (self.performance).run_until(now + clock.cycles(STRETCH), &mut log);
         self.has_failed = outcome.is_err();
-        let starts = log.writes.iter().filter(|write| self.count.hear(write));
+        let starts = log.writes.iter().filter(|write| self.counter.hear(write));
         (self.starts).extend(starts.map(|write| (write.tick, clock.seconds(write.cycle))));
         true
     }

@@ -1,188 +1,83 @@
-//! One whole SID: from writes to its output at an eighth of its clock.
+//! A sound chip of either kind: from writes to its output at an eighth of its clock.
 
 use pulp::Simd;
 
-use super::analogue::Analogue;
-use super::mixer::Mixer;
-use super::monitor::{ChipState, SCOPE_STRIDE, Scope};
-use super::voices::Voices;
-use super::{BLOCK, CHANNELS, Mutes, SAMPLE_CHANNEL, STEPS};
-use crate::album::SidModel;
-use crate::chips::sid::DigitalSid;
-use crate::chips::sid::register::{
-    CUTOFF_LOW, MODE_VOLUME, RESONANCE_ROUTING, VOICE_3_OFF, VOLUME,
-};
+use super::monitor::{ChipState, Scope};
+use super::sid::Sid;
+use super::vic20::Vic;
+use super::{Mutes, STEPS};
+use crate::album::{Hardware, SidModel};
 use crate::log::Write;
 use crate::time::{Clock, Cycle};
 
 /// A driver that sets itself up changes the volume a few times, and each change would pop.
 /// More changes than this before the first note are a sample.
-const SET_UP_CHANGES: u8 = 6;
-
-/// The share of the volume's distance from its mean that the mean follows in a block.
-const SCOPE_CENTRING: f32 = 0.2;
+pub const SET_UP_CHANGES: u8 = 6;
 
 #[derive(Clone)]
-pub struct Chip {
-    digital: DigitalSid,
-    voices: Voices,
-    mixer: Mixer,
-    /// How many more changes of volume may count as setting up.
-    set_up_changes: u8,
-    mean_volume: f32,
+pub enum Chip {
+    Sid(Box<Sid>),
+    Vic(Box<Vic>),
+}
+
+macro_rules! either {
+    ($chip:expr, $inner:ident => $call:expr) => {
+        match $chip {
+            Chip::Sid($inner) => $call,
+            Chip::Vic($inner) => $call,
+        }
+    };
 }
 
 impl Chip {
-    pub fn new(model: SidModel, mutes: Mutes, clock: Clock) -> Self {
-        let analogue = Analogue::of(model);
-        Self {
-            digital: DigitalSid::new(model),
-            voices: Voices::new(&analogue, mutes),
-            mixer: Mixer::new(analogue, clock),
-            set_up_changes: SET_UP_CHANGES,
-            mean_volume: 0.0,
+    /// One of a computer's chips, to be [configured](Self::configure).
+    pub fn new(hardware: &Hardware, index: usize, clock: Clock) -> Self {
+        match hardware {
+            Hardware::C64(sids) => {
+                let model = sids.get(index).map(|sid| sid.model).unwrap_or_default();
+                Self::Sid(Box::new(Sid::new(model, clock)))
+            }
+            Hardware::Vic20(_) => Self::Vic(Box::new(Vic::new(clock))),
         }
     }
 
-    pub fn configure(&mut self, model: SidModel, mutes: Mutes) {
-        let analogue = Analogue::of(model);
-        self.digital.set_model(model);
-        self.voices.set_analogue(&analogue);
-        self.voices.mutes = mutes;
-        self.mixer.set_analogue(analogue);
+    /// `model` takes the place of a SID's own.
+    pub fn configure(&mut self, model: Option<SidModel>, mutes: Mutes) {
+        match self {
+            Self::Sid(sid) => sid.configure(model, mutes),
+            Self::Vic(vic) => vic.mutes = mutes,
+        }
     }
 
     pub fn set_clock(&mut self, clock: Clock) {
-        self.mixer.set_clock(clock);
+        either!(self, chip => chip.set_clock(clock));
     }
 
     pub fn set_monitoring(&mut self, on: bool) {
-        self.voices.scope = on.then(|| Box::new([[0.0; CHANNELS]; _]));
+        either!(self, chip => chip.set_monitoring(on));
     }
 
     pub fn scope(&self) -> Option<&Scope> {
-        self.voices.scope.as_deref()
+        either!(self, chip => chip.scope())
     }
 
     pub fn state(&self) -> ChipState {
-        ChipState {
-            registers: *self.digital.registers(),
-            levels: self.digital.levels(),
-        }
+        either!(self, chip => chip.state())
     }
 
     /// Takes the writes that come before listening starts. None of them is heard.
     pub fn prepare(&mut self, writes: &[Write], until: Cycle) {
-        for write in writes {
-            self.digital.write(write.cycle, write.register, write.value);
-        }
-        self.digital.skip_to(until);
-        self.voices.route(self.digital.registers());
-        self.mixer.change(0, self.digital.registers(), false);
-        self.mixer.skip();
-        self.mean_volume = self.mixer.volume().into();
+        either!(self, chip => chip.prepare(writes, until));
     }
 
     /// Runs with no output.
     pub fn skip(&mut self, writes: &[Write], until: Cycle) {
-        for write in writes {
-            if self.needs_voices_at(write) {
-                self.digital.skip_to(write.cycle);
-            }
-            self.write(write, 0);
-        }
-        self.digital.skip_to(until);
-        self.mixer.skip();
+        either!(self, chip => chip.skip(writes, until));
     }
 
     /// Runs for a block, in which all the writes lie.
     #[inline(always)]
     pub fn render<S: Simd>(&mut self, simd: S, writes: &[Write]) -> [f32; STEPS] {
-        let start = self.digital.now();
-        self.clear_scope();
-        for write in writes.iter().map(Some).chain([None]) {
-            if write.is_none_or(|write| self.needs_voices_at(write)) {
-                let until = write.map_or(start + Cycle(BLOCK as u64), |write| write.cycle);
-                self.digital.run_to(start, until, &mut self.voices);
-            }
-            if let Some(write) = write {
-                self.write(write, (write.cycle - start).0 as usize);
-            }
-        }
-        let is_filtering = !self.voices.filtered.is_silent();
-        let filtered = self.voices.filtered.decimate(simd);
-        let mut steps = self.voices.direct.decimate(simd);
-        self.mixer
-            .run(&mut steps, is_filtering.then_some(&filtered));
-        steps
-    }
-
-    /// The bits that a write changes.
-    fn changes(&self, write: &Write) -> u8 {
-        let stored = self.digital.registers().get(usize::from(write.register));
-        stored.map_or(0, |stored| stored ^ write.value)
-    }
-
-    /// Whether the voices must catch up first. Most writes repeat a value or play a sample,
-    /// and need not cut a stretch short.
-    fn needs_voices_at(&self, write: &Write) -> bool {
-        let felt = match write.register {
-            _ if self.set_up_changes > 0 => 0xFF,
-            ..CUTOFF_LOW => 0xFF,
-            RESONANCE_ROUTING => 0x07,
-            MODE_VOLUME => VOICE_3_OFF,
-            _ => 0,
-        };
-        self.changes(write) & felt != 0
-    }
-
-    /// Writes at the time that the voices have reached, and for the mixer at `cycle` of the block.
-    fn write(&mut self, write: &Write, cycle: usize) {
-        let changes = self.changes(write);
-        if changes == 0 {
-            return;
-        }
-        if self.set_up_changes > 0 && self.mixer.volume() > 0 && self.digital.levels() != [0; _] {
-            self.set_up_changes = 0;
-        }
-        self.digital
-            .write(self.digital.now(), write.register, write.value);
-        if write.register < CUTOFF_LOW {
-            return;
-        }
-        let clicks = self.set_up_changes == 0 && !self.voices.mutes.is_muted(SAMPLE_CHANNEL);
-        self.voices.route(self.digital.registers());
-        self.mixer.change(cycle, self.digital.registers(), clicks);
-        if write.register == MODE_VOLUME && changes & VOLUME != 0 {
-            if self.set_up_changes > 0 {
-                self.set_up_changes -= 1;
-                self.mean_volume = self.mixer.volume().into();
-            }
-            self.trace_volume(cycle);
-        }
-    }
-
-    fn clear_scope(&mut self) {
-        if let Some(scope) = &mut self.voices.scope {
-            scope.fill([0.0; CHANNELS]);
-        }
-        let distance = f32::from(self.mixer.volume()) - self.mean_volume;
-        self.mean_volume += distance
-            * if distance.abs() < 0.01 {
-                1.0
-            } else {
-                SCOPE_CENTRING
-            };
-        self.trace_volume(0);
-    }
-
-    fn trace_volume(&mut self, from: usize) {
-        if let Some(scope) = &mut self.voices.scope {
-            let swing =
-                ((f32::from(self.mixer.volume()) - self.mean_volume) / 8.0).clamp(-1.0, 1.0);
-            scope[from / SCOPE_STRIDE..]
-                .iter_mut()
-                .for_each(|point| point[SAMPLE_CHANNEL] = swing);
-        }
+        either!(self, chip => chip.render(simd, writes))
     }
 }

@@ -11,9 +11,11 @@ mod mixer;
 mod monitor;
 mod renderer;
 mod resampler;
+mod sid;
 mod stream;
 mod tandem;
 mod timeline;
+mod vic20;
 mod voices;
 
 pub use fade::Fade;
@@ -28,7 +30,7 @@ use crate::time::SampleRate;
 /// The sample rates that can be asked for.
 pub const RATES: RangeInclusive<u32> = 8000..=192_000;
 
-/// The three voices, then samples played through the volume register.
+/// A SID's three voices, then samples played through its volume register; or the VIC-20's four voices.
 pub const CHANNELS: usize = 4;
 pub const SAMPLE_CHANNEL: usize = 3;
 

@@ -15,8 +15,9 @@ pub struct Monitor {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ChipState {
+    /// Each at its number in the log.
     pub registers: [u8; WRITABLE],
-    /// The voices' envelopes.
+    /// A SID's envelopes.
     pub levels: [u8; VOICES],
 }
 

@@ -5,7 +5,7 @@ use pulp::{Arch, Simd, WithSimd};
 use super::chip::Chip;
 use super::resampler::Resampler;
 use super::{BLOCK, DECIMATION, Mutes, Output, STEPS};
-use crate::album::SidModel;
+use crate::album::{Hardware, SidModel};
 use crate::log::Write;
 use crate::time::{Clock, Cycle};
 
@@ -22,10 +22,9 @@ pub struct Voicing {
 
 #[derive(Clone)]
 struct Socket {
-    own_model: SidModel,
     chip: Chip,
     /// The chip as it was before a change, while it fades.
-    outgoing: Option<Box<Chip>>,
+    outgoing: Option<Chip>,
     /// Its gain in each output channel.
     pan: &'static [f32],
     /// Its writes that are still to be run, in its own cycles.
@@ -60,20 +59,19 @@ fn pan(chip: usize, chips: usize, mono: bool) -> &'static [f32] {
 }
 
 impl Renderer {
-    /// `models` has each chip's own, and is not empty.
-    pub fn new(models: &[SidModel], model: Option<SidModel>, clock: Clock, output: Output) -> Self {
-        let socket = |(index, &own_model)| Socket {
-            own_model,
-            chip: Chip::new(
-                model.unwrap_or(own_model),
-                output.mutes.on_chip(index),
-                clock,
-            ),
-            outgoing: None,
-            pan: pan(index, models.len(), output.mono),
-            writes: Vec::new(),
+    pub fn new(hardware: &Hardware, model: Option<SidModel>, clock: Clock, output: Output) -> Self {
+        let count = hardware.chip_count();
+        let socket = |index| {
+            let mut chip = Chip::new(hardware, index, clock);
+            chip.configure(model, output.mutes.on_chip(index));
+            Socket {
+                chip,
+                outgoing: None,
+                pan: pan(index, count, output.mono),
+                writes: Vec::new(),
+            }
         };
-        let sockets: Vec<Socket> = models.iter().enumerate().map(socket).collect();
+        let sockets: Vec<Socket> = (0..count).map(socket).collect();
         let voicing = Voicing {
             model,
             mutes: output.mutes,
@@ -83,7 +81,7 @@ impl Renderer {
             voicing,
             blend_left: 0,
             is_sounding: false,
-            resampler: Resampler::new(output, sockets[0].pan.len(), clock),
+            resampler: Resampler::new(output, sockets[0].pan.len(), hardware.computer(), clock),
             sockets,
             now: Cycle(0),
             arch: Arch::new(),
@@ -168,12 +166,10 @@ impl Renderer {
         self.voicing = self.wanted;
         self.blend_left = if blends { BLEND_BLOCKS } else { 0 };
         for (index, socket) in self.sockets.iter_mut().enumerate() {
-            socket.outgoing = blends.then(|| Box::new(socket.chip.clone()));
+            socket.outgoing = blends.then(|| socket.chip.clone());
             if is_changing {
                 let Voicing { model, mutes } = self.voicing;
-                socket
-                    .chip
-                    .configure(model.unwrap_or(socket.own_model), mutes.on_chip(index));
+                socket.chip.configure(model, mutes.on_chip(index));
             }
         }
     }
@@ -202,7 +198,7 @@ impl WithSimd for Block<'_> {
             ..
         } in &mut renderer.sockets
         {
-            let playing = [(Some(chip), 1.0, -1.0), (outgoing.as_deref_mut(), 0.0, 1.0)];
+            let playing = [(Some(chip), 1.0, -1.0), (outgoing.as_mut(), 0.0, 1.0)];
             for (chip, base, sign) in playing {
                 let Some(chip) = chip else { continue };
                 let mut steps = chip.render(simd, writes);

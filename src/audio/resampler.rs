@@ -8,10 +8,9 @@ use pulp::Simd;
 use super::blocker::Blocker;
 use super::kernel::{LowPass, WIDEST_VECTOR, normalised, products};
 use super::{DECIMATION, Output, decimator};
+use crate::computer::Computer;
 use crate::time::{Clock, SampleRate};
 
-/// Between PAL's and NTSC's, so that one kernel serves both and a live switch needs no other.
-const NOMINAL_RATE: f64 = 1e6 / DECIMATION as f64;
 const BOARD_LOW_PASS_HERTZ: f64 = 15_900.0;
 /// Above this output rate there is nothing more to hear, and the kernel stays the same.
 const FULL_RATE: f64 = 48_000.0;
@@ -40,12 +39,18 @@ pub struct Resampler {
 }
 
 impl Resampler {
-    pub fn new(Output { rate, clips, .. }: Output, channels: usize, clock: Clock) -> Self {
-        let band = f64::from(rate.0).min(FULL_RATE) / NOMINAL_RATE;
+    pub fn new(
+        Output { rate, clips, .. }: Output,
+        channels: usize,
+        computer: Computer,
+        clock: Clock,
+    ) -> Self {
+        let nominal_rate = nominal_rate(computer);
+        let band = f64::from(rate.0).min(FULL_RATE) / nominal_rate;
         let taps = ((36.0 / band) as usize).next_multiple_of(WIDEST_VECTOR);
         // Under 44.1 kHz, what folds back from just above the band's edge would be heard.
         let edge = if rate.0 < 44_100 { 0.43 } else { 0.48 };
-        let lag = NOMINAL_RATE / (TAU * BOARD_LOW_PASS_HERTZ);
+        let lag = nominal_rate / (TAU * BOARD_LOW_PASS_HERTZ);
         let delay = (decimator::DELAY / DECIMATION) as f64 + lag;
         let mut resampler = Self {
             rate,
@@ -132,6 +137,15 @@ impl Resampler {
             steps.drain(..spent as usize);
         }
     }
+}
+
+/// Steps a second, between PAL's and NTSC's, so that one kernel serves both and a live switch needs no other.
+fn nominal_rate(computer: Computer) -> f64 {
+    let clock = match computer {
+        Computer::C64 => 1e6,
+        Computer::Vic20(_) => 1.085e6,
+    };
+    clock / DECIMATION as f64
 }
 
 fn fixed(steps: f64) -> u64 {

@@ -4,7 +4,7 @@ use super::monitor::Monitor;
 use super::renderer::Renderer;
 use super::{BLOCK, CHANNELS, Mutes, Output, RATES};
 use crate::album::{Rendition, SidModel, Tune};
-use crate::analysis::pace::NoteCount;
+use crate::analysis::pace::{NoteCount, NoteCounter};
 use crate::log::{Log, Write};
 use crate::machine::{Fault, Performance};
 use crate::time::{Clock, Cycle, Frames, SampleRate, Seconds, Standard, Tick};
@@ -50,7 +50,7 @@ pub struct Stream {
     writes_done: usize,
     ticks_done: usize,
     tick: Tick,
-    note_count: NoteCount,
+    note_counter: NoteCounter,
     /// The chips' clock for PAL and for NTSC.
     clocks: [Clock; 2],
     gearing: Gearing,
@@ -70,11 +70,12 @@ impl Stream {
         let performance = Performance::start(tune, rendition.standard, &mut log)?;
         let (origin, clock) = (performance.origin(), tune.clock(rendition.pitch));
         let rate = SampleRate(output.rate.0.clamp(*RATES.start(), *RATES.end()));
-        let mut models: Vec<SidModel> =
-            tune.hardware.sids().iter().map(|chip| chip.model).collect();
-        models.resize(models.len().max(1), SidModel::default());
-        let mut renderer =
-            Renderer::new(&models, rendition.model, clock, Output { rate, ..output });
+        let mut renderer = Renderer::new(
+            &tune.hardware,
+            rendition.model,
+            clock,
+            Output { rate, ..output },
+        );
         log.writes.drain(..).for_each(|write| renderer.queue(write));
         renderer.prepare(origin);
         Ok(Self {
@@ -90,7 +91,7 @@ impl Stream {
             writes_done: 0,
             ticks_done: 0,
             tick: Tick(0),
-            note_count: NoteCount::default(),
+            note_counter: NoteCounter::new(&tune.hardware),
             clocks: [Standard::Pal, Standard::Ntsc].map(|standard| tune.clock(standard)),
             renderer,
             rate,
@@ -119,7 +120,7 @@ impl Stream {
 
     /// The notes up to [`Self::tick`].
     pub(super) fn note_count(&self) -> NoteCount {
-        self.note_count
+        self.note_counter.count
     }
 
     /// Fills `out` with interleaved samples. Part of a frame at its end is zeroed.
@@ -261,7 +262,7 @@ impl Stream {
         {
             let cycle = self.gearing.to_chip(write.cycle).max(self.renderer.now());
             self.renderer.queue(Write { cycle, ..*write });
-            self.note_count.hear(write);
+            self.note_counter.hear(write);
             self.writes_done += 1;
         }
         for start in self.log.ticks[self.ticks_done..]

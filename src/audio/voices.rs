@@ -23,11 +23,11 @@ pub struct Voices {
 }
 
 impl Voices {
-    pub fn new(analogue: &Analogue, mutes: Mutes) -> Self {
+    pub fn new(analogue: &Analogue) -> Self {
         Self {
             direct: Bus::default(),
             filtered: Bus::default(),
-            mutes,
+            mutes: Mutes::default(),
             scope: None,
             converter: WaveConverter::new(analogue),
             gains: envelope_gains(analogue),

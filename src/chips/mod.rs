@@ -4,3 +4,4 @@ pub mod cia;
 pub mod cpu;
 pub mod sid;
 pub mod vic;
+pub mod vic20;

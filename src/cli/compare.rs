@@ -56,6 +56,7 @@ fn turn(text: &str) -> Result<Seconds, String> {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     arguments.tunes.with_selected(|tunes| {
+        arguments.hardware.note_unused(tunes);
         if let Some(path) = &arguments.output {
             arguments.write_wav(tunes, path)?;
         }

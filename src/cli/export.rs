@@ -44,6 +44,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let settings = arguments.settings()?;
     arguments.tunes.with_selected(|tunes| {
+        arguments.hardware.note_unused(tunes);
         let jobs: Vec<_> = (tunes.iter())
             .map(|&(album, tune)| Job {
                 album,

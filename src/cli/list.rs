@@ -10,8 +10,9 @@ use serde::Serialize;
 use super::options::{Hardware, Tunes, Workers};
 use super::report::{self, Failure, counted, subject};
 use super::table::{self, Align};
-use crate::album::{Album, Cover, Kind, Rendition, SidModel, Source, Tune};
+use crate::album::{Album, Cover, Kind, Rendition, Source, Tune};
 use crate::analysis::{self, Ending};
+use crate::computer::Computer;
 use crate::machine::Fault;
 use crate::text::printable;
 use crate::time::{Seconds, Standard};
@@ -31,6 +32,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     arguments.tunes.with_selected(|tunes| {
+        arguments.hardware.note_unused(tunes);
         let entries = measure(tunes, arguments)?;
         report::print(|out| {
             if arguments.json {
@@ -64,11 +66,8 @@ impl Entry<'_> {
         self.ending.as_ref().ok()?.seconds()
     }
 
-    fn models(&self) -> Vec<SidModel> {
-        let chips = self.tune.hardware.sids().iter();
-        chips
-            .map(|chip| self.rendition.model.unwrap_or(chip.model))
-            .collect()
+    fn models(&self) -> Vec<String> {
+        self.tune.hardware.chip_names(self.rendition)
     }
 }
 
@@ -103,7 +102,8 @@ struct Record {
     released: String,
     kind: Kind,
     clock: Standard,
-    chips: Vec<SidModel>,
+    machine: &'static str,
+    chips: Vec<String>,
     seconds: Option<Seconds>,
     ending: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -135,6 +135,10 @@ impl Record {
             released: printable(&tune.released),
             kind: tune.kind,
             clock: entry.rendition.standard,
+            machine: match tune.hardware.computer() {
+                Computer::C64 => "c64",
+                Computer::Vic20(_) => "vic20",
+            },
             chips: entry.models(),
             seconds: entry.seconds().map(to_millisecond),
             ending: ending.label(),
@@ -230,16 +234,17 @@ fn heading(entries: &[Entry]) -> String {
         }
         values.join(", ")
     };
-    let models = |entry: &Entry| {
-        let names: Vec<_> = entry.models().iter().map(SidModel::to_string).collect();
-        names.join("+")
+    let computer = |entry: &Entry| match entry.tune.hardware.computer() {
+        Computer::C64 => String::new(),
+        other => other.to_string(),
     };
     let mut fields = vec![
         distinct(&|entry| entry.album.title.clone()),
         distinct(&|entry| entry.tune.author.clone()),
         distinct(&|entry| entry.tune.released.clone()),
+        distinct(&computer),
         distinct(&|entry| entry.rendition.standard.to_string()),
-        distinct(&models),
+        distinct(&|entry| entry.models().join("+")),
         counted(entries.len(), "tune"),
     ];
     fields.retain(|field| !field.is_empty());

@@ -166,6 +166,16 @@ impl Hardware {
     pub fn rendition(&self, tune: &Tune) -> Rendition {
         self.preferences().rendition(tune)
     }
+
+    /// Says once if `--chip` means nothing to some of the tunes.
+    pub fn note_unused(&self, tunes: &[(&Album, &Tune)]) {
+        let reason = tunes
+            .iter()
+            .find_map(|(_, tune)| tune.hardware.why_no_model());
+        if let (Some(_), Some(reason)) = (self.chip.forced(), reason) {
+            super::report::say(format_args!("note: --chip: {reason}"));
+        }
+    }
 }
 
 /// How long they last, and what is heard of them.
@@ -185,7 +195,7 @@ pub struct Mix {
     /// Mix two or three SIDs to one channel
     #[arg(long)]
     pub mono: bool,
-    /// Silence voices 1, 2 or 3, or 4 for samples
+    /// Silence voices 1, 2 or 3, or 4 for samples or a VIC-20's noise
     #[arg(long, value_name = "1,2,3,4", value_delimiter = ',', value_parser = values::channel)]
     mute: Vec<usize>,
 }

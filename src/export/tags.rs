@@ -48,16 +48,15 @@ fn year(released: &str) -> Option<&str> {
 
 fn hardware(job: &Job) -> String {
     let rendition = job.rendition;
-    let models: Vec<_> = (job.tune.hardware.sids().iter())
-        .map(|chip| rendition.model.unwrap_or(chip.model).to_string())
-        .collect();
+    let hardware = &job.tune.hardware;
+    let (family, models) = (hardware.chip_family(), hardware.chip_names(rendition));
     let pitch = if rendition.pitch == rendition.standard {
         String::new()
     } else {
         format!("{} pitch, ", rendition.pitch)
     };
     let (clock, models) = (rendition.standard, models.join(" + "));
-    format!("{clock} clock, {pitch}SID {models}")
+    format!("{clock} clock, {pitch}{family} {models}")
 }
 
 #[cfg(test)]

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use super::Silence;
 use crate::album::Tune;
-use crate::analysis::sid_state::SidState;
-use crate::chips::sid::register::{self, VOICES};
+use crate::analysis::follower::{Follower, Role};
 use crate::log::Log;
 use crate::time::Cycle;
 
@@ -14,7 +13,7 @@ const VOLUME_SAMPLE_CHANGES: u32 = 3;
 const VOICE_SAMPLE_CHANGES: u32 = 24;
 
 pub struct Audibility {
-    chips: Vec<SidState>,
+    chips: Vec<Follower>,
     heard_until: Cycle,
     origin: Cycle,
     sounds: Vec<Range<Cycle>>,
@@ -25,9 +24,8 @@ pub struct Audibility {
 
 impl Audibility {
     pub fn new(tune: &Tune, origin: Cycle) -> Self {
-        let chips = vec![SidState::default(); tune.hardware.sids().len()];
         Self {
-            chips,
+            chips: Follower::all_of(&tune.hardware),
             heard_until: origin,
             origin,
             sounds: Vec::new(),
@@ -54,7 +52,7 @@ impl Audibility {
 
     /// Takes the next frame of the log, which reaches to `now`.
     pub fn hear(&mut self, log: &Log, now: Cycle) {
-        let mut audible = self.chips.iter().any(SidState::is_audible);
+        let mut audible = self.chips.iter().any(Follower::is_audible);
         let (mut volume_changes, mut voice_changes) = (0, 0);
         for write in &log.writes {
             let Some(chip) = self.chips.get_mut(usize::from(write.chip)) else {
@@ -62,27 +60,21 @@ impl Audibility {
             };
             let heard = write.cycle > self.origin;
             self.wrote |= heard;
-            if heard
-                && !audible
-                && matches!(
-                    register::of_voice(write.register),
-                    Some((_, register::CONTROL))
-                )
-            {
+            if heard && !audible && matches!(chip.role(write), Role::Gate { .. }) {
                 // A note can lose its waveform before the frame is over.
                 chip.advance_to(write.cycle);
                 audible = chip.is_audible();
             }
-            let changed = chip.write(write);
-            if heard && write.register == register::MODE_VOLUME {
-                volume_changes += u32::from(changed & register::VOLUME != 0);
-            } else if heard && changed != 0 {
+            let effect = chip.write(write);
+            if heard && effect.role == Role::Volume {
+                volume_changes += u32::from(effect.moves_volume);
+            } else if heard && effect.changes {
                 voice_changes += 1;
             }
         }
         for chip in &mut self.chips {
             chip.advance_to(now);
-            let has_note = (0..VOICES).any(|voice| chip.has_note(voice));
+            let has_note = chip.has_note();
             self.had_note |= has_note;
             self.had_volume |= has_note && chip.volume() > 0;
             audible |= chip.is_audible()

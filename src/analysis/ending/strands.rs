@@ -4,8 +4,7 @@
 //! voices' strands leave them out.
 
 use crate::album::Tune;
-use crate::analysis::sid_state::SidState;
-use crate::chips::sid::register::{self, VOICES};
+use crate::analysis::follower::{Follower, Role};
 use crate::log::{Log, Write};
 use crate::recipe::{Drive, SidDrive, SidEnvironment};
 use crate::time::Cycle;
@@ -49,7 +48,7 @@ struct Voice {
 }
 
 pub struct Strands {
-    chips: Vec<SidState>,
+    chips: Vec<Follower>,
     voices: Vec<Voice>,
     /// All changes but those of the volume, one event a driver call.
     colour: Vec<Event>,
@@ -73,9 +72,10 @@ impl Strands {
                     ..
                 })
         );
+        let chips = Follower::all_of(&tune.hardware);
         Self {
-            chips: vec![SidState::default(); tune.hardware.sids().len()],
-            voices: vec![Voice::default(); tune.hardware.sids().len() * VOICES],
+            voices: vec![Voice::default(); chips.iter().map(Follower::voices).sum()],
+            chips,
             colour: Vec::new(),
             pending_colour: None,
             samples: Vec::new(),
@@ -109,7 +109,7 @@ impl Strands {
             while let Some(start) = ticks.next_if(|start| start.cycle <= write.cycle) {
                 self.begin_tick(start.cycle);
             }
-            if self.call.is_none() && write.register != register::MODE_VOLUME {
+            if self.call.is_none() && self.chips[0].role(write) != Role::Volume {
                 self.settle(write.cycle, SETTLED);
             }
             self.write(write);
@@ -130,48 +130,46 @@ impl Strands {
         let Some(chip) = self.chips.get_mut(usize::from(write.chip)) else {
             return;
         };
-        let changed = chip.set_register(write);
-        if changed == 0 {
+        let effect = chip.set_register(write);
+        if !effect.changes {
             return;
         }
         let at = self.call.unwrap_or(write.cycle);
-        if write.register == register::MODE_VOLUME {
-            return self.sample(write.cycle, write.value);
+        if effect.role == Role::Volume {
+            let volume = chip.volume();
+            return self.sample(write.cycle, volume);
         }
         let (_, digest) = self.pending_colour.get_or_insert((at, 0));
         *digest = digest
             .wrapping_mul(65_599)
             .wrapping_add(u16::from_be_bytes([write.register, write.value]).into());
-        let Some((voice, offset)) = register::of_voice(write.register) else {
-            return;
+        let shaped = |value| What::Shape {
+            register: write.register,
+            value,
         };
-        let voice = &mut self.voices[usize::from(write.chip) * VOICES + voice];
-        if offset >= register::CONTROL {
-            let opens = offset == register::CONTROL && changed & write.value & register::GATE != 0;
-            let what = if opens {
-                What::Strike {
-                    control: write.value,
-                }
-            } else {
-                What::Shape {
-                    register: offset,
-                    value: write.value,
-                }
-            };
-            voice.events.push(Event { at, what, cents: 0 });
-            voice.opened |= opens;
-        }
-        if matches!(
-            offset,
-            register::FREQUENCY_LOW | register::FREQUENCY_HIGH | register::CONTROL
-        ) {
+        let strikes = effect.strikes.is_some();
+        let (voice, what, moves) = match effect.role {
+            Role::Gate { voice, shape } if strikes => {
+                (voice, Some(What::Strike { control: shape }), true)
+            }
+            Role::Gate { voice, shape } => (voice, Some(shaped(shape)), true),
+            Role::Envelope { voice } => (voice, Some(shaped(write.value)), false),
+            Role::Pitch { voice } => (voice, None, true),
+            Role::Volume | Role::Colour => return,
+        };
+        let voice = &mut self.voices[usize::from(write.chip) * chip.voices() + voice];
+        voice
+            .events
+            .extend(what.map(|what| Event { at, what, cents: 0 }));
+        voice.opened |= strikes;
+        if moves {
             voice.unsettled = Some(at);
         }
     }
 
     /// Events are placed by the samples' own values, so that each pass has them at the same places.
-    fn sample(&mut self, at: Cycle, value: u8) {
-        self.recent_samples = self.recent_samples << 4 | u64::from(value & register::VOLUME);
+    fn sample(&mut self, at: Cycle, volume: u8) {
+        self.recent_samples = self.recent_samples << 4 | u64::from(volume);
         let digest = (self.recent_samples.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
         if digest >> 24 == 0 {
             self.samples.push(Event {
@@ -191,16 +189,14 @@ impl Strands {
                 cents: 0,
             });
         }
+        let per_chip = self.chips[0].voices();
         for (index, voice) in self.voices.iter_mut().enumerate() {
             let Some(at) = voice.unsettled.take_if(|at| *at + age <= now) else {
                 continue;
             };
-            let (chip, index) = (&self.chips[index / VOICES], index % VOICES);
-            // The pitch of noise is often random.
-            if chip.control(index) & (register::GATE | register::NOISE) != register::GATE {
+            let Some(cents) = self.chips[index / per_chip].gliding_pitch(index % per_chip) else {
                 continue;
-            }
-            let cents = (1200.0 * f32::from(chip.frequency(index).0.max(1)).log2()) as u16;
+            };
             if voice.opened || cents.abs_diff(voice.cents) >= STEP {
                 voice.events.push(Event {
                     at,

@@ -1,6 +1,6 @@
 //! The notes of a tune, found in its log. `docs/midi.md` gives the rules.
 //!
-//! `sid` alone knows registers. It makes a `Trace` of each voice, which the rest cuts into notes.
+//! `sid` and `vic20` alone know registers. They make a `Trace` of each voice, which the rest cuts into notes.
 
 mod arpeggio;
 mod drums;
@@ -13,17 +13,18 @@ mod sid;
 mod trace;
 mod transcript;
 mod tuning;
+mod vic20;
 
 pub use transcript::{
     Bend, Contour, Drum, Event, Moment, Sound, Timbre, Track, Transcript, Waveform,
 };
 
-use crate::album::{Rendition, Tune};
+use crate::album::{Hardware, Rendition, Tune};
 use crate::log::Log;
 use crate::machine::{Fault, Performance};
 use crate::time::{Cents, Clock, Cycle, Seconds};
 use events::Cutter;
-use trace::Trace;
+use trace::{ChipTracer, Trace};
 
 /// Run between two reports of progress.
 const STRETCH: Cycle = Cycle(500_000);
@@ -58,7 +59,7 @@ pub fn transcribe_watched<E: From<Fault>>(
 
 /// Makes a transcript from a log that comes in pieces.
 pub struct Scribe {
-    chips: Vec<sid::Tracer>,
+    chips: Vec<Box<dyn ChipTracer>>,
     ticks: Vec<Seconds>,
     clock: Clock,
     origin: Cycle,
@@ -75,9 +76,14 @@ impl Scribe {
     pub fn new(tune: &Tune, rendition: Rendition, origin: Cycle, length: Seconds) -> Self {
         let (clock, written) = (tune.clock(rendition.standard), tune.clock(tune.standard));
         let shift = |standard| tune.clock(standard).hertz().cents_above(written.hertz());
-        let tracer = |_| sid::Tracer::new(clock, written, origin);
+        let tracer = |_| -> Box<dyn ChipTracer> {
+            match tune.hardware {
+                Hardware::C64(_) => Box::new(sid::Tracer::new(clock, written, origin)),
+                Hardware::Vic20(_) => Box::new(vic20::Tracer::new(clock, written, origin)),
+            }
+        };
         Self {
-            chips: tune.hardware.sids().iter().map(tracer).collect(),
+            chips: (0..tune.hardware.chip_count()).map(tracer).collect(),
             ticks: vec![Seconds(0.0)],
             clock,
             origin,
@@ -105,7 +111,8 @@ impl Scribe {
         let chips: Vec<_> = (self.chips.into_iter())
             .map(|chip| chip.finish(self.end))
             .collect();
-        let voices: Vec<_> = chips.iter().flat_map(|(voices, _)| voices).collect();
+        let voices = chips.iter().flatten().filter(|channel| !channel.is_samples);
+        let voices: Vec<_> = voices.map(|voice| &voice.trace).collect();
         let tuning = tuning::estimate(&voices, self.length, self.other_table);
         let events = |trace: &Trace, tuning| {
             let (ticks, length) = (&self.ticks[..], self.length);
@@ -117,24 +124,24 @@ impl Scribe {
             .events(trace)
         };
         let mut tracks = Vec::new();
-        for (chip, (voices, samples)) in chips.iter().enumerate() {
-            tracks.extend(voices.iter().enumerate().map(|(channel, trace)| Track {
-                chip,
-                channel,
-                is_samples: false,
-                tuning: tuning + self.voice_shift,
-                events: events(trace, tuning),
-            }));
-            // Samples are tuned by ear to the voices, so they take the nearest tuning to theirs.
-            let own = tuning::estimate(&[samples], self.length, self.other_table);
-            let own = tuning + (own - tuning).off_scale();
-            tracks.push(Track {
-                chip,
-                channel: voices.len(),
-                is_samples: true,
-                tuning: own + self.sample_shift,
-                events: events(samples, own),
-            });
+        for (chip, channels) in chips.iter().enumerate() {
+            for (number, channel) in channels.iter().enumerate() {
+                let (own, shift) = if channel.is_samples {
+                    // Samples are tuned by ear to the voices, so they take the nearest tuning to theirs.
+                    let own = tuning::estimate(&[&channel.trace], self.length, self.other_table);
+                    (tuning + (own - tuning).off_scale(), self.sample_shift)
+                } else {
+                    (tuning, self.voice_shift)
+                };
+                tracks.push(Track {
+                    chip,
+                    channel: number,
+                    name: channel.name,
+                    is_samples: channel.is_samples,
+                    tuning: own + shift,
+                    events: events(&channel.trace, own),
+                });
+            }
         }
         Transcript {
             tracks,

@@ -2,7 +2,7 @@
 
 use super::Waveform;
 use super::samples::Recorder;
-use super::trace::{Point, Trace};
+use super::trace::{Channel, ChipTracer, Point, Trace};
 use crate::analysis::sid_state::SidState;
 use crate::chips::sid::register::{self, VOICES};
 use crate::log::Write;
@@ -64,39 +64,6 @@ impl Tracer {
             volume: 0,
             volume_at: origin,
         }
-    }
-
-    pub fn hear(&mut self, write: &Write) {
-        self.advance_to(write.cycle);
-        let changed = self.state.write(write);
-        if write.register == register::MODE_VOLUME {
-            self.hold_volume(write.cycle);
-            let level = f32::from(self.state.volume()) / f32::from(register::VOLUME);
-            self.samples.hear(self.elapsed(write.cycle), level);
-        }
-        let Some((voice, offset)) = register::of_voice(write.register) else {
-            return;
-        };
-        let is_frequency = offset <= register::FREQUENCY_HIGH;
-        if is_frequency || (offset == register::CONTROL && changed != 0) {
-            let burst = self.voices[voice].burst.get_or_insert(Burst {
-                start: write.cycle,
-                strikes: false,
-                bytes: [false; 2],
-            });
-            if is_frequency {
-                burst.bytes[usize::from(offset)] = true;
-            } else if !burst.strikes && changed & write.value & register::GATE != 0 {
-                (burst.start, burst.strikes) = (write.cycle, true);
-            }
-        }
-    }
-
-    /// The traces of the voices, and that of the samples.
-    pub fn finish(mut self, end: Cycle) -> ([Trace; VOICES], Trace) {
-        self.advance_to(end);
-        let samples = self.samples.finish(end.max(self.origin) - self.origin);
-        (self.voices.map(|voice| voice.trace), samples)
     }
 
     fn advance_to(&mut self, now: Cycle) {
@@ -179,6 +146,46 @@ impl Tracer {
 
     fn seconds(&self, at: Cycle) -> Seconds {
         self.clock.seconds(self.elapsed(at))
+    }
+}
+
+impl ChipTracer for Tracer {
+    fn hear(&mut self, write: &Write) {
+        self.advance_to(write.cycle);
+        let changed = self.state.write(write);
+        if write.register == register::MODE_VOLUME {
+            self.hold_volume(write.cycle);
+            let level = f32::from(self.state.volume()) / f32::from(register::VOLUME);
+            self.samples.hear(self.elapsed(write.cycle), level);
+        }
+        let Some((voice, offset)) = register::of_voice(write.register) else {
+            return;
+        };
+        let is_frequency = offset <= register::FREQUENCY_HIGH;
+        if is_frequency || (offset == register::CONTROL && changed != 0) {
+            let burst = self.voices[voice].burst.get_or_insert(Burst {
+                start: write.cycle,
+                strikes: false,
+                bytes: [false; 2],
+            });
+            if is_frequency {
+                burst.bytes[usize::from(offset)] = true;
+            } else if !burst.strikes && changed & write.value & register::GATE != 0 {
+                (burst.start, burst.strikes) = (write.cycle, true);
+            }
+        }
+    }
+
+    fn finish(mut self: Box<Self>, end: Cycle) -> Vec<Channel> {
+        self.advance_to(end);
+        let channel = |trace, is_samples| Channel {
+            trace,
+            name: None,
+            is_samples,
+        };
+        let samples = self.samples.finish(end.max(self.origin) - self.origin);
+        let voices = self.voices.map(|voice| channel(voice.trace, false));
+        voices.into_iter().chain([channel(samples, true)]).collect()
     }
 }
 

@@ -1,7 +1,23 @@
 //! What a voice does over time, in terms that suit any sound chip.
 
 use super::Waveform;
-use crate::time::{Cents, Seconds};
+use crate::log::Write;
+use crate::time::{Cents, Cycle, Seconds};
+
+/// Turns the writes to one chip into traces.
+pub trait ChipTracer {
+    fn hear(&mut self, write: &Write);
+
+    /// In the order in which `--mute` counts.
+    fn finish(self: Box<Self>, end: Cycle) -> Vec<Channel>;
+}
+
+pub struct Channel {
+    pub trace: Trace,
+    /// Where the chip has more than a number for it.
+    pub name: Option<&'static str>,
+    pub is_samples: bool,
+}
 
 /// A voice's state, which holds until the next point.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -12,9 +28,9 @@ pub struct Point {
     pub waveform: Waveform,
     /// Amplitude, from 0 to 1.
     pub level: f32,
-    /// Whether the note has yet to be let go. Always, on a chip with no gate.
+    /// Whether the note has yet to be let go. On a chip with no gate, whether it sounds.
     pub is_held: bool,
-    /// Whether an attack begins here. Never, on a chip with no gate.
+    /// Whether an attack begins here. After a rest, a held note needs none.
     pub is_struck: bool,
 }
 

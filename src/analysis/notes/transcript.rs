@@ -5,7 +5,7 @@ use crate::time::{Cents, Seconds, Tick};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Transcript {
-    /// For each chip, its voices and then its samples. A track may have no events.
+    /// For each chip, its voices and then any samples. A track may have no events.
     pub tracks: Vec<Track>,
     /// How far the voices sound above their written notes.
     pub tuning: Cents,
@@ -26,6 +26,8 @@ pub struct Track {
     pub chip: usize,
     /// As `--mute` counts, but from 0: the voices, then the samples.
     pub channel: usize,
+    /// Where the chip has more than a number for it.
+    pub name: Option<&'static str>,
     pub is_samples: bool,
     /// How far this track sounds above its written notes.
     pub tuning: Cents,

@@ -107,7 +107,10 @@ fn players(arrangement: &Arrangement) -> Vec<Player> {
 fn name(track: &Track, has_chips: bool) -> String {
     let (chip, voice) = (track.chip + 1, track.channel + 1);
     match (has_chips, track.is_samples) {
-        (false, false) => format!("Voice {voice}"),
+        (false, false) => match track.name {
+            Some(name) => format!("Voice {voice} ({name})"),
+            None => format!("Voice {voice}"),
+        },
         (false, true) => "Samples".into(),
         (true, false) => format!("SID {chip} voice {voice}"),
         (true, true) => format!("SID {chip} samples"),

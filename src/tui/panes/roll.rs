@@ -7,8 +7,8 @@ use ratatui::text::{Line, Span};
 
 use super::dots::Dots;
 use super::voices::Scene;
+use crate::audio::SAMPLE_CHANNEL;
 use crate::pitch::Note;
-use crate::tui::chip::SAMPLE_CHANNEL;
 
 const OCTAVE: usize = 12;
 const MIDDLE_C: usize = 60;
@@ -16,6 +16,7 @@ const MIDDLE_C: usize = 60;
 pub fn draw(scene: &Scene, frame: &mut Frame, area: Rect) {
     let [body, legend] = Layout::vertical([Fill(1), Length(1)]).areas(area);
     let [names, roll, heads] = Layout::horizontal([Length(3), Fill(1), Length(1)]).areas(body);
+    // The fourth channel has no pitch on either computer.
     let notes = scene.voices.iter().take(SAMPLE_CHANNEL);
     let notes = notes.flat_map(|voice| scene.note(voice) + Span::raw(" "));
     frame.render_widget(Line::from_iter(notes), legend);

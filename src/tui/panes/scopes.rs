@@ -6,8 +6,9 @@ use ratatui::text::{Line, Span, Text};
 
 use super::dots::Dots;
 use super::voices::Scene;
+use crate::audio::SAMPLE_CHANNEL;
 use crate::time::Seconds;
-use crate::tui::chip::{SAMPLE_CHANNEL, Voice};
+use crate::tui::chip::Voice;
 use crate::tui::trace::{extremes, triggered};
 
 const LABEL_WIDTH: u16 = 12;
@@ -17,12 +18,12 @@ const DOTS_A_PERIOD: f64 = 12.0;
 
 pub fn draw(scene: &Scene, frame: &mut Frame, area: Rect) {
     // Only the first chip has scopes. The voices of others get a line each.
-    let (first, others) = scene
-        .voices
-        .split_at(SAMPLE_CHANNEL.min(scene.voices.len()));
+    let (first, others) = scene.voices_by_chip();
+    let has_samples = first.len() <= SAMPLE_CHANNEL;
     let rows = area.height.saturating_sub(others.len() as u16);
     let voices = first.len().max(1) as u16;
-    let height = (rows.saturating_sub((rows / 7).max(1)) / voices).max(1);
+    let for_samples = if has_samples { (rows / 7).max(1) } else { 0 };
+    let height = (rows.saturating_sub(for_samples) / voices).max(1);
     let mut top = area.y;
     let mut lane = |height| {
         top += height;
@@ -44,15 +45,17 @@ pub fn draw(scene: &Scene, frame: &mut Frame, area: Rect) {
             Some(voice),
         );
     }
-    let name = if scene.is_muted(SAMPLE_CHANNEL) {
-        "muted"
-    } else {
-        "samples"
-    };
-    let label =
-        Line::from(scene.number(SAMPLE_CHANNEL)) + Span::styled(name, scene.app.theme.quiet);
-    let rest = lane(rows.saturating_sub(height * voices));
-    scope(scene, frame, rest, label.into(), SAMPLE_CHANNEL, None);
+    if has_samples {
+        let name = if scene.is_muted(SAMPLE_CHANNEL) {
+            "muted"
+        } else {
+            "samples"
+        };
+        let label =
+            Line::from(scene.number(SAMPLE_CHANNEL)) + Span::styled(name, scene.app.theme.quiet);
+        let rest = lane(rows.saturating_sub(height * voices));
+        scope(scene, frame, rest, label.into(), SAMPLE_CHANNEL, None);
+    }
     for (index, voice) in others.iter().enumerate() {
         let mut line = scene.summary(voice);
         if voice.channel == 0 {

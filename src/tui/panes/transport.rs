@@ -97,7 +97,9 @@ fn total(app: &App, span: analysis::Span, ending: Option<&Ending>) -> String {
 fn settings(app: &App, hardware: bool) -> String {
     let mut words = Vec::new();
     if let Some(key) = app.subject().filter(|_| hardware) {
-        let (rendition, model) = (app.rendition(key), app.model(key));
+        let rendition = app.rendition(key);
+        let names = app.library.tune(key).hardware.chip_names(rendition);
+        let model = names.into_iter().next().unwrap_or_default();
         words.push(match (rendition.standard, rendition.pitch) {
             (tempo, pitch) if tempo == pitch => format!("{tempo} {model}"),
             (tempo, pitch) => format!("{tempo} tempo, {pitch} pitch, {model}"),

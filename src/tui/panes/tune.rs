@@ -138,8 +138,14 @@ fn lengths(app: &App, key: TuneKey) -> Line<'static> {
 }
 
 fn chip(app: &App, key: TuneKey) -> Line<'static> {
+    let hardware = &app.library.tune(key).hardware;
+    if hardware.sids().is_empty() {
+        let (computer, names) = (hardware.computer(), hardware.chip_names(app.rendition(key)));
+        let label = Span::styled(format!("{:<6}", "Chip"), app.theme.heading);
+        return Line::from(label) + Span::raw(format!(" {} of the {computer}", names.concat()));
+    }
     let mut line = choice(app, "Chip", MODELS, app.model(key));
-    if let count @ 2.. = app.library.tune(key).hardware.chip_count() {
+    if let count @ 2.. = hardware.chip_count() {
         line.push_span(format!(" {count} chips"));
     }
     line

@@ -34,6 +34,12 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// The voices of the first chip, and those of the others.
+    pub fn voices_by_chip(&self) -> (&[Voice], &[Voice]) {
+        self.voices
+            .split_at(self.voices.len() / self.tune.hardware.chip_count())
+    }
+
     pub fn is_muted(&self, channel: usize) -> bool {
         self.app.preferences.mutes.is_muted(channel)
     }

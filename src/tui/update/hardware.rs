@@ -4,7 +4,7 @@ use super::measure_list;
 use crate::album::SidModel;
 use crate::audio::Mutes;
 use crate::player::Command;
-use crate::tui::app::Switch;
+use crate::tui::app::{Notice, Switch};
 use crate::tui::{App, Effect};
 
 pub fn switch_standard(app: &mut App) -> Vec<Effect> {
@@ -36,6 +36,11 @@ pub fn choose_switch(app: &mut App) {
 }
 
 pub fn switch_chip(app: &mut App) -> Vec<Effect> {
+    let tune = app.subject().map(|key| app.library.tune(key));
+    if let Some(reason) = tune.and_then(|tune| tune.hardware.why_no_model()) {
+        app.notice = Some(Notice::News(format!("No change: {reason}")));
+        return Vec::new();
+    }
     app.preferences.model = app.subject().map(|key| match app.model(key) {
         SidModel::Mos6581 => SidModel::Mos8580,
         SidModel::Mos8580 => SidModel::Mos6581,

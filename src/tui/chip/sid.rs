@@ -1,45 +1,14 @@
-//! What a sound chip's registers mean. Nothing else on the screen knows one chip from another.
+//! The SID's registers.
 
-use crate::album::{SidChip, Tune};
+use super::{RegisterTable, Voice};
+use crate::album::SidChip;
 use crate::audio::ChipState;
 use crate::chips::sid::Frequency;
 use crate::chips::sid::register::*;
-use crate::pitch::Pitch;
-use crate::time::{Hertz, Standard};
+use crate::time::Clock;
 
-/// The scope and mute key of samples, which come after those of the voices.
-pub const SAMPLE_CHANNEL: usize = VOICES;
-
-#[derive(Clone, Copy)]
-pub struct Voice {
-    /// Its mute key, from 0. Voices of different chips share one.
-    pub channel: usize,
-    pub waveform: &'static str,
-    /// The envelope, from 0 to 1.
-    pub level: f64,
-    /// Whether the note is held, and not yet released.
-    pub held: bool,
-    /// Its frequency as a share of the chip's clock, if it is sounding and has a pitch.
-    tone: Option<f64>,
-}
-
-impl Voice {
-    pub fn hertz(&self, tune: &Tune, standard: Standard) -> Option<Hertz> {
-        Some(Hertz(self.tone? * tune.clock(standard).hertz().0))
-    }
-
-    pub fn pitch(&self, tune: &Tune, heard_on: Standard) -> Option<Pitch> {
-        Pitch::of(
-            self.hertz(tune, tune.standard)?,
-            self.hertz(tune, heard_on)?,
-        )
-    }
-}
-
-/// Every voice of every chip. Chips that have no state yet are at rest.
-pub fn voices(tune: &Tune, states: &[ChipState]) -> Vec<Voice> {
-    let clock = tune.clock(tune.standard);
-    let voice = |state: &ChipState, channel| {
+pub fn voices(state: &ChipState, clock: Clock) -> Vec<Voice> {
+    let voice = |channel| {
         let control = byte(state, channel, CONTROL);
         let level = state.levels[channel];
         let pitched = control & WAVEFORM != 0 && control & (NOISE | TEST) == 0;
@@ -52,11 +21,7 @@ pub fn voices(tune: &Tune, states: &[ChipState]) -> Vec<Voice> {
             tone: (pitched && level > 0).then(|| hertz.0 / clock.hertz().0),
         }
     };
-    let states =
-        (0..tune.hardware.sids().len()).map(|chip| states.get(chip).copied().unwrap_or_default());
-    states
-        .flat_map(|state| (0..VOICES).map(move |channel| voice(&state, channel)))
-        .collect()
+    (0..VOICES).map(voice).collect()
 }
 
 fn waveform(control: u8) -> &'static str {
@@ -75,26 +40,14 @@ fn waveform(control: u8) -> &'static str {
     }
 }
 
-/// One chip's registers, in hexadecimal.
-pub struct RegisterTable {
-    pub heading: String,
-    pub voices: Vec<String>,
-    /// The registers that belong to no voice, each with its name.
-    pub shared: Vec<(&'static str, String)>,
-}
-
-pub fn register_tables(tune: &Tune, states: &[ChipState]) -> Vec<RegisterTable> {
-    let table = |(index, chip): (usize, &SidChip)| {
-        let state = states.get(index).copied().unwrap_or_default();
-        RegisterTable {
-            heading: format!("${:04X}  Freq  Width  Ctrl  ADSR  Env", chip.address),
-            voices: (0..VOICES)
-                .map(|voice| voice_registers(&state, voice))
-                .collect(),
-            shared: shared_registers(&state),
-        }
-    };
-    tune.hardware.sids().iter().enumerate().map(table).collect()
+pub fn table(chip: &SidChip, state: &ChipState) -> RegisterTable {
+    RegisterTable {
+        heading: format!("${:04X}  Freq  Width  Ctrl  ADSR  Env", chip.address),
+        voices: (0..VOICES)
+            .map(|voice| voice_registers(state, voice))
+            .collect(),
+        shared: shared_registers(state),
+    }
 }
 
 fn voice_registers(state: &ChipState, voice: usize) -> String {
