@@ -159,6 +159,9 @@ impl Ear {
     }
 
     fn why_silent(&self) -> NoOnset {
+        if let Some(fault) = self.performance.machine().loading_trouble() {
+            return fault.into();
+        }
         match self.audibility.sounds() {
             [] => NoOnset::Silent(self.audibility.silence()),
             _ => NoOnset::OnlyNoise,

@@ -14,13 +14,13 @@ use crate::time::Seconds;
 
 /// How long a program is left alone. The slowest that are known take 18 s to unpack.
 const PATIENCE: Seconds = Seconds(30.0);
-/// Tried in turn on a silent program, twice, since an intro may lead to a title screen.
-const NUDGES: [&str; 8] = [
-    "space", "fire2", "fire1", "f1", "space", "fire2", "fire1", "f1",
-];
+/// Tried in turn on a silent program. Cracked games ask "trainers? (y/n)", or "high scores or trainer?".
+const NUDGE_KEYS: [&str; 8] = ["space", "fire2", "fire1", "f1", "n", "h", "return", "y"];
+/// Three rounds, since an intro may lead to such a question, and that to a title screen.
+const NUDGES: usize = 3 * NUDGE_KEYS.len();
 const NUDGE_HOLD: Seconds = Seconds(0.25);
 /// From one nudge to the next.
-const NUDGE_PERIOD: Seconds = Seconds(5.0);
+const NUDGE_PERIOD: Seconds = Seconds(3.0);
 
 /// Why a program gives no tune, or none as it stands.
 #[derive(Debug, thiserror::Error)]
@@ -36,7 +36,7 @@ pub enum Unplayed {
     #[error(transparent)]
     Stopped(NoOnset),
     #[error(
-        "the program is silent for {after}, though space, fire and F1 were tried: {cause}; --keys presses others"
+        "the program is silent for {after}, though space, fire, F1 and a few keys more were tried: {cause}; --keys presses others"
     )]
     Silent { after: Seconds, cause: NoOnset },
     #[error("the program is silent for {after} with these keys: {cause}")]
@@ -113,7 +113,7 @@ fn hear_named(launch: &Launch, options: &Options) -> Result<(Tune, Opening), Unp
 fn hear(launch: &Launch, options: &Options) -> Result<(Tune, Opening), Unplayed> {
     let (keys, after) = match &options.keys {
         Some(keys) => (Some(keys.clone()), keys.length() + PATIENCE),
-        None => (nudges(NUDGES.len()), nudge_time(NUDGES.len() + 1)),
+        None => (nudges(NUDGES), nudge_time(NUDGES + 1)),
     };
     let trial = running(launch, keys.as_ref(), options);
     let onset = find_onset(&trial, launch.standard, after).map_err(|cause| match cause {
@@ -125,7 +125,7 @@ fn hear(launch: &Launch, options: &Options) -> Result<(Tune, Opening), Unplayed>
     // The sound may begin within the frame in which a key goes down.
     let clock = trial.clock(launch.standard);
     let heard_by = onset.after + clock.seconds(clock.frame());
-    let needed = (0..NUDGES.len()).filter(|&nudge| nudge_time(nudge) <= heard_by);
+    let needed = (0..NUDGES).filter(|&nudge| nudge_time(nudge) <= heard_by);
     let keys = options.keys.clone().or_else(|| nudges(needed.count()));
     let mut tune = running(launch, keys.as_ref(), options);
 
@@ -150,7 +150,7 @@ fn nudge_time(nudge: usize) -> Seconds {
 fn nudges(count: usize) -> Option<Script> {
     let mut script = Script::default();
     let mut text = String::new();
-    for (nudge, key) in NUDGES.iter().enumerate().take(count) {
+    for (nudge, key) in NUDGE_KEYS.iter().cycle().enumerate().take(count) {
         let pause = nudge_time(nudge) - script.length();
         text += &format!("{{wait {}}}{{{key} {}}}", pause.0, NUDGE_HOLD.0);
         script = text.parse().ok()?;

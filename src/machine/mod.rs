@@ -153,7 +153,7 @@ impl Machine {
                 return self.check_serial_lines().map(|()| stop);
             }
             if !self.serve_firmware()? {
-                return Err(self.missing_file().unwrap_or_else(|| self.explain_jam()));
+                return Err(self.loading_trouble().unwrap_or_else(|| self.explain_jam()));
             }
             if Some(self.cpu.pc) == breakpoint {
                 return Ok(Stop::Breakpoint);

@@ -81,8 +81,14 @@ fn an_unpackers_noise_is_not_the_start() {
 }
 
 #[test]
-fn space_fire_and_f1_are_tried_on_a_silent_program() {
-    for (driven, port, pin) in [(0x7F, 1, 4), (0xFF, 0, 4), (0xFF, 1, 4), (0xFE, 1, 4)] {
+fn space_fire_f1_and_n_are_tried_on_a_silent_program() {
+    for (driven, port, pin) in [
+        (0x7F, 1, 4),
+        (0xFF, 0, 4),
+        (0xFF, 1, 4),
+        (0xFE, 1, 4),
+        (0xEF, 1, 7),
+    ] {
         assert_starts_with_a4(&program(&[&until_low(driven, port, pin), &note(A4)]), "");
     }
 }
@@ -95,6 +101,26 @@ fn a_program_that_stays_silent_or_jams_gets_one_line_with_the_cause() {
         .in_one_line();
     let jammed = program(&[&[JAM]]).run("list game", 1);
     jammed.says(&["game", "jammed at $080E"]).in_one_line();
+}
+
+#[test]
+fn a_boot_file_that_hooks_the_closing_of_files_starts_itself() {
+    let boot = [&[0x2C, 0x03, 0x34, 0x03, 0, 0, 0, 0, 0, 0][..], &note(A4)].concat();
+    assert_starts_with_a4(&holding(&D64::of(b"DISK", &[(b"BOOT", &boot)]).g64()), "");
+}
+
+#[test]
+fn a_silent_program_that_missed_a_file_names_it() {
+    // SETLFS 1, 8, 1; SETNAM to the one letter at $0806, which is the SYS line's "2"; LOAD.
+    let load = [
+        0xA9, 1, 0xA2, 8, 0xA0, 1, 0x20, 0xBA, 0xFF, 0xA9, 1, 0xA2, 0x06, 0xA0, 0x08, 0x20, 0xBD,
+        0xFF, 0xA9, 0, 0x20, 0xD5, 0xFF,
+    ];
+    let disk = D64::of(b"DISK", &[(b"BOOT", &sys_prg(&[&load, STAY].concat()))]);
+    holding(&disk.g64())
+        .run("list game", 1)
+        .says(&["\"2\""])
+        .in_one_line();
 }
 
 #[test]

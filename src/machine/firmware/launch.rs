@@ -14,6 +14,7 @@ const RESET_VECTOR: u16 = 0xFFFC;
 const CHRIN: u16 = 0xFFCF;
 const LOAD: u16 = 0xFFD5;
 const STOP: u16 = 0xFFE1;
+const CLALL: u16 = 0xFFE7;
 const JAM: u8 = 0x02;
 
 /// The jump table's entries for the serial bus, and the service behind each.
@@ -78,6 +79,10 @@ impl Machine {
         let hooks = |machine: &Self| HOOKS.map(|range| machine.ram()[range].to_vec());
         let (before, text) = (hooks(self), self.pointer(kernal::PROGRAM_START));
         self.load(program.address, &program.bytes);
+        if hooks(self) != before {
+            // BASIC closes all files after a LOAD, through a vector that may now be the program's.
+            self.push_word(CLALL - 1);
+        }
         if hooks(self) != before || self.variable(kernal::KEYS_WAITING) != 0 {
             return Ok(());
         }

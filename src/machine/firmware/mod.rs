@@ -93,7 +93,7 @@ impl Machine {
             kernal::CHROUT => self.write_device(a),
             kernal::LOAD => self.load_file()?,
 
-            kernal::AT_PROMPT => self.missing_file().map_or(Ok(BRIEF), Err)?,
+            kernal::AT_PROMPT => self.loading_trouble().map_or(Ok(BRIEF), Err)?,
             kernal::ENTER_LINE => self.enter_line(),
             kernal::RELINK => self.relink(),
             kernal::NEXT_STATEMENT => self.next_statement(),

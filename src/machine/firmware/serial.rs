@@ -68,9 +68,9 @@ impl Machine {
         self.firmware.drive.insert(volume);
     }
 
-    /// The file that the program last asked for, if it is not there or cannot be read. That is not
-    /// a fault by itself, since a game may do without its high scores, but it explains one.
-    pub fn missing_file(&self) -> Option<Fault> {
+    /// What the drive last could not do. That is not a fault by itself, since a game may do
+    /// without its high scores, but it explains one, or a silence.
+    pub fn loading_trouble(&self) -> Option<Fault> {
         let refusal = self.firmware.drive.last_refusal()?;
         Some(self.fault_for(refusal.clone()))
     }

@@ -15,6 +15,8 @@ impl Drive {
             | [b'U', b'3'..=b'8' | b'C'..=b'H', ..]
             | [b'&', ..] => return Err(Refusal::DriveCode),
             [b'M', b'-', b'R', _, _, rest @ ..] => {
+                // A fast loader looks for a 1541's ROM, and gives up on finding none.
+                self.refused = Some((Refusal::DriveCode, 0));
                 let count = match rest {
                     [] | [b'\r'] => 1,
                     [count, ..] => usize::from(count.wrapping_sub(1)) + 1,
