@@ -1,7 +1,8 @@
 //! Assembles the project's own 6502 code.
 //!
 //! Each program becomes `$OUT_DIR/NAME.rs`, to be `include!`d in a module. It defines `BYTES`,
-//! and a `u16` constant for each top-level symbol that the source spells in capitals.
+//! and a `u16` constant for each top-level symbol that the source spells in capitals. `SYMBOLS`
+//! lists those by name.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -14,7 +15,8 @@ const INSTRUCTION_SET: &str = "src/machine/asm/6502.asm";
 
 /// Each program's name and its source, which may include others from its own folder.
 const PROGRAMS: &[(&str, &str)] = &[
-    ("kernal", "src/machine/asm/kernal.asm"),
+    ("kernal", "src/machine/asm/c64.asm"),
+    ("vic20_kernal", "src/machine/asm/vic20.asm"),
     ("sid_driver", "src/machine/asm/sid_driver.asm"),
     ("demo", "tunes/demo/game.asm"),
     ("test_unpacker", "tests/games/asm/unpacker.asm"),
@@ -58,6 +60,7 @@ fn assemble(sources: &[&str], stem: &Path) -> Result<(), Box<dyn Error>> {
         "pub const BYTES: &[u8; {}] = include_bytes!({binary:?});\n",
         bytes.len()
     );
+    let mut symbols = String::new();
     for line in decls.symbols.format_default(&decls, &defs).lines() {
         if let Some((name, value)) = line.split_once(" = ")
             && name
@@ -65,8 +68,13 @@ fn assemble(sources: &[&str], stem: &Path) -> Result<(), Box<dyn Error>> {
                 .all(|letter| matches!(letter, 'A'..='Z' | '0'..='9' | '_'))
         {
             writeln!(module, "pub const {name}: u16 = {value};")?;
+            write!(symbols, "({name:?}, {value}),")?;
         }
     }
+    writeln!(
+        module,
+        "#[allow(dead_code)] pub const SYMBOLS: &[(&str, u16)] = &[{symbols}];"
+    )?;
     fs::write(binary, bytes)?;
     Ok(fs::write(stem.with_extension("rs"), module)?)
 }

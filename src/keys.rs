@@ -4,6 +4,7 @@ use std::ops::BitOr;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use crate::computer::Computer;
 use crate::time::Seconds;
 
 /// How long a key is down, and then up: several frames, for programs that debounce.
@@ -20,6 +21,18 @@ const MATRIX: [&str; 8] = [
     "+ p l - . : @ ,",
     "£ * ; home right-shift = ^ /",
     "1 _ ctrl 2 space commodore q stop",
+];
+
+/// The same keys on a VIC-20: a line for each pin of VIA 2's port B, a name for each pin of port A.
+const VIC20_MATRIX: [&str; 8] = [
+    "1 3 5 7 9 + £ del",
+    "_ w r y i p * return",
+    "ctrl a d g j l ; cursor-right",
+    "stop shift x v n , / cursor-down",
+    "space z c b m . right-shift f1",
+    "commodore s f h k : = f3",
+    "q e t u o @ ^ f5",
+    "2 4 6 8 0 - home f7",
 ];
 
 /// What Shift makes of a key.
@@ -52,6 +65,20 @@ pub struct Pressed {
     pub keys: u64,
     /// Port 1 and port 2: up, down, left, right and fire, from bit 0.
     pub joysticks: [u8; 2],
+}
+
+impl Pressed {
+    /// Gives the keys, which are numbered as on a C64, the numbers that they have on a computer.
+    pub fn wired_for(self, computer: Computer) -> Self {
+        if computer == Computer::C64 || self.keys == 0 {
+            return self;
+        }
+        let is_down = |name| key(name).is_some_and(|key| key.keys & self.keys != 0);
+        let keys = (names(computer).enumerate())
+            .map(|(number, name)| u64::from(is_down(name)) << number)
+            .sum();
+        Self { keys, ..self }
+    }
 }
 
 impl BitOr for Pressed {
@@ -187,18 +214,22 @@ fn typed(character: char) -> Option<Pressed> {
     }
 }
 
-fn names() -> impl Iterator<Item = &'static str> {
-    MATRIX.iter().flat_map(|line| line.split(' '))
+fn names(computer: Computer) -> impl Iterator<Item = &'static str> {
+    let matrix = match computer {
+        Computer::C64 => &MATRIX,
+        Computer::Vic20(_) => &VIC20_MATRIX,
+    };
+    matrix.iter().flat_map(|line| line.split(' '))
 }
 
 /// What is written on a key, by its number.
-pub fn name(number: u8) -> &'static str {
-    names().nth(number.into()).unwrap_or_default()
+pub fn name(computer: Computer, number: u8) -> &'static str {
+    names(computer).nth(number.into()).unwrap_or_default()
 }
 
 fn key(name: &str) -> Option<Pressed> {
     Some(Pressed {
-        keys: 1 << names().position(|known| known == name)?,
+        keys: 1 << names(Computer::C64).position(|known| known == name)?,
         ..Pressed::default()
     })
 }

@@ -3,5 +3,6 @@
 pub mod cia;
 pub mod cpu;
 pub mod sid;
+pub mod via;
 pub mod vic;
 pub mod vic20;

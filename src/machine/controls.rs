@@ -1,4 +1,4 @@
-//! The keyboard and joysticks, which are switches on CIA 1's ports.
+//! The keyboard and joysticks, which are switches on the ports of CIA 1 or of the VIAs.
 
 use std::sync::Arc;
 
@@ -20,23 +20,31 @@ impl Controls {
         if port > cia::PORT_B {
             return read;
         }
+        let (pressed, until) = self.pressed(at);
+        let [first, second] = pressed.joysticks;
+        let pins = pulled_down(pressed.keys, cia.port_a() & !second, cia.port_b() & !first);
+        (pins[usize::from(port)], until.min(read.1))
+    }
+
+    /// What is pressed, and until when.
+    pub fn pressed(&self, at: Cycle) -> (Pressed, Cycle) {
         let (past, future) = (self.changes).split_at(self.changes.partition_point(|c| c.0 <= at));
         let pressed = past.last().map_or(Pressed::default(), |change| change.1);
-        let pins = pulled_down(pressed, cia.port_a(), cia.port_b());
-        let steady_until = future.first().map_or(read.1, |change| change.0.min(read.1));
-        (pins[usize::from(port)], steady_until)
+        (
+            pressed,
+            future.first().map_or(Cycle(u64::MAX), |change| change.0),
+        )
     }
 }
 
-/// A joystick grounds a pin, and a key joins a pin of each port, so that a low one wins.
-fn pulled_down(pressed: Pressed, a: u8, b: u8) -> [u8; 2] {
-    let (a, b) = (a & !pressed.joysticks[1], b & !pressed.joysticks[0]);
-    let mut pins = [a, b];
-    for (line, keys) in pressed.keys.to_le_bytes().into_iter().enumerate() {
-        if keys & !b != 0 {
+/// A key joins a pin of each port, so that a low one wins.
+pub(super) fn pulled_down(matrix: u64, lines: u8, sense: u8) -> [u8; 2] {
+    let mut pins = [lines, sense];
+    for (line, keys) in matrix.to_le_bytes().into_iter().enumerate() {
+        if keys & !sense != 0 {
             pins[0] &= !(1 << line);
         }
-        if a >> line & 1 == 0 {
+        if lines >> line & 1 == 0 {
             pins[1] &= !keys;
         }
     }
@@ -49,7 +57,7 @@ impl Machine {
         let mut changes = self.board.controls.changes.to_vec();
         let mut at = (changes.last()).map_or(self.now(), |last| last.0.max(self.now()));
         for hold in script.holds() {
-            changes.push((at, hold.pressed));
+            changes.push((at, hold.pressed.wired_for(self.computer)));
             at += self.clock.cycles(hold.time);
         }
         changes.push((at, Pressed::default()));

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::kernal;
+use super::{kernal, vic20_kernal};
+use crate::computer::Expansion;
 use crate::media::{Bank, CartridgeLines, ROM_SIZE};
 use crate::roms::Roms;
 use crate::time::Cycle;
@@ -46,6 +47,8 @@ pub(super) struct Memory {
     charge: u8,
     /// When the floating pins fall to 0.
     pub discharge: Cycle,
+    /// In a VIC-20, which has no port, a bit for each KiB of RAM that is fitted.
+    fitted: Option<u64>,
 }
 
 impl Memory {
@@ -65,9 +68,53 @@ impl Memory {
             port_output: 0,
             charge: 0,
             discharge: NEVER,
+            fitted: None,
         };
         memory.write_port(Cycle(0), 0, 0);
         memory
+    }
+
+    pub fn vic20(expansion: Expansion) -> Self {
+        const BUILT_IN: u64 = 0xF1;
+        let (fitted, diverted) = match expansion {
+            Expansion::None => (BUILT_IN, 0x0EFD),
+            Expansion::ThreeK => (BUILT_IN | 0x0E, 0x0EFC),
+            Expansion::Large => (BUILT_IN | 0xFFFF_FF00, 0x0E01),
+        };
+        let mut memory = Self {
+            offsets: [0; 16],
+            diverted,
+            fitted: Some(fitted),
+            ..Self::new()
+        };
+        for address in 0..=u16::MAX {
+            // Where nothing answers, the bus still holds the address's high byte.
+            let open_bus = (address >> 8) as u8;
+            *memory.ram_mut(address) = if memory.is_fitted(address) {
+                0
+            } else {
+                open_bus
+            };
+        }
+        memory.bytes[BASIC..CHARACTERS].copy_from_slice(vic20_kernal::BYTES);
+        memory.show(0x8..0x9, CHARACTERS);
+        memory.show(0x9..0xA, SIZE);
+        memory.show(0xC..0x10, BASIC);
+        memory
+    }
+
+    /// Whether this is RAM of a VIC-20. Writes to it may be diverted for a gap in the same block.
+    pub fn is_fitted(&self, address: u16) -> bool {
+        self.fitted
+            .is_some_and(|fitted| fitted >> (address >> 10) & 1 != 0)
+    }
+
+    /// Sets the byte that the processor reads at an address, even in ROM.
+    pub fn burn(&mut self, address: u16, value: u8) {
+        let offset = self.offsets[usize::from(address >> 12)];
+        if let Some(byte) = self.bytes.get_mut(offset as usize + usize::from(address)) {
+            *byte = value;
+        }
     }
 
     pub fn fit(&mut self, roms: &Roms) {
@@ -127,8 +174,16 @@ impl Memory {
         &mut self.bytes[usize::from(address)]
     }
 
-    /// Bytes past the end of memory are dropped, and so are any that fall on the port.
+    /// Bytes past the end of memory are dropped, and so are any that fall on the port or on missing RAM.
     pub fn load(&mut self, address: u16, bytes: &[u8]) {
+        if self.fitted.is_some() {
+            for (address, &byte) in (address..=u16::MAX).zip(bytes) {
+                if self.is_fitted(address) {
+                    *self.ram_mut(address) = byte;
+                }
+            }
+            return;
+        }
         let port = [self.bytes[0], self.bytes[1]];
         let start = usize::from(address);
         let length = bytes.len().min(RAM_SIZE - start);

@@ -1,4 +1,4 @@
-//! A Commodore 64 with no screen, and the performance of a tune on it.
+//! A Commodore 64 or VIC-20 with no screen, and the performance of a tune on it.
 
 mod board;
 mod calls;
@@ -18,13 +18,19 @@ mod kernal {
     include!(concat!(env!("OUT_DIR"), "/kernal.rs"));
 }
 
+#[allow(dead_code, reason = "the host knows most of its symbols by the C64's")]
+mod vic20_kernal {
+    include!(concat!(env!("OUT_DIR"), "/vic20_kernal.rs"));
+}
+
 pub use fault::Fault;
 pub use performance::Performance;
 pub use sid_file::bank_for;
 pub use trial::{memories_once_unpacked, memory_after, starts_to_play};
 
-use crate::album::SidChip;
+use crate::album::{Hardware, SidChip};
 use crate::chips::cpu::{Bus, Cpu, Flags, Next};
+use crate::computer::Computer;
 use crate::log::Write;
 use crate::recipe::Registers;
 use crate::time::{Clock, Cycle, Seconds, Standard};
@@ -47,6 +53,7 @@ pub struct Machine {
     firmware: firmware::Firmware,
     idle: IdleWatch,
     skips_idle: bool,
+    computer: Computer,
     standard: Standard,
     clock: Clock,
     /// What a fault's time is counted from.
@@ -57,23 +64,35 @@ impl Machine {
     /// The stack pointer of a program that BASIC has started with SYS.
     const STACK_AT_SYS: u8 = 0xF6;
 
-    /// Switches a machine on and lets the KERNAL set it up. Interrupts are left masked.
+    /// Switches on a C64 with these SIDs.
     pub fn boot(standard: Standard, chips: &[SidChip]) -> Result<Self, Fault> {
+        Self::switch_on(standard, &Hardware::C64(chips.into()))
+    }
+
+    /// Switches a machine on and lets the KERNAL set it up. Interrupts are left masked.
+    pub fn switch_on(standard: Standard, hardware: &Hardware) -> Result<Self, Fault> {
+        let computer = hardware.computer();
         let mut machine = Self {
-            cpu: Cpu {
-                pc: kernal::POWER_ON,
-                ..Cpu::default()
+            cpu: Cpu::default(),
+            board: match computer {
+                Computer::C64 => Board::new(standard, hardware.sids()),
+                Computer::Vic20(expansion) => Board::vic20(standard, expansion),
             },
-            board: Board::new(standard, chips),
             firmware: firmware::Firmware::default(),
             idle: IdleWatch::default(),
             skips_idle: true,
+            computer,
             standard,
-            clock: Clock::c64(standard),
+            clock: computer.clock(standard),
             origin: Cycle(0),
         };
-        machine.load(kernal::IS_PAL, &[u8::from(standard == Standard::Pal)]);
-        machine.run(machine.clock.frame(), Some(kernal::READY))?;
+        let is_pal = machine.entry(kernal::IS_PAL);
+        machine
+            .board
+            .memory
+            .burn(is_pal, u8::from(standard == Standard::Pal));
+        machine.cpu.pc = machine.entry(kernal::POWER_ON);
+        machine.run(machine.clock.frame(), Some(machine.entry(kernal::READY)))?;
         machine.board.sound.writes.clear();
         Ok(machine)
     }
@@ -87,6 +106,10 @@ impl Machine {
         Cycle(self.board.now - self.idle.skipped)
     }
 
+    pub fn computer(&self) -> Computer {
+        self.computer
+    }
+
     pub fn clock(&self) -> Clock {
         self.clock
     }
@@ -96,7 +119,7 @@ impl Machine {
         self.skips_idle = skips;
     }
 
-    /// All 64 KiB, whatever is banked in. The first two bytes are the port's registers.
+    /// All 64 KiB, whatever is banked in. A C64's first two bytes are the port's registers.
     pub fn ram(&self) -> &[u8] {
         self.board.memory.ram()
     }
@@ -195,7 +218,7 @@ impl Machine {
         if !self.board.memory.is_rom(address) {
             return Fault::Jammed { address, after };
         }
-        if address != kernal::DEFAULT_BRK {
+        if address != self.entry(kernal::DEFAULT_BRK) {
             return Fault::MissingRom { address, after };
         }
         // Under Y, X, A and the status lies the address two bytes past the BRK.

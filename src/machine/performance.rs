@@ -51,7 +51,7 @@ impl Performance {
     /// Boots a machine and prepares the tune. The writes that takes are logged as tick 0.
     pub fn start(tune: &Tune, standard: Standard, log: &mut Log) -> Result<Self, Fault> {
         let recipe = &tune.recipe;
-        let mut machine = Machine::boot(standard, tune.hardware.sids())?;
+        let mut machine = Machine::switch_on(standard, &tune.hardware)?;
         machine.fit_roms(&recipe.roms)?;
         if let Drive::Sid(sid) = recipe.drive {
             SidDriver::new(sid).furnish(&mut machine);

@@ -1,4 +1,4 @@
-//! The SIDs as the processor sees them: writes are recorded, and a chip runs only to be read.
+//! The sound chips as the processor sees them: writes are recorded, and a SID runs only to be read.
 
 use crate::album::SidChip;
 use crate::chips::sid::DigitalSid;
@@ -66,6 +66,17 @@ impl Sound {
         let (_, socket) = self.select(address)?;
         socket.catch_up();
         Some(socket.chip.read(at, address as u8 & 0x1F))
+    }
+
+    /// Logs a write to a VIC-20's sound registers.
+    pub fn write_vic(&mut self, cycle: Cycle, register: u8, value: u8) {
+        self.writes.push(Write {
+            cycle,
+            tick: Tick(0),
+            chip: 0,
+            register,
+            value,
+        });
     }
 
     pub fn write(&mut self, cycle: Cycle, address: u16, value: u8) {

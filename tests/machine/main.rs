@@ -11,6 +11,7 @@ mod performance;
 mod sid_files;
 mod snapshots;
 mod vic;
+mod vic20;
 
 use proptest::test_runner::{Config, RngSeed};
 use sidetrack::album::{Hardware, Kind, Part, SidChip, SidModel, Source, Tune};

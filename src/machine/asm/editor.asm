@@ -2,12 +2,12 @@
 
 #addr 0xe500
 io_base:
-    ldy #cia1 >> 8
-    ldx #0
+    ldy #first_port >> 8
+    ldx #first_port & 0xff
     rts
 screen_size:                ; $E505
-    ldy #25
-    ldx #40
+    ldy #screen_rows
+    ldx #screen_columns
     rts
 plot:                       ; $E50A: reads the cursor if carry is set
     bcs .read
@@ -20,77 +20,78 @@ plot:                       ; $E50A: reads the cursor if carry is set
 #addr 0xe518
     jmp set_up_screen
 
-#addr 0xe536
-    sta TEXT_COLOUR
-    jmp CLEAR_SCREEN
-
-#addr 0xe544
+#addr either(0xe544, 0xe55f)
 CLEAR_SCREEN:
     host
     rts
 
-#addr 0xe566
+#addr either(0xe566, 0xe581)
 HOME:
     host
     rts
 
-#addr 0xe56c
+#addr either(0xe56c, 0xe587)
 PLACE_CURSOR:
     host
     rts
 
-#addr 0xe5a0
+#addr either(0xe5a0, 0xe5bb)
     jmp reset_channels_and_video
 
-#addr 0xe5a8
+#addr either(0xe5a8, 0xe5c3)
     jmp set_up_video
 
-#addr 0xe5b4
+#addr either(0xe5b4, 0xe5cf)
 TAKE_KEY:
     host
     rts
 
 ; A snapshot taken at READY stops somewhere in these nine bytes, with Y and X on the stack.
-#addr 0xe5cd
+#addr either(0xe5cd, 0xe5e8)
     #d 0xeaeaeaeaeaeaeaeaea
     jmp wait_for_key
 
-#addr 0xe716
+#addr either(0xe716, 0xe742)
 PRINT:
     host
     rts
 
-#addr 0xe8ea
+#addr either(0xe8ea, 0xe975)
 SCROLL:
     host
     rts
 
-#addr 0xe9f0
+#addr either(0xe9f0, 0xea7e)
 POINT_AT_ROW:               ; in X
     host
     rts
 
-#addr 0xe9ff
+#addr either(0xe9ff, 0xea8d)
 CLEAR_ROW:                  ; in X
     host
     rts
 
-#addr 0xea24
+#addr either(0xea24, 0xeab2)
 POINT_AT_COLOURS:
     host
     rts
 
 ; The low byte of each row's address.
+#fn row_low(row) => (row * screen_columns)`8
 #ruledef
 {
-    five_rows {n} => (n * 40)`8 @ (n * 40 + 40)`8 @ (n * 40 + 80)`8 @ (n * 40 + 120)`8 @ (n * 40 + 160)`8
+    five_rows {n} => row_low(n) @ row_low(n + 1) @ row_low(n + 2) @ row_low(n + 3) @ row_low(n + 4)
 }
-#addr 0xecf0
+#addr either(0xecf0, 0xedfd)
     five_rows 0
     five_rows 5
     five_rows 10
     five_rows 15
-    five_rows 20
+    #d row_low(20), row_low(21), row_low(22)
+#if screen_rows == 25
+{
+    #d row_low(23), row_low(24)
+}
 
 #addr 0xf900
 read_cursor:

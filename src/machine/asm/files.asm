@@ -1,93 +1,93 @@
 ; The serial bus, files and channels. The vectors lead to these addresses, and programs also
 ; call them directly.
 
-#addr 0xed09
+#addr either(0xed09, 0xee14)
 TALK:
     host
     rts
 
-#addr 0xed0c
+#addr either(0xed0c, 0xee17)
 LISTEN:
     host
     rts
 
-#addr 0xedb9
+#addr either(0xedb9, 0xeec0)
 SECOND:
     host
     rts
 
-#addr 0xedc7
+#addr either(0xedc7, 0xeece)
 TKSA:
     host
     rts
 
-#addr 0xeddd
+#addr either(0xeddd, 0xeee4)
 CIOUT:
     host
     rts
 
-#addr 0xedef
+#addr either(0xedef, 0xeef6)
 UNTALK:
     host
     rts
 
-#addr 0xedfe
+#addr either(0xedfe, 0xef04)
 UNLISTEN:
     host
     rts
 
-#addr 0xee13
+#addr either(0xee13, 0xef19)
 ACPTR:
     host
     rts
 
-#addr 0xf13e                ; GETIN
+#addr either(0xf13e, 0xf1f5)                ; GETIN
     jmp get_byte
 
-#addr 0xf142
+#addr either(0xf142, 0xf1f9)
     jmp get_key
 
-#addr 0xf157                ; CHRIN
+#addr either(0xf157, 0xf20e)                ; CHRIN
     jmp read_byte
 
-#addr 0xf1ca
+#addr either(0xf1ca, 0xf27a)
 CHROUT:
     host
     rts
 
-#addr 0xf20e
+#addr either(0xf20e, 0xf2c7)
 CHKIN:
     host
     rts
 
-#addr 0xf250
+#addr either(0xf250, 0xf309)
 CHKOUT:
     host
     rts
 
-#addr 0xf291
+#addr either(0xf291, 0xf34a)
 CLOSE:
     host
     rts
 
-#addr 0xf32f                ; CLALL
+#addr either(0xf32f, 0xf3ef)                ; CLALL
     lda #0
     sta OPEN_FILES
 CLRCHN:                     ; $F333
     host
     rts
 
-#addr 0xf34a
+#addr either(0xf34a, 0xf40a)
 OPEN:
     host
     rts
 
-#addr 0xf3d5
+#addr either(0xf3d5, 0xf495)
 OPEN_ON_BUS:
     host
     rts
 
-#addr 0xf49e
+#addr either(0xf49e, 0xf542)
 LOAD_THROUGH_VECTOR:
     sty LOAD_START + 1
     stx LOAD_START
@@ -102,33 +102,33 @@ LOAD:                       ; $F4A5
 .failed:
     rts
 
-#addr 0xf5af                ; the messages SEARCHING
+#addr either(0xf5af, 0xf647)                ; the messages SEARCHING
     rts
 
-#addr 0xf5d2                ; and LOADING
+#addr either(0xf5d2, 0xf66a)                ; and LOADING
     rts
 
-#addr 0xf5dd
+#addr either(0xf5dd, 0xf675)
 save_through_vector:
     sty LOAD_END + 1
     stx LOAD_END
     jmp [0x0332]
 
-#addr 0xf5ed                ; SAVE: nothing is kept
+#addr either(0xf5ed, 0xf685)                ; SAVE: nothing is kept
     lda #0
     sta IO_STATUS
     clc
     rts
 
-#addr 0xf642
+#addr either(0xf642, 0xf6da)
 CLOSE_ON_BUS:
     host
     rts
 
-#addr 0xf6ed                ; STOP
+#addr either(0xf6ed, 0xf770)                ; STOP
     jmp test_stop_key
 
-#addr 0xfdf9
+#addr either(0xfdf9, 0xfe49)
 set_name:
     sty NAME_POINTER + 1
     stx NAME_POINTER
@@ -166,7 +166,7 @@ READ_DEVICE:
 ; Sets Z if STOP is down.
 test_stop_key:
     lda stop_key_row
-    cmp #0x7f
+    cmp #either(0x7f, 0xfe)
     rts
 
 set_messages:

@@ -2,24 +2,28 @@
 
 ; ---- The default IRQ handler. Programs join it at each of these addresses.
 
-#addr 0xea31
+#addr either(0xea31, 0xeabf)
 default_irq:
     jsr 0xffea
     ; $EA34: after the clock. There is no cursor or tape motor to see to, but that takes time.
-    ldx #4
+    ldx #either(4, 5)
 .wait:
     dex
     bne .wait
     nop
+#if is_vic20
+{
+    nop
+}
     jmp scan_and_leave
 
-#addr 0xea61
+#addr either(0xea61, 0xeaef)
     jmp scan_and_leave
 
-#addr 0xea7b
+#addr either(0xea7b, 0xeb12)
 scan_and_leave:
-    jsr 0xea87
-    lda cia1 + 13           ; $EA7E: acknowledge the timer
+    jsr either(0xea87, 0xeb1e)
+    lda timer_acknowledge   ; $EA7E: acknowledge the timer
 leave_interrupt:
     pla                     ; $EA81: 22 cycles
     tay
@@ -31,19 +35,19 @@ leave_interrupt:
 
 ; ---- NMI: 7 cycles to the handler, with no register saved.
 
-#addr 0xfe43
+#addr either(0xfe43, 0xfea9)
 nmi_entry:
     sei
     jmp [nmi_vector]
-default_nmi:                ; $FE47: turns CIA 2's interrupts off
+default_nmi:                ; $FE47: turns its source off
     pha
     lda #0x7f
-    sta cia2 + 13
-    bit cia2 + 13
+    sta nmi_control
+    bit nmi_control
     pla
     rti
 
-#addr 0xfebc                ; the same exit as $EA81
+#addr either(0xfebc, 0xff56)                ; the same exit as $EA81
     pla
     tay
     pla
@@ -53,7 +57,7 @@ default_nmi:                ; $FE47: turns CIA 2's interrupts off
 
 ; ---- IRQ and BRK: 29 cycles to the IRQ handler, which finds A, X and Y on the stack.
 
-#addr 0xff48
+#addr either(0xff48, 0xff72)
 irq_entry:
     pha
     txa
@@ -68,7 +72,7 @@ irq_entry:
 .irq:
     jmp [IRQ_VECTOR]
 
-#addr 0xf69b
+#addr either(0xf69b, 0xf734)
     jmp count_jiffy
 
 #addr 0xf800
@@ -94,7 +98,7 @@ count_jiffy:
     tay
     jsr store_time
 .today:
-    lda cia1 + 1
+    lda KEYBOARD_SENSE
     sta stop_key_row
     ldx #0
     rts
@@ -122,8 +126,8 @@ store_time:
 ; Leaves the STOP key's row selected.
 scan_keyboard:
     lda #0
-    sta cia1
-    ldx cia1 + 1
+    sta KEYBOARD_LINES
+    ldx KEYBOARD_SENSE
     inx
     bne SCAN_MATRIX
     ldx #4
@@ -138,8 +142,8 @@ scan_keyboard:
     sty CURRENT_KEY
     sty LAST_KEY
 select_stop_row:
-    lda #0x7f
-    sta cia1
+    lda #either(0x7f, 0xf7)
+    sta KEYBOARD_LINES
     rts
 SCAN_MATRIX:
     host

@@ -3,6 +3,9 @@
 ;
 ; Only the addresses that programs jump to are fixed. Other routines lie where the originals
 ; handle tape. The gaps are JAM opcodes, so entering one is a fault that names its address.
+;
+; c64.asm and vic20.asm include this. `either` takes the C64's value and then the VIC-20's, and the
+; addresses in comments are the C64's.
 
 #ruledef
 {
@@ -10,11 +13,12 @@
     host => 0x02
 }
 
+#fn either(c64, vic20) => is_vic20 ? vic20 : c64
+
 #include "variables.asm"
 
-DEFAULT_BRK = 0xfe66        ; a gap, so that a crash is reported
+DEFAULT_BRK = either(0xfe66, 0xfed2)        ; a gap, so that a crash is reported
 
-basic_rom = 0xa000
 #bankdef basic { addr = basic_rom, size = 0x2000, outp = 0 }
 #bankdef kernal { addr = 0xe000, size = 0x2000, outp = 8 * 0x2000 }
 
@@ -22,10 +26,9 @@ basic_rom = 0xa000
 #include "editor.asm"
 #include "files.asm"
 #include "interrupts.asm"
-#include "set_up.asm"
 
 ; A delay of a millisecond, which keeps X.
-#addr 0xeeb3
+#addr either(0xeeb3, 0xef96)
     txa
     ldx #198
 millisecond:
@@ -34,10 +37,7 @@ millisecond:
     tax
     rts
 
-#addr 0xff81
-    jmp set_up_screen_and_timer ; CINT
-    jmp set_up_io           ; IOINIT
-    jmp set_up_memory       ; RAMTAS
+#addr 0xff8a
     jmp restore_vectors     ; RESTOR
     jmp move_vectors        ; VECTOR
     jmp set_messages        ; SETMSG

@@ -1,87 +1,8 @@
-; Reset, and the routines that set up the chips, the variables and the vectors.
+; The routines that set up the screen, the variables and the vectors.
 
-#addr 0xfa00
-
-; Silences both CIAs and the SID, sets up the ports, and starts the 60 Hz interrupt.
-set_up_io:
-    ldx #0
-.next:
-    ldy .settings, x
-    lda .settings + 1, x
-    sta cia1, y
-    lda .settings + 2, x
-    sta cia2, y
-    inx
-    inx
-    inx
-    cpx #.end - .settings
-    bne .next
-    lda #0
-    sta sid_volume
-    lda #0xe7
-    sta port
-    lda #0x2f
-    sta port_direction
-    jmp start_jiffy_timer
-.settings:  ; register, CIA 1, CIA 2
-    #d8 13,   0x7f, 0x7f
-    #d8 14,   0x08, 0x08
-    #d8 15,   0x08, 0x08
-    #d8 0,    0x7f, 0x17
-    #d8 2,    0xff, 0x3f
-    #d8 3,    0x00, 0x00
-.end:
-
-start_jiffy_timer:
-    ldx IS_PAL
-    beq .chosen
-    ldx #2
-.chosen:
-    lda .periods, x
-    sta cia1 + 4
-    lda .periods + 1, x
-    sta cia1 + 5
-    lda #0x81
-    sta cia1 + 13
-    lda #0x11
-    sta cia1 + 14
-    rts
-.periods:
-    word 0x4295
-    word 0x4025
-
-; A text screen at $0400, no sprites, and the raster interrupt set to line $137 but off.
-set_up_video:
-    ldx #0x2e
-    lda #0
-.clear:
-    sta vic, x
-    dex
-    bpl .clear
-    ldx #.end - .settings - 2
-.next:
-    ldy .settings, x
-    lda .settings + 1, x
-    sta vic, y
-    dex
-    dex
-    bpl .next
-    rts
-.settings:  ; register, value
-    #d8 0x19, 0x0f
-    #d8 0x11, 0x9b
-    #d8 0x12, 0x37
-    #d8 0x16, 0x08
-    #d8 0x18, 0x14
-    #d8 0x20, 14
-    #d8 0x21, 6
-.end:
-
-set_up_screen_and_timer:
-    jsr start_jiffy_timer
 set_up_screen:
     jsr reset_channels_and_video
-    lda #14
+    lda #first_text_colour
     sta TEXT_COLOUR
     lda #10
     sta KEY_BUFFER_SIZE
@@ -124,7 +45,14 @@ set_up_memory:
     sta memory_bottom, x
     dex
     bpl .copy
+#if is_vic20
+{
+    jmp lay_out_memory
+}
+#else
+{
     rts
+}
 .zero_page: ; address, value
     #d8 0x2b, 0x01, 0x2c, 0x08      ; BASIC's text starts at $0801,
     #d8 0x2d, 0x03, 0x2e, 0x08      ; and is empty: variables,
@@ -137,12 +65,12 @@ set_up_memory:
     #d8 0xba, 8                     ; the last device used
     #d8 LAST_KEY, NO_KEY, CURRENT_KEY, NO_KEY
     #d8 0xcc, 1                     ; the cursor is off while a program runs
-    #d8 0xd2, 0x04, 0xd5, 39        ; the cursor's line, and its last column
+    #d8 0xd2, 0x04, 0xd5, screen_columns - 1 ; the cursor's line, and its last column
     #d8 0xf4, 0xd8                  ; that line's colours
 .end:       ; from $0281
     word 0x0800                     ; the bottom
     word 0xa000                     ; and top of memory
-    #d8 0, 14, 0, 4, 10             ; time-out, text colour, cursor colour, screen page, key buffer size
+    #d8 0, first_text_colour, 0, 4, 10 ; time-out, text colour, cursor colour, screen page, key buffer size
 .last:
 
 ; Reads the vectors into the table at X and Y if carry is set, and otherwise sets them from it.
@@ -160,20 +88,6 @@ move_vectors:
     dey
     bpl .next
     rts
-
-; Sets Z if a cartridge asks to be started.
-find_cartridge:
-    ldx #0xfb
-.next:
-    lda 0x8004 - 0xfb, x
-    eor .signature - 0xfb, x
-    bne .done
-    inx
-    bne .next
-.done:
-    rts
-.signature:
-    #d8 "C" + 0x80, "B" + 0x80, "M" + 0x80, "8", "0"
 
 ; The short way up, with IS_PAL set by the host, which takes over at READY.
 POWER_ON:
@@ -197,59 +111,36 @@ restore_vectors:
     bpl .next
     rts
 
-; Cartridges join the reset at each of its calls.
-#addr 0xfce2
-reset:
-    sei
-    cld
-    ldx #0xff
-    txs
-    jsr 0xfd02
-    bne .no_cartridge
-    jmp [0x8000]
-.no_cartridge:
-    stx vic + 0x16          ; $FCEF
-    jsr 0xff84
-    jsr 0xff87
-    jsr 0xff8a
-    jsr 0xff81
-    cli
-    jmp [0xa000]
-    jmp find_cartridge      ; $FD02
-
-#addr 0xfd15
+#addr either(0xfd15, 0xfd52)
     jmp restore_vectors
 
-#addr 0xfd1a
+#addr either(0xfd1a, 0xfd57)
     jmp move_vectors
 
-#addr 0xfd30
+#addr either(0xfd30, 0xfd6d)
 default_vectors:
     word default_irq
     word DEFAULT_BRK    ; BRK
     word default_nmi
-    word 0xf34a     ; OPEN
-    word 0xf291     ; CLOSE
-    word 0xf20e     ; CHKIN
-    word 0xf250     ; CHKOUT
-    word 0xf333     ; CLRCHN
-    word 0xf157     ; CHRIN
-    word 0xf1ca     ; CHROUT
-    word 0xf6ed     ; STOP
-    word 0xf13e     ; GETIN
-    word 0xf32f     ; CLALL
+    word either(0xf34a, 0xf40a)     ; OPEN
+    word either(0xf291, 0xf34a)     ; CLOSE
+    word either(0xf20e, 0xf2c7)     ; CHKIN
+    word either(0xf250, 0xf309)     ; CHKOUT
+    word either(0xf333, 0xf3f3)     ; CLRCHN
+    word either(0xf157, 0xf20e)     ; CHRIN
+    word either(0xf1ca, 0xf27a)     ; CHROUT
+    word either(0xf6ed, 0xf770)     ; STOP
+    word either(0xf13e, 0xf1f5)     ; GETIN
+    word either(0xf32f, 0xf3ef)     ; CLALL
     word DEFAULT_BRK    ; the user's own
-    word 0xf4a5     ; LOAD
-    word 0xf5ed     ; SAVE
+    word either(0xf4a5, 0xf549)     ; LOAD
+    word either(0xf5ed, 0xf685)     ; SAVE
 
-#addr 0xfd50
+#addr either(0xfd50, 0xfd8d)
     jmp set_up_memory
 
-#addr 0xfda3
+#addr either(0xfda3, 0xfdf9)
     jmp set_up_io
 
-#addr 0xfddd
+#addr either(0xfddd, 0xfe39)
     jmp start_jiffy_timer
-
-#addr 0xff5b
-    jmp set_up_screen_and_timer

@@ -63,15 +63,11 @@ KEY_BUFFER_SIZE = 0x0289
 REPEAT_MODE     = 0x028a
 REPEAT_COUNT    = 0x028c
 SHIFT_KEYS      = 0x028d
-IS_PAL          = 0x02a6
+IS_PAL          = either(0x02a6, 0xe4ff) ; a VIC-20's ROM is made for one standard
 basic_vectors   = 0x0300
 sys_registers   = 0x030c
 IRQ_VECTOR      = 0x0314
 brk_vector      = 0x0316
 nmi_vector      = 0x0318
-vic             = 0xd000
-sid_volume      = 0xd418
-cia1            = 0xdc00
-cia2            = 0xdd00
 
 NO_KEY          = 0x40

@@ -84,8 +84,8 @@ impl Machine {
         };
         match text.next() {
             0 | b':' => return Ok(BRIEF),
-            RUN if matches!(text.peek(), 0 | b':') => self.cpu.pc = kernal::RUN,
-            END => self.cpu.pc = kernal::PROMPT,
+            RUN if matches!(text.peek(), 0 | b':') => self.cpu.pc = self.entry(kernal::RUN),
+            END => self.cpu.pc = self.entry(kernal::PROMPT),
             REM => {
                 let end = self.line_end(start).ok_or_else(|| self.needs_basic())?;
                 self.set_pointer(kernal::TEXT_POINTER, end);
@@ -95,7 +95,7 @@ impl Machine {
                 let (address, end) = (address.ok_or_else(|| self.needs_basic())?, text.at);
                 self.set_pointer(kernal::SYS_ADDRESS, address as u16);
                 self.set_pointer(kernal::TEXT_POINTER, end);
-                self.cpu.pc = kernal::SYS;
+                self.cpu.pc = self.entry(kernal::SYS);
             }
             // Whatever is typed at READY that is no command only earns an error message.
             _ if self.variable(kernal::LINE_NUMBER + 1) == TYPED && !text.holds_quote() => {}

@@ -6,8 +6,6 @@ use crate::keys;
 use crate::time::Cycle;
 
 const SCAN_TIME: Cycle = Cycle(1500);
-const LINES: u16 = 0xDC00;
-const SENSE: u16 = 0xDC01;
 
 const SHIFT: u8 = 1;
 const COMMODORE: u8 = 2;
@@ -21,14 +19,16 @@ impl Machine {
     /// Of several keys, the one with the highest number counts.
     pub(super) fn scan_matrix(&mut self) -> Cycle {
         let (mut key, mut modifiers) = (None, 0);
+        let [lines, sense] =
+            [kernal::KEYBOARD_LINES, kernal::KEYBOARD_SENSE].map(|port| self.entry(port));
         for line in 0..8 {
-            self.board.write(LINES, !(1 << line));
-            let sensed = self.board.read(SENSE);
+            self.board.write(lines, !(1 << line));
+            let sensed = self.board.read(sense);
             for number in (0..8)
                 .filter(|pin| sensed >> pin & 1 == 0)
                 .map(|pin| line * 8 + pin)
             {
-                match keys::name(number) {
+                match keys::name(self.computer, number) {
                     "shift" | "right-shift" => modifiers |= SHIFT,
                     "commodore" => modifiers |= COMMODORE,
                     "ctrl" => modifiers |= CONTROL,
@@ -37,7 +37,7 @@ impl Machine {
             }
         }
         if let Some(key) = key {
-            let code = petscii(keys::name(key), modifiers);
+            let code = petscii(keys::name(self.computer, key), modifiers);
             if self.is_struck(key, code) {
                 self.buffer_key(code);
             }

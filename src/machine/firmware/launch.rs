@@ -74,7 +74,7 @@ impl Machine {
         self.jump(STOP, Registers::default());
         self.cpu.s = STACK_AT_PROMPT;
         self.cpu.flags.interrupts_masked = false;
-        self.push_word(kernal::PROMPT - 1);
+        self.push_word(self.entry(kernal::PROMPT) - 1);
 
         let hooks = |machine: &Self| HOOKS.map(|range| machine.ram()[range].to_vec());
         let (before, text) = (hooks(self), self.pointer(kernal::PROGRAM_START));

@@ -6,6 +6,7 @@
 mod basic;
 mod drive;
 mod editor;
+mod entries;
 mod files;
 mod keyboard;
 mod launch;
@@ -42,7 +43,7 @@ impl Machine {
                 .iter()
                 .find(|patch| patch.0 == stopped.pc)
                 .map(|patch| patch.1),
-            None => Some(stopped.pc),
+            None => self.service_at(stopped.pc),
         };
         self.cpu.next = Next::Instruction;
         self.cpu.pc = stopped.pc.wrapping_add(1);
@@ -119,11 +120,11 @@ impl Machine {
         [self.cpu.x, self.cpu.y] = (count as u16)
             .to_le_bytes()
             .map(|byte| byte.wrapping_add(1));
-        self.cpu.pc = kernal::SPEND;
+        self.cpu.pc = self.entry(kernal::SPEND);
     }
 
     fn edit(&mut self, action: impl FnOnce(&mut Editor)) -> Cycle {
-        Editor::run(self, editor::C64, action)
+        Editor::run(self, action)
     }
 
     /// Ends a service as most do: with a byte in A, its flags, and carry clear.
@@ -155,7 +156,7 @@ impl Machine {
 
     /// Writes as the processor would. Only a write to a chip takes time.
     fn store(&mut self, address: u16, value: u8) {
-        if self.board.memory.is_register(address) {
+        if self.board.memory.is_register(address) && !self.board.memory.is_fitted(address) {
             self.board.write(address, value);
         } else {
             *self.board.memory.ram_mut(address) = value;

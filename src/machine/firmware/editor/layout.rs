@@ -1,6 +1,6 @@
 //! Rows, logical lines and the cursor's place in them.
 
-use super::{CELL_TIME, Editor, kernal};
+use super::{Editor, kernal};
 
 const BEGINS_LINE: u8 = 0x80;
 const COLOUR_MASK: u16 = 0x3FF;
@@ -127,11 +127,12 @@ impl Editor<'_> {
     pub(super) fn draw(&mut self, cell: u16, screen_code: u8) {
         *self.colour(cell) = self.get(kernal::TEXT_COLOUR) & 0x0F;
         self.machine.load(cell, &[screen_code]);
-        self.time += CELL_TIME;
+        self.time += self.geometry.draw_time;
     }
 
     pub(super) fn copy(&mut self, from: u16, to: u16) {
-        self.draw(to, self.get(from));
+        self.machine.load(to, &[self.get(from)]);
+        self.time += self.geometry.copy_time;
         *self.colour(to) = *self.colour(from);
     }
 }

@@ -6,19 +6,26 @@ mod input;
 mod layout;
 
 use super::{Machine, kernal};
+use crate::chips::cpu::Bus;
+use crate::computer::Computer;
 use crate::time::Cycle;
 
 #[derive(Clone, Copy)]
-pub struct Geometry {
+struct Geometry {
     columns: u8,
     rows: u8,
     rows_in_a_line: u8,
     colour_memory: u16,
     /// The PETSCII code that chooses each colour.
     colour_codes: &'static [u8],
+    /// The register that chooses the characters.
+    character_set: u16,
+    /// To clear one character and its colour, and to move them.
+    draw_time: Cycle,
+    copy_time: Cycle,
 }
 
-pub const C64: Geometry = Geometry {
+const C64: Geometry = Geometry {
     columns: 40,
     rows: 25,
     rows_in_a_line: 2,
@@ -26,11 +33,23 @@ pub const C64: Geometry = Geometry {
     colour_codes: &[
         144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151, 152, 153, 154, 155,
     ],
+    character_set: 0xD018,
+    draw_time: Cycle(30),
+    copy_time: Cycle(30),
+};
+
+const VIC20: Geometry = Geometry {
+    columns: 22,
+    rows: 23,
+    rows_in_a_line: 4,
+    colour_memory: 0x9400,
+    colour_codes: C64.colour_codes.split_at(8).0,
+    character_set: 0x9005,
+    draw_time: Cycle(25),
+    copy_time: Cycle(34),
 };
 
 const CALL_TIME: Cycle = Cycle(150);
-/// To clear or move one character and its colour.
-const CELL_TIME: Cycle = Cycle(30);
 
 const RETURN: u8 = 0x0D;
 const LOWER_CASE: u8 = 0x0E;
@@ -47,7 +66,8 @@ const CLEAR: u8 = 0x93;
 const INSERT: u8 = 0x94;
 const LEFT: u8 = 0x9D;
 
-const CHARACTER_SET: u16 = 0xD018;
+/// In the register that chooses the characters.
+const LOWER_CASE_BIT: u8 = 0x02;
 
 pub struct Editor<'a> {
     machine: &'a mut Machine,
@@ -57,11 +77,11 @@ pub struct Editor<'a> {
 
 impl Editor<'_> {
     /// Gives the time that the action takes. A PSID has no screen, and nothing is done for it.
-    pub fn run(
-        machine: &mut Machine,
-        geometry: Geometry,
-        action: impl FnOnce(&mut Editor),
-    ) -> Cycle {
+    pub fn run(machine: &mut Machine, action: impl FnOnce(&mut Editor)) -> Cycle {
+        let geometry = match machine.computer {
+            Computer::C64 => C64,
+            Computer::Vic20(_) => VIC20,
+        };
         let mut editor = Editor {
             machine,
             geometry,
@@ -111,8 +131,8 @@ impl Editor<'_> {
             LEFT => self.move_left(),
             RIGHT if column + 1 < self.geometry.columns => self.move_to(row, column + 1),
             RIGHT => self.move_down(0),
-            LOWER_CASE => self.set(CHARACTER_SET, 0x16),
-            UPPER_CASE => self.set(CHARACTER_SET, 0x14),
+            LOWER_CASE => self.choose_characters(LOWER_CASE_BIT),
+            UPPER_CASE => self.choose_characters(0),
             _ => {
                 let mut codes = self.geometry.colour_codes.iter();
                 if let Some(colour) = codes.position(|&known| known == code) {
@@ -120,6 +140,12 @@ impl Editor<'_> {
                 }
             }
         }
+    }
+
+    fn choose_characters(&mut self, case: u8) {
+        let register = self.geometry.character_set;
+        let rest = self.machine.board.read(register) & !LOWER_CASE_BIT;
+        self.set(register, rest | case);
     }
 
     fn put(&mut self, screen_code: u8) {

@@ -1,5 +1,7 @@
 //! The circuit board: the processor's bus, and the chips that sleep on it between events.
 
+mod vic20;
+
 use super::cartridge::Slot;
 use super::controls::Controls;
 use super::firmware::LineWatch;
@@ -64,6 +66,8 @@ pub(super) struct Board {
     vic: Vic,
     cias: [Cia; 2],
     slot: Option<Box<Slot>>,
+    /// Where these are fitted, the C64's chips are never reached or woken.
+    vic20: Option<Box<vic20::Chips>>,
 }
 
 impl Board {
@@ -91,6 +95,7 @@ impl Board {
             vic: Vic::new(Clock::c64(standard)),
             cias: [Cia::new(standard), Cia::new(standard)],
             slot: None,
+            vic20: None,
         }
     }
 
@@ -144,6 +149,9 @@ impl Board {
     #[cold]
     fn serve_events(&mut self) {
         self.changes = 1;
+        if self.vic20.is_some() {
+            return self.serve_vias();
+        }
         while self.next_event <= self.now {
             let at = Cycle(self.next_event);
             if self.vic_due <= at.0 {
@@ -213,7 +221,9 @@ impl Board {
     fn read_register(&mut self, address: u16) -> u8 {
         let (at, register) = (Cycle(self.now), address as u8);
         let (value, steady_until) = match address {
-            ..0xD000 => (self.floating_bus(), at),
+            ..0xD000 => self
+                .read_vic20(address)
+                .unwrap_or_else(|| (self.floating_bus(), at)),
             0xD000..0xD400 => (self.vic.read(at, register), self.vic.steady_until(register)),
             0xD800..0xDC00 => {
                 let colour = self.colours[usize::from(address & 0x3FF)];
@@ -247,6 +257,9 @@ impl Board {
 
     #[inline(never)]
     fn write_register(&mut self, address: u16, value: u8) {
+        if self.vic20.is_some() {
+            return self.write_vic20(address, value);
+        }
         let (at, register) = (Cycle(self.now), address as u8);
         self.changes = 1;
         match address {

@@ -1,0 +1,147 @@
+; The C64's ROMs: its chips and its reset, around what it shares with the VIC-20.
+
+is_vic20          = false
+basic_rom         = 0xa000
+screen_columns    = 40
+screen_rows       = 25
+first_text_colour = 14
+vic               = 0xd000
+sid_volume        = 0xd418
+cia1              = 0xdc00
+cia2              = 0xdd00
+first_port        = cia1
+KEYBOARD_LINES    = cia1
+KEYBOARD_SENSE    = cia1 + 1
+timer_acknowledge = cia1 + 13
+nmi_control       = cia2 + 13
+
+#include "kernal.asm"
+
+#addr 0xe536
+    sta TEXT_COLOUR
+    jmp CLEAR_SCREEN
+
+#addr 0xfa00
+
+; Silences both CIAs and the SID, sets up the ports, and starts the 60 Hz interrupt.
+set_up_io:
+    ldx #0
+.next:
+    ldy .settings, x
+    lda .settings + 1, x
+    sta cia1, y
+    lda .settings + 2, x
+    sta cia2, y
+    inx
+    inx
+    inx
+    cpx #.end - .settings
+    bne .next
+    lda #0
+    sta sid_volume
+    lda #0xe7
+    sta port
+    lda #0x2f
+    sta port_direction
+    jmp start_jiffy_timer
+.settings:  ; register, CIA 1, CIA 2
+    #d8 13,   0x7f, 0x7f
+    #d8 14,   0x08, 0x08
+    #d8 15,   0x08, 0x08
+    #d8 0,    0x7f, 0x17
+    #d8 2,    0xff, 0x3f
+    #d8 3,    0x00, 0x00
+.end:
+
+start_jiffy_timer:
+    ldx IS_PAL
+    beq .chosen
+    ldx #2
+.chosen:
+    lda .periods, x
+    sta cia1 + 4
+    lda .periods + 1, x
+    sta cia1 + 5
+    lda #0x81
+    sta cia1 + 13
+    lda #0x11
+    sta cia1 + 14
+    rts
+.periods:
+    word 0x4295
+    word 0x4025
+
+; A text screen at $0400, no sprites, and the raster interrupt set to line $137 but off.
+set_up_video:
+    ldx #0x2e
+    lda #0
+.clear:
+    sta vic, x
+    dex
+    bpl .clear
+    ldx #.end - .settings - 2
+.next:
+    ldy .settings, x
+    lda .settings + 1, x
+    sta vic, y
+    dex
+    dex
+    bpl .next
+    rts
+.settings:  ; register, value
+    #d8 0x19, 0x0f
+    #d8 0x11, 0x9b
+    #d8 0x12, 0x37
+    #d8 0x16, 0x08
+    #d8 0x18, 0x14
+    #d8 0x20, 14
+    #d8 0x21, 6
+.end:
+
+set_up_screen_and_timer:
+    jsr start_jiffy_timer
+    jmp set_up_screen
+
+; Sets Z if a cartridge asks to be started.
+find_cartridge:
+    ldx #0xfb
+.next:
+    lda 0x8004 - 0xfb, x
+    eor .signature - 0xfb, x
+    bne .done
+    inx
+    bne .next
+.done:
+    rts
+.signature:
+    #d8 "C" + 0x80, "B" + 0x80, "M" + 0x80, "8", "0"
+
+#include "set_up.asm"
+
+; Cartridges join the reset at each of its calls.
+#addr 0xfce2
+reset:
+    sei
+    cld
+    ldx #0xff
+    txs
+    jsr 0xfd02
+    bne .no_cartridge
+    jmp [0x8000]
+.no_cartridge:
+    stx vic + 0x16          ; $FCEF
+    jsr 0xff84
+    jsr 0xff87
+    jsr 0xff8a
+    jsr 0xff81
+    cli
+    jmp [0xa000]
+    jmp find_cartridge      ; $FD02
+
+#addr 0xff5b
+    jmp set_up_screen_and_timer
+
+#addr 0xff81
+    jmp set_up_screen_and_timer ; CINT
+    jmp set_up_io           ; IOINIT
+    jmp set_up_memory       ; RAMTAS
