@@ -12,6 +12,30 @@ pub enum Computer {
 }
 
 impl Computer {
+    pub fn with_basic_at(address: u16) -> Option<Self> {
+        let vic20s = [Expansion::None, Expansion::ThreeK, Expansion::Large].map(Self::Vic20);
+        (vic20s.into_iter().chain([Self::C64])).find(|computer| computer.basic_start() == address)
+    }
+
+    /// The bytes free at power-on.
+    pub const fn basic_room(self) -> usize {
+        let end = match self {
+            Self::C64 => 0xA000,
+            Self::Vic20(Expansion::Large) => 0x8000,
+            Self::Vic20(_) => 0x1E00,
+        };
+        end - self.basic_start() as usize
+    }
+
+    pub const fn basic_start(self) -> u16 {
+        match self {
+            Self::C64 => 0x0801,
+            Self::Vic20(Expansion::None) => 0x1001,
+            Self::Vic20(Expansion::ThreeK) => 0x0401,
+            Self::Vic20(Expansion::Large) => 0x1201,
+        }
+    }
+
     pub const fn clock(self, standard: Standard) -> Clock {
         match self {
             Self::C64 => Clock::c64(standard),

@@ -4,6 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::album::SidModel;
+use crate::basic::token;
+use crate::computer::Computer;
 use crate::time::Standard;
 
 /// The name of a file, disk or tape in PETSCII, without its padding.
@@ -23,6 +25,19 @@ pub struct Program {
     pub address: u16,
     /// Without the load address. They end at `$FFFF` or before.
     pub bytes: Arc<[u8]>,
+}
+
+impl Program {
+    /// Whether it begins with a line of BASIC.
+    pub fn is_basic(&self) -> bool {
+        token::is_basic(&self.bytes, self.address)
+    }
+
+    /// Known by where its BASIC starts.
+    pub fn computer(&self) -> Computer {
+        let computer = Computer::with_basic_at(self.address).filter(|_| self.is_basic());
+        computer.unwrap_or_default()
+    }
 }
 
 /// A disk or a tape.

@@ -1,4 +1,5 @@
-//! What is known of Commodore BASIC V2 without a machine: its tokens and its numbers.
+//! What is known of Commodore BASIC V2 without a machine.
 
+pub mod clues;
 pub mod number;
 pub mod token;

@@ -111,7 +111,7 @@ pub fn tokenise(mut text: &[u8]) -> Vec<u8> {
                 text = &text[length..];
                 continue;
             }
-            SHIFT..PI => {
+            SHIFT.. if first != PI => {
                 text = rest;
                 continue;
             }
@@ -190,6 +190,24 @@ pub fn lines(program: &[u8]) -> impl Iterator<Item = Line<'_>> {
         offset += line.text.len() + 5;
         Some(line)
     })
+}
+
+/// Whether bytes that lie at `start` begin with a line: a link to the next, a number, and text up to a zero.
+pub fn is_basic(bytes: &[u8], start: u16) -> bool {
+    let [low, high, _, _, ref rest @ ..] = *bytes else {
+        return false;
+    };
+    let Some(length) = rest.iter().take(257).position(|&byte| byte == 0) else {
+        return false;
+    };
+    let (link, text) = (u16::from_le_bytes([low, high]), &rest[..length]);
+    // Loading mends the links, so packers leave any value there, and some start elsewhere.
+    let is_linked = usize::from(link) == usize::from(start) + 5 + text.len();
+    let calls = |text: &[u8]| {
+        let digits = text.iter().skip_while(|byte| b" (".contains(byte));
+        digits.take_while(|byte| byte.is_ascii_digit()).count() > 2
+    };
+    is_linked && !text.is_empty() || text.split(|&byte| byte == SYS).skip(1).any(calls)
 }
 
 /// Points each line at the next, for a program that lies at `address`.

@@ -17,6 +17,7 @@ use crate::analysis::Wishes;
 use crate::audio::{Mutes, Output};
 use crate::discover::{self, Found};
 use crate::export::{Bits, Settings, midi};
+use crate::formats::placing::Machine;
 use crate::keys::Script;
 use crate::player::Preferences;
 use crate::roms::Roms;
@@ -46,6 +47,9 @@ pub struct Tunes {
     /// Keys to press in a running program, as in "{wait 2}{f1}{fire}yes{return}"
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     keys: Option<Script>,
+    /// The computer that a BASIC program is for [default: from its load address, or what it pokes]
+    #[arg(long, ignore_case = true)]
+    machine: Option<Machine>,
     /// A folder with your own KERNAL, BASIC and character ROMs [default: built-in replacements]
     #[arg(long, value_name = "DIR")]
     #[arg(value_parser = PathBufValueParser::new().try_map(|folder| Roms::find(&folder)))]
@@ -58,6 +62,7 @@ impl Tunes {
             raw: self.raw,
             all: self.all,
             keys: self.keys.clone(),
+            machine: self.machine,
             roms: self.roms.clone().unwrap_or_default(),
             profile: self.profile.clone(),
             hvsc: self.hvsc.clone(),

@@ -12,6 +12,7 @@ use super::profile::ProfileError;
 use super::{Found, OpenError};
 pub use crate::formats::Content;
 use crate::formats::archive::{self, Allowance, Archive, ArchiveError};
+use crate::formats::placing::{self, Machine, Misplaced};
 use crate::formats::prg::PrgError;
 use crate::formats::{self, FormatError};
 use crate::media::ROM_SIZE;
@@ -50,6 +51,8 @@ pub enum Cause {
     NotHvsc,
     #[error(transparent)]
     Format(#[from] FormatError),
+    #[error(transparent)]
+    Misplaced(#[from] Misplaced),
     #[error(transparent)]
     Archive(#[from] ArchiveError),
     #[error("the zip holds no file that Sidetrack can open")]
@@ -97,7 +100,7 @@ pub fn walk(
 
 /// Reads each file once, however often it is named, or with none the built-in game.
 /// Failures go to `found`.
-pub fn read_all(paths: &[PathBuf], found: &mut Found) -> Vec<Input> {
+pub fn read_all(paths: &[PathBuf], machine: Option<Machine>, found: &mut Found) -> Vec<Input> {
     let mut haul = Haul::default();
     if paths.is_empty() {
         let path = Path::new(DEMO_NAME);
@@ -122,6 +125,10 @@ pub fn read_all(paths: &[PathBuf], found: &mut Found) -> Vec<Input> {
     haul.inputs.retain(|Input { path, file, .. }| {
         let member = path.strip_prefix(file).map(Path::to_owned).ok();
         seen.insert((file.canonicalize().unwrap_or_else(|_| file.clone()), member))
+    });
+    haul.inputs.retain_mut(|input| {
+        let placed = placing::place(&mut input.content, machine);
+        placed.map_err(|error| found.errors.push(OpenError::new(&input.path, error))).is_ok()
     });
     haul.inputs
 }

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::album::Album;
+use crate::formats::placing::Machine;
 use crate::keys::Script;
 use crate::roms::Roms;
 use crate::text::printable;
@@ -35,6 +36,8 @@ pub struct Options {
     pub hvsc_base: Option<PathBuf>,
     /// Pressed from a program's start, in place of the keys that are tried on a silent one.
     pub keys: Option<Script>,
+    /// The computer that BASIC programs are for, in place of the guess.
+    pub machine: Option<Machine>,
     pub roms: Roms,
 }
 
@@ -76,7 +79,7 @@ pub fn open(paths: &[PathBuf], options: &Options) -> Found {
             };
         }
     };
-    let mut inputs = input::read_all(paths, &mut found);
+    let mut inputs = input::read_all(paths, options.machine, &mut found);
     hvsc::consult(&mut inputs, options, &mut found);
     let matches: Vec<_> = inputs
         .par_iter()

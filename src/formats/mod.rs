@@ -6,6 +6,7 @@ mod code;
 pub mod disk;
 mod fields;
 pub mod hvsc;
+pub mod placing;
 pub mod prg;
 pub mod psid;
 pub mod t64;

@@ -1,7 +1,8 @@
 //! PRG: a load address and bytes, known only by holding BASIC or machine code. P00 wraps one.
 
 use super::code::{self, JMP, JSR};
-use super::fields::{padded_name, up_to, word};
+use super::fields::{padded_name, word};
+use crate::basic::token::is_basic;
 use crate::media::{Name, Program};
 
 pub const P00_SIGNATURE: &[u8] = b"C64File\0";
@@ -11,7 +12,6 @@ const MEMORY: usize = 0x1_0000;
 /// No program loads over the processor's port.
 const PORT: u16 = 1;
 const BASIC_START: u16 = 0x0801;
-const SYS: u8 = 0x9E;
 const RTS: u8 = 0x60;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,60 +20,22 @@ pub enum PrgError {
     Cut,
     #[error("the program is too long for a C64's memory: {length} bytes from ${address:04X}")]
     TooLong { address: u16, length: usize },
-    #[error("this is a program for {0}, not for the C64")]
-    OtherComputer(Computer),
     #[error("the P00 file is cut short")]
     CutP00,
     #[error("not a program: it holds neither BASIC nor a C64's machine code")]
     Data,
 }
 
-/// Another Commodore, known by where its BASIC starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Computer {
-    #[error("the VIC-20 or Plus/4")]
-    Vic20OrPlus4,
-    #[error("the VIC-20 with 8K or more added")]
-    ExpandedVic20,
-    #[error("the PET, or the VIC-20 with 3K added")]
-    PetOrVic20,
-    #[error("the C128")]
-    C128,
-    #[error("the CBM-II")]
-    Cbm2,
-    #[error("the C65 or MEGA65")]
-    C65,
-}
-
-impl Computer {
-    pub fn with_basic_at(address: u16) -> Option<Self> {
-        match address {
-            0x1001 => Some(Self::Vic20OrPlus4),
-            0x1201 => Some(Self::ExpandedVic20),
-            0x0401 => Some(Self::PetOrVic20),
-            0x1C01 | 0x4001 => Some(Self::C128),
-            0x0003 => Some(Self::Cbm2),
-            0x2001 => Some(Self::C65),
-            _ => None,
-        }
-    }
-}
-
 /// `None` if the file is of another type.
 pub fn parse(file: &[u8]) -> Option<Result<Program, PrgError>> {
     let (address, bytes) = (word(file, 0)?, &file[2..]);
-    if let Some(computer) = Computer::with_basic_at(address)
-        && is_basic(bytes, address)
-    {
-        return Some(Err(PrgError::OtherComputer(computer)));
-    }
     let fits = usize::from(address) + bytes.len() <= MEMORY;
     let at_basic_start = BASIC_START
         .checked_sub(address)
         .and_then(|skip| bytes.get(skip.into()..));
     let has_basic = at_basic_start.is_some_and(|bytes| is_basic(bytes, BASIC_START));
-    // BASIC can be moved to any page.
-    let has_moved_basic = address & 0xFF == 1 && is_basic(bytes, address);
+    // BASIC can be moved to any page, and a CBM-II has it at 3.
+    let has_moved_basic = (address & 0xFF == 1 || address == 3) && is_basic(bytes, address);
     if fits && (has_basic || has_moved_basic || is_machine_code(file, address)) {
         Some(Ok(Program {
             name: Name::default(),
@@ -116,24 +78,6 @@ pub fn parse_p00(file: &[u8]) -> Result<Program, PrgError> {
         name: padded_name(&file[8..24]),
         ..parse(inner).ok_or(PrgError::Data)??
     })
-}
-
-/// A line is a link to the next, a number, and text up to a zero.
-fn is_basic(bytes: &[u8], start: u16) -> bool {
-    let (Some(link), Some(rest)) = (word(bytes, 0), bytes.get(4..)) else {
-        return false;
-    };
-    let text = up_to(0, &rest[..rest.len().min(256)]);
-    if rest.get(text.len()) != Some(&0) {
-        return false;
-    }
-    // Loading mends the links, so packers leave any value there, and some start elsewhere.
-    let is_linked = usize::from(link) == usize::from(start) + 5 + text.len();
-    let calls = |text: &[u8]| {
-        let digits = text.iter().skip_while(|byte| b" (".contains(byte));
-        digits.take_while(|byte| byte.is_ascii_digit()).count() > 2
-    };
-    is_linked && !text.is_empty() || text.split(|&byte| byte == SYS).skip(1).any(calls)
 }
 
 fn is_machine_code(file: &[u8], address: u16) -> bool {

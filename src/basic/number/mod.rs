@@ -36,9 +36,9 @@ pub struct Float {
 impl Float {
     pub const ZERO: Self = Self::from_int(0);
     pub const ONE: Self = Self::from_int(1);
-    /// Cut short, not rounded.
+    /// The machine's is a step too small, and so prints as 3.14159265.
     pub const PI: Self = Self {
-        mantissa: ((std::f64::consts::PI * (1u64 << 30) as f64) as u64) << 8,
+        mantissa: ((std::f64::consts::PI * (1u64 << 30) as f64) as u64 - 1) << 8,
         exponent: 130,
         negative: false,
     };

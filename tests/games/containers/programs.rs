@@ -61,18 +61,6 @@ fn a_picture_is_another_type_whatever_its_pixels() {
 }
 
 #[test]
-fn another_computers_program_says_which() {
-    for (start, computer) in [
-        (0x1001, "VIC-20"),
-        (0x1201, "VIC-20 with 8K"),
-        (0x0401, "PET"),
-        (0x1C01, "C128"),
-    ] {
-        assert!(refusal(&basic(start)).contains(computer));
-    }
-}
-
-#[test]
 fn a_program_too_short_or_too_long_says_so() {
     for length in 2..11 {
         assert!(
