@@ -26,13 +26,26 @@ impl Clues {
             end = line.offset + line.text.len() + 5;
             for (_, statement) in line.statements() {
                 let unquoted = statement.split(|&byte| byte == b'"').step_by(2).flatten();
-                code.extend(unquoted.filter(|&&byte| byte != b' ').take_while(|byte| ![REM, DATA].contains(byte)));
+                code.extend(
+                    unquoted
+                        .filter(|&&byte| byte != b' ')
+                        .take_while(|byte| ![REM, DATA].contains(byte)),
+                );
                 code.push(b':');
             }
         }
-        let tail = if code.contains(&SYS) { &program[end..] } else { &[] };
-        let numbers = code.split(|byte| !byte.is_ascii_digit()).filter_map(|digits| str::from_utf8(digits).ok()?.parse::<u16>().ok());
-        let stores = tail.windows(3).filter(|code| STORES.contains(&code[0])).map(|code| u16::from_le_bytes([code[1], code[2]]));
+        let tail = if code.contains(&SYS) {
+            &program[end..]
+        } else {
+            &[]
+        };
+        let numbers = code
+            .split(|byte| !byte.is_ascii_digit())
+            .filter_map(|digits| str::from_utf8(digits).ok()?.parse::<u16>().ok());
+        let stores = tail
+            .windows(3)
+            .filter(|code| STORES.contains(&code[0]))
+            .map(|code| u16::from_le_bytes([code[1], code[2]]));
         Self {
             addresses: numbers.chain(stores).collect(),
             size: program.len(),
@@ -83,6 +96,9 @@ impl Clues {
     }
 
     fn count(&self, range: RangeInclusive<u16>) -> usize {
-        self.addresses.iter().filter(|&address| range.contains(address)).count()
+        self.addresses
+            .iter()
+            .filter(|&address| range.contains(address))
+            .count()
     }
 }

@@ -43,7 +43,7 @@ pub enum Cause {
     Empty,
     #[error("the file is larger than the limit of {} MiB", LARGEST_FILE >> 20)]
     TooLarge,
-    #[error("not a .sid file, program, disk, tape, cartridge, snapshot or zip")]
+    #[error("not a .sid file, program, BASIC listing, disk, tape, cartridge, snapshot or zip")]
     UnknownType,
     #[error("the folder holds no file that Sidetrack can open")]
     BareFolder,
@@ -128,7 +128,9 @@ pub fn read_all(paths: &[PathBuf], machine: Option<Machine>, found: &mut Found) 
     });
     haul.inputs.retain_mut(|input| {
         let placed = placing::place(&mut input.content, machine);
-        placed.map_err(|error| found.errors.push(OpenError::new(&input.path, error))).is_ok()
+        placed
+            .map_err(|error| found.errors.push(OpenError::new(&input.path, error)))
+            .is_ok()
     });
     haul.inputs
 }

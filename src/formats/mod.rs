@@ -6,6 +6,7 @@ mod code;
 pub mod disk;
 mod fields;
 pub mod hvsc;
+pub mod listing;
 pub mod placing;
 pub mod prg;
 pub mod psid;
@@ -32,6 +33,8 @@ pub enum FormatError {
     Sid(#[from] psid::SidError),
     #[error(transparent)]
     Program(#[from] prg::PrgError),
+    #[error(transparent)]
+    Listing(#[from] listing::ListingError),
     #[error(transparent)]
     Disk(#[from] disk::DiskError),
     #[error(transparent)]
@@ -65,6 +68,8 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<Option<Content>, FormatError> 
         Content::Cartridge(cartridge?)
     } else if let Some(format) = unsupported(bytes) {
         return Err(FormatError::Unsupported(format));
+    } else if let Some(program) = listing::parse(bytes) {
+        Content::Program(program?)
     } else if let Some(volume) = disk::parse(bytes) {
         Content::Volume(volume)
     } else if let Some(error) = disk::wrong_size(bytes).or_else(|| disk::cut_early(bytes, false)) {

@@ -40,7 +40,9 @@ fn place_files(volume: &mut Volume, machine: Option<Machine>) -> Result<(), Misp
         outcomes.push(if program.is_basic() {
             placed(&program, machine).map(|moved| {
                 if moved.address != program.address {
-                    file.bytes = Ok([&moved.address.to_le_bytes(), &*moved.bytes].concat().into());
+                    file.bytes = Ok([&moved.address.to_le_bytes(), &*moved.bytes]
+                        .concat()
+                        .into());
                 }
                 true
             })
@@ -59,7 +61,9 @@ fn placed(program: &Program, machine: Option<Machine>) -> Result<Program, Mispla
     let saved_on = Computer::with_basic_at(program.address);
     let other = other_computer(program, &clues);
     // LOAD moves a program to the start of BASIC, so one can have been saved on another computer than its own.
-    let evident = clues.computer().filter(|_| !clues.has_code && !clues.is_extended);
+    let evident = clues
+        .computer()
+        .filter(|_| !clues.has_code && !clues.is_extended);
     let wanted = match (machine, evident, other) {
         _ if saved_on.is_none() && other.is_none() => return Ok(program.clone()),
         (Some(Machine::C64), ..) => Computer::C64,
@@ -70,16 +74,24 @@ fn placed(program: &Program, machine: Option<Machine>) -> Result<Program, Mispla
     };
     let size = program.bytes.len();
     let is_at_home = |home: Computer| {
-        (home == Computer::C64) == (wanted == Computer::C64) && (clues.has_code || size <= home.basic_room() || home == wanted)
+        (home == Computer::C64) == (wanted == Computer::C64)
+            && (clues.has_code || size <= home.basic_room() || home == wanted)
     };
     if saved_on.is_some_and(is_at_home) {
         return Ok(program.clone());
     } else if size > wanted.basic_room() {
-        return Err(Misplaced::TooLarge { size, computer: wanted });
+        return Err(Misplaced::TooLarge {
+            size,
+            computer: wanted,
+        });
     }
     let (address, mut bytes) = (wanted.basic_start(), program.bytes.to_vec());
     token::relink(&mut bytes, address);
-    Ok(Program { name: program.name.clone(), address, bytes: bytes.into() })
+    Ok(Program {
+        name: program.name.clone(),
+        address,
+        bytes: bytes.into(),
+    })
 }
 
 /// The PET and the Plus/4 start BASIC where a VIC-20 can, and are told by their chips, keywords and size.

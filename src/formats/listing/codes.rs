@@ -1,0 +1,219 @@
+//! How listings write the characters that ASCII lacks.
+
+use super::LineFault;
+use crate::basic::token::{PI, SHIFT};
+
+/// Each code's names, in lower case and without spaces or hyphens.
+const NAMES: [(u8, &str); 44] = [
+    (3, "stop runstop"),
+    (5, "white wht"),
+    (8, "dish disableshift lock"),
+    (9, "ensh enableshift unlock"),
+    (13, "return ret cr"),
+    (14, "swlc lowercase lower"),
+    (17, "down dn cursordown crsrdown cd"),
+    (18, "rvs rvon rvson reverseon reverse revon"),
+    (19, "home hom clrhome"),
+    (20, "del delete"),
+    (27, "esc escape"),
+    (28, "red"),
+    (29, "right rght rt cursorright crsrright"),
+    (30, "green grn"),
+    (31, "blue blu"),
+    (32, "space spaces spc"),
+    (34, "quote"),
+    (42, "asterisk"),
+    (92, "pound"),
+    (94, "uparrow arrowup"),
+    (95, "leftarrow arrowleft backarrow"),
+    (129, "orange orng org"),
+    (141, "sret"),
+    (142, "swuc uppercase upper"),
+    (144, "black blk"),
+    (145, "up cursorup crsrup cu"),
+    (146, "off rvof rvsoff reverseoff revoff"),
+    (147, "clr clear cls clearscreen"),
+    (148, "inst insert ins"),
+    (149, "brown brn"),
+    (150, "pink lred ltred lightred"),
+    (151, "gry1 gray1 grey1 darkgray darkgrey dkgray dkgrey"),
+    (
+        152,
+        "gry2 gray2 grey2 gray grey mediumgray mediumgrey medgray",
+    ),
+    (153, "lgrn ltgreen lightgreen"),
+    (154, "lblu ltblue lightblue"),
+    (155, "gry3 gray3 grey3 lightgray lightgrey ltgray ltgrey"),
+    (156, "purple pur"),
+    (157, "left lft cursorleft crsrleft cl"),
+    (158, "yellow yel"),
+    (159, "cyan cyn"),
+    (160, "sspace"),
+    (PI, "pi"),
+    (43, "plus"),
+    (45, "minus"),
+];
+const FUNCTION_KEYS: [&str; 8] = ["f1", "f3", "f5", "f7", "f2", "f4", "f6", "f8"];
+const F1: u8 = 133;
+/// The keys whose left-hand graphics have the codes from `$A1`. A space is a gap.
+const GRAPHICS: &[u8] = b"KIT@G+M\\ NQDZSPAERWHJLYUO FCXVB";
+/// Control with 0 to 9: reverse off, the first eight colours, and reverse on.
+const CONTROL_DIGITS: [u8; 10] = [146, 144, 5, 28, 159, 156, 30, 31, 158, 18];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Code(u8),
+    /// Shifted or not, as the listing has it.
+    Capital(u8),
+}
+
+impl Key {
+    pub fn of(character: char) -> Result<Self, LineFault> {
+        Ok(Self::Code(match character {
+            'A'..='Z' => return Ok(Self::Capital(character as u8)),
+            ' '..='_' | 'a'..='z' => character.to_ascii_uppercase() as u8,
+            '£' => b'\\',
+            '↑' => b'^',
+            '←' => b'_',
+            'π' | '~' => PI,
+            '─' => 0xC0,
+            '|' | '│' => 0xDD,
+            '♠' => 0xC1,
+            '●' => 0xD1,
+            '♥' => 0xD3,
+            '○' => 0xD7,
+            '♣' => 0xD8,
+            '♦' => 0xDA,
+            // What word processors and scanners make of plain characters.
+            '“' | '”' => b'"',
+            '‘' | '’' | '`' => b'\'',
+            '–' | '—' | '−' => b'-',
+            '\t' | '\u{A0}' => b' ',
+            char::REPLACEMENT_CHARACTER => return Err(LineFault::Encoding),
+            _ => return Err(LineFault::Character(character)),
+        }))
+    }
+
+    /// `shift` is added to a capital.
+    pub fn code(self, shift: u8) -> u8 {
+        match self {
+            Self::Code(code) => code,
+            Self::Capital(letter) => letter | shift,
+        }
+    }
+}
+
+/// A key, and how often it is pressed.
+type Presses = Result<(Key, u8), LineFault>;
+
+/// The code that `text` starts with, if any, and its length.
+pub fn leading(text: &str) -> Option<(Presses, usize)> {
+    let (open, close, modifier) = if text.starts_with('{') {
+        ("{", "}", "")
+    } else if text.starts_with("[<") {
+        // COMPUTE!'s sign for the Commodore key.
+        ("[<", ">]", "cbm ")
+    } else {
+        return None;
+    };
+    let rest = &text[open.len()..];
+    let Some((inside, _)) = rest[..rest.floor_char_boundary(40)].split_once(close) else {
+        return modifier
+            .is_empty()
+            .then_some((Err(LineFault::OpenBrace), open.len()));
+    };
+    let presses = presses(inside.trim(), modifier).filter(|&(key, _)| key != Key::Code(0));
+    (presses.is_some() || modifier.is_empty()).then(|| {
+        let unknown = || LineFault::UnknownCode(inside.to_owned());
+        (
+            presses.ok_or_else(unknown),
+            open.len() + inside.len() + close.len(),
+        )
+    })
+}
+
+/// `down`, `down*3` or `3 down`.
+fn presses(text: &str, modifier: &str) -> Option<(Key, u8)> {
+    let after = || {
+        text.rsplit_once('*')
+            .and_then(|(name, count)| Some((name, count.trim().parse().ok()?)))
+    };
+    let before = || {
+        text.split_once(' ')
+            .and_then(|(count, name)| Some((name, count.parse().ok()?)))
+    };
+    let repeated = after().or_else(before);
+    let (name, count) = repeated.unwrap_or((text, 1));
+    let name = format!("{modifier}{}", name.trim());
+    let key = match (repeated, only_character(&name)) {
+        (Some(_), Some(character)) => Key::of(character).ok()?,
+        // A letter alone is COMPUTE!'s way to write it with Control.
+        (None, Some(letter @ 'A'..='Z')) => Key::Code(with_control(letter as u8)?),
+        _ => Key::Code(code(&name.to_lowercase())?),
+    };
+    Some((key, count))
+}
+
+fn code(name: &str) -> Option<u8> {
+    let modified = |prefixes: &[&str]| {
+        prefixes.iter().find_map(|prefix| {
+            let rest = name.strip_prefix(prefix)?;
+            let key = rest
+                .strip_prefix([' ', '-', '+'])
+                .filter(|key| !key.is_empty())
+                .unwrap_or(rest)
+                .trim();
+            only_character(key).map_or_else(|| named(key), |key| Some(Key::of(key).ok()?.code(0)))
+        })
+    };
+    (name.parse().ok())
+        .or_else(|| u8::from_str_radix(name.strip_prefix('$')?, 16).ok())
+        .or_else(|| named(name))
+        .or_else(|| with_shift(modified(&["shift", "shft", "sh"])?))
+        .or_else(|| with_commodore(modified(&["commodore", "cbm", "cmd", "cm", "c="])?))
+        .or_else(|| with_control(modified(&["control", "ctrl", "ct"])?))
+}
+
+fn named(name: &str) -> Option<u8> {
+    let name = name.replace([' ', '-', '_', '.', '/'], "");
+    let function_keys = (F1..).zip(FUNCTION_KEYS);
+    let mut all = NAMES.into_iter().chain(function_keys);
+    all.find(|(_, names)| names.split(' ').any(|it| it == name))
+        .map(|(code, _)| code)
+}
+
+fn only_character(text: &str) -> Option<char> {
+    text.parse().ok()
+}
+
+fn with_shift(key: u8) -> Option<u8> {
+    Some(match key {
+        b'A'..=b'Z' | b' ' | b'\r' | 19 => key | SHIFT,
+        b'*' => 0xC0,
+        b'+' => 0xDB,
+        b'-' => 0xDD,
+        b'@' => 0xBA,
+        b'\\' => 0xA9,
+        b'^' => PI,
+        _ => return None,
+    })
+}
+
+fn with_commodore(key: u8) -> Option<u8> {
+    match key {
+        b'1' => Some(129),
+        b'2'..=b'8' => Some(149 + (key - b'2')),
+        b'*' => Some(0xDF),
+        b'-' => Some(0xDC),
+        b' ' | b'^' => with_shift(key),
+        _ => (GRAPHICS.iter().zip(0xA1..)).find_map(|(&it, code)| (it == key).then_some(code)),
+    }
+}
+
+fn with_control(key: u8) -> Option<u8> {
+    match key {
+        b'0'..=b'9' => Some(CONTROL_DIGITS[usize::from(key - b'0')]),
+        b'A'..=b'_' => Some(key & 0x1F),
+        _ => None,
+    }
+}
