@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::input::Content;
-use crate::album::{SidChip, SidModel};
+use crate::album::{Hardware, SidModel};
+use crate::computer::Computer;
 use crate::media::{FileFault, FileKind, Name, Program, Volume};
 use crate::recipe::Step;
 use crate::time::Standard;
@@ -23,7 +24,7 @@ pub struct Launch {
     pub steps: Vec<Step>,
     /// A snapshot's own. Nothing else says, and most programs that people have are for PAL.
     pub standard: Standard,
-    pub chip: SidChip,
+    pub hardware: Hardware,
 }
 
 /// A program on a disk or tape that cannot be read.
@@ -43,7 +44,7 @@ pub fn launches(content: &Content) -> Vec<Result<Launch, Unreadable>> {
         Content::Cartridge(cartridge) => Launch::of(vec![Step::Plug(cartridge.clone())]),
         Content::Snapshot(snapshot) => Launch {
             standard: snapshot.standard,
-            chip: SidChip::built_in(snapshot.sid_model.unwrap_or_default()),
+            hardware: Hardware::stock(Computer::C64, snapshot.sid_model.unwrap_or_default()),
             ..Launch::of(vec![Step::Resume(Arc::new((**snapshot).clone()))])
         },
     };
@@ -62,7 +63,10 @@ pub fn guesses(program: &Program) -> Vec<(u16, Launch)> {
         .unwrap_or_default()
         .iter()
         .take_while(|&&byte| byte != 0);
-    if usize::from(address) == BASIC_START || tokens.any(|&token| token == SYS_TOKEN) {
+    if usize::from(address) == BASIC_START
+        || program.computer() != Computer::C64
+        || tokens.any(|&token| token == SYS_TOKEN)
+    {
         return Vec::new();
     }
     let mut entries: Vec<u16> = (address..=u16::MAX)
@@ -88,11 +92,15 @@ pub fn guesses(program: &Program) -> Vec<(u16, Launch)> {
 
 impl Launch {
     fn of(steps: Vec<Step>) -> Self {
+        let computer = match steps.last() {
+            Some(Step::Start(program)) => program.computer(),
+            _ => Computer::C64,
+        };
         Self {
             name: None,
             steps,
             standard: Standard::Pal,
-            chip: SidChip::built_in(SidModel::default()),
+            hardware: Hardware::stock(computer, SidModel::default()),
         }
     }
 }
@@ -120,5 +128,5 @@ fn programs(volume: &Volume) -> Vec<Result<Launch, Unreadable>> {
 fn is_runnable(program: &Program) -> bool {
     let start = usize::from(program.address);
     let covers = |address: &usize| (start..start + program.bytes.len()).contains(address);
-    covers(&BASIC_START) || TAKEN_OVER.iter().any(covers)
+    program.computer() != Computer::C64 || covers(&BASIC_START) || TAKEN_OVER.iter().any(covers)
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::Options;
 use super::input::{Content, Input};
 use super::launch::{Launch, Unreadable, guesses, launches};
-use crate::album::{Album, Documented, Hardware, Kind, Part, Source, Tune};
+use crate::album::{Album, Documented, Kind, Part, Source, Tune};
 use crate::analysis::{NoOnset, Opening, find_onset};
 use crate::keys::Script;
 use crate::media::Name;
@@ -175,7 +175,7 @@ fn running(launch: &Launch, keys: Option<&Script>, options: &Options) -> Tune {
         kind: Kind::Music,
         source: Source::Played,
         standard: launch.standard,
-        hardware: Hardware::C64(vec![launch.chip]),
+        hardware: launch.hardware.clone(),
         recipe: Recipe {
             prepare: steps.chain(keys.cloned().map(Step::Keys)).collect(),
             start: Vec::new(),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use crate::computer::Computer;
 use crate::discover::input::Content;
 use crate::discover::launch::launches;
 use crate::machine;
@@ -86,6 +87,7 @@ pub fn unpacked(content: &Content) -> Vec<Image> {
     let launches: Vec<_> = launches(content)
         .into_iter()
         .flatten()
+        .filter(|launch| launch.hardware.computer() == Computer::C64)
         .take(MOST_UNPACKED)
         .collect();
     (launches.into_par_iter())
