@@ -5,7 +5,7 @@ use sidetrack::analysis::Ending;
 use sidetrack::time::{Seconds, Standard};
 use sidetrack::tui::{Event, Theme, TuneKey};
 
-use crate::common::{Psid, sid_writes};
+use crate::common::{Psid, sid_writes, vic20};
 use crate::harness::{Harness, game, tune_of};
 
 /// 440 Hz × 2²⁴ / 1,022,727 Hz.
@@ -162,4 +162,17 @@ fn a_tall_terminal_has_two_views() {
     ui.resize(120, 38);
     ui.shows(&["Scopes"]);
     ui.shows(&["Piano roll"]);
+}
+
+#[test]
+fn a_vic_20_has_its_own_voices_registers_and_figures() {
+    let pokes = [(vic20::VOLUME, 15, 0.0), (vic20::SOPRANO, 219, 5.0)];
+    let playing = |keys| playing(vic20::poked(Standard::Ntsc, &pokes), keys, 0.2);
+    let mut ui = playing("");
+    // 1,022,727 and 1,108,405 Hz over 64 × 36.
+    ui.shows(&["3 A4", "+15¢", "481.1Hz", "443.9Hz", "139¢ apart", "6560 of the VIC-20"]);
+    ui.hides("samples");
+    ui.press("vvc");
+    ui.shows(&["36876,219", "no SID"]);
+    playing("p").shows(&["3 A4", "+139 cents", "6561"]);
 }

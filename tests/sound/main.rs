@@ -1,4 +1,4 @@
-//! The SID, from its digital half to the frames of a stream.
+//! The sound chips, from their digital halves to the frames of a stream.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -9,3 +9,6 @@ mod output;
 mod reference;
 mod spectrum;
 mod switching;
+mod vic20;
+mod vic20_analysis;
+mod vic20_digital;

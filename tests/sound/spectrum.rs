@@ -28,7 +28,7 @@ fn stream(psid: &Psid, standard: Standard, pitch: Standard, rate: u32) -> Stream
 }
 
 /// The moments, in frames, at which the sound rises through a level.
-fn rises(samples: &[f32], level: f32) -> Vec<f64> {
+pub fn rises(samples: &[f32], level: f32) -> Vec<f64> {
     let pairs = samples
         .windows(2)
         .enumerate()
@@ -38,7 +38,7 @@ fn rises(samples: &[f32], level: f32) -> Vec<f64> {
         .collect()
 }
 
-fn mean_spacing(moments: &[f64]) -> f64 {
+pub fn mean_spacing(moments: &[f64]) -> f64 {
     (moments[moments.len() - 1] - moments[0]) / (moments.len() - 1) as f64
 }
 

@@ -1,0 +1,80 @@
+//! What is read from a VIC-20's log.
+
+use sidetrack::analysis::notes::Sound;
+use sidetrack::analysis::{Ending, Silence, find_onset, measure, transcribe};
+use sidetrack::time::Seconds;
+use sidetrack::time::Standard::Ntsc;
+
+use crate::common::vic20::*;
+
+fn ending(pokes: &[(u16, u8, f64)]) -> Ending {
+    measure(&poked(Ntsc, pokes), Ntsc).unwrap()
+}
+
+/// The notes of each voice, by name.
+fn notes(pokes: &[(u16, u8, f64)]) -> Vec<String> {
+    let tune = poked(Ntsc, pokes);
+    let transcript = transcribe(&tune, tune.own_rendition(), Seconds(5.0)).unwrap();
+    let name = |sound: &Sound| match sound {
+        Sound::Notes(notes) => notes[0].to_string(),
+        Sound::Drum(_) => "drum".into(),
+    };
+    (transcript.tracks.iter())
+        .map(|track| Vec::from_iter(track.events.iter().map(|event| name(&event.sound))).join(" "))
+        .collect()
+}
+
+#[test]
+fn a_tune_starts_with_its_first_note_and_ends_with_its_voice_or_its_volume() {
+    for last in [NOISE, VOLUME] {
+        let pokes = [(VOLUME, 15, 1.0), (NOISE, 200, 1.5), (last, 0, 0.0)];
+        let Ending::Ends { length } = ending(&pokes) else {
+            panic!("it does not end");
+        };
+        assert!((length.0 - 2.5).abs() < 0.04, "{length:.2}");
+        let onset = find_onset(&poked(Ntsc, &pokes), Ntsc, Seconds(10.0)).unwrap();
+        assert!((onset.after.0 - 1.0).abs() < 0.02);
+    }
+}
+
+#[test]
+fn a_melody_whose_voice_never_stops_is_found_to_loop() {
+    let bar = [(ALTO, 195, 1.0), (ALTO, 199, 0.5), (ALTO, 201, 1.5)];
+    let pokes = [vec![(VOLUME, 15, 0.0)], bar.repeat(100)].concat();
+    let Ending::Loops { intro, period } = ending(&pokes) else {
+        panic!("it does not loop");
+    };
+    assert!(intro.0 < 0.1 && (period.0 - 3.0).abs() < 0.01);
+}
+
+#[test]
+fn silence_has_its_cause() {
+    for (pokes, cause) in [
+        (vec![], Silence::NoWrites),
+        (vec![(BASS, 0, 0.1), (VOLUME, 15, 0.1), (BASS, 127, 0.1)], Silence::NoNote),
+        (vec![(BASS, 0, 0.1), (VOLUME, 0xF0, 0.1), (BASS, 200, 0.1)], Silence::NoVolume),
+    ] {
+        assert_eq!(ending(&pokes), Ending::Silent(cause));
+    }
+}
+
+#[test]
+fn the_usual_values_of_a_scale_are_its_notes_though_out_of_tune() {
+    let scale = [195, 201, 207, 209, 215, 219, 223, 225, 0].map(|value| (SOPRANO, value, 0.25));
+    let others = [(BASS, 195, 0.5), (BASS, 0, 0.0), (NOISE, 240, 0.1), (NOISE, 0, 0.0)];
+    let pokes = [&[(VOLUME, 15, 0.0)], &scale[..], &others].concat();
+    assert_eq!(notes(&pokes), ["C2", "", "C4 D4 E4 F4 G4 A4 B4 C5", "drum"]);
+}
+
+#[test]
+fn a_note_is_repeated_by_its_voice_or_by_the_volume() {
+    let held = [(VOLUME, 15, 0.0), (SOPRANO, 219, 0.3)];
+    for again in [
+        [(SOPRANO, 0, 0.005), (SOPRANO, 219, 0.3)],
+        [(SOPRANO, 0, 0.0), (SOPRANO, 219, 0.3)],
+        [(VOLUME, 0, 0.005), (VOLUME, 15, 0.3)],
+        [(VOLUME, 4, 0.1), (VOLUME, 15, 0.3)],
+    ] {
+        assert_eq!(notes(&[held, again].concat())[2], "A4 A4", "{again:?}");
+    }
+}
