@@ -14,7 +14,10 @@ pub const VOLUME: u16 = 36878;
 /// Each poke is an address, a value, and the seconds until the next.
 pub fn poked(standard: Standard, pokes: &[(u16, u8, f64)]) -> Tune {
     let steps = pokes.iter().flat_map(|&(address, value, wait)| {
-        [Step::Poke { address, value }, Step::Wait(Seconds(wait).into())]
+        [
+            Step::Poke { address, value },
+            Step::Wait(Seconds(wait).into()),
+        ]
     });
     Tune {
         number: 1,

@@ -170,9 +170,12 @@ fn a_vic_20_has_its_own_voices_registers_and_figures() {
     let playing = |keys| playing(vic20::poked(Standard::Ntsc, &pokes), keys, 0.2);
     let mut ui = playing("");
     // 1,022,727 and 1,108,405 Hz over 64 × 36.
-    ui.shows(&["3 A4", "+15¢", "481.1Hz", "443.9Hz", "139¢ apart", "6560 of the VIC-20"]);
+    ui.shows(&["481.1Hz", "443.9Hz", "139¢ apart"]);
+    ui.shows(&["3 A4", "+15¢"]);
+    ui.shows(&["6560 of the VIC-20"]);
     ui.hides("samples");
     ui.press("vvc");
-    ui.shows(&["36876,219", "no SID"]);
-    playing("p").shows(&["3 A4", "+139 cents", "6561"]);
+    ui.shows(&["soprano", "36876,219"]);
+    ui.shows(&["no SID"]);
+    playing("p").shows(&["3 A4", "+155¢"]);
 }

@@ -11,7 +11,10 @@ use crate::listening::*;
 use crate::spectrum::{mean_spacing, rises};
 
 fn heard(tune: &Tune, rendition: Rendition) -> Vec<f32> {
-    listen(&mut Stream::open(tune, rendition, Output::default()).unwrap(), SECOND)
+    listen(
+        &mut Stream::open(tune, rendition, Output::default()).unwrap(),
+        SECOND,
+    )
 }
 
 fn hertz(samples: &[f32]) -> f64 {
@@ -20,7 +23,12 @@ fn hertz(samples: &[f32]) -> f64 {
 }
 
 fn chord() -> Tune {
-    let voices = [(BASS, 195, 0.0), (ALTO, 207, 0.0), (SOPRANO, 215, 0.0), (NOISE, 230, 0.0)];
+    let voices = [
+        (BASS, 195, 0.0),
+        (ALTO, 207, 0.0),
+        (SOPRANO, 215, 0.0),
+        (NOISE, 230, 0.0),
+    ];
     let volumes = (0..40).map(|step| (VOLUME, 15 - step % 8, 0.05));
     poked(Pal, &Vec::from_iter(voices.into_iter().chain(volumes)))
 }
@@ -32,7 +40,10 @@ fn pitches_follow_the_formula_and_255_is_the_lowest() {
             for (value, count) in [(255, 128.0), (128, 127.0), (195, 60.0), (250, 5.0)] {
                 let tune = poked(standard, &[(VOLUME, 15, 0.0), (voice, value, 2.0)]);
                 let ratio = hertz(&heard(&tune, tune.own_rendition())) * divisor * count / clock;
-                assert!((ratio - 1.0).abs() < 0.001, "{standard} {voice},{value}: {ratio}");
+                assert!(
+                    (ratio - 1.0).abs() < 0.001,
+                    "{standard} {voice},{value}: {ratio}"
+                );
             }
         }
     }
@@ -42,7 +53,10 @@ fn pitches_follow_the_formula_and_255_is_the_lowest() {
 fn pal_pitch_is_139_cents_sharper_and_a_sid_model_changes_nothing() {
     let tune = poked(Ntsc, &[(VOLUME, 15, 0.0), (SOPRANO, 219, 2.0)]);
     let own = tune.own_rendition();
-    let (ntsc, pal) = (heard(&tune, own), heard(&tune, Rendition { pitch: Pal, ..own }));
+    let (ntsc, pal) = (
+        heard(&tune, own),
+        heard(&tune, Rendition { pitch: Pal, ..own }),
+    );
     assert!((1200.0 * (hertz(&pal) / hertz(&ntsc)).log2() - 139.3).abs() < 0.2);
     let model = Some(SidModel::Mos8580);
     assert!(heard(&tune, Rendition { model, ..own }) == ntsc);
@@ -50,7 +64,12 @@ fn pal_pitch_is_139_cents_sharper_and_a_sid_model_changes_nothing() {
 
 #[test]
 fn a_note_is_as_loud_as_a_sids_with_no_pop_or_offset_and_ends_in_zero() {
-    let pokes = [(VOLUME, 15, 0.1), (SOPRANO, 219, 1.0), (SOPRANO, 0, 0.0), (VOLUME, 0, 2.0)];
+    let pokes = [
+        (VOLUME, 15, 0.1),
+        (SOPRANO, 219, 1.0),
+        (SOPRANO, 0, 0.0),
+        (VOLUME, 0, 2.0),
+    ];
     let samples = listen(&mut open(&poked(Ntsc, &pokes)), 2 * SECOND);
     assert_eq!(peak(&samples[..SECOND / 11]), 0.0);
     let held = &samples[SECOND / 2..SECOND];

@@ -51,8 +51,14 @@ fn a_melody_whose_voice_never_stops_is_found_to_loop() {
 fn silence_has_its_cause() {
     for (pokes, cause) in [
         (vec![], Silence::NoWrites),
-        (vec![(BASS, 0, 0.1), (VOLUME, 15, 0.1), (BASS, 127, 0.1)], Silence::NoNote),
-        (vec![(BASS, 0, 0.1), (VOLUME, 0xF0, 0.1), (BASS, 200, 0.1)], Silence::NoVolume),
+        (
+            vec![(BASS, 0, 0.1), (VOLUME, 15, 0.1), (BASS, 127, 0.1)],
+            Silence::NoNote,
+        ),
+        (
+            vec![(BASS, 0, 0.1), (VOLUME, 0xF0, 0.1), (BASS, 200, 0.1)],
+            Silence::NoVolume,
+        ),
     ] {
         assert_eq!(ending(&pokes), Ending::Silent(cause));
     }
@@ -61,7 +67,12 @@ fn silence_has_its_cause() {
 #[test]
 fn the_usual_values_of_a_scale_are_its_notes_though_out_of_tune() {
     let scale = [195, 201, 207, 209, 215, 219, 223, 225, 0].map(|value| (SOPRANO, value, 0.25));
-    let others = [(BASS, 195, 0.5), (BASS, 0, 0.0), (NOISE, 240, 0.1), (NOISE, 0, 0.0)];
+    let others = [
+        (BASS, 195, 0.5),
+        (BASS, 0, 0.0),
+        (NOISE, 240, 0.1),
+        (NOISE, 0, 0.0),
+    ];
     let pokes = [&[(VOLUME, 15, 0.0)], &scale[..], &others].concat();
     assert_eq!(notes(&pokes), ["C2", "", "C4 D4 E4 F4 G4 A4 B4 C5", "drum"]);
 }
