@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
-use super::Cause;
 use super::input::Input;
 use crate::album::{Album, Documented, Hardware, Kind, Part, Source, Tune};
 use crate::formats::psid::{Flavour, SidFile};
 use crate::machine::bank_for;
+use crate::media::{Name, Program};
 use crate::recipe::{Drive, Recipe, Registers, SidDrive, SidEnvironment, Step};
 
-pub fn album(input: &Input, file: &SidFile) -> Result<Album, Cause> {
+/// Where a BASIC tune finds its subtune, counted from 0: the value of A for the next SYS.
+const BASIC_SUBTUNE: u16 = 780;
+const VOLUME: u16 = 0xD418;
+
+pub fn album(input: &Input, file: &SidFile) -> Album {
     let path = &input.path;
     let title = match file.title.as_str() {
         "" => path
@@ -37,27 +41,19 @@ pub fn album(input: &Input, file: &SidFile) -> Result<Album, Cause> {
             source: Source::Header,
             standard: file.standard.unwrap_or_default(),
             hardware: Hardware::C64(file.chips.clone()),
-            recipe: Recipe {
-                roms: Default::default(),
-                prepare: prepare.clone(),
-                start: Vec::new(),
-                drive: drive(file, subtune)?,
-            },
+            recipe: recipe(file, &prepare, subtune),
             documented: Documented::default(),
         };
         input.record.describe(&mut tune, file.subtunes);
-        Ok(tune)
+        tune
     };
-    let tunes = (0..=u8::MAX)
-        .take(file.subtunes.into())
-        .map(tune)
-        .collect::<Result<_, Cause>>()?;
-    Ok(Album {
+    let tunes = (0..=u8::MAX).take(file.subtunes.into()).map(tune).collect();
+    Album {
         title,
         files: vec![input.file.clone()],
         tunes,
         first: usize::from(file.first_subtune) - 1,
-    })
+    }
 }
 
 /// The steps that leave memory as a subtune's init does. `subtune` counts from 1.
@@ -89,21 +85,44 @@ pub fn load(file: &SidFile) -> Step {
     }
 }
 
-fn drive(file: &SidFile, subtune: u8) -> Result<Drive, Cause> {
-    let environment = match file.flavour {
-        Flavour::Psid { play, speeds } => SidEnvironment::Psid {
+fn recipe(file: &SidFile, loading: &Arc<[Step]>, subtune: u8) -> Recipe {
+    let driven = |environment| {
+        let drive = Drive::Sid(SidDrive {
+            init: file.init,
+            subtune,
+            environment,
+            data: (file.load, file.last_address()),
+            free_pages: file.free_pages,
+        });
+        (loading.clone(), drive)
+    };
+    let (prepare, drive) = match file.flavour {
+        Flavour::Psid { play, speeds } => driven(SidEnvironment::Psid {
             play,
             speed: speeds.of(subtune),
-        },
-        Flavour::Rsid => SidEnvironment::Rsid,
-        Flavour::Basic => return Err(Cause::Basic),
+        }),
+        Flavour::Rsid => driven(SidEnvironment::Rsid),
+        Flavour::Basic => (run_in_basic(file, subtune), Drive::Free),
     };
-    let data = (file.load, file.last_address());
-    Ok(Drive::Sid(SidDrive {
-        init: file.init,
-        subtune,
-        environment,
-        data,
-        free_pages: file.free_pages,
-    }))
+    Recipe {
+        roms: Default::default(),
+        prepare,
+        start: Vec::new(),
+        drive,
+    }
+}
+
+/// The volume is up, as it is for every other `.sid` file.
+fn run_in_basic(file: &SidFile, subtune: u8) -> Arc<[Step]> {
+    let poke = |address, value| Step::Poke { address, value };
+    let program = Program {
+        name: Name::default(),
+        address: file.load,
+        bytes: file.data.clone(),
+    };
+    Arc::new([
+        Step::Start(program),
+        poke(BASIC_SUBTUNE, subtune),
+        poke(VOLUME, 0x0F),
+    ])
 }

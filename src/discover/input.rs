@@ -57,8 +57,6 @@ pub enum Cause {
     Archive(#[from] ArchiveError),
     #[error("the zip holds no file that Sidetrack can open")]
     BareArchive,
-    #[error("this is a BASIC tune, which Sidetrack cannot play yet")]
-    Basic,
     #[error(transparent)]
     Unplayed(#[from] super::played::Unplayed),
     #[error(transparent)]

@@ -145,7 +145,7 @@ fn unprofiled_albums(
 ) -> Vec<(usize, Album)> {
     let outcomes: Vec<_> = (inputs.par_iter())
         .map(|(_, input)| match &input.content {
-            Content::Sid(file) => Ok((header::album(input, file)?, Vec::new())),
+            Content::Sid(file) => Ok((header::album(input, file), Vec::new())),
             _ => Ok::<_, Cause>(played::album(input, options)?),
         })
         .collect();

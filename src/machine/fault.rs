@@ -1,5 +1,6 @@
 //! Why a tune cannot go on.
 
+use super::BasicError;
 use crate::media::{FileFault, Name};
 use crate::time::Seconds;
 
@@ -32,8 +33,7 @@ pub enum Fault {
         cause: FileFault,
         after: Seconds,
     },
-    #[error(
-        "the program needs BASIC after {after:.1}, and only RUN, REM and SYS are built in: --roms supplies a real one"
-    )]
-    NeedsBasic { after: Seconds },
+    /// It was all that happened: a program that was heard before its error has no fault.
+    #[error("the program stopped with {0}")]
+    Basic(BasicError),
 }

@@ -24,6 +24,7 @@ mod vic20_kernal {
 }
 
 pub use fault::Fault;
+pub use firmware::{BasicError, Message, Statement};
 pub use performance::Performance;
 pub use sid_file::bank_for;
 pub use trial::{memories_once_unpacked, memory_after, starts_to_play};

@@ -105,12 +105,6 @@ fn run_follows_a_sys_line_and_leaves_the_stack_as_basic_does() {
 }
 
 #[test]
-fn a_real_basic_program_says_that_it_needs_basic() {
-    let fault = run(&mut started(b"\x81I\xB21\xA49", &[]), 0.1);
-    assert!(matches!(fault, Err(Fault::NeedsBasic { .. })), "{fault:?}");
-}
-
-#[test]
 fn an_unpacker_can_run_the_program_again_through_basic() {
     // INC $C000, JSR $A659, JMP $A7AE.
     let mut machine = started(

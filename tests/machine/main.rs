@@ -1,5 +1,6 @@
 //! The processor, the chips around it, and tunes running on them.
 
+mod basic;
 mod cartridges;
 mod cia;
 #[path = "../common/mod.rs"]

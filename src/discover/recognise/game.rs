@@ -98,9 +98,7 @@ impl<'a> Game<'a> {
         let Content::Sid(file) = &input.content else {
             return None;
         };
-        let mut album = header::album(input, file)
-            .ok()
-            .filter(|_| hosts.all(|host| host.is_some()))?;
+        let mut album = (hosts.all(|host| host.is_some())).then(|| header::album(input, file))?;
         album
             .tunes
             .retain(|tune| own_subtunes.contains(&tune.number));

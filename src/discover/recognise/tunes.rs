@@ -93,6 +93,6 @@ fn subtune(input: &Input, number: u8) -> Option<Tune> {
     let Content::Sid(file) = &input.content else {
         return None;
     };
-    let mut tunes = header::album(input, file).ok()?.tunes.into_iter();
+    let mut tunes = header::album(input, file).tunes.into_iter();
     tunes.find(|tune| tune.number == usize::from(number))
 }

@@ -1,4 +1,4 @@
-; As much of BASIC as starts a program, and as machine code calls or returns to.
+; BASIC's loops and vectors, and what machine code calls or returns to. The host does the statements.
 
 #bank basic
 
@@ -9,6 +9,7 @@
     jmp move_block
 
 #addr basic_rom + 0x0437    ; an error, whose number is in X
+ERROR:
     jmp [basic_vectors]
 
 #addr basic_rom + 0x0474
@@ -16,12 +17,11 @@ PROMPT:
     jmp say_ready
 
 #addr basic_rom + 0x0480
-main_loop:
+MAIN_LOOP:
     jmp [basic_vectors + 2]
     jsr input_line          ; $A483
 ENTER_LINE:
     host
-    jmp run_typed_line
 
 #addr basic_rom + 0x0533
 RELINK:
@@ -67,29 +67,23 @@ rewind_and_clear:
     jmp rewind
 
 #addr basic_rom + 0x07ae
-statement_loop:
+STATEMENT_LOOP:
     jsr 0xffe1
 NEXT_STATEMENT:             ; $A7B1
     host
-    bcs .ended
-    jmp dispatch
-.ended:
-    jmp PROMPT
 
 #addr basic_rom + 0x07e1
-dispatch:
+DISPATCH:
     jmp [basic_vectors + 8]
     jsr chrget              ; $A7E4
     jsr STATEMENT           ; $A7E7
-    jmp statement_loop      ; $A7EA
-STATEMENT:
+    jmp STATEMENT_LOOP      ; $A7EA
+STATEMENT:                  ; $A7ED
     host
-    rts
 
 #addr basic_rom + 0x0871
-RUN:
     lda #0
-    sta message_mode
+    sta MESSAGE_MODE
     jmp rewind_and_clear
 
 #addr basic_rom + 0x0ad7
@@ -107,6 +101,8 @@ print_text:
 
 #addr basic_rom + 0x0b47
     jmp 0xffd2
+
+#include "basic_helpers.asm"
 
 #addr basic_rom + 0x1dcd    ; prints the number whose high byte is A and low byte X
 SPELL_NUMBER:
@@ -159,19 +155,31 @@ say_ready:
     ldy #ready_text >> 8
     jsr print_text
     lda #0x80
-    sta message_mode
+    sta MESSAGE_MODE
 AT_PROMPT:
     host
-    jmp main_loop
+    jmp MAIN_LOOP
 ready_text:
     #d 0x0d, "READY.", 0x0d00
 
-run_typed_line:
-    lda INPUT_BUFFER
-    bne .run
-    jmp main_loop
-.run:
-    jmp dispatch
+; Where the processor stays while a statement takes its time.
+PASS_TIME:
+    host
+
+AWAIT_INPUT:
+    jsr input_line
+INPUT_TYPED:
+    host
+
+CALL_LOAD:
+    jsr 0xffd5
+LOADED:
+    host
+
+CALL_USER:
+    jsr user_jump
+USER_RETURNED:
+    host
 
 erase_program:
     ldy #0
@@ -202,13 +210,20 @@ rewind:
 clear_variables:
     ldx #1
 .next:
-    lda basic_top, x
-    sta strings_start, x
+    lda BASIC_TOP, x
+    sta STRINGS_START, x
     lda PROGRAM_END, x
-    sta arrays_start, x
-    sta arrays_end, x
+    sta ARRAYS_START, x
+    sta ARRAYS_END, x
     dex
     bpl .next
+    sec
+    lda PROGRAM_START
+    sbc #1
+    sta DATA_POINTER
+    lda PROGRAM_START + 1
+    sbc #0
+    sta DATA_POINTER + 1
 ; Empties the stack of all but the way back.
 reset_stack:
     pla
@@ -229,23 +244,40 @@ set_up_basic:
     sta chrget, x
     dex
     bpl .copy
+    ldx #4
+.seed:
+    lda .first_seed, x
+    sta RANDOM_SEED, x
+    dex
+    bpl .seed
+    ldx #2
+.user:
+    lda .no_user_routine, x
+    sta user_jump, x
+    dex
+    bpl .user
     ldx #1
 .bounds:
     lda memory_bottom, x
     sta PROGRAM_START, x
     lda memory_top, x
-    sta basic_top, x
-    sta strings_start, x
+    sta BASIC_TOP, x
+    sta STRINGS_START, x
     dex
     bpl .bounds
     ldy #0
     tya
+    sta CHANNEL
     sta [PROGRAM_START], y
     inc PROGRAM_START
     bne .done
     inc PROGRAM_START + 1
 .done:
     rts
+.first_seed:
+    #d 0x804fc75258
+.no_user_routine:
+    jmp illegal_quantity
 ; CHRGET gives the next character that is not a space. Carry is clear for a digit, and Z is set at
 ; the end of a statement.
 .reader:
@@ -307,7 +339,8 @@ warm_start:
 #addr 0xe386
     ldx #0x80
     jmp [basic_vectors]
-    jmp PROMPT              ; $E38B
+REPORT_ERROR:               ; $E38B
+    host
 
 #addr 0xe394
 cold_start:

@@ -165,12 +165,12 @@ READ_DEVICE:
 
 ; Sets Z if STOP is down.
 test_stop_key:
-    lda stop_key_row
+    lda STOP_KEY_ROW
     cmp #either(0x7f, 0xfe)
     rts
 
 set_messages:
-    sta message_mode
+    sta MESSAGE_MODE
     rts
 
 set_timeout:

@@ -81,16 +81,16 @@ irq_entry:
 count_jiffy:
     ldx #2
 .carry:
-    inc jiffies, x
+    inc JIFFIES, x
     bne .counted
     dex
     bpl .carry
 .counted:
-    lda jiffies + 2
+    lda JIFFIES + 2
     cmp #0x01
-    lda jiffies + 1
+    lda JIFFIES + 1
     sbc #0x1a
-    lda jiffies
+    lda JIFFIES
     sbc #0x4f
     bcc .today
     lda #0
@@ -99,15 +99,15 @@ count_jiffy:
     jsr store_time
 .today:
     lda KEYBOARD_SENSE
-    sta stop_key_row
+    sta STOP_KEY_ROW
     ldx #0
     rts
 
 read_time:
     sei
-    ldy jiffies
-    ldx jiffies + 1
-    lda jiffies + 2
+    ldy JIFFIES
+    ldx JIFFIES + 1
+    lda JIFFIES + 2
     cli
     rts
 
@@ -118,9 +118,9 @@ set_time:
     rts
 
 store_time:
-    sty jiffies
-    stx jiffies + 1
-    sta jiffies + 2
+    sty JIFFIES
+    stx JIFFIES + 1
+    sta JIFFIES + 2
     rts
 
 ; Leaves the STOP key's row selected.

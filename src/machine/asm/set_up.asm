@@ -59,7 +59,7 @@ set_up_memory:
     #d8 0x2f, 0x03, 0x30, 0x08      ; arrays
     #d8 0x31, 0x03, 0x32, 0x08      ; and free memory follow at $0803
     #d8 0x34, 0xa0, 0x38, 0xa0      ; strings and BASIC's memory end at $A000
-    #d8 stop_key_row, 0xff
+    #d8 STOP_KEY_ROW, 0xff
     #d8 0x9a, 3                     ; output goes to the screen
     #d8 0xb2, 0x3c, 0xb3, 0x03      ; the tape buffer
     #d8 0xba, 8                     ; the last device used

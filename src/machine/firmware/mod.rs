@@ -16,6 +16,7 @@ mod serial;
 use super::{Fault, Machine, kernal};
 use crate::chips::cpu::{Bus, Cpu, Next};
 use crate::time::Cycle;
+pub use basic::{BasicError, Message, Statement};
 use drive::Drive;
 use editor::Editor;
 use serial::Addressed;
@@ -26,6 +27,7 @@ const BRIEF: Cycle = Cycle(0);
 
 #[derive(Clone, Default)]
 pub(super) struct Firmware {
+    basic: basic::Basic,
     drive: Drive,
     addressed: Addressed,
     /// Where the user's KERNAL has been patched, and the service that belongs there.
@@ -94,14 +96,7 @@ impl Machine {
             kernal::CHROUT => self.write_device(a),
             kernal::LOAD => self.load_file()?,
 
-            kernal::AT_PROMPT => self.loading_trouble().map_or(Ok(BRIEF), Err)?,
-            kernal::ENTER_LINE => self.enter_line(),
-            kernal::RELINK => self.relink(),
-            kernal::NEXT_STATEMENT => self.next_statement(),
-            kernal::STATEMENT => self.statement()?,
-            kernal::SPELL_NUMBER => self.spell_number(),
-            kernal::RANDOM => self.stir_random_seed(),
-            _ => return Ok(None),
+            _ => return self.serve_basic(entry),
         }))
     }
 
