@@ -7,17 +7,55 @@ use std::{fs, io};
 use memchr::memmem;
 use walkdir::WalkDir;
 
+use crate::computer::Computer;
+use crate::time::Standard;
+
 const ROM: usize = 0x2000;
 const CHARACTERS: usize = 0x1000;
 /// The C64C has BASIC and the KERNAL in one chip.
 const COMBINED: usize = 2 * ROM;
 
-/// The CRC-32 of the usual KERNAL, BASIC and characters, which win over other revisions.
-const USUAL: [u32; 3] = [0xDBE3_E7C7, 0xF833_D117, 0xEC42_72EE];
+/// What tells a computer's ROMs from another's.
+struct Marks {
+    name: &'static str,
+    /// BASIC begins with the address of its cold start.
+    cold_start: u16,
+    is_kernal: fn(&[u8]) -> bool,
+    /// The CRC-32 of the usual KERNAL, BASIC and characters, which win over other revisions.
+    usual: [u32; 3],
+}
 
-/// Where one is missing, the built-in replacement stands in. The default has none.
+const C64: Marks = Marks {
+    name: "C64",
+    cold_start: 0xE394,
+    is_kernal: |image| holds(image, &0xDC0D_u16.to_le_bytes()),
+    usual: [0xDBE3_E7C7, 0xF833_D117, 0xEC42_72EE],
+};
+
+const VIC20_PAL: Marks = Marks {
+    name: "VIC-20",
+    cold_start: 0xE378,
+    is_kernal: |image| starts_via_timer(image, 0x48),
+    usual: [0x4BE0_7CB4, 0xDB4C_43C1, 0x83E0_32A6],
+};
+
+const VIC20_NTSC: Marks = Marks {
+    is_kernal: |image| starts_via_timer(image, 0x42),
+    usual: [0xE5E7_C174, 0xDB4C_43C1, 0x83E0_32A6],
+    ..VIC20_PAL
+};
+
+/// The default has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Roms {
+    c64: RomSet,
+    vic20_pal: RomSet,
+    vic20_ntsc: RomSet,
+}
+
+/// One machine's ROMs. Where one is missing, the built-in replacement stands in.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RomSet {
     pub kernal: Option<Arc<[u8; ROM]>>,
     pub basic: Option<Arc<[u8; ROM]>>,
     pub characters: Option<Arc<[u8; CHARACTERS]>>,
@@ -28,11 +66,12 @@ pub enum RomError {
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: io::Error },
     #[error(
-        "the folder holds no C64 KERNAL or BASIC (8,192 bytes each) and no character ROM (4,096)"
+        "the folder holds no C64 or VIC-20 KERNAL or BASIC (8,192 bytes each) and no character ROM (4,096)"
     )]
     Empty,
-    #[error("the folder holds a C64 {found} ROM but no {missing} ROM, and each needs the other")]
+    #[error("the folder holds a {computer} {found} ROM but no {missing} ROM, and each needs the other")]
     Unpaired {
+        computer: &'static str,
         found: &'static str,
         missing: &'static str,
     },
@@ -42,18 +81,55 @@ impl Roms {
     /// Looks in a folder and in those directly inside it, as VICE keeps one for each machine.
     pub fn find(folder: &Path) -> Result<Self, RomError> {
         let images = images_in(folder)?;
-        let roms = Self {
-            kernal: choose(&images, is_kernal),
-            basic: choose(&images, is_basic),
-            characters: choose(&images, is_characters),
-        };
-        let unpaired = |found, missing| Err(RomError::Unpaired { found, missing });
-        match (&roms.kernal, &roms.basic, &roms.characters) {
-            (None, None, None) => Err(RomError::Empty),
-            (Some(_), None, _) => unpaired("KERNAL", "BASIC"),
-            (None, Some(_), _) => unpaired("BASIC", "KERNAL"),
-            _ => Ok(roms),
+        let sets = [C64, VIC20_PAL, VIC20_NTSC].map(|marks| (marks.name, RomSet::choose(&images, &marks)));
+        // Half of one machine's ROMs does no harm beside the whole of another's.
+        if !sets.iter().any(|(_, set)| set.lack().is_none() && set.kernal.is_some()) {
+            for &(computer, ref set) in &sets {
+                if let Some((found, missing)) = set.lack() {
+                    return Err(RomError::Unpaired { computer, found, missing });
+                }
+            }
         }
+        let [c64, vic20_pal, vic20_ntsc] = sets.map(|(_, set)| set.paired());
+        let roms = Self { c64, vic20_pal, vic20_ntsc };
+        if roms == Self::default() {
+            return Err(RomError::Empty);
+        }
+        Ok(roms)
+    }
+
+    pub fn for_machine(&self, computer: Computer, standard: Standard) -> &RomSet {
+        match (computer, standard) {
+            (Computer::C64, _) => &self.c64,
+            (Computer::Vic20(_), Standard::Pal) => &self.vic20_pal,
+            (Computer::Vic20(_), Standard::Ntsc) => &self.vic20_ntsc,
+        }
+    }
+}
+
+impl RomSet {
+    fn choose(images: &[Vec<u8>], marks: &Marks) -> Self {
+        Self {
+            kernal: choose(images, marks, |image| has_jump_table(image) && (marks.is_kernal)(image)),
+            basic: choose(images, marks, |image| image.starts_with(&marks.cold_start.to_le_bytes())),
+            characters: choose(images, marks, is_characters),
+        }
+    }
+
+    /// The half of the pair that is there, and the half that is not.
+    fn lack(&self) -> Option<(&'static str, &'static str)> {
+        match (&self.kernal, &self.basic) {
+            (Some(_), None) => Some(("KERNAL", "BASIC")),
+            (None, Some(_)) => Some(("BASIC", "KERNAL")),
+            _ => None,
+        }
+    }
+
+    fn paired(mut self) -> Self {
+        if self.lack().is_some() {
+            (self.kernal, self.basic) = (None, None);
+        }
+        self
     }
 }
 
@@ -81,24 +157,28 @@ fn images_in(folder: &Path) -> Result<Vec<Vec<u8>>, RomError> {
 
 fn choose<const SIZE: usize>(
     images: &[Vec<u8>],
-    is_it: fn(&[u8; SIZE]) -> bool,
+    marks: &Marks,
+    is_it: impl Fn(&[u8; SIZE]) -> bool,
 ) -> Option<Arc<[u8; SIZE]>> {
     (images.iter())
         .filter_map(|image| <[u8; SIZE]>::try_from(image.as_slice()).ok())
         .filter(is_it)
-        .min_by_key(|image| !USUAL.contains(&crc32fast::hash(image)))
+        .min_by_key(|image| !marks.usual.contains(&crc32fast::hash(image)))
         .map(Arc::new)
 }
 
-/// CHROUT jumps through its vector. The VIC-20's does too, but it has no CIA to talk to.
-fn is_kernal(image: &[u8; ROM]) -> bool {
-    image[0x1FD2..].starts_with(&[0x6C, 0x26, 0x03])
-        && memmem::find(image, &0xDC0D_u16.to_le_bytes()).is_some()
+fn holds(image: &[u8], bytes: &[u8]) -> bool {
+    memmem::find(image, bytes).is_some()
 }
 
-/// It begins with the address of its cold start.
-fn is_basic(image: &[u8; ROM]) -> bool {
-    image.starts_with(&0xE394_u16.to_le_bytes())
+/// CHROUT jumps through its vector.
+fn has_jump_table(image: &[u8; ROM]) -> bool {
+    image[0x1FD2..].starts_with(&[0x6C, 0x26, 0x03])
+}
+
+/// A VIC-20's KERNAL is made for one standard, and stores that one's period at `$9125`.
+fn starts_via_timer(image: &[u8], high_byte: u8) -> bool {
+    holds(image, &[0xA9, high_byte, 0x8D, 0x25, 0x91])
 }
 
 /// Space is blank, and reversed space is solid.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{kernal, vic20_kernal};
 use crate::computer::Expansion;
 use crate::media::{Bank, CartridgeLines, ROM_SIZE};
-use crate::roms::Roms;
+use crate::roms::RomSet;
 use crate::time::Cycle;
 
 const RAM_SIZE: usize = 0x1_0000;
@@ -117,7 +117,7 @@ impl Memory {
         }
     }
 
-    pub fn fit(&mut self, roms: &Roms) {
+    pub fn fit(&mut self, roms: &RomSet) {
         let images = [
             (BASIC, roms.basic.as_ref().map(|image| image.as_slice())),
             (KERNAL, roms.kernal.as_ref().map(|image| image.as_slice())),

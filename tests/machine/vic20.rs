@@ -1,20 +1,29 @@
 //! The VIC-20. Expected values are those of Commodore's Programmer's Reference Guide.
 
+use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 use sidetrack::album::Hardware;
 use sidetrack::chips::via::Via;
 use sidetrack::computer::Expansion;
 use sidetrack::machine::Machine;
 use sidetrack::media::{Name, Program};
 use sidetrack::recipe::{Registers, Step};
+use sidetrack::roms::Roms;
 use sidetrack::time::{Cycle, Seconds, Standard};
 
 /// The tape buffer.
 const CODE: u16 = 0x033C;
 const RTS: u8 = 0x60;
+const LOOP: &[u8] = &[0x4C, 0x3C, 0x03];
 
 /// After `SYS828` has been typed at READY, and the code has had a moment.
 fn started(standard: Standard, expansion: Expansion, code: &[u8]) -> Machine {
+    started_with(&Roms::default(), standard, expansion, code)
+}
+
+fn started_with(roms: &Roms, standard: Standard, expansion: Expansion, code: &[u8]) -> Machine {
     let mut machine = Machine::switch_on(standard, &Hardware::Vic20(expansion)).unwrap();
+    machine.fit_roms(roms).unwrap();
     let program = Program {
         name: Name::default(),
         address: CODE,
@@ -57,7 +66,7 @@ fn print(machine: &mut Machine, text: &[u8]) {
 }
 
 fn holding(keys: &str) -> Machine {
-    let mut machine = started(Standard::Pal, Expansion::None, &[0x4C, 0x3C, 0x03]);
+    let mut machine = started(Standard::Pal, Expansion::None, LOOP);
     machine.type_keys(&keys.parse().unwrap());
     run(&mut machine, 0.05);
     machine
@@ -256,4 +265,85 @@ fn via_timers_count_through_zero() {
         via.run_to(Cycle(100_000));
         assert!(!via.is_interrupting(), "one shot");
     }
+}
+
+#[test]
+fn the_users_kernal_serves_the_standard_that_it_was_made_for() {
+    // From reset: it starts the timer as for PAL, stores that byte, and asks for input.
+    let mut kernal = [0; 0x2000];
+    kernal[..10].copy_from_slice(&[0xA9, 0x48, 0x8D, 0x25, 0x91, 0x85, 0xFB, 0x20, 0xCF, 0xFF]);
+    kernal[0x1FD2..][..3].copy_from_slice(&[0x6C, 0x26, 0x03]);
+    kernal[0x1FFC..][..2].copy_from_slice(&[0x00, 0xE0]);
+    let mut basic = [0; 0x2000];
+    basic[..2].copy_from_slice(&[0x78, 0xE3]);
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a"), kernal).unwrap();
+    let error = Roms::find(folder.path()).unwrap_err().to_string();
+    assert!(error.contains("VIC-20 KERNAL ROM but no BASIC"), "{error}");
+    std::fs::write(folder.path().join("b"), basic).unwrap();
+    let roms = Roms::find(folder.path()).unwrap();
+    for (standard, stored) in [(Standard::Pal, 0x48), (Standard::Ntsc, 0)] {
+        let mut machine = Machine::switch_on(standard, &Hardware::Vic20(Expansion::None)).unwrap();
+        machine.fit_roms(&roms).unwrap();
+        assert_eq!(machine.ram()[0xFB], stored);
+    }
+}
+
+/// A machine with our ROMs, and one with Commodore's.
+fn beside_commodores(standard: Standard, expansion: Expansion) -> [Machine; 2] {
+    let folder = std::env::var("SIDETRACK_VIC20_ROMS").expect("SIDETRACK_VIC20_ROMS");
+    let roms = Roms::find(folder.as_ref()).unwrap();
+    let pair = [Roms::default(), roms].map(|roms| started_with(&roms, standard, expansion, LOOP));
+    assert_ne!(word(&pair[0], 0xC004), word(&pair[1], 0xC004));
+    pair
+}
+
+#[test]
+#[ignore = "needs Commodore's ROMs in SIDETRACK_VIC20_ROMS"]
+fn set_up_and_keys_agree_with_commodores_roms() {
+    let chips = (0x9000..0x9010).filter(|at| ![0x9003, 0x9004].contains(at));
+    let vias = [0x9111, 0x9113, 0x911B, 0x911C, 0x911E, 0x9120, 0x9122, 0x9126, 0x9127, 0x912E];
+    let variables = [43, 44, 55, 56, 642, 644, 646, 648].into_iter().chain(0x314..0x334);
+    let addresses: Vec<u16> = chips.chain(vias).chain(variables).collect();
+    for standard in [Standard::Pal, Standard::Ntsc] {
+        for expansion in [Expansion::None, Expansion::ThreeK, Expansion::Large] {
+            let [ours, theirs] = beside_commodores(standard, expansion);
+            let differing: Vec<_> = (addresses.iter())
+                .map(|&at| (at, peek(&ours, at), peek(&theirs, at)))
+                .filter(|(_, ours, theirs)| ours != theirs)
+                .collect();
+            assert_eq!(differing, []);
+        }
+    }
+    let pair = beside_commodores(Standard::Pal, Expansion::None);
+    let named = ["{f1}", "{f4}", "{f5}", "{f7}", "{home}", "{del}", "{cursor-up}", "{cursor-right}", "\n", "£"];
+    let plain = (' '..='_').filter(|&key| key != '\\').map(String::from);
+    for keys in plain.chain(named.map(String::from)) {
+        let [ours, theirs] = pair.clone().map(|mut machine| {
+            machine.type_keys(&keys.parse().unwrap());
+            run(&mut machine, 0.05);
+            [197, 198, 631, 653].map(|at| machine.ram()[at])
+        });
+        assert_eq!(ours, theirs, "{keys}");
+    }
+}
+
+#[test]
+#[ignore = "needs Commodore's ROMs in SIDETRACK_VIC20_ROMS"]
+fn printing_agrees_with_commodores_roms() {
+    let pair = beside_commodores(Standard::Pal, Expansion::None);
+    let codes = b"\r\r\r\x11\x11\x11\x91\x1D\x9D\x12\x92\x13\x1CAAB\xD1\xA6 ";
+    let runs = prop::collection::vec((prop::sample::select(&codes[..]), 1..24_usize), 1..40);
+    let outcome = TestRunner::new(super::seeded()).run(&runs, |runs| {
+        let [ours, theirs] = pair.clone().map(|mut machine| {
+            print(&mut machine, b"\x93");
+            for &(code, count) in &runs {
+                print(&mut machine, &vec![code; count]);
+            }
+            machine.ram()[7680..8186].to_vec()
+        });
+        prop_assert!(ours == theirs);
+        Ok(())
+    });
+    outcome.unwrap();
 }

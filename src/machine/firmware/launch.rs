@@ -42,7 +42,7 @@ impl Machine {
     /// Swaps in the user's ROMs, just after booting. Their KERNAL is run as far as READY, and its
     /// serial bus leads to our drive. Interrupts are left masked.
     pub fn fit_roms(&mut self, roms: &Roms) -> Result<(), Fault> {
-        let mut roms = roms.clone();
+        let mut roms = roms.for_machine(self.computer, self.standard).clone();
         if let Some(image) = &mut roms.kernal {
             self.firmware.patches = Some(patch(std::sync::Arc::make_mut(image)));
         }

@@ -116,7 +116,11 @@ impl Editor<'_> {
     pub fn clear_row(&mut self, row: u8) {
         self.point_at(row);
         for column in 0..self.geometry.columns {
-            self.draw(self.cell(column), b' ');
+            let cell = self.cell(column);
+            self.draw(cell, b' ');
+            if let Some(colour) = self.geometry.blank_colour {
+                *self.colour(cell) = colour;
+            }
         }
     }
 

@@ -18,6 +18,8 @@ struct Geometry {
     colour_memory: u16,
     /// The PETSCII code that chooses each colour.
     colour_codes: &'static [u8],
+    /// The colour of a cleared row, if it is not the text's.
+    blank_colour: Option<u8>,
     /// The register that chooses the characters.
     character_set: u16,
     /// To clear one character and its colour, and to move them.
@@ -33,6 +35,7 @@ const C64: Geometry = Geometry {
     colour_codes: &[
         144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151, 152, 153, 154, 155,
     ],
+    blank_colour: None,
     character_set: 0xD018,
     draw_time: Cycle(30),
     copy_time: Cycle(30),
@@ -44,6 +47,7 @@ const VIC20: Geometry = Geometry {
     rows_in_a_line: 4,
     colour_memory: 0x9400,
     colour_codes: C64.colour_codes.split_at(8).0,
+    blank_colour: Some(1),
     character_set: 0x9005,
     draw_time: Cycle(25),
     copy_time: Cycle(34),
