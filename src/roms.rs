@@ -69,7 +69,9 @@ pub enum RomError {
         "the folder holds no C64 or VIC-20 KERNAL or BASIC (8,192 bytes each) and no character ROM (4,096)"
     )]
     Empty,
-    #[error("the folder holds a {computer} {found} ROM but no {missing} ROM, and each needs the other")]
+    #[error(
+        "the folder holds a {computer} {found} ROM but no {missing} ROM, and each needs the other"
+    )]
     Unpaired {
         computer: &'static str,
         found: &'static str,
@@ -81,17 +83,29 @@ impl Roms {
     /// Looks in a folder and in those directly inside it, as VICE keeps one for each machine.
     pub fn find(folder: &Path) -> Result<Self, RomError> {
         let images = images_in(folder)?;
-        let sets = [C64, VIC20_PAL, VIC20_NTSC].map(|marks| (marks.name, RomSet::choose(&images, &marks)));
+        let sets =
+            [C64, VIC20_PAL, VIC20_NTSC].map(|marks| (marks.name, RomSet::choose(&images, &marks)));
         // Half of one machine's ROMs does no harm beside the whole of another's.
-        if !sets.iter().any(|(_, set)| set.lack().is_none() && set.kernal.is_some()) {
+        if !sets
+            .iter()
+            .any(|(_, set)| set.lack().is_none() && set.kernal.is_some())
+        {
             for &(computer, ref set) in &sets {
                 if let Some((found, missing)) = set.lack() {
-                    return Err(RomError::Unpaired { computer, found, missing });
+                    return Err(RomError::Unpaired {
+                        computer,
+                        found,
+                        missing,
+                    });
                 }
             }
         }
         let [c64, vic20_pal, vic20_ntsc] = sets.map(|(_, set)| set.paired());
-        let roms = Self { c64, vic20_pal, vic20_ntsc };
+        let roms = Self {
+            c64,
+            vic20_pal,
+            vic20_ntsc,
+        };
         if roms == Self::default() {
             return Err(RomError::Empty);
         }
@@ -110,8 +124,12 @@ impl Roms {
 impl RomSet {
     fn choose(images: &[Vec<u8>], marks: &Marks) -> Self {
         Self {
-            kernal: choose(images, marks, |image| has_jump_table(image) && (marks.is_kernal)(image)),
-            basic: choose(images, marks, |image| image.starts_with(&marks.cold_start.to_le_bytes())),
+            kernal: choose(images, marks, |image| {
+                has_jump_table(image) && (marks.is_kernal)(image)
+            }),
+            basic: choose(images, marks, |image| {
+                image.starts_with(&marks.cold_start.to_le_bytes())
+            }),
             characters: choose(images, marks, is_characters),
         }
     }

@@ -302,8 +302,12 @@ fn beside_commodores(standard: Standard, expansion: Expansion) -> [Machine; 2] {
 #[ignore = "needs Commodore's ROMs in SIDETRACK_VIC20_ROMS"]
 fn set_up_and_keys_agree_with_commodores_roms() {
     let chips = (0x9000..0x9010).filter(|at| ![0x9003, 0x9004].contains(at));
-    let vias = [0x9111, 0x9113, 0x911B, 0x911C, 0x911E, 0x9120, 0x9122, 0x9126, 0x9127, 0x912E];
-    let variables = [43, 44, 55, 56, 642, 644, 646, 648].into_iter().chain(0x314..0x334);
+    let vias = [
+        0x9111, 0x9113, 0x911B, 0x911C, 0x911E, 0x9120, 0x9122, 0x9126, 0x9127, 0x912E,
+    ];
+    let variables = [43, 44, 55, 56, 642, 644, 646, 648]
+        .into_iter()
+        .chain(0x314..0x334);
     let addresses: Vec<u16> = chips.chain(vias).chain(variables).collect();
     for standard in [Standard::Pal, Standard::Ntsc] {
         for expansion in [Expansion::None, Expansion::ThreeK, Expansion::Large] {
@@ -316,7 +320,18 @@ fn set_up_and_keys_agree_with_commodores_roms() {
         }
     }
     let pair = beside_commodores(Standard::Pal, Expansion::None);
-    let named = ["{f1}", "{f4}", "{f5}", "{f7}", "{home}", "{del}", "{cursor-up}", "{cursor-right}", "\n", "£"];
+    let named = [
+        "{f1}",
+        "{f4}",
+        "{f5}",
+        "{f7}",
+        "{home}",
+        "{del}",
+        "{cursor-up}",
+        "{cursor-right}",
+        "\n",
+        "£",
+    ];
     let plain = (' '..='_').filter(|&key| key != '\\').map(String::from);
     for keys in plain.chain(named.map(String::from)) {
         let [ours, theirs] = pair.clone().map(|mut machine| {
