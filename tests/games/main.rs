@@ -9,6 +9,7 @@ mod endings;
 mod jupiter_lander;
 mod note_rules;
 mod notes;
+mod numbers;
 mod opening;
 mod origins;
 mod packer;

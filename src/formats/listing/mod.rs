@@ -18,6 +18,8 @@ const GLANCE: usize = 4096;
 const LONGEST_LINE: usize = 250;
 /// The numbered lines by which a listing is told from other text.
 const SAMPLE: usize = 50;
+/// Those within which one must be BASIC beyond doubt, since a program can begin with pages of `DATA`.
+const SEARCH: usize = 2000;
 /// The lines that may stand above even the shortest listing.
 const TITLE: usize = 10;
 /// The marks of CBM prg Studio, petcat and other tools, and the fences of Markdown.
@@ -115,7 +117,7 @@ fn starts_the_listing(row: &Row) -> bool {
     // A line with a mistyped keyword is still the program's.
     let has_syntax = row.text.contains(['"', '=', '$', ';'])
         || row.text.split(',').count() > 1 && row.text.split(' ').count() < 3;
-    !row.digits.is_empty() && (has_syntax || likeness(row) > Likeness::Prose)
+    !row.digits.is_empty() && (has_syntax || token::leading_keyword(row.text.to_ascii_uppercase().as_bytes()).is_some() && likeness(row) > Likeness::Prose)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -142,11 +144,14 @@ fn likeness(row: &Row) -> Likeness {
         .any(|byte| byte.is_ascii_digit() || [b'"', b'$', EQUAL].contains(byte));
     match code.first() {
         None if start.is_none() => Likeness::Possible,
+        Some(&REM) if matches!(code.get(1), Some(b' ' | b'*')) => Likeness::Sure,
         Some(&(REM | DATA)) => Likeness::Possible,
         _ if has_words => Likeness::Prose,
         Some(&(token::END..=NEW | GO)) if has_values => Likeness::Sure,
         Some(&(token::END..=NEW)) => Likeness::Possible,
         Some(b'A'..=b'Z') if code.contains(&EQUAL) => Likeness::Sure,
+        // A command of an extension, such as Simons' BASIC.
+        Some(b'A'..=b'Z') if has_values => Likeness::Possible,
         _ => Likeness::Prose,
     }
 }
@@ -163,7 +168,7 @@ fn is_listing(title: &[Row], body: &[Row]) -> bool {
     title.len() <= TITLE.max(numbered.len())
         && body.len() <= 2 * numbered.len()
         && 2 * prose <= sample.len()
-        && (sample.contains(&Likeness::Sure) || sample.len() == SAMPLE && prose == 0)
+        && numbered.iter().take(SEARCH).any(|row| likeness(row) == Likeness::Sure)
 }
 
 /// petcat begins with a line like `;game.prg ==1001==`.

@@ -2,6 +2,8 @@
 
 mod cartridges;
 mod disks;
+mod listings;
+mod placing;
 mod programs;
 mod public;
 mod robustness;
@@ -11,7 +13,7 @@ use std::path::Path;
 
 use proptest::test_runner::{Config, RngSeed};
 use sidetrack::formats::{self, Content};
-use sidetrack::media::Volume;
+use sidetrack::media::{Program, Volume};
 
 /// Sets the volume, and loops.
 const CODE: &[u8] = b"\xA9\x0F\x8D\x18\xD4\xEE\x20\xD0\x18\x90\xFA";
@@ -30,6 +32,14 @@ fn open(bytes: &[u8]) -> Content {
     formats::parse(bytes, Path::new("file"))
         .unwrap()
         .expect("another type")
+}
+
+#[track_caller]
+fn program(bytes: &[u8]) -> Program {
+    let Content::Program(program) = open(bytes) else {
+        panic!("not a program")
+    };
+    program
 }
 
 #[track_caller]

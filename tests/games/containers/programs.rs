@@ -1,18 +1,9 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
-use sidetrack::formats::Content;
 use sidetrack::media::{Name, Program};
 
-use super::{CODE, is_other_type, open, refusal, seeded};
+use super::{CODE, is_other_type, program, refusal, seeded};
 use crate::common::images::{p00, prg, sys_prg};
-
-#[track_caller]
-fn program(bytes: &[u8]) -> Program {
-    let Content::Program(program) = open(bytes) else {
-        panic!("not a program")
-    };
-    program
-}
 
 /// `10 PRINT`
 fn basic(start: u16) -> Vec<u8> {
