@@ -11,8 +11,15 @@ fn number(text: &str) -> Float {
 #[test]
 fn a_loop_from_0_to_1_in_tenths_makes_ten_passes() {
     let step = number(".1").rounded().unwrap();
-    let values = std::iter::successors(Some(Float::ZERO), |value| value.plus(step).ok()?.rounded().ok());
-    assert_eq!(values.take_while(|value| value.compare(Float::ONE).is_le()).count(), 10);
+    let values = std::iter::successors(Some(Float::ZERO), |value| {
+        value.plus(step).ok()?.rounded().ok()
+    });
+    assert_eq!(
+        values
+            .take_while(|value| value.compare(Float::ONE).is_le())
+            .count(),
+        10
+    );
 }
 
 #[test]
@@ -22,12 +29,25 @@ fn rnd_repeats_from_power_on_and_from_a_negative_seed() {
         seed = Float::from_int(argument).rnd(seed, || [0; 4]).unwrap();
         seed.to_string()
     });
-    assert_eq!(printed.concat(), " .185564016 .0468986348 .827743801 2.99196472E-08 .328780872");
+    assert_eq!(
+        printed.concat(),
+        " .185564016 .0468986348 .827743801 2.99196472E-08 .328780872"
+    );
 }
 
 #[test]
 fn numbers_print_in_nine_digits() {
-    for (typed, printed) in [(".", " 0"), ("-0.50", "-.5"), ("1 2 . 5X", " 12.5"), (".01", " .01"), (".001", " 1E-03"), ("999999999", " 999999999"), ("1E9", " 1E+09"), ("1234567891", " 1.23456789E+09"), ("1E-40", " 0")] {
+    for (typed, printed) in [
+        (".", " 0"),
+        ("-0.50", "-.5"),
+        ("1 2 . 5X", " 12.5"),
+        (".01", " .01"),
+        (".001", " 1E-03"),
+        ("999999999", " 999999999"),
+        ("1E9", " 1E+09"),
+        ("1234567891", " 1.23456789E+09"),
+        ("1E-40", " 0"),
+    ] {
         assert_eq!(number(typed).to_string(), printed);
     }
     assert_eq!(Float::PI.to_string(), " 3.14159265");
@@ -43,7 +63,10 @@ fn errors_are_those_of_the_machine() {
     assert_eq!(Float::ZERO.log(), Err(IllegalQuantity));
     assert_eq!(number("-1").sqr(), Err(IllegalQuantity));
     assert_eq!(number("-8").power(number(".5")), Err(IllegalQuantity));
-    assert_eq!(["255.9", "256", "-.1"].map(|text| number(text).to_u8()), [Ok(255), Err(IllegalQuantity), Err(IllegalQuantity)]);
+    assert_eq!(
+        ["255.9", "256", "-.1"].map(|text| number(text).to_u8()),
+        [Ok(255), Err(IllegalQuantity), Err(IllegalQuantity)]
+    );
 }
 
 #[test]
@@ -60,7 +83,7 @@ proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(64), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn whole_numbers_are_exact(a in -30_000..30_000, b in 1..30_000) {
+    fn whole_numbers_are_exact(a in -30_000..30_000_i32, b in 1..30_000) {
         let (left, right) = (number(&a.to_string()), Float::from_int(b));
         let results = [left.plus(right), left.minus(right), left.times(right), left.over(right).map(Float::int)];
         let expected = [a + b, a - b, a * b, a.div_euclid(b)];

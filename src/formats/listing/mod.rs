@@ -117,7 +117,10 @@ fn starts_the_listing(row: &Row) -> bool {
     // A line with a mistyped keyword is still the program's.
     let has_syntax = row.text.contains(['"', '=', '$', ';'])
         || row.text.split(',').count() > 1 && row.text.split(' ').count() < 3;
-    !row.digits.is_empty() && (has_syntax || token::leading_keyword(row.text.to_ascii_uppercase().as_bytes()).is_some() && likeness(row) > Likeness::Prose)
+    !row.digits.is_empty()
+        && (has_syntax
+            || token::leading_keyword(row.text.to_ascii_uppercase().as_bytes()).is_some()
+                && likeness(row) > Likeness::Prose)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -147,11 +150,20 @@ fn likeness(row: &Row) -> Likeness {
         Some(&REM) if matches!(code.get(1), Some(b' ' | b'*')) => Likeness::Sure,
         Some(&(REM | DATA)) => Likeness::Possible,
         _ if has_words => Likeness::Prose,
+        // These take nothing after them.
+        Some(&(token::END | token::STOP | token::RETURN | token::CONT | NEW)) => Likeness::Possible,
         Some(&(token::END..=NEW | GO)) if has_values => Likeness::Sure,
         Some(&(token::END..=NEW)) => Likeness::Possible,
-        Some(b'A'..=b'Z') if code.contains(&EQUAL) => Likeness::Sure,
-        // A command of an extension, such as Simons' BASIC.
-        Some(b'A'..=b'Z') if has_values => Likeness::Possible,
+        Some(b'A'..=b'Z')
+            if code.contains(&EQUAL)
+                && statement
+                    .iter()
+                    .any(|byte| [token::POKE, token::SYS].contains(byte)) =>
+        {
+            Likeness::Sure
+        }
+        // An assignment, or a command of an extension such as Simons' BASIC.
+        Some(b'A'..=b'Z') if code.contains(&EQUAL) || code.contains(&b',') => Likeness::Possible,
         _ => Likeness::Prose,
     }
 }
@@ -168,7 +180,10 @@ fn is_listing(title: &[Row], body: &[Row]) -> bool {
     title.len() <= TITLE.max(numbered.len())
         && body.len() <= 2 * numbered.len()
         && 2 * prose <= sample.len()
-        && numbered.iter().take(SEARCH).any(|row| likeness(row) == Likeness::Sure)
+        && numbered
+            .iter()
+            .take(SEARCH)
+            .any(|row| likeness(row) == Likeness::Sure)
 }
 
 /// petcat begins with a line like `;game.prg ==1001==`.

@@ -81,7 +81,7 @@ pub fn sketch(text: &str) -> Vec<u8> {
     token::tokenise(&petscii(&keys(text).0, Case::Plain).0)
 }
 
-/// What cannot be typed becomes a question mark. The first such comes back with its place.
+/// What cannot be typed becomes a full stop. The first such comes back with its place.
 fn keys(mut text: &str) -> (Vec<Key>, Option<(usize, LineFault)>) {
     let (mut keys, mut first_fault) = (Vec::new(), None);
     while let Some(first) = text.chars().next().filter(|_| keys.len() <= MOST_KEYS) {
@@ -89,7 +89,7 @@ fn keys(mut text: &str) -> (Vec<Key>, Option<(usize, LineFault)>) {
             .unwrap_or_else(|| (Key::of(first).map(|key| (key, 1)), first.len_utf8()));
         let (key, count) = typed.unwrap_or_else(|fault| {
             first_fault.get_or_insert((keys.len(), fault));
-            (Key::Code(b'?'), 1)
+            (Key::Code(b'.'), 1)
         });
         keys.extend(std::iter::repeat_n(key, count.into()));
         text = &text[length..];

@@ -10,7 +10,8 @@ use sidetrack::formats::{self, Content};
 use super::{is_other_type, program, refusal, seeded};
 
 const CLEAN: &str = "10 POKE 54296,15\n20 PRINT \"{CLR}HI\":GOTO 10\n";
-const TOKENISED: &[u8] = b"\x10\x08\x0A\0\x97 54296,15\0\x21\x08\x14\0\x99 \"\x93HI\":\x89 10\0\0\0";
+const TOKENISED: &[u8] =
+    b"\x10\x08\x0A\0\x97 54296,15\0\x21\x08\x14\0\x99 \"\x93HI\":\x89 10\0\0\0";
 
 #[track_caller]
 fn first_line(text: &str) -> Vec<u8> {
@@ -20,7 +21,10 @@ fn first_line(text: &str) -> Vec<u8> {
 
 #[test]
 fn a_listing_gives_the_same_program_however_it_is_saved() {
-    let utf16 = format!("\u{FEFF}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let utf16 = format!("\u{FEFF}{CLEAN}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect::<Vec<_>>();
     assert_eq!(&*program(&utf16).bytes, TOKENISED);
     for text in [
         CLEAN.to_owned(),
@@ -28,7 +32,10 @@ fn a_listing_gives_the_same_program_however_it_is_saved() {
         CLEAN.replace('\n', "\r\n\r\n"),
         CLEAN.replace('\n', " \r\t"),
         CLEAN.replace("POKE", "Poke").replace("PRINT", "?"),
-        CLEAN.to_lowercase().replace("poke", "pO").replace("goto", "gO"),
+        CLEAN
+            .to_lowercase()
+            .replace("poke", "pO")
+            .replace("goto", "gO"),
         CLEAN.replacen('"', "“", 1).replace('"', "”"),
         format!("\u{FEFF}{CLEAN}\x1A"),
         format!("3D Maze\n1983, by A. Reader\n\n{CLEAN}\nREADY.\n"),
@@ -45,8 +52,11 @@ fn keywords_are_found_where_the_machine_finds_them() {
         ("1 forI=atob", &b"\x81I\xB2A\xA4B"[..]),
         ("1 SCORE=π↑2", b"SC\xB0E\xB2\xFF\xAE2"),
         ("1 DATA TO,\":\",-1:END", b"\x83 TO,\":\",-1:\x80"),
-        ("1 REM FOR {ever}: é", b"\x8F FOR ?: ?"),
-        ("1 goS1:reT:rE:pR1:?tA1)", b"\x8D1:\x8E:\x87:\x981:\x99\xA31)"),
+        ("1 REM FOR {ever}: é", b"\x8F FOR .: ."),
+        (
+            "1 goS1:reT:rE:pR1:?tA1)",
+            b"\x8D1:\x8E:\x87:\x981:\x99\xA31)",
+        ),
         ("1 P{SHIFT O}1,2", b"\x971,2"),
     ] {
         assert_eq!(first_line(text), tokens, "{text}");
@@ -61,11 +71,21 @@ fn control_codes_are_read_in_each_style() {
         ("{2 SPACES}{space*11}", &[32; 13]),
         ("{sh pound}{SHIFT £}{SHIFT-POUND}", &[169; 3]),
         ("{cm asterisk}{C= *}{CBM-*}", &[223; 3]),
-        ("{CBM-A}{cm b}[<2 K>]{cm -}{sh -}{cm +*2}", &[176, 191, 161, 161, 220, 221, 166, 166]),
-        ("{C= 4}{light blue}{CTRL-9}{rvs off}{f2}{A}", &[151, 154, 18, 146, 137, 1]),
+        (
+            "{CBM-A}{cm b}[<2 K>]{cm -}{sh -}{cm +*2}",
+            &[176, 191, 161, 161, 220, 221, 166, 166],
+        ),
+        (
+            "{C= 4}{light blue}{CTRL-9}{rvs off}{f2}{A}",
+            &[151, 154, 18, 146, 137, 1],
+        ),
         ("π↑£←", &[255, 94, 92, 95]),
     ] {
-        assert_eq!(first_line(&format!("1 ?\"{codes}"))[2..], *petscii, "{codes}");
+        assert_eq!(
+            first_line(&format!("1 ?\"{codes}"))[2..],
+            *petscii,
+            "{codes}"
+        );
     }
 }
 
@@ -79,27 +99,44 @@ fn capitals_in_quotes_are_graphics_only_beside_small_letters() {
 
 #[test]
 fn a_listing_for_an_extended_basic_opens() {
-    assert_eq!(first_line("1 rem shapes\n2 hires 1,0\n3 circle 9,9,5,5,1\n4 pause 9"), b"\x8F SHAPES");
+    assert_eq!(
+        first_line("1 rem shapes\n2 hires 1,0\n3 circle 9,9,5,5,1\n4 pause 9"),
+        b"\x8F SHAPES"
+    );
 }
 
 #[test]
 fn a_line_that_cannot_be_read_is_named() {
     for (line, message) in [
-        ("30 ?\"{dwon}\"", " (BASIC line 30): {dwon} is not a known control code"),
+        (
+            "30 ?\"{dwon}\"",
+            " (BASIC line 30): {dwon} is not a known control code",
+        ),
         ("30 ?\"{down\"", " (BASIC line 30): a { is not closed"),
-        ("30 ?\"é\"", " (BASIC line 30): a Commodore has no character 'é'"),
-        ("30 ?\"{250 spaces}\"", " (BASIC line 30): it is longer than the 250 bytes"),
+        (
+            "30 ?\"é\"",
+            " (BASIC line 30): a Commodore has no character 'é'",
+        ),
+        (
+            "30 ?\"{250 spaces}\"",
+            " (BASIC line 30): it is longer than the 250 bytes",
+        ),
         ("64000 END", ": its number is above 63999"),
         ("GOTO 10", ": it has no line number"),
     ] {
         let refusal = refusal(format!("Title\r\n\r\n{CLEAN}{line}").as_bytes());
-        assert!(refusal.starts_with(&format!("line 5 of the file{message}")), "{refusal}");
+        assert!(
+            refusal.starts_with(&format!("line 5 of the file{message}")),
+            "{refusal}"
+        );
     }
 }
 
 #[test]
 fn a_listing_too_large_says_so() {
-    let lines: String = (1..500).map(|number| format!("{number} ?\"{{80 spaces}}\n")).collect();
+    let lines: String = (1..500)
+        .map(|number| format!("{number} ?\"{{80 spaces}}\n"))
+        .collect();
     assert!(refusal(lines.as_bytes()).contains("has room for 38911"));
     assert!(refusal(CLEAN.repeat(30_000).as_bytes()).contains("limit of 1 MiB"));
 }
@@ -110,6 +147,7 @@ fn numbered_prose_and_tables_are_another_type() {
         "Read me\n1. Load the disk\n2. Run it\n",
         "1 Load the disk in drive 8\n2 Run the game\n3 End\n",
         "1,2,3\n4,5,6\n",
+        "01 Title 1:30\n02 Ending 0:45\n",
         "0801:0B 08 0A 00\n0805:9E 32 30 36\n",
         &format!("{}{CLEAN}", "A long manual.\n".repeat(20)),
     ] {
@@ -144,7 +182,9 @@ fn files_in(repository: &str, ending: &str) -> Vec<PathBuf> {
     let root = std::env::var_os("SIDETRACK_REPOS").expect("SIDETRACK_REPOS is not set");
     let files = walkdir::WalkDir::new(PathBuf::from(root).join(repository)).into_iter();
     let paths = files.map(|entry| entry.unwrap().into_path());
-    paths.filter(|path| path.to_string_lossy().ends_with(ending)).collect()
+    paths
+        .filter(|path| path.to_string_lossy().ends_with(ending))
+        .collect()
 }
 
 #[test]
@@ -153,14 +193,31 @@ fn type_ins_match_the_programs_beside_them_but_for_spaces() {
     let unspaced = |path: &PathBuf| {
         let program = program(&std::fs::read(path).unwrap());
         let lines = token::lines(&program.bytes);
-        lines.map(|line| (line.number, line.text.iter().copied().filter(|&byte| byte != b' ').collect())).collect::<Vec<(u16, Vec<u8>)>>()
+        lines
+            .map(|line| {
+                (
+                    line.number,
+                    line.text
+                        .iter()
+                        .copied()
+                        .filter(|&byte| byte != b' ')
+                        .collect(),
+                )
+            })
+            .collect::<Vec<(u16, Vec<u8>)>>()
     };
     let listings = files_in("C64-type-in-programs", "BASIC code.txt");
     let programs = files_in("C64-type-in-programs", ".prg");
     assert_eq!(listings.len(), 7);
     for listing in listings {
-        let mut beside = programs.iter().filter(|path| path.parent() == listing.parent() && !path.ends_with("sprint.prg"));
-        assert_eq!(unspaced(&listing), unspaced(beside.next().unwrap()), "{listing:?}");
+        let mut beside = programs
+            .iter()
+            .filter(|path| path.parent() == listing.parent() && !path.ends_with("sprint.prg"));
+        assert_eq!(
+            unspaced(&listing),
+            unspaced(beside.next().unwrap()),
+            "{listing:?}"
+        );
     }
 }
 
@@ -169,6 +226,14 @@ fn type_ins_match_the_programs_beside_them_but_for_spaces() {
 fn magazine_listings_open_but_for_one_in_assembly_language() {
     let mut paths = files_in("C64-Listings", ".bas");
     assert_eq!(paths.len(), 180);
-    paths.retain(|path| !matches!(formats::parse(&std::fs::read(path).unwrap(), path), Ok(Some(_))));
-    assert!(matches!(&paths[..], [path] if path.ends_with("p0282.bas")), "{paths:?}");
+    paths.retain(|path| {
+        !matches!(
+            formats::parse(&std::fs::read(path).unwrap(), path),
+            Ok(Some(_))
+        )
+    });
+    assert!(
+        matches!(&paths[..], [path] if path.ends_with("p0282.bas")),
+        "{paths:?}"
+    );
 }

@@ -34,7 +34,12 @@ fn computer(file: &[u8]) -> Computer {
 
 #[test]
 fn the_load_address_tells_the_computer_and_its_memory() {
-    for (start, expected) in [(0x0801, C64), (0x1001, Vic20(Expansion::None)), (0x0401, Vic20(Expansion::ThreeK)), (0x1201, Vic20(Expansion::Large))] {
+    for (start, expected) in [
+        (0x0801, C64),
+        (0x1001, Vic20(Expansion::None)),
+        (0x0401, Vic20(Expansion::ThreeK)),
+        (0x1201, Vic20(Expansion::Large)),
+    ] {
         assert_eq!(computer(&saved(start, PRINT)), expected);
         assert_eq!(computer(&p00(b"GAME", &saved(start, PRINT))), expected);
     }
@@ -43,7 +48,11 @@ fn the_load_address_tells_the_computer_and_its_memory() {
 
 #[test]
 fn a_listing_is_for_the_computer_that_it_pokes() {
-    let padding = |lines| (100..100 + lines).map(|number| format!("{number} ?\"{{92 spaces}}\n")).collect::<String>();
+    let padding = |lines| {
+        (100..100 + lines)
+            .map(|number| format!("{number} ?\"{{92 spaces}}\n"))
+            .collect::<String>()
+    };
     for (text, lines, expected) in [
         ("1 ?\"36878\":rem 36878", 0, C64),
         ("1 poke 54296,15:poke 36878,0", 0, C64),
@@ -53,7 +62,11 @@ fn a_listing_is_for_the_computer_that_it_pokes() {
         ("1 v=36878", 80, Vic20(Expansion::Large)),
         (";a.prg ==1201==\n1 v=36878", 0, Vic20(Expansion::Large)),
     ] {
-        assert_eq!(computer(format!("{text}\n{}", padding(lines)).as_bytes()), expected, "{text}");
+        assert_eq!(
+            computer(format!("{text}\n2 goto 1\n{}", padding(lines)).as_bytes()),
+            expected,
+            "{text}"
+        );
     }
 }
 
@@ -73,16 +86,33 @@ fn a_program_is_moved_and_relinked_as_load_does() {
 
 #[test]
 fn another_computers_program_says_which() {
-    for (start, tokens, name) in [(0x0401, &b"\x9759467,16"[..], "the PET"), (0x1001, b"\xDA1,500,30", "the Plus/4"), (0x1001, b"\x9765297,8", "the Plus/4"), (0x1C01, PRINT, "the C128")] {
-        assert!(placed(&saved(start, tokens), None).unwrap_err().contains(name));
+    for (start, tokens, name) in [
+        (0x0401, &b"\x9759467,16"[..], "the PET"),
+        (0x1001, b"\xDA1,500,30", "the Plus/4"),
+        (0x1001, b"\x9765297,8", "the Plus/4"),
+        (0x1C01, PRINT, "the C128"),
+    ] {
+        assert!(
+            placed(&saved(start, tokens), None)
+                .unwrap_err()
+                .contains(name)
+        );
     }
 }
 
 #[test]
 fn a_disk_is_refused_only_if_all_its_basic_is_for_another_computer() {
     let disk = |starts: &[u16]| {
-        let file = |&start| File { name: Name::default(), kind: FileKind::Program, bytes: Ok(saved(start, PRINT).into()) };
-        Content::Volume(Volume { name: Name::default(), files: starts.iter().map(file).collect(), disk: None })
+        let file = |&start| File {
+            name: Name::default(),
+            kind: FileKind::Program,
+            bytes: Ok(saved(start, PRINT).into()),
+        };
+        Content::Volume(Volume {
+            name: Name::default(),
+            files: starts.iter().map(file).collect(),
+            disk: None,
+        })
     };
     assert!(place(&mut disk(&[0x1C01]), None).is_err());
     let mut mixed = disk(&[0x1C01, 0x0801]);
@@ -91,5 +121,8 @@ fn a_disk_is_refused_only_if_all_its_basic_is_for_another_computer() {
     let Content::Volume(volume) = mixed else {
         panic!("not a volume")
     };
-    assert_eq!(volume.files[1].bytes.as_deref(), Ok(&saved(0x1001, PRINT)[..]));
+    assert_eq!(
+        volume.files[1].bytes.as_deref(),
+        Ok(&saved(0x1001, PRINT)[..])
+    );
 }
