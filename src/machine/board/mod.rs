@@ -66,7 +66,7 @@ pub(super) struct Board {
     vic: Vic,
     cias: [Cia; 2],
     slot: Option<Box<Slot>>,
-    /// Where these are fitted, the C64's chips are never reached or woken.
+    /// Where these are fitted, the C64's chips are never reached or run.
     vic20: Option<Box<vic20::Chips>>,
 }
 
@@ -149,9 +149,6 @@ impl Board {
     #[cold]
     fn serve_events(&mut self) {
         self.changes = 1;
-        if self.vic20.is_some() {
-            return self.serve_vias();
-        }
         while self.next_event <= self.now {
             let at = Cycle(self.next_event);
             if self.vic_due <= at.0 {
@@ -160,6 +157,10 @@ impl Board {
             }
             for (cia, due) in self.cias.iter_mut().zip(&mut self.cias_due) {
                 if *due <= at.0 {
+                    // A VIC-20's CIAs are always due. Asking only here spares the C64's many video events.
+                    if self.vic20.is_some() {
+                        return self.serve_vias();
+                    }
                     cia.run_to(at);
                     *due = cia.next_event().0;
                 }

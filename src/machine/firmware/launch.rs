@@ -35,8 +35,6 @@ const BOOT_BUDGET: Seconds = Seconds(6.0);
 /// A file that changes anything here starts by itself: the top of the stack, and the vectors.
 const HOOKS: [Range<usize>; 3] = [0x01F9..0x01FB, 0x0300..0x030C, 0x0314..0x0334];
 const STACK_AT_PROMPT: u8 = 0xFA;
-/// Where BASIC keeps a file name that was typed: at the top of its memory.
-const NAME_END: u16 = 0xA000;
 
 impl Machine {
     /// Swaps in the user's ROMs, just after booting. Their KERNAL is run as far as READY, and its
@@ -102,7 +100,10 @@ impl Machine {
     fn note_load(&mut self, program: &Program) {
         let end = program.address.wrapping_add(program.bytes.len() as u16);
         let name = &program.name.0[..program.name.0.len().min(16)];
-        let name_start = NAME_END - name.len() as u16;
+        // BASIC keeps a name that was typed at the top of its memory.
+        let name_start = self
+            .pointer(kernal::BASIC_TOP)
+            .wrapping_sub(name.len() as u16);
         self.load(name_start, name);
         self.set_pointer(kernal::NAME_POINTER, name_start);
         self.load(kernal::NAME_LENGTH, &[name.len() as u8, 1, DATA, DRIVE]);
