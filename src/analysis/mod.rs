@@ -9,9 +9,11 @@ pub mod pace;
 pub mod score;
 mod sid_state;
 mod span;
+mod stoppage;
 
 pub use ending::{Ending, Silence};
 pub use listed::{measure, measure_sound};
 pub use notes::{Transcript, transcribe};
 pub use onset::{NoOnset, Onset, Opening, find_onset};
 pub use span::{DEFAULT_FADE, DEFAULT_LENGTH, Span, Wishes};
+pub use stoppage::{error_behind, error_within};

@@ -162,6 +162,9 @@ impl Ear {
         if let Some(fault) = self.performance.machine().loading_trouble() {
             return fault.into();
         }
+        if let Some(error) = self.performance.machine().basic_error() {
+            return Fault::Basic(error).into();
+        }
         match self.audibility.sounds() {
             [] => NoOnset::Silent(self.audibility.silence()),
             _ => NoOnset::OnlyNoise,

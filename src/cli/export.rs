@@ -147,6 +147,9 @@ fn summarise(jobs: &[Job], outcomes: &[Outcome]) -> Result<(), Failure> {
         for note in &outcome.notes {
             report::say(format_args!("note: {subject}: {note}"));
         }
+        if let Some(fault) = &outcome.warning {
+            report::warning(format_args!("{subject}: {fault}"));
+        }
         match &outcome.result {
             Err(error) if !error.is_closed_pipe() => failures.push(format!("{subject}: {error}")),
             _ => {}

@@ -13,7 +13,7 @@ use super::table::{self, Align};
 use crate::album::{Album, Cover, Kind, Rendition, Source, Tune};
 use crate::analysis::{self, Ending};
 use crate::computer::Computer;
-use crate::machine::Fault;
+use crate::machine::{BasicError, Fault};
 use crate::text::printable;
 use crate::time::{Seconds, Standard};
 
@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             }
         })?;
         for entry in &entries {
-            if let Err(fault) = &entry.ending {
+            if let Some(fault) = entry.fault() {
                 report::warning(format_args!(
                     "{}: {fault}",
                     subject(entry.album, entry.tune)
@@ -59,9 +59,14 @@ struct Entry<'a> {
     tune: &'a Tune,
     rendition: Rendition,
     ending: Result<Ending, Fault>,
+    error: Option<BasicError>,
 }
 
 impl Entry<'_> {
+    fn fault(&self) -> Option<Fault> {
+        (self.ending.clone().err()).or(self.error.map(Fault::Basic))
+    }
+
     fn seconds(&self) -> Option<Seconds> {
         self.ending.as_ref().ok()?.seconds()
     }
@@ -80,12 +85,15 @@ fn measure<'a>(
     let entry = |&(album, tune): &(&'a Album, &'a Tune)| {
         let rendition = arguments.hardware.rendition(tune);
         let ending = analysis::measure(tune, rendition.standard);
+        let error = (ending.as_ref().ok())
+            .and_then(|&ending| analysis::error_behind(tune, rendition.standard, ending));
         bar.inc(1);
         Entry {
             album,
             tune,
             rendition,
             ending,
+            error,
         }
     };
     Ok(pool.install(|| tunes.par_iter().with_max_len(1).map(entry).collect()))
@@ -154,7 +162,7 @@ impl Record {
                 Ending::Silent(cause) => Some(cause.to_string()),
                 _ => None,
             },
-            fault: entry.ending.as_ref().err().map(Fault::to_string),
+            fault: entry.fault().as_ref().map(Fault::to_string),
             covers: (tune.documented.covers.iter())
                 .map(|cover| Cover {
                     title: printable(&cover.title),

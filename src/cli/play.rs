@@ -9,6 +9,7 @@ use anyhow::{Result, bail};
 use super::report;
 use crate::album::{Album, Rendition, Tune};
 use crate::analysis::{self, Ending, Span};
+use crate::machine::Fault;
 use crate::player::{self, Command, Event, Player, Preferences, Take};
 
 /// Time for the device to play what it holds before it is closed.
@@ -72,12 +73,21 @@ fn play(
     }
 }
 
+/// Warns of an error in a BASIC program that will end it.
 fn span(tune: &Tune, preferences: &Preferences) -> Result<Span> {
-    if let Some(span) = Span::exact(preferences.wishes) {
-        return Ok(span);
+    let standard = preferences.rendition(tune).standard;
+    let (span, error) = match Span::exact(preferences.wishes) {
+        Some(span) => (span, analysis::error_within(tune, standard, span.length)),
+        None => match analysis::measure(tune, standard)? {
+            Ending::Silent(cause) => bail!("the tune is silent: {cause}"),
+            ending => (
+                Span::of(tune.kind, ending, preferences.wishes),
+                analysis::error_behind(tune, standard, ending),
+            ),
+        },
+    };
+    if let Some(error) = error {
+        report::warning(Fault::Basic(error));
     }
-    match analysis::measure(tune, preferences.rendition(tune).standard)? {
-        Ending::Silent(cause) => bail!("the tune is silent: {cause}"),
-        ending => Ok(Span::of(tune.kind, ending, preferences.wishes)),
-    }
+    Ok(span)
 }

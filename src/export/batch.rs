@@ -174,6 +174,7 @@ fn write_longest_first(
                     result: Err(error),
                     playlist: None,
                     notes: Vec::new(),
+                    warning: None,
                 },
             };
             tally.finish_job();
@@ -224,6 +225,7 @@ impl Plan<'_> {
             notes.extend(wrote_only(&written));
         }
         Outcome {
+            warning: (first_error.is_none().then(|| self.timing.stoppage(self.job))).flatten(),
             result: first_error.map_or(Ok(written), Err),
             playlist: None,
             notes,

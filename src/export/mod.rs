@@ -188,4 +188,6 @@ pub struct Outcome {
     pub playlist: Option<PathBuf>,
     /// What the user should know, whatever the result.
     pub notes: Vec<String>,
+    /// What ended a tune that was written all the same.
+    pub warning: Option<crate::machine::Fault>,
 }

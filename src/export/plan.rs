@@ -7,6 +7,7 @@ use super::stem::Stem;
 use super::target::{Inputs, Target};
 use super::{Destination, ExportError, Format, Job, Settings, wav};
 use crate::analysis::{self, Ending, Span};
+use crate::machine::Fault;
 use crate::time::Seconds;
 
 /// The most that any export may last.
@@ -177,6 +178,16 @@ impl Timing {
             ending: Some(ending),
             closing_pass: span.closing_pass(ending),
         })
+    }
+
+    /// The error in a BASIC program that ends the job's tune.
+    pub fn stoppage(&self, job: &Job) -> Option<Fault> {
+        let (tune, standard) = (job.tune, job.rendition.standard);
+        let error = match self.ending {
+            Some(ending) => analysis::error_behind(tune, standard, ending),
+            None => analysis::error_within(tune, standard, self.span.length),
+        };
+        error.map(Fault::Basic)
     }
 
     /// What to tell the user about a length that is not the tune's own.

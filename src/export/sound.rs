@@ -173,6 +173,9 @@ impl Sound {
 }
 
 fn cause_of_silence(task: &Task) -> String {
+    if let Some(fault) = task.timing.stoppage(task.job) {
+        return fault.to_string();
+    }
     let measure = || analysis::measure(task.job.tune, task.job.rendition.standard).ok();
     match task.timing.ending.or_else(measure) {
         Some(Ending::Silent(cause)) => cause.to_string(),

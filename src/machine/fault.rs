@@ -33,7 +33,7 @@ pub enum Fault {
         cause: FileFault,
         after: Seconds,
     },
-    /// It was all that happened: a program that was heard before its error has no fault.
+    /// The machine goes on at READY, so this is only given as the cause of a silence or an ending.
     #[error("the program stopped with {0}")]
     Basic(BasicError),
 }

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod basic;
 mod comparing;
 mod containers;
 mod harness;

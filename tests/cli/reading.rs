@@ -100,14 +100,3 @@ fn shared_shades_keeps_its_authors_umlaut() {
         "Chris Hülsbeck"
     );
 }
-
-#[test]
-#[ignore = "needs ../shared"]
-fn shared_basic_tunes_are_refused_by_name() {
-    let scratch = Scratch::with_shared(&["DEMOS/UNKNOWN/Polka_BASIC.sid"]);
-    fs::rename(scratch.path("Polka_BASIC.sid"), scratch.path("polka.sid")).unwrap();
-    scratch
-        .run("export polka.sid", 1)
-        .says(&["polka.sid", "BASIC"])
-        .in_one_line();
-}

@@ -1,6 +1,7 @@
 //! The processor, the chips around it, and tunes running on them.
 
 mod basic;
+mod basic_tunes;
 mod cartridges;
 mod cia;
 #[path = "../common/mod.rs"]

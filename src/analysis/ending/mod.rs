@@ -6,6 +6,7 @@ mod strands;
 
 use std::fmt;
 
+use super::stoppage::Stoppage;
 use crate::album::{Source, Tune};
 use crate::log::Log;
 use crate::machine::{Fault, Performance};
@@ -124,11 +125,17 @@ fn listen(
 ) -> Result<Ending, Fault> {
     let clock = listener.clock;
     let mut next_search = Seconds(150.0);
+    let mut stoppage = Stoppage::new(performance);
     loop {
         let outcome = performance.run_until(performance.now() + clock.frame(), log);
         let now = performance.now();
         listener.audibility.hear(log, now);
         listener.strands.follow(log);
+        if let Some(error) = stoppage.follow(performance, log) {
+            let last = listener.audibility.sounds().last();
+            let length = listener.elapsed(last.ok_or(Fault::Basic(error))?.end);
+            return Ok(Ending::Ends { length });
+        }
         log.clear();
         if let Err(fault) = outcome {
             // Many programs crash once their music is over, and that does the music no harm.

@@ -1,0 +1,60 @@
+//! A tune that an error in its BASIC program has ended. The machine itself only idles at READY.
+
+use super::ending::{Ending, FINAL_SILENCE};
+use crate::album::Tune;
+use crate::log::Log;
+use crate::machine::{BasicError, Performance};
+use crate::recipe::Drive;
+use crate::time::{Cycle, Seconds, Standard};
+
+/// For the last notes to ring out, and for music in an interrupt to show that it goes on.
+const AFTERMATH: Seconds = Seconds(3.0);
+
+pub(super) struct Stoppage {
+    last_alive: Cycle,
+}
+
+impl Stoppage {
+    pub fn new(performance: &Performance) -> Self {
+        Self {
+            last_alive: performance.now(),
+        }
+    }
+
+    /// Takes each frame's log, and gives the error once the tune is over.
+    pub fn follow(&mut self, performance: &Performance, log: &Log) -> Option<BasicError> {
+        let error = performance.machine().basic_error();
+        if error.is_none() || !log.writes.is_empty() {
+            self.last_alive = performance.now();
+        }
+        let over = self.last_alive + performance.clock().cycles(AFTERMATH);
+        error.filter(|_| performance.now() >= over)
+    }
+}
+
+/// The error that brought about a measured ending.
+pub fn error_behind(tune: &Tune, standard: Standard, ending: Ending) -> Option<BasicError> {
+    match ending {
+        Ending::Ends { length } => error_within(tune, standard, length + FINAL_SILENCE),
+        _ => None,
+    }
+}
+
+/// The error that ends a tune within a length.
+pub fn error_within(tune: &Tune, standard: Standard, length: Seconds) -> Option<BasicError> {
+    if tune.recipe.drive != Drive::Free {
+        return None;
+    }
+    let mut log = Log::default();
+    let mut performance = Performance::start(tune, standard, &mut log).ok()?;
+    let (clock, mut stoppage) = (performance.clock(), Stoppage::new(&performance));
+    let end = performance.origin() + clock.cycles(length);
+    while stoppage.last_alive < end {
+        log.clear();
+        (performance.run_until(performance.now() + clock.frame(), &mut log)).ok()?;
+        if let Some(error) = stoppage.follow(&performance, &log) {
+            return Some(error);
+        }
+    }
+    None
+}
