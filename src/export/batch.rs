@@ -225,7 +225,10 @@ impl Plan<'_> {
             notes.extend(wrote_only(&written));
         }
         Outcome {
-            warning: (first_error.is_none().then(|| self.timing.stoppage(self.job))).flatten(),
+            warning: (first_error
+                .is_none()
+                .then(|| self.timing.stoppage(self.job)))
+            .flatten(),
             result: first_error.map_or(Ok(written), Err),
             playlist: None,
             notes,

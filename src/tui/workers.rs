@@ -143,7 +143,12 @@ fn fulfil(
         let name = &job.tune.name;
         let notes = outcome.notes.iter().map(|note| format!("{name}: {note}"));
         report.notes.extend(notes);
-        (report.notes).extend(outcome.warning.iter().map(|fault| format!("{name}: {fault}")));
+        (report.notes).extend(
+            outcome
+                .warning
+                .iter()
+                .map(|fault| format!("{name}: {fault}")),
+        );
         match outcome.result {
             Ok(paths) => report.written.extend(paths),
             Err(error) => report.errors.push(format!("{name}: {error}")),

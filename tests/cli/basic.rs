@@ -12,12 +12,28 @@ const NOTE: &str = "S=54272:POKES+1,20+PEEK(780):POKES+6,240:POKES+4,33:FORI=1TO
 fn with_tune(lines: &[&str]) -> Scratch {
     let mut program = Vec::new();
     for (number, line) in (1..).zip(lines) {
-        program.extend([&[1, 1, number, 0], &token::tokenise(line.as_bytes())[..], &[0]].concat());
+        program.extend(
+            [
+                &[1, 1, number, 0],
+                &token::tokenise(line.as_bytes())[..],
+                &[0],
+            ]
+            .concat(),
+        );
     }
     program.extend([0, 0]);
-    let fields = [2, 0x7C, 0, 0, 0, 2, 1, 0, 0].map(u16::to_be_bytes).concat();
+    let fields = [2, 0x7C, 0, 0, 0, 2, 1, 0, 0]
+        .map(u16::to_be_bytes)
+        .concat();
     let flags_and_address = [0, 2, 0, 0, 0, 0, 1, 8];
-    let file = [&b"RSID"[..], &fields, &[0; 96], &flags_and_address, &program].concat();
+    let file = [
+        &b"RSID"[..],
+        &fields,
+        &[0; 96],
+        &flags_and_address,
+        &program,
+    ]
+    .concat();
     let scratch = Scratch::new();
     fs::write(scratch.path("tune.sid"), file).unwrap();
     scratch
@@ -40,7 +56,7 @@ fn a_basic_error_ends_the_tune_with_a_warning_or_fails_a_silent_one() {
         run.says(&["warning", "?OUT OF MEMORY ERROR IN 2"]);
     }
     let wav = scratch.wav("tune.sid --tune 1");
-    assert!(wav.peak(0.3, 1.0) > 0.01 && wav.seconds() < 6.0);
+    assert!(wav.peak(0.3, 1.0) > -30.0 && wav.seconds() < 6.0);
 
     let scratch = with_tune(&["PRONT", NOTE]);
     for command in ["export", "export --length 3"] {

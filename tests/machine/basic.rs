@@ -113,7 +113,7 @@ fn single_statements_take_about_what_was_measured_on_the_roms() {
         ("GOSUB20", 1280),
         ("RESTORE", 201),
         ("GETA", 1407),
-        ("PRINT\"\";", 600),
+        ("PRINT\"\"", 828),
     ] {
         let cycles = time_of(set_up, statement, Standard::Pal).0;
         println!("{statement}: {cycles} for {expected}");

@@ -50,7 +50,11 @@ impl Interpreter<'_> {
                 }
             }
         }
-        self.write(if ends_line { b"\r" } else { b"" })
+        if ends_line {
+            // Its time is part of the statement's.
+            self.call_kernal(kernal::CHROUT, b'\r')?;
+        }
+        Ok(())
     }
 
     fn print_value(&mut self) -> Outcome {
