@@ -28,7 +28,7 @@ pub fn measure_sound(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
 fn with_listed(tune: &Tune, standard: Standard, observed: &Observation) -> Ending {
     tune.documented.length.map_or(observed.ending, |listed| {
         let stretch = stretch(tune, standard, observed.ending);
-        merge(observed, Seconds(listed.0 * stretch))
+        merge(observed, observed.unlisted + Seconds(listed.0 * stretch))
     })
 }
 
@@ -93,6 +93,7 @@ mod tests {
                 length: Seconds(30.4),
             },
             restart: Some(Seconds(32.6)),
+            unlisted: Seconds(0.0),
         };
         for (listed, expected) in [(30.0, 30.4), (32.0, 32.0), (33.0, 32.5), (90.0, 90.0)] {
             let length = merge(&observed, Seconds(listed)).seconds().unwrap();

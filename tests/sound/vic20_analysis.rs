@@ -1,7 +1,9 @@
 //! What is read from a VIC-20's log.
 
+use sidetrack::album::Source;
 use sidetrack::analysis::notes::Sound;
 use sidetrack::analysis::{Ending, Silence, find_onset, measure, transcribe};
+use sidetrack::recipe::Drive;
 use sidetrack::time::Seconds;
 use sidetrack::time::Standard::Ntsc;
 
@@ -45,6 +47,30 @@ fn a_melody_whose_voice_never_stops_is_found_to_loop() {
         panic!("it does not loop");
     };
     assert!(intro.0 < 0.1 && (period.0 - 3.0).abs() < 0.01);
+}
+
+#[test]
+fn a_program_loops_though_its_waits_differ_by_a_tick_of_its_clock() {
+    let bar = |pass: u32| {
+        let late = f64::from(pass.count_ones() % 2) / 60.0;
+        [(ALTO, 195, 0.2 + late), (ALTO, 201, 2.8 - late)]
+    };
+    let pokes = [(VOLUME, 15, 0.0)]
+        .into_iter()
+        .chain((0..100).flat_map(bar));
+    let mut tune = poked(Ntsc, &Vec::from_iter(pokes));
+    tune.recipe.drive = Drive::Free;
+    let seconds = measure(&tune, Ntsc).unwrap().seconds().unwrap();
+    assert!((seconds.0 - 3.0).abs() < 0.1, "{seconds:.2}");
+}
+
+#[test]
+fn a_basic_tunes_listed_length_counts_from_its_first_sound_however_late() {
+    let mut tune = poked(Ntsc, &[(VOLUME, 15, 170.0), (ALTO, 195, 0.0)]);
+    (tune.source, tune.recipe.drive) = (Source::Header, Drive::Free);
+    tune.documented.length = Some(Seconds(20.0));
+    let seconds = measure(&tune, Ntsc).unwrap().seconds().unwrap();
+    assert!((seconds.0 - 190.0).abs() < 0.1, "{seconds:.2}");
 }
 
 #[test]

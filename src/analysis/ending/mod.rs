@@ -10,6 +10,7 @@ use super::stoppage::Stoppage;
 use crate::album::{Source, Tune};
 use crate::log::Log;
 use crate::machine::{Fault, Performance};
+use crate::recipe::Drive;
 use crate::time::{Clock, Cycle, Seconds, Standard};
 pub(super) use audibility::Audibility;
 use repetition::{Evidence, Repetition};
@@ -22,6 +23,8 @@ const MOST_WORK: Cycle = Cycle(600_000_000);
 const PAST_STATED: Seconds = Seconds(60.0);
 /// A tune that has made no sound by now never will.
 const LONGEST_WAIT: Seconds = Seconds(60.0);
+/// Unless it is in BASIC, which can take minutes to work its notes out.
+const LONGEST_BASIC_WAIT: Seconds = Seconds(240.0);
 /// No rest within a tune is this long.
 pub(super) const FINAL_SILENCE: Seconds = Seconds(20.0);
 /// A silence at a loop's seam is an ending if it is this long and the tune then starts from the top,
@@ -96,6 +99,13 @@ pub struct Observation {
     pub ending: Ending,
     /// When a tune that ended was heard to start again.
     pub restart: Option<Seconds>,
+    /// The silence before the first sound, where HVSC's length leaves that out.
+    pub unlisted: Seconds,
+}
+
+/// Of all `.sid` files, only those in BASIC run with no driver.
+fn is_basic_sid(tune: &Tune) -> bool {
+    tune.source == Source::Header && tune.recipe.drive == Drive::Free
 }
 
 pub fn observe(tune: &Tune, standard: Standard) -> Result<Observation, Fault> {
@@ -105,6 +115,11 @@ pub fn observe(tune: &Tune, standard: Standard) -> Result<Observation, Fault> {
     let mut listener = Listener {
         clock,
         origin,
+        patience: if is_basic_sid(tune) {
+            LONGEST_BASIC_WAIT
+        } else {
+            LONGEST_WAIT
+        },
         audibility: Audibility::new(tune, origin),
         strands: Strands::new(tune),
     };
@@ -114,7 +129,13 @@ pub fn observe(tune: &Tune, standard: Standard) -> Result<Observation, Fault> {
     let sounds = listener.audibility.sounds().iter();
     let restart = (sounds.map(|sound| listener.elapsed(sound.start)))
         .find(|&start| matches!(ending, Ending::Ends { length } if start > length));
-    Ok(Observation { ending, restart })
+    let first = (listener.audibility.sounds().first()).filter(|_| is_basic_sid(tune));
+    let unlisted = first.map_or(Seconds(0.0), |sound| listener.elapsed(sound.start));
+    Ok(Observation {
+        ending,
+        restart,
+        unlisted,
+    })
 }
 
 fn listen(
@@ -153,7 +174,7 @@ fn listen(
                 .looped(now, Evidence::AllThereIs)
                 .unwrap_or(Ending::Unknown));
         }
-        if elapsed >= next_search {
+        if elapsed >= next_search && !listener.audibility.sounds().is_empty() {
             next_search = Seconds(elapsed.0 * 1.2);
             if let Some(ending) = listener.looped(now, Evidence::Ample) {
                 return Ok(ending);
@@ -165,6 +186,8 @@ fn listen(
 struct Listener {
     clock: Clock,
     origin: Cycle,
+    /// How long it waits for the first sound.
+    patience: Seconds,
     audibility: Audibility,
     strands: Strands,
 }
@@ -182,7 +205,7 @@ impl Listener {
     }
 
     fn never_sounded(&self, now: Cycle) -> Option<Ending> {
-        let given_up = self.audibility.sounds().is_empty() && self.elapsed(now) >= LONGEST_WAIT;
+        let given_up = self.audibility.sounds().is_empty() && self.elapsed(now) >= self.patience;
         given_up.then(|| Ending::Silent(self.audibility.silence()))
     }
 

@@ -14,6 +14,8 @@ const LAST_RESORT_PROOF: Seconds = Seconds(45.0);
 const SAME_PITCH_CENTS: u16 = 60;
 /// Interrupts and video stalls move a write by less than this.
 const JITTER: Cycle = Cycle(6_000);
+/// BASIC keeps time by no frame, and a wait by its clock can be a sixtieth of a second out.
+const PROGRAM_JITTER: Cycle = Cycle(19_000);
 /// An event is noted only when its driver call is over.
 const LATENESS: Cycle = Cycle(100_000);
 /// Voices that meet again within this many passes make one longer loop.
@@ -40,6 +42,11 @@ impl Repetition {
 }
 
 pub fn find(strands: &Strands, now: Cycle, clock: Clock, evidence: Evidence) -> Option<Repetition> {
+    let jitter = if strands.is_program {
+        PROGRAM_JITTER
+    } else {
+        JITTER
+    };
     let is_proven = |repetition: &Repetition| {
         let proof = match evidence {
             Evidence::Ample => repetition
@@ -50,9 +57,9 @@ pub fn find(strands: &Strands, now: Cycle, clock: Clock, evidence: Evidence) -> 
         repetition.first_pass_end() + proof <= now
     };
     let of_voice = |events: &[Event]| {
-        let in_full = Some(of_strand(events, now))
+        let in_full = Some(of_strand(events, now, jitter))
             .filter(is_proven)
-            .map(|found| with_first_entry(found, events));
+            .map(|found| with_first_entry(found, events, jitter));
         in_full.or_else(|| {
             // Wide vibrato and slides from a free-running counter never repeat, but the notes do.
             let notes = || {
@@ -63,7 +70,7 @@ pub fn find(strands: &Strands, now: Cycle, clock: Clock, evidence: Evidence) -> 
                     .collect::<Vec<_>>()
             };
             (evidence == Evidence::AllThereIs)
-                .then(|| of_strand(&notes(), now))
+                .then(|| of_strand(&notes(), now, jitter))
                 .filter(is_proven)
         })
     };
@@ -72,7 +79,11 @@ pub fn find(strands: &Strands, now: Cycle, clock: Clock, evidence: Evidence) -> 
         .iter()
         .all(|repetition| repetition.period.0 == 0)
     {
-        repetitions.extend(strands.textures().map(|events| of_strand(events, now)));
+        repetitions.extend(
+            strands
+                .textures()
+                .map(|events| of_strand(events, now, jitter)),
+        );
     }
     let from = repetitions.iter().map(|repetition| repetition.from).max()?;
     let whole = Repetition {
@@ -105,7 +116,7 @@ fn common_period(repetitions: &[Repetition]) -> Cycle {
 }
 
 /// The repetition whose first pass ends soonest.
-fn of_strand(events: &[Event], now: Cycle) -> Repetition {
+fn of_strand(events: &[Event], now: Cycle, jitter: Cycle) -> Repetition {
     let Some(last) = events.last() else {
         return Repetition::default();
     };
@@ -126,7 +137,7 @@ fn of_strand(events: &[Event], now: Cycle) -> Repetition {
         if matching == 0 || period.0 == 0 || next_is_overdue || cannot_win {
             continue;
         }
-        let same = same_in_pitch_and_time(events, shift, matching);
+        let same = same_in_pitch_and_time(events, shift, matching, jitter);
         allowance = allowance.saturating_sub(same);
         let candidate = Repetition {
             from: last_difference(events, shift, same, period),
@@ -141,7 +152,7 @@ fn of_strand(events: &[Event], now: Cycle) -> Repetition {
 
 /// A voice's first note finds other values in its registers than it does on later passes, however
 /// late it enters. That is no intro, so the intro is judged by the notes alone.
-fn with_first_entry(found: Repetition, events: &[Event]) -> Repetition {
+fn with_first_entry(found: Repetition, events: &[Event], jitter: Cycle) -> Repetition {
     let notes: Vec<_> = events
         .iter()
         .copied()
@@ -160,7 +171,7 @@ fn with_first_entry(found: Repetition, events: &[Event]) -> Repetition {
         last_difference(
             &notes,
             shift,
-            same_in_pitch_and_time(&notes, shift, tail),
+            same_in_pitch_and_time(&notes, shift, tail, jitter),
             found.period,
         )
     });
@@ -181,7 +192,7 @@ fn last_difference(events: &[Event], shift: usize, same: usize, period: Cycle) -
 }
 
 /// How many of the last `most` events are like those `shift` before them.
-fn same_in_pitch_and_time(events: &[Event], shift: usize, most: usize) -> usize {
+fn same_in_pitch_and_time(events: &[Event], shift: usize, most: usize, jitter: Cycle) -> usize {
     let wait_after = |index: usize| {
         events
             .get(index + 1)
@@ -190,7 +201,7 @@ fn same_in_pitch_and_time(events: &[Event], shift: usize, most: usize) -> usize 
     let is_same = |&index: &usize| {
         let waits = wait_after(index).zip(wait_after(index - shift));
         events[index].cents.abs_diff(events[index - shift].cents) <= SAME_PITCH_CENTS
-            && waits.is_none_or(|(late, early)| late.abs_diff(early) <= JITTER.0 + late / 64)
+            && waits.is_none_or(|(late, early)| late.abs_diff(early) <= jitter.0 + late / 64)
     };
     (shift..events.len())
         .rev()
@@ -238,7 +249,7 @@ mod tests {
                 cents: u16::from(letter) * 100,
             })
             .collect();
-        let found = of_strand(&events, Cycle(score.len() as u64 * BEAT));
+        let found = of_strand(&events, Cycle(score.len() as u64 * BEAT), JITTER);
         (found.from.0 / BEAT, found.period.0 / BEAT)
     }
 

@@ -58,6 +58,8 @@ pub struct Strands {
     recent_samples: u64,
     /// Whether ticks are calls of the driver, rather than video frames.
     has_calls: bool,
+    /// Whether it is a whole program that runs by itself, perhaps in BASIC.
+    pub is_program: bool,
     /// The start of the current call.
     call: Option<Cycle>,
 }
@@ -81,6 +83,7 @@ impl Strands {
             samples: Vec::new(),
             recent_samples: 0,
             has_calls,
+            is_program: tune.recipe.drive == Drive::Free,
             call: None,
         }
     }
