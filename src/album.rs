@@ -115,6 +115,8 @@ impl fmt::Display for Kind {
 pub enum Source {
     Header,
     Profile,
+    /// It was found by entering the lines of a BASIC program that poke the sound chip.
+    Finder,
     /// It is what a program plays when it is left running.
     Played,
 }

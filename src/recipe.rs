@@ -61,6 +61,35 @@ pub enum Step {
     Resume(Arc<Snapshot>),
     /// Begins to press keys. They go on being pressed during the steps and the drive that follow.
     Keys(Script),
+    /// Runs some of the BASIC program that has been started. An error there only ends the step.
+    Lines(Passage),
+    /// Lets time pass with the processor halted.
+    Pause(Seconds),
+}
+
+/// A stretch of a BASIC program's run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Passage {
+    /// With none, the program goes on from where it is. Variables and open loops are kept.
+    pub from: Option<Place>,
+    pub end: PassageEnd,
+    pub longest: Seconds,
+}
+
+/// A statement of a BASIC program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub line: u16,
+    /// Of its first token.
+    pub address: u16,
+}
+
+/// Statements are given by their addresses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PassageEnd {
+    Before(u16),
+    /// Before a statement that is not between these two, nor in a subroutine that they call.
+    Outside(u16, u16),
 }
 
 /// A span that may depend on the machine's standard.

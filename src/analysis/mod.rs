@@ -11,7 +11,7 @@ mod sid_state;
 mod span;
 mod stoppage;
 
-pub use ending::{Ending, Silence};
+pub use ending::{Audibility, Ending, Silence};
 pub use listed::{measure, measure_sound};
 pub use notes::{Transcript, transcribe};
 pub use onset::{NoOnset, Onset, Opening, find_onset};

@@ -7,14 +7,16 @@ mod launch;
 mod played;
 pub mod profile;
 mod recognise;
+mod sounds;
 
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::album::Album;
+use crate::album::{Album, Source};
 use crate::formats::placing::Machine;
 use crate::keys::Script;
+use crate::recipe::Step;
 use crate::roms::Roms;
 use crate::text::printable;
 pub use input::{Cause, DEMO, LARGEST_FILE, walk};
@@ -93,20 +95,25 @@ pub fn open(paths: &[PathBuf], options: &Options) -> Found {
             Some((profile, parts)) => {
                 // Files that play nothing are taken for the game's own.
                 let others = recognise::remainder(input, &parts)
-                    .and_then(|rest| played::album(&rest, options).ok());
+                    .and_then(|rest| played::album(&rest, &profiles, options).ok());
                 beside_games.extend(others.map(|(album, _)| (place, album)));
                 games[profile].add(place, input, parts);
             }
             None => unknown.push((place, input)),
         }
     }
-    let mut albums = unprofiled_albums(&unknown, options, &mut found);
+    let mut albums = unprofiled_albums(&unknown, &profiles, options, &mut found);
     if let (Some(path), Some(game)) = (&options.profile, games.first())
         && game.is_empty()
+        && !albums
+            .iter()
+            .any(|(_, album)| is_named_by(&profiles[0], album))
     {
+        let why = (game.mismatch(&inputs))
+            .or_else(|| played::mismatch(inputs.first()?, &profiles[0], options));
         found
             .warnings
-            .push(OpenError::new(path, Cause::ProfileUnused(game.mismatch(&inputs))).to_string());
+            .push(OpenError::new(path, Cause::ProfileUnused(why)).to_string());
     }
     albums.extend(
         games
@@ -117,9 +124,17 @@ pub fn open(paths: &[PathBuf], options: &Options) -> Found {
     albums.sort_by_key(|(place, _)| *place);
     found.albums = albums.into_iter().map(|(_, album)| album).collect();
     for tune in found.albums.iter_mut().flat_map(|album| &mut album.tunes) {
-        tune.recipe.roms = options.roms.clone();
+        // Only our own BASIC can be sent to a line.
+        if !(tune.recipe.start.iter()).any(|step| matches!(step, Step::Lines(_))) {
+            tune.recipe.roms = options.roms.clone();
+        }
     }
     found
+}
+
+fn is_named_by(profile: &Profile, album: &Album) -> bool {
+    (album.tunes.iter())
+        .any(|tune| tune.source == Source::Profile && tune.part.name == profile.title)
 }
 
 fn profiles(options: &Options) -> Result<Vec<Profile>, OpenError> {
@@ -140,13 +155,14 @@ fn profiles(options: &Options) -> Result<Vec<Profile>, OpenError> {
 /// Each album comes with its input's place.
 fn unprofiled_albums(
     inputs: &[(usize, &Input)],
+    profiles: &[Profile],
     options: &Options,
     found: &mut Found,
 ) -> Vec<(usize, Album)> {
     let outcomes: Vec<_> = (inputs.par_iter())
         .map(|(_, input)| match &input.content {
             Content::Sid(file) => Ok((header::album(input, file), Vec::new())),
-            _ => Ok::<_, Cause>(played::album(input, options)?),
+            _ => Ok::<_, Cause>(played::album(input, profiles, options)?),
         })
         .collect();
     let mut albums = Vec::new();

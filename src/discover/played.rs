@@ -5,6 +5,8 @@ use rayon::prelude::*;
 use super::Options;
 use super::input::{Content, Input};
 use super::launch::{Launch, Unreadable, guesses, launches};
+use super::profile::Profile;
+use super::sounds::{self, Sounds};
 use crate::album::{Album, Documented, Kind, Part, Source, Tune};
 use crate::analysis::{NoOnset, Opening, find_onset};
 use crate::keys::Script;
@@ -44,9 +46,14 @@ pub enum Unplayed {
 }
 
 /// The album, and what is wrong with the programs that it lacks.
-pub fn album(input: &Input, options: &Options) -> Result<(Album, Vec<Unplayed>), Unplayed> {
+pub fn album(
+    input: &Input,
+    profiles: &[Profile],
+    options: &Options,
+) -> Result<(Album, Vec<Unplayed>), Unplayed> {
     let mut launches = launches(&input.content);
     let (mut tunes, mut troubles) = (Vec::new(), Vec::new());
+    let (mut found, mut title) = (Vec::new(), None);
     if options.raw {
         launches.truncate(1);
         for launch in launches {
@@ -54,11 +61,25 @@ pub fn album(input: &Input, options: &Options) -> Result<(Album, Vec<Unplayed>),
         }
     } else {
         let outcomes: Vec<_> = (launches.into_par_iter())
-            .map(|launch| hear_named(&launch?, options))
+            .map(|launch| match launch {
+                Ok(launch) => explore(&launch, profiles, options),
+                Err(unreadable) => (Some(Err(unreadable.into())), Sounds::default()),
+            })
             .collect();
         let mut openings: Vec<Opening> = Vec::new();
-        for (place, outcome) in outcomes.into_iter().enumerate() {
+        let is_alone = outcomes.len() == 1;
+        for (place, (outcome, sounds)) in outcomes.into_iter().enumerate() {
+            let has_sounds = !sounds.tunes.is_empty();
+            title = sounds
+                .profile
+                .filter(|_| is_alone)
+                .map(|it| it.title.clone());
+            found.extend(in_part(sounds.tunes, place));
+            let Some(outcome) = outcome else { continue };
             match outcome {
+                Err(Unplayed::Silent { .. }) if has_sounds => {}
+                Err(Unplayed::Named(_, trouble))
+                    if has_sounds && matches!(*trouble, Unplayed::Silent { .. }) => {}
                 Ok((tune, opening)) if !openings.iter().any(|it| it.is_like(&opening)) => {
                     tunes.push(tune);
                     openings.push(opening);
@@ -72,16 +93,64 @@ pub fn album(input: &Input, options: &Options) -> Result<(Album, Vec<Unplayed>),
         }
     }
     if tunes.is_empty()
+        && found.is_empty()
         && let Content::Program(program) = &input.content
         && let Some((entry, tune)) = (guesses(program).into_par_iter())
             .find_map_first(|(entry, launch)| Some((entry, hear(&launch, options).ok()?.0)))
     {
         (tunes, troubles) = (vec![tune], vec![Unplayed::EntryGuessed(entry)]);
     }
-    if tunes.is_empty() {
+    if tunes.is_empty() && found.is_empty() {
         return Err(troubles.into_iter().next().unwrap_or(Unplayed::NoProgram));
     }
-    Ok((bind(input, tunes), troubles))
+    let mut album = bind(input, tunes);
+    album.title = title.unwrap_or(album.title);
+    album.tunes.append(&mut found);
+    (album.tunes.iter_mut().zip(1..)).for_each(|(tune, number)| tune.number = number);
+    Ok((album, troubles))
+}
+
+/// Why a profile of a BASIC program does not match the input, if a checksum is the cause.
+pub fn mismatch(input: &Input, profile: &Profile, options: &Options) -> Option<String> {
+    let launch = launches(&input.content).into_iter().next()?.ok()?;
+    sounds::mismatch(&unplayed(&launch, options), profile)
+}
+
+type Recording = Result<(Tune, Opening), Unplayed>;
+
+/// A program that a profile knows is recorded only if the user has keys for it.
+fn explore<'a>(
+    launch: &Launch,
+    profiles: &'a [Profile],
+    options: &Options,
+) -> (Option<Recording>, Sounds<'a>) {
+    let mut sounds = sounds::find(&unplayed(launch, options), profiles, options.keys.as_ref());
+    let heading =
+        (sounds.profile.map(|it| it.title.clone())).or(launch.name.as_ref().map(Name::to_string));
+    for tune in &mut sounds.tunes {
+        tune.part.name = heading.clone().unwrap_or_else(|| "Sounds".into());
+    }
+    let is_wanted = sounds.profile.is_none() || options.keys.is_some();
+    (is_wanted.then(|| hear_named(launch, options)), sounds)
+}
+
+/// The program from its start, under our own BASIC and with no key pressed.
+fn unplayed(launch: &Launch, options: &Options) -> Tune {
+    let mut tune = running(launch, None, options);
+    tune.recipe.roms = Default::default();
+    tune
+}
+
+/// Gives ids such as `line/1200`, or for a disk's third program `line3/1200`.
+fn in_part(tunes: Vec<Tune>, place: usize) -> impl Iterator<Item = Tune> {
+    tunes.into_iter().map(move |mut tune| {
+        tune.part.id = match place {
+            0 => "line".into(),
+            _ => format!("line{}", place + 1),
+        };
+        tune.id = format!("{}/{}", tune.part.id, tune.id);
+        tune
+    })
 }
 
 fn bind(input: &Input, mut tunes: Vec<Tune>) -> Album {
@@ -102,7 +171,7 @@ fn bind(input: &Input, mut tunes: Vec<Tune>) -> Album {
     }
 }
 
-fn hear_named(launch: &Launch, options: &Options) -> Result<(Tune, Opening), Unplayed> {
+fn hear_named(launch: &Launch, options: &Options) -> Recording {
     hear(launch, options).map_err(|trouble| match &launch.name {
         Some(name) => Unplayed::Named(name.clone(), trouble.into()),
         None => trouble,
@@ -110,7 +179,7 @@ fn hear_named(launch: &Launch, options: &Options) -> Result<(Tune, Opening), Unp
 }
 
 /// The program from its first sound on, with only the keys that it took to get there.
-fn hear(launch: &Launch, options: &Options) -> Result<(Tune, Opening), Unplayed> {
+fn hear(launch: &Launch, options: &Options) -> Recording {
     let (keys, after) = match &options.keys {
         Some(keys) => (Some(keys.clone()), keys.length() + PATIENCE),
         None => (nudges(NUDGES), nudge_time(NUDGES + 1)),

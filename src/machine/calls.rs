@@ -2,7 +2,7 @@
 
 use super::{Fault, Machine, Stop, kernal};
 use crate::chips::cpu::{Cpu, Next};
-use crate::recipe::{Registers, Step};
+use crate::recipe::{PassageEnd, Registers, Step};
 use crate::time::{Cycle, Seconds};
 
 /// Several times what the slowest unpackers take.
@@ -17,6 +17,10 @@ enum Goal {
     Return(u16),
     Reach(u16),
     Deadline,
+    /// The deadline, with the processor halted.
+    Pause,
+    /// The end of a passage of BASIC that began inside so many subroutines.
+    Passage(PassageEnd, usize),
 }
 
 /// A step that takes time, and has been begun.
@@ -37,6 +41,11 @@ impl Call {
             goal: Goal::Return(address),
             deadline: machine.now() + machine.clock.cycles(CALL_BUDGET),
         }
+    }
+
+    fn lasting(machine: &Machine, goal: Goal, span: Seconds) -> Self {
+        let deadline = Cycle(machine.now().0.saturating_add(machine.clock.cycles(span).0));
+        Self { goal, deadline }
     }
 
     /// Does a step, or if it takes time only begins it.
@@ -64,17 +73,22 @@ impl Call {
             }
             Step::Rest { masked } => machine.rest(masked),
             Step::Wait(delay) => {
-                let span = machine.clock.cycles(delay.under(machine.standard));
-                return Ok(Some(Self {
-                    goal: Goal::Deadline,
-                    deadline: Cycle(machine.now().0.saturating_add(span.0)),
-                }));
+                let span = delay.under(machine.standard);
+                return Ok(Some(Self::lasting(machine, Goal::Deadline, span)));
             }
             Step::Insert(ref volume) => machine.insert(volume),
             Step::Start(ref program) => machine.start(program)?,
             Step::Plug(ref cartridge) => machine.plug(cartridge),
             Step::Resume(ref snapshot) => machine.resume(snapshot),
             Step::Keys(ref script) => machine.type_keys(script),
+            Step::Lines(passage) => {
+                if let Some(place) = passage.from {
+                    machine.go_to_place(place);
+                }
+                let goal = Goal::Passage(passage.end, machine.subroutine_depth());
+                return Ok(Some(Self::lasting(machine, goal, passage.longest)));
+            }
+            Step::Pause(span) => return Ok(Some(Self::lasting(machine, Goal::Pause, span))),
         }
         Ok(None)
     }
@@ -85,6 +99,14 @@ impl Call {
             Goal::Return(_) => Some(kernal::CALL_RETURN),
             Goal::Reach(address) => Some(address),
             Goal::Deadline => None,
+            Goal::Pause => {
+                machine.wait_until(until.min(self.deadline));
+                return Ok(machine.now() >= self.deadline);
+            }
+            Goal::Passage(end, depth) => {
+                let has_ended = machine.run_passage(end, depth, until.min(self.deadline));
+                return Ok(has_ended || machine.now() >= self.deadline);
+            }
         };
         if machine.run(until.min(self.deadline), breakpoint)? == Stop::Breakpoint {
             machine.board.interrupts_connected = true;
@@ -97,7 +119,7 @@ impl Call {
         match self.goal {
             Goal::Return(address) => Err(Fault::NeverReturned { address, after }),
             Goal::Reach(address) => Err(Fault::NeverReached { address, after }),
-            Goal::Deadline => Ok(true),
+            _ => Ok(true),
         }
     }
 }

@@ -8,6 +8,7 @@ mod fault;
 mod firmware;
 mod idle;
 mod memory;
+mod passage;
 mod performance;
 mod sid_file;
 mod snapshot;

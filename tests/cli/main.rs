@@ -17,6 +17,7 @@ mod played;
 mod playlists;
 mod reading;
 mod running;
+mod sounds;
 mod soundtrack;
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -12,7 +12,7 @@ use crate::log::Log;
 use crate::machine::{Fault, Performance};
 use crate::recipe::Drive;
 use crate::time::{Clock, Cycle, Seconds, Standard};
-pub(super) use audibility::Audibility;
+pub use audibility::Audibility;
 use repetition::{Evidence, Repetition};
 use strands::Strands;
 

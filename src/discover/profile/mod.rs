@@ -1,6 +1,7 @@
 //! What is known about one game, as its TOML file says it. `docs/profiles.md` is the manual.
 
 mod check;
+mod listing;
 mod origin;
 mod part;
 mod step;
@@ -12,6 +13,7 @@ use serde::Deserialize;
 use crate::album::SidModel;
 use crate::time::Standard;
 pub use check::{Check, are_loose};
+pub use listing::{Cue, LineCheck, Listing, SoundProfile};
 pub use origin::{Origin, Piece, Place, SectorOrder, Way};
 pub use part::{Motor, PartProfile, TuneProfile};
 pub use step::{StepPattern, steps_for};
@@ -31,6 +33,14 @@ pub const BUILT_IN: &[(&str, &str)] = &[
     (
         "jupiter-lander.toml",
         include_str!("../../../tunes/jupiter-lander.toml"),
+    ),
+    (
+        "stuntman.toml",
+        include_str!("../../../tunes/stuntman.toml"),
+    ),
+    (
+        "speedski.toml",
+        include_str!("../../../tunes/speedski.toml"),
     ),
     ("demo.toml", include_str!("../../../tunes/demo/demo.toml")),
 ];
@@ -56,8 +66,10 @@ pub struct Profile {
     /// What the game does to a packed file once it is loaded.
     #[serde(default)]
     pub unpacker: Vec<StepPattern>,
-    #[serde(rename = "part")]
+    #[serde(default, rename = "part")]
     pub parts: Vec<PartProfile>,
+    /// Where the game is a BASIC program.
+    pub listing: Option<Listing>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -70,6 +82,10 @@ pub enum ProfileError {
     Format(u32),
     #[error("part \"{part}\": {problem}")]
     Part { part: String, problem: &'static str },
+    #[error("listing: {0}")]
+    Listing(&'static str),
+    #[error("the profile needs a `[[part]]` or a `[listing]`")]
+    Empty,
 }
 
 impl Profile {
@@ -92,6 +108,12 @@ impl Profile {
             return Err(ProfileError::Format(format));
         }
         let mut profile: Self = toml::from_str(text).map_err(syntax)?;
+        if profile.parts.is_empty() && profile.listing.is_none() {
+            return Err(ProfileError::Empty);
+        }
+        if let Some(problem) = profile.listing.as_ref().and_then(Listing::problem) {
+            return Err(ProfileError::Listing(problem));
+        }
         profile
             .parts
             .iter_mut()

@@ -1,0 +1,183 @@
+//! Finds a BASIC program's sounds one by one. `docs/sounds.md` is the manual.
+
+mod named;
+mod outline;
+mod pokes;
+mod registers;
+mod rehearsal;
+mod routines;
+mod stage;
+mod take;
+
+use std::collections::HashMap;
+
+use super::profile::Profile;
+use crate::album::{Documented, Hardware, Part, Source, Tune};
+use crate::basic::token;
+use crate::keys::Script;
+use crate::recipe::{Drive, Recipe, Step};
+use outline::Outline;
+use pokes::Pokes;
+use rehearsal::Scene;
+use routines::Span;
+use stage::Stage;
+use take::{HOLD, Take};
+
+/// Where BASIC keeps the address of its program.
+const PROGRAM_START: usize = 0x2B;
+
+#[derive(Default)]
+pub struct Sounds<'a> {
+    /// The profile that named some of them.
+    pub profile: Option<&'a Profile>,
+    /// With no part yet, and an id that is only a line number.
+    pub tunes: Vec<Tune>,
+}
+
+/// A program in a machine, about to be run.
+struct Loaded {
+    scene: Scene,
+    outline: Outline,
+    pokes: Pokes,
+}
+
+impl Loaded {
+    /// `None` unless it is BASIC that pokes something.
+    fn of(program: &Tune) -> Option<Self> {
+        matches!(program.recipe.prepare.last()?, Step::Start(_)).then_some(())?;
+        let scene = Scene::of(program)?;
+        let ram = scene.machine.ram();
+        let start = u16::from_le_bytes([ram[PROGRAM_START], ram[PROGRAM_START + 1]]);
+        let text = |line: token::Line| start.wrapping_add(line.offset as u16).wrapping_add(4);
+        let lines = token::lines(&ram[usize::from(start)..]);
+        let outline = Outline::new(lines.map(|line| (line.number, text(line), line.text)));
+        (outline.statements.iter().any(|it| it.is(token::POKE))).then(|| Self {
+            pokes: Pokes::of(&outline, program.hardware.computer()),
+            scene,
+            outline,
+        })
+    }
+}
+
+/// `program` runs from its start with no keys. Those of the user take the place of our answers.
+pub fn find<'a>(program: &Tune, profiles: &'a [Profile], keys: Option<&Script>) -> Sounds<'a> {
+    let Some(loaded) = Loaded::of(program) else {
+        return Sounds::default();
+    };
+    let knows = |profile: &&Profile| {
+        (profile.listing.as_ref())
+            .is_some_and(|listing| named::is_listing(listing, &loaded.outline, &loaded.pokes))
+    };
+    let profile = profiles.iter().find(knows);
+    let mut model = program.clone();
+    if let Some(profile) = profile {
+        (model.author, model.released) = (profile.author.clone(), profile.released.clone());
+        model.standard = profile.clock;
+        model.hardware = Hardware::stock(program.hardware.computer(), profile.chip);
+    }
+    let keys = keys.cloned().unwrap_or_else(rehearsal::answers);
+    let tunes = tunes(&loaded, &model, profile, keys).unwrap_or_default();
+    Sounds {
+        profile: profile.filter(|_| tunes.iter().any(|it| it.source == Source::Profile)),
+        tunes,
+    }
+}
+
+/// Tells the writer of a profile what its first checksum really is.
+pub fn mismatch(program: &Tune, profile: &Profile) -> Option<String> {
+    let Loaded { outline, pokes, .. } = Loaded::of(program)?;
+    profile.listing.as_ref()?.checks.iter().find_map(|check| {
+        let lines = check.lines.range();
+        let found = named::checksum(outline.lines(lines.clone())?, &outline, &pokes);
+        (found != check.crc32?).then(|| {
+            format!(
+                "lines {}-{} have crc32 0x{found:08X}",
+                lines.start(),
+                lines.end()
+            )
+        })
+    })
+}
+
+fn tunes(
+    loaded: &Loaded,
+    model: &Tune,
+    profile: Option<&Profile>,
+    keys: Script,
+) -> Option<Vec<Tune>> {
+    let outline = &loaded.outline;
+    let scene = match profile {
+        Some(_) => Scene::of(model)?,
+        None => loaded.scene.clone(),
+    };
+    let opening = scene.clone().after([Step::Keys(keys)])?;
+    let stage = Stage::new(opening, outline, &loaded.pokes, model);
+    let (mut tunes, mut named_lines) = (Vec::new(), Vec::new());
+    let listing = profile.and_then(|it| it.listing.as_ref());
+    for sound in listing.iter().flat_map(|listing| &listing.sounds) {
+        if let Some(take) = named::take(sound, outline, &scene, &stage, model) {
+            let lines = sound.lines.range();
+            let mut tune = tune(model, &take, *lines.start(), sound.name.clone());
+            (tune.kind, tune.source) = (sound.kind, Source::Profile);
+            (tune.documented.comments).extend(sound.note.as_deref().map(Into::into));
+            tunes.push(tune);
+            named_lines.extend(outline.lines(lines));
+        }
+    }
+    let is_named = |span: &Span| {
+        let calls = span
+            .clone()
+            .filter(|&at| outline.statements[at].is(token::GOSUB));
+        (stage.pokes.range(span.clone()).copied())
+            .chain(calls.flat_map(|at| outline.targets(at)))
+            .any(|at| named_lines.iter().any(|it| it.contains(&at)))
+    };
+    let mut takes: Vec<Take> = Vec::new();
+    for span in stage.routines.iter().filter(|span| !is_named(span)) {
+        if let Some(take) = stage.enter(span, HOLD)
+            && !takes.iter().any(|it| it.is_like(&take))
+        {
+            let line = outline.statements[*span.start()].place.line;
+            tunes.push(tune(model, &take, line, name(outline, span)));
+            takes.push(take);
+        }
+    }
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for tune in &mut tunes {
+        let count = counts.entry(tune.id.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            tune.id += &format!(".{count}");
+        }
+    }
+    Some(tunes)
+}
+
+fn name(outline: &Outline, span: &Span) -> String {
+    let lines = match [span.start(), span.end()].map(|&at| outline.statements[at].place.line) {
+        [first, last] if first == last => format!("Line {first}"),
+        [first, last] => format!("Lines {first}-{last}"),
+    };
+    match outline.remark(span) {
+        Some(remark) => format!("{lines}: {remark}"),
+        None => lines,
+    }
+}
+
+fn tune(model: &Tune, take: &Take, line: u16, name: String) -> Tune {
+    Tune {
+        id: line.to_string(),
+        part: Part::default(),
+        name,
+        kind: take.kind,
+        source: Source::Finder,
+        recipe: Recipe {
+            prepare: take.prepare.as_slice().into(),
+            start: take.start.clone(),
+            drive: Drive::Halt,
+            roms: Default::default(),
+        },
+        documented: Documented::default(),
+        ..model.clone()
+    }
+}

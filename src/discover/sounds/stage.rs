@@ -1,0 +1,110 @@
+//! A BASIC program that has been through its set-up, so that any of its lines can be entered.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::outline::Outline;
+use super::pokes::Pokes;
+use super::rehearsal::{Rehearsal, Scene, only};
+use super::routines::{self, Span};
+use super::take::{TRIAL, Take};
+use crate::album::Tune;
+use crate::basic::token;
+use crate::recipe::{Passage, PassageEnd, Place};
+use crate::time::Seconds;
+
+/// No more of a program's routines are tried.
+const MOST_ROUTINES: usize = 100;
+/// Nor more of its other POKEs, to see where they lead.
+const MOST_PROBES: usize = 500;
+
+pub struct Stage<'a> {
+    outline: &'a Outline,
+    model: &'a Tune,
+    /// The statements that poke the sound chip.
+    pub pokes: BTreeSet<usize>,
+    pub routines: Vec<Span>,
+    /// Where the program came by itself to the start of a routine, or to the IF before it.
+    arrivals: HashMap<Place, Scene>,
+    /// After set-up, and before it.
+    elsewhere: Vec<Scene>,
+}
+
+impl<'a> Stage<'a> {
+    /// `opening` is about to run the program, with keys being pressed.
+    pub fn new(opening: Scene, outline: &'a Outline, known: &Pokes, model: &'a Tune) -> Self {
+        let place = |at: usize| outline.statements[at].place;
+        let rehearsal = Rehearsal::of(opening.clone(), outline);
+        let ends = [
+            rehearsal.furthest(outline),
+            rehearsal.reached.first().copied(),
+        ];
+        let ends: Vec<Place> = ends.into_iter().flatten().map(place).collect();
+        let reached: BTreeSet<usize> = rehearsal.reached.iter().copied().collect();
+        let scenes = opening.clone().at_each(ends.iter().copied());
+        let define = |end: &Place| {
+            let is_fresh = Some(end) == ends.last();
+            let missed = (known.definitions.iter()).filter(|at| is_fresh || !reached.contains(at));
+            scenes
+                .get(end)?
+                .clone()
+                .after(missed.map(|&at| only(place(at))))
+        };
+        let elsewhere: Vec<Scene> = ends.iter().filter_map(define).collect();
+
+        let mut pokes = rehearsal.pokes;
+        pokes.extend(known.addresses.keys());
+        let writes = |scene: &Scene, at: usize| {
+            let mut machine = scene.machine.clone();
+            machine.apply(&only(place(at))).is_ok() && machine.take_writes().next().is_some()
+        };
+        let probed: Vec<usize> = (0..outline.statements.len())
+            .filter(|at| outline.statements[*at].is(token::POKE))
+            .filter(|at| !pokes.contains(at) && !reached.contains(at))
+            .take(MOST_PROBES)
+            .filter(|&at| elsewhere.first().is_some_and(|scene| writes(scene, at)))
+            .collect();
+        pokes.extend(probed);
+
+        let mut routines = routines::find(outline, &pokes);
+        routines.truncate(MOST_ROUTINES);
+        let starts = (routines.iter().map(|span| outline.head_of(*span.start())))
+            .filter(|at| reached.contains(at));
+        Self {
+            arrivals: opening.at_each(starts.map(place)),
+            outline,
+            model,
+            pokes,
+            routines,
+            elsewhere,
+        }
+    }
+
+    /// Tries the lines from silence, and then over what was sounding, since some only bend a note.
+    pub fn enter(&self, span: &Span, hold: Seconds) -> Option<Take> {
+        let passage = passage(self.outline, span);
+        let head = self.outline.head_of(*span.start());
+        let arrival = self.arrivals.get(&self.outline.statements[head].place);
+        let take = |scene: Scene| Take::of(scene, passage, hold, self.model);
+        let hushed = |scene: &Scene| {
+            let steps = (scene.registers.hush().into_iter()).chain(scene.registers.turn_up());
+            take(scene.clone().after(steps)?)
+        };
+        // Where the program came by itself, the volume is as it meant it to be.
+        let arrived = |scene: &Scene| take(scene.clone().after(scene.registers.hush())?);
+        match arrival {
+            Some(scene) if head == *span.start() => arrived(scene).or_else(|| take(scene.clone())),
+            _ => (arrival.into_iter().chain(&self.elsewhere).find_map(hushed))
+                .or_else(|| take(self.elsewhere.first()?.clone())),
+        }
+    }
+}
+
+/// From the first of the statements, for as long as control stays among them.
+pub fn passage(outline: &Outline, span: &Span) -> Passage {
+    let [first, last] = [span.start(), span.end()].map(|&at| outline.statements[at].place);
+    Passage {
+        from: Some(first),
+        end: PassageEnd::Outside(first.address, last.address),
+        longest: TRIAL,
+    }
+}

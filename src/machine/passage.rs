@@ -1,0 +1,62 @@
+//! Runs a stretch of a BASIC program.
+
+use super::firmware::Statement;
+use super::{Fault, Machine, Stop};
+use crate::basic::token;
+use crate::chips::cpu::Cpu;
+use crate::recipe::{PassageEnd, Place};
+use crate::time::Cycle;
+
+/// The bytes that a loop and a subroutine take on the stack, from their tokens on.
+const LOOP_FRAME: usize = 18;
+const SUBROUTINE_FRAME: usize = 7;
+
+impl Machine {
+    /// Runs until a statement is next, and gives the address of its first token.
+    pub fn next_statement(&mut self, until: Cycle) -> Result<Option<u16>, Fault> {
+        while self.run_to_statement(until)? == Stop::Breakpoint {
+            if let Some(Statement { address, .. }) = self.next_basic_statement() {
+                let is_token = |&at: &u16| self.ram()[usize::from(at)] != b' ';
+                return Ok((address..=u16::MAX).find(is_token).or(Some(address)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn go_to_place(&mut self, Place { line, address }: Place) {
+        self.go_to_statement(Statement { line, address });
+    }
+
+    /// Between statements, how many GOSUBs have yet to return.
+    pub(super) fn subroutine_depth(&self) -> usize {
+        let stack = &self.ram()[usize::from(Cpu::STACK)..][..0x100];
+        let (mut at, mut depth) = (usize::from(self.cpu.s) + 1, 0);
+        loop {
+            match stack.get(at) {
+                Some(&token::FOR) => at += LOOP_FRAME,
+                Some(&token::GOSUB) => (at, depth) = (at + SUBROUTINE_FRAME, depth + 1),
+                _ => return depth,
+            }
+        }
+    }
+
+    /// Says whether the passage has ended. It began inside `depth` subroutines.
+    pub(super) fn run_passage(&mut self, end: PassageEnd, depth: usize, until: Cycle) -> bool {
+        while self.now() < until {
+            // READY is looked for at fixed times, so that it does not matter how a run is cut up.
+            let look = Cycle((self.now().0 + 1).next_multiple_of(self.clock.frame().0));
+            let has_ended = match (self.next_statement(look.min(until)), end) {
+                (Err(_), _) => true,
+                (Ok(address), PassageEnd::Before(last)) => address == Some(last),
+                (Ok(Some(address)), PassageEnd::Outside(first, last)) => {
+                    !(first..=last).contains(&address) && self.subroutine_depth() <= depth
+                }
+                (Ok(None), _) => self.now() >= look && self.is_at_prompt(),
+            };
+            if has_ended {
+                return true;
+            }
+        }
+        false
+    }
+}
