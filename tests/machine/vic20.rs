@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use sidetrack::album::Hardware;
+use sidetrack::basic::token;
 use sidetrack::chips::via::Via;
 use sidetrack::computer::Expansion;
 use sidetrack::machine::Machine;
@@ -140,6 +141,25 @@ fn text_wraps_at_22_columns_and_scrolls_after_23_rows() {
     assert_eq!(machine.ram()[7680 + 65..][..3], [1, 2, 32]);
     print(&mut machine, b"\r");
     assert_eq!(machine.ram()[7680 + 43..][..3], [1, 2, 32]);
+}
+
+#[test]
+fn a_comma_in_print_moves_to_the_middle_of_the_row() {
+    let mut machine = Machine::switch_on(Standard::Pal, &Hardware::Vic20(Expansion::None)).unwrap();
+    let text = token::tokenise(b"PRINTCHR$(147)\"A\",\"B\",\"C\"");
+    let bytes = [&[1, 1, 10, 0][..], &text, &[0; 3]].concat().into();
+    machine
+        .start(&Program {
+            name: Name::default(),
+            address: 0x1001,
+            bytes,
+        })
+        .unwrap();
+    run(&mut machine, 0.3);
+    assert_eq!(
+        [0, 11, 22].map(|place| machine.ram()[7680 + place]),
+        [1, 2, 3]
+    );
 }
 
 #[test]

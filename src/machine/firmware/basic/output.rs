@@ -3,9 +3,9 @@
 use super::expression::Value;
 use super::{Interpreter, Outcome, cost, kernal};
 use crate::basic::token;
+use crate::computer::Computer;
 
 const CURSOR_RIGHT: u8 = 0x1D;
-const ZONE_WIDTH: u8 = 10;
 
 impl Interpreter<'_> {
     pub(super) fn write(&mut self, text: &[u8]) -> Outcome {
@@ -40,7 +40,13 @@ impl Interpreter<'_> {
             match mark {
                 None => self.print_value()?,
                 Some(b';') => {}
-                Some(b',') => self.move_right(ZONE_WIDTH - column % ZONE_WIDTH)?,
+                Some(b',') => {
+                    let zone = match self.machine.computer {
+                        Computer::C64 => 10,
+                        Computer::Vic20(_) => 11,
+                    };
+                    self.move_right(zone - column % zone)?;
+                }
                 Some(function) => {
                     self.charge(cost::PRINT);
                     let count = self.expression()?.byte()?;
