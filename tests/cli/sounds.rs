@@ -111,6 +111,21 @@ fn a_loop_that_calls_a_note_routine_is_a_tune() {
     assert_eq!(notes, [17, 22, 19, 25, 22, 28, 17]);
 }
 
+#[test]
+fn a_routine_that_only_bends_a_note_is_entered_from_its_caller() {
+    let scratch = with(
+        "10 s=54272:poke s+24,15:poke s+6,255:poke s+4,17
+20 on 1 gosub 100,200
+30 poke s+4,0:poke s+24,0:end
+100 return
+200 for f=10 to 50:poke s+1,f:next:return",
+    );
+    let tunes = scratch.list("game.bas");
+    let sweep = tunes.iter().find(|it| it["id"] == "line/200").unwrap();
+    // The program's own release would take 24 s.
+    assert!((0.8..2.0).contains(&sweep["seconds"].as_f64().unwrap()));
+}
+
 const DIVER: &str = "10 print \"~~~~\":c=54276:p=54273:poke 54296,15
 20 if peek(197)<>60 then 20
 30 d=d+1:gosub 100:for t=1 to 50:next:if d<9 then 30

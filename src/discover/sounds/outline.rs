@@ -203,7 +203,8 @@ impl Outline {
         let within = start..=*self.line_of(*span.end()).end();
         ([*line.end()].into_iter().chain(above).chain(within)).find_map(|at| {
             let text = from_petscii(self.statements[at].code.strip_prefix(&[token::REM])?);
-            let text = text.trim_matches(|it: char| !it.is_ascii_alphanumeric());
+            let text =
+                text.trim_matches(|it: char| !it.is_ascii_alphanumeric() && !"()".contains(it));
             let short: String = text.chars().take(LONGEST_REMARK).collect();
             (!short.is_empty()).then(|| short.trim_end().to_lowercase())
         })

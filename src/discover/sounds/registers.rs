@@ -9,6 +9,8 @@ use crate::time::Seconds;
 
 /// The SID's fastest release, and the longest that its rate counter can delay that.
 const DYING_AWAY: Seconds = Seconds(0.05);
+/// 750 ms. A program that never lets go often sets the slowest, which takes 24 s.
+const SLOWEST_RELEASE: u8 = 9;
 
 #[derive(Clone)]
 pub struct Registers {
@@ -61,7 +63,13 @@ impl Registers {
             return voices.map(|voice| self.poke(voice, 0)).collect();
         }
         (self.controls().filter(|&it| self.value(it) & GATE != 0))
-            .map(|control| self.poke(control, self.value(control) & !GATE))
+            .flat_map(|control| {
+                let envelope = control - CONTROL + SUSTAIN_RELEASE;
+                let value = self.value(envelope);
+                let sooner = (value & 0x0F > SLOWEST_RELEASE)
+                    .then(|| self.poke(envelope, value & 0xF0 | SLOWEST_RELEASE));
+                (sooner.into_iter()).chain([self.poke(control, self.value(control) & !GATE)])
+            })
             .collect()
     }
 
@@ -76,8 +84,8 @@ impl Registers {
                 .map(|control| control - CONTROL + SUSTAIN_RELEASE))
             .filter(|&it| self.value(it) != 0)
         };
-        (releases().map(|it| self.poke(it, 0)))
-            .chain(self.release())
+        (self.release().into_iter())
+            .chain(releases().map(|it| self.poke(it, 0)))
             .chain([Step::Pause(DYING_AWAY)])
             .chain(releases().map(|it| self.poke(it, self.value(it))))
             .collect()

@@ -23,7 +23,9 @@ pub struct Stage<'a> {
     /// The statements that poke the sound chip.
     pub pokes: BTreeSet<usize>,
     pub routines: Vec<Span>,
-    /// Where the program came by itself to the start of a routine, or to the IF before it.
+    /// For a statement, the nearest that the program came: itself, its IF, or a jump to it.
+    approaches: HashMap<usize, usize>,
+    /// The machine at each routine's approach.
     arrivals: HashMap<Place, Scene>,
     /// After set-up, and before it.
     elsewhere: Vec<Scene>,
@@ -67,10 +69,21 @@ impl<'a> Stage<'a> {
 
         let mut routines = routines::find(outline, &pokes);
         routines.truncate(MOST_ROUTINES);
-        let starts = (routines.iter().map(|span| outline.head_of(*span.start())))
-            .filter(|at| reached.contains(at));
+        let approaches: HashMap<usize, usize> = (0..outline.statements.len())
+            .rev()
+            .filter(|&at| reached.contains(&outline.head_of(at)))
+            .flat_map(|at| {
+                let head = outline.head_of(at);
+                (outline.targets(at).chain([at]))
+                    .filter(|it| !reached.contains(it))
+                    .map(move |it| (it, head))
+            })
+            .chain(reached.iter().map(|&at| (at, at)))
+            .collect();
+        let starts = (routines.iter()).filter_map(|span| approaches.get(span.start()).copied());
         Self {
             arrivals: opening.at_each(starts.map(place)),
+            approaches,
             outline,
             model,
             pokes,
@@ -82,8 +95,9 @@ impl<'a> Stage<'a> {
     /// Tries the lines from silence, and then over what was sounding, since some only bend a note.
     pub fn enter(&self, span: &Span, hold: Seconds) -> Option<Take> {
         let passage = passage(self.outline, span);
-        let head = self.outline.head_of(*span.start());
-        let arrival = self.arrivals.get(&self.outline.statements[head].place);
+        let approach = self.approaches.get(span.start());
+        let arrival =
+            approach.and_then(|&at| self.arrivals.get(&self.outline.statements[at].place));
         let take = |scene: Scene| Take::of(scene, passage, hold, self.model);
         let hushed = |scene: &Scene| {
             let steps = (scene.registers.hush().into_iter()).chain(scene.registers.turn_up());
@@ -91,11 +105,12 @@ impl<'a> Stage<'a> {
         };
         // Where the program came by itself, the volume is as it meant it to be.
         let arrived = |scene: &Scene| take(scene.clone().after(scene.registers.hush())?);
-        match arrival {
-            Some(scene) if head == *span.start() => arrived(scene).or_else(|| take(scene.clone())),
-            _ => (arrival.into_iter().chain(&self.elsewhere).find_map(hushed))
-                .or_else(|| take(self.elsewhere.first()?.clone())),
-        }
+        let scenes = || arrival.into_iter().chain(&self.elsewhere);
+        let (from_silence, tries) = match arrival {
+            Some(scene) if approach == Some(span.start()) => (arrived(scene), 1),
+            _ => (scenes().find_map(hushed), usize::MAX),
+        };
+        from_silence.or_else(|| scenes().take(tries).find_map(|scene| take(scene.clone())))
     }
 }
 
