@@ -10,7 +10,7 @@ from harness import Figure, cost_of, median_of, report
 from programs import BUSY
 
 RUNS = 3
-TIMED_SECONDS = 600
+TIMED_SECONDS = 60
 FOR, NEXT, GOTO, POKE, PRINT, TO = b"\x81", b"\x82", b"\x89", b"\x97", b"\x99", b"\xa4"
 PLUS, TIMES, EQUALS, RND = b"\xaa", b"\xac", b"\xb2", b"\xbb"
 # Each is the text of line 1, which then begins again.

@@ -130,7 +130,7 @@ impl Editor<'_> {
 
     pub(super) fn draw(&mut self, cell: u16, screen_code: u8) {
         *self.colour(cell) = self.get(kernal::TEXT_COLOUR) & 0x0F;
-        self.machine.load(cell, &[screen_code]);
+        self.set(cell, screen_code);
         self.time += self.geometry.draw_time;
     }
 
