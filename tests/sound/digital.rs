@@ -134,3 +134,75 @@ fn combined_noise_locks_up_until_the_test_bit_frees_it() {
     sid.write(Cycle(20_010), 14 + CONTROL, NOISE);
     assert!((0..50).any(|step| sid.read(Cycle(20_011 + step * 99), OSC3) != 0));
 }
+
+/// When the level first moves, and by how much, if the gate changes `wait` cycles from now.
+fn first_step(mut envelope: Envelope, wait: u64, gate: bool) -> Option<(u64, i8)> {
+    envelope.advance(Cycle(wait));
+    envelope.set_gate(gate);
+    let before = envelope.level();
+    (1..100).find_map(|cycle| {
+        envelope.advance(Cycle(1));
+        let step = envelope.level().wrapping_sub(before) as i8;
+        (step != 0).then_some((cycle, step))
+    })
+}
+
+/// The first step for each of the nine moments in the fastest rate's period, soonest first.
+fn first_steps(envelope: &Envelope, gate: bool) -> Vec<(u64, i8)> {
+    let steps = (9..18).filter_map(|wait| first_step(envelope.clone(), wait, gate));
+    let mut steps: Vec<_> = steps.collect();
+    steps.sort_unstable();
+    steps
+}
+
+#[test]
+fn the_level_changes_direction_four_cycles_after_the_gate() {
+    let mut envelope = Envelope::default();
+    let from_silence: Vec<_> = (4..=12).map(|cycle| (cycle, 1)).collect();
+    assert_eq!(first_steps(&envelope, true), from_silence);
+    envelope.set_gate(true);
+    cycles_to_reach(&mut envelope, 200);
+    let turning = [(1, 1), (2, 1), (3, 1), (4, -1)];
+    assert_eq!(first_steps(&envelope, false)[..4], turning);
+}
+
+#[test]
+fn the_decay_rate_counts_for_one_cycle_as_a_note_starts() {
+    let mut envelope = Envelope::default();
+    envelope.set_attack_decay(0x01);
+    let cycles = first_steps(&envelope, true).into_iter().map(|step| step.0);
+    assert!(cycles.eq([4, 6, 7, 8, 9, 10, 11, 12]));
+}
+
+/// The noise that follows when the test bit falls between two waveforms, and once more.
+fn noise_after_release(model: SidModel, from: u8, to: u8) -> u8 {
+    let mut sid = DigitalSid::new(model);
+    sid.write(Cycle(0), 14 + CONTROL, TEST);
+    for (step, control) in (0..).zip([from | TEST, to, NOISE | TEST, NOISE]) {
+        sid.write(Cycle(12_000_000 + 8 * step), 14 + CONTROL, control);
+    }
+    sid.read(Cycle(12_000_030), OSC3)
+}
+
+#[test]
+fn the_waveforms_on_both_sides_of_the_test_bit_decide_the_write_back() {
+    for (from, to, old, new) in [
+        (0x90, 0x80, 0xFE, 0xFE),
+        (0x80, 0x90, 0xFE, 0xFE),
+        (0x90, 0x90, 0x6C, 0x6C),
+        (0xA0, 0x90, 0xFE, 0x6C),
+        (0xC0, 0xE0, 0xFE, 0xFC),
+    ] {
+        let read = [Mos6581, Mos8580].map(|model| noise_after_release(model, from, to));
+        assert_eq!(read, [old, new], "{from:#x} to {to:#x}");
+    }
+    assert_eq!(noise_after_release(Mos6581, 0xD0, 0xC0), 0xFC);
+}
+
+#[test]
+fn two_frames_of_the_test_bit_do_not_refill_the_noise() {
+    let mut sid = third_voice(Mos6581, NOISE | SAWTOOTH);
+    sid.write(Cycle(10_000), 14 + CONTROL, NOISE | TEST);
+    assert_eq!(sid.read(Cycle(50_000), OSC3), 0);
+    assert_eq!(sid.read(Cycle(1_000_000), OSC3), 0xFF);
+}

@@ -51,6 +51,7 @@ pub struct Voice {
     divisor: u32,
     pulses: u32,
     gate_timer: u32,
+    pulse_timer: u32,
     step_timer: u32,
 }
 
@@ -67,6 +68,14 @@ impl Voice {
         self.noise = (self.noise << 1 | (top ^ self.noise >> 17) & 1) & 0x7F_FFFF;
     }
 
+    fn write_back(&mut self, lines: u32) {
+        for (line, bit) in NOISE_LINES {
+            if lines >> line & 1 == 0 {
+                self.noise &= !(1 << bit);
+            }
+        }
+    }
+
     fn pull_top_bit(&mut self, model: SidModel) {
         if model == SidModel::Mos6581 && self.has(SAWTOOTH) && self.has(TRIANGLE | PULSE | NOISE) {
             self.phase &= 0x7F_FFFF;
@@ -74,14 +83,15 @@ impl Voice {
     }
 
     fn set_control(&mut self, value: u8, model: SidModel) {
-        let (hold, fill) = [(60_000, 0x8000), (900_000, 0x95_0000)][model as usize];
+        let (hold, fill) = [(60_000, 0x1_0000), (900_000, 0x95_0000)][model as usize];
         let changed = self.registers[4] ^ value;
+        let waveforms = (self.registers[4] >> 4, value >> 4);
         if self.has(WAVEFORM) {
             self.fade_timer = hold;
         }
         self.registers[4] = value;
         if changed & GATE != 0 {
-            self.gate_timer = 2;
+            self.gate_timer = 4;
         }
         if changed & value & TEST != 0 {
             (
@@ -90,7 +100,18 @@ impl Voice {
                 self.shift_timer,
                 self.fill_timer,
             ) = (0, true, 0, fill);
+            if self.has(NOISE) && self.has(TRIANGLE | SAWTOOTH) {
+                self.write_back(0);
+            }
         } else if changed & TEST != 0 {
+            self.write_back(match (model, waveforms) {
+                (_, (..=8, _) | (_, ..=8)) => 0xFFF,
+                (SidModel::Mos6581, (from, to)) if from & to & 3 != 0 => 0,
+                (SidModel::Mos6581, (0xD.., 0xC..)) => 0xF80,
+                (SidModel::Mos6581, _) | (_, (_, 0xC)) => 0xFFF,
+                (SidModel::Mos8580, (0xC, _)) => 0xFC0,
+                (SidModel::Mos8580, _) => 0,
+            });
             self.shift_noise(1);
         }
         self.pull_top_bit(model);
@@ -135,10 +156,8 @@ impl Voice {
                 .iter()
                 .map(|(line, bit)| (self.noise >> bit & 1) << line)
                 .sum::<u32>();
-            for (line, bit) in NOISE_LINES {
-                if lines >> line & 1 == 0 && !self.has(TEST) {
-                    self.noise &= !(1 << bit);
-                }
+            if !self.has(TEST) {
+                self.write_back(lines);
             }
         }
         if self.has(WAVEFORM) {
@@ -163,24 +182,26 @@ impl Voice {
             self.step_level();
         }
         let [.., attack_decay, sustain_release] = self.registers;
-        let rate = match self.stage {
-            _ if self.has(GATE) && self.gate_timer == 1 => attack_decay & 15,
-            Stage::Attack => attack_decay >> 4,
-            Stage::Decay => attack_decay & 15,
-            Stage::Release => sustain_release & 15,
+        let rate = match (self.has(GATE), self.gate_timer, self.stage) {
+            (true, 3, _) | (true, 0, Stage::Decay) => attack_decay & 15,
+            (true, ..) | (false, 3, Stage::Attack) => attack_decay >> 4,
+            (false, ..) => sustain_release & 15,
         };
+        let pulse = expires(&mut self.pulse_timer);
         self.rate_count += 1;
-        if self.rate_count != PERIODS[usize::from(rate)] {
-            self.rate_count %= 0x7FFF;
+        if self.rate_count == PERIODS[usize::from(rate)] {
+            (self.rate_count, self.pulse_timer) = (0, 3);
+        }
+        self.rate_count %= 0x7FFF;
+        if !pulse {
             return;
         }
-        self.rate_count = 0;
         self.pulses += 1;
         if self.stage == Stage::Attack || self.pulses >= self.divisor {
             self.pulses = 0;
             let sustained = self.stage == Stage::Decay && self.level == (sustain_release >> 4) * 17;
-            if self.moving && !sustained {
-                self.step_timer = 2 + u32::from(self.stage != Stage::Attack && self.divisor > 1);
+            if !sustained {
+                self.step_timer = 1 + u32::from(self.stage != Stage::Attack && self.divisor > 1);
             }
         }
     }

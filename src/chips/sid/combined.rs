@@ -3,7 +3,7 @@
 //! The waveforms share twelve lines, so a line is high only if all of them drive it high.
 //! The selectors also join each line to its neighbours, and the low ones drag it down. Here
 //! that drag falls off geometrically with distance, and a line stays high while the sum is
-//! under its strength.
+//! under its own strength.
 
 use std::sync::OnceLock;
 
@@ -12,6 +12,8 @@ use super::wave::triangle;
 use crate::album::SidModel;
 
 const LINES: usize = 12;
+/// OSC3 does not show the lowest lines, so they are given the strength of the next.
+const HIDDEN: usize = 4;
 
 /// The output for each value of the phase's top twelve bits, while any pulse is high.
 pub type Table = [u16; 1 << LINES];
@@ -20,32 +22,33 @@ struct Coupling {
     /// The share of a drag that reaches the next line up, and the next line down.
     upwards: f32,
     downwards: f32,
-    /// The drag that a high line withstands.
-    strength: f32,
+    /// The drag that each line withstands, from the lowest that OSC3 shows.
+    strengths: [f32; LINES - HIDDEN],
 }
 
-const fn coupling(upwards: f32, downwards: f32, strength: f32) -> Coupling {
+const fn coupling(upwards: f32, downwards: f32, strengths: [f32; LINES - HIDDEN]) -> Coupling {
     Coupling {
         upwards,
         downwards,
-        strength,
+        strengths,
     }
 }
 
 /// For each model: sawtooth and triangle, pulse and triangle, pulse and sawtooth, all three.
 /// Fitted to readings of OSC3 on real chips.
+#[rustfmt::skip]
 const COUPLINGS: [[Coupling; 4]; 2] = [
     [
-        coupling(0.3, 0.1, 0.041),
-        coupling(0.9, 1.0, 2.463),
-        coupling(1.0, 1.0, 3.27),
-        coupling(0.8, 0.8, 1.053),
+        coupling(0.6, 0.4, [0.366, 0.585, 0.593, 0.601, 0.527, 0.492, 0.0, 0.0]),
+        coupling(0.9, 1.0, [2.876, 4.736, 2.56, 2.557, 2.493, 2.445, 2.463, 2.416]),
+        coupling(0.9, 0.8, [1.438, 1.806, 1.887, 2.124, 2.145, 2.183, 2.233, 0.0]),
+        coupling(0.9, 0.9, [1.4, 1.417, 2.438, 1.765, 2.225, 1.863, 1.851, 0.0]),
     ],
     [
-        coupling(0.5, 0.5, 0.519),
-        coupling(0.6, 0.7, 1.053),
-        coupling(0.7, 0.8, 1.398),
-        coupling(0.7, 1.0, 1.398),
+        coupling(0.5, 0.7, [1.529, 1.106, 0.885, 0.709, 1.01, 0.568, 0.705, 0.427]),
+        coupling(0.7, 1.0, [2.262, 3.555, 2.297, 2.222, 1.514, 1.544, 1.473, 1.398]),
+        coupling(0.7, 0.9, [2.291, 2.484, 1.646, 1.677, 1.314, 1.396, 1.346, 1.305]),
+        coupling(0.6, 1.0, [5.898, 5.403, 2.411, 2.377, 1.115, 1.106, 1.064, 0.768]),
     ],
 ];
 
@@ -60,7 +63,8 @@ impl Coupling {
             from_below = (from_below + low(rising)) * self.upwards;
             from_above = (from_above + low(falling)) * self.downwards;
         }
-        let held = |line: usize| u16::from(drag[line] < self.strength) << line;
+        let strength = |line: usize| self.strengths[line.saturating_sub(HIDDEN)];
+        let held = |line: usize| u16::from(drag[line] < strength(line)) << line;
         (0..LINES).map(held).sum::<u16>() & driven as u16
     }
 }

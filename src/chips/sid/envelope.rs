@@ -10,6 +10,10 @@ const PERIODS: [u16; 16] = [
 /// The rate counter has this many states and is only compared for equality. A period that
 /// is set below its count is met only after a full lap: the delay bug.
 const LAP: u64 = 0x7FFF;
+/// Cycles from the rate counter meeting its period to the pulse that follows.
+const PULSE_DELAY: u64 = 3;
+/// Cycles from a change of the gate to the change of stage. The rate changes sooner.
+const TURN_DELAY: u8 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Stage {
@@ -28,6 +32,8 @@ pub struct Envelope {
     /// Reaching zero stops the level until the next attack.
     frozen: bool,
     rate_count: u16,
+    /// The count has just restarted by meeting its period, and the pulse is yet to come.
+    pulse_due: bool,
     /// Falling levels take one step in `divisor` pulses, which makes them roughly exponential.
     divisor: u8,
     pulses: u8,
@@ -47,6 +53,7 @@ impl Default for Envelope {
             level: 0,
             frozen: true,
             rate_count: 0,
+            pulse_due: false,
             divisor: 1,
             pulses: 0,
             turn_in: 0,
@@ -59,7 +66,7 @@ impl Envelope {
     pub fn set_gate(&mut self, gate: bool) {
         if gate != self.gate {
             self.gate = gate;
-            self.turn_in = 2;
+            self.turn_in = TURN_DELAY;
         }
     }
 
@@ -107,23 +114,29 @@ impl Envelope {
     #[inline]
     fn count_to_pulse(&mut self, limit: u64) -> u64 {
         let (period, count) = (u64::from(self.period()), u64::from(self.rate_count));
-        let wait = if count < period {
-            period - count
+        let wait = if self.pulse_due {
+            PULSE_DELAY - count
+        } else if count < period {
+            PULSE_DELAY + period - count
         } else {
-            LAP + period - count
+            PULSE_DELAY + LAP + period - count
         };
-        if limit < wait {
-            self.rate_count = ((count + limit) % LAP) as u16;
-            limit
-        } else if self.is_resting() {
+        if limit >= wait && !self.is_resting() {
+            self.rate_count = PULSE_DELAY as u16;
+            self.pulse();
+            return wait;
+        }
+        let (ahead, count) = if limit < wait {
+            (wait - limit, (count + limit) % LAP)
+        } else {
             let pulses = u64::from(self.pulses) + 1 + (limit - wait) / period;
             self.pulses = (pulses % u64::from(self.divisor)) as u8;
-            self.rate_count = ((limit - wait) % period) as u16;
-            limit
-        } else {
-            self.pulse();
-            wait
-        }
+            let since = (limit - wait) % period;
+            (period - since, PULSE_DELAY + since)
+        };
+        self.pulse_due = ahead <= PULSE_DELAY;
+        self.rate_count = PULSE_DELAY.checked_sub(ahead).unwrap_or(count) as u16;
+        limit
     }
 
     #[inline]
@@ -147,6 +160,8 @@ impl Envelope {
         }
         self.rate_count += 1;
         if self.rate_count == self.period() {
+            (self.rate_count, self.pulse_due) = (0, true);
+        } else if self.pulse_due && u64::from(self.rate_count) == PULSE_DELAY {
             self.pulse();
         } else if u64::from(self.rate_count) == LAP {
             self.rate_count = 0;
@@ -155,30 +170,33 @@ impl Envelope {
 
     #[inline]
     fn period(&self) -> u16 {
-        let rate = match self.stage {
+        let (attack, decay) = (self.attack_decay >> 4, self.attack_decay);
+        let just_turned = self.turn_in == TURN_DELAY - 1;
+        let rate = match (self.gate, self.stage) {
             // On its way into the attack, the chip selects the decay rate for one cycle.
-            _ if self.gate && self.turn_in == 1 => self.attack_decay,
-            Stage::Attack => self.attack_decay >> 4,
-            Stage::Decay => self.attack_decay,
-            Stage::Release => self.sustain_release,
+            (true, _) if just_turned => decay,
+            (true, Stage::Decay) if self.turn_in == 0 => decay,
+            (true, _) => attack,
+            (false, Stage::Attack) if just_turned => attack,
+            (false, _) => self.sustain_release,
         };
         PERIODS[usize::from(rate & 0x0F)]
     }
 
     fn is_resting(&self) -> bool {
         let sustain = (self.sustain_release >> 4) * 0x11;
-        self.frozen || (self.stage == Stage::Decay && self.level == sustain)
+        self.is_silent() || (self.stage == Stage::Decay && self.level == sustain)
     }
 
     #[inline]
     fn pulse(&mut self) {
-        self.rate_count = 0;
+        self.pulse_due = false;
         self.pulses += 1;
         let attacking = self.stage == Stage::Attack;
         if attacking || self.pulses >= self.divisor {
             self.pulses = 0;
             if !self.is_resting() {
-                self.step_in = if attacking || self.divisor == 1 { 2 } else { 3 };
+                self.step_in = if attacking || self.divisor == 1 { 1 } else { 2 };
             }
         }
     }

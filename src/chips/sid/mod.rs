@@ -48,7 +48,7 @@ impl Leakage {
                 bus_hold: 0x1D00,
                 output_hold: 60_000,
                 output_halving: 1_500,
-                noise_fill: 0x8000,
+                noise_fill: 0x1_0000,
             },
             SidModel::Mos8580 => Self {
                 bus_hold: 0xA_2000,

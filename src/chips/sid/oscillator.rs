@@ -33,9 +33,6 @@ pub struct Oscillator {
 
 impl Oscillator {
     pub fn new(model: SidModel) -> Self {
-        let mut noise = Noise::FULL;
-        // Reset acts on the register as the test bit does.
-        noise.finish_test();
         Self {
             model,
             frequency: 0,
@@ -44,7 +41,7 @@ impl Oscillator {
             // The accumulator powers up with alternate bits set, and reset leaves it alone.
             phase: 0x55_5555,
             pulse_high: true,
-            noise,
+            noise: Noise::AFTER_RESET,
             shift_in: 0,
             fill_in: 0,
             fade_in: 0,
@@ -59,11 +56,12 @@ impl Oscillator {
         }
         match (self.has(TEST), control & TEST != 0) {
             (false, true) => {
+                self.noise.start_test(control);
                 (self.phase, self.pulse_high) = (0, true);
                 (self.shift_in, self.fill_in) = (0, leakage.noise_fill);
             }
             (true, false) => {
-                self.noise.finish_test();
+                self.noise.finish_test(self.model, self.control, control);
                 self.fill_in = 0;
             }
             _ => {}
