@@ -17,7 +17,7 @@ const STRETCH: Cycle = Cycle(500_000);
 /// Covers the set-up, then the same span as the audio.
 pub fn write(task: &mut Task, target: &Target) -> Result<(), ExportError> {
     let mut log = Log::default();
-    let mut performance = Performance::start(task.job.tune, task.job.rendition.standard, &mut log)?;
+    let mut performance = Performance::start_as(task.job.tune, task.job.rendition, &mut log)?;
     let length = performance.clock().cycles(task.timing.span.length);
     let mut sink = target.open()?;
     let mut text = String::from(HEADER);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::calls::Call;
 use super::sid_file::SidDriver;
 use super::{Fault, Machine, Stop};
-use crate::album::Tune;
+use crate::album::{Hardware, Rendition, Tune};
 use crate::log::{Log, TickStart, Write};
 use crate::recipe::{Drive, Rate, Registers, Step};
 use crate::time::{Clock, Cycle, Standard, Tick};
@@ -70,6 +70,15 @@ impl Performance {
             call: None,
             tick: Tick(0),
         })
+    }
+
+    /// Starts on the machine that a rendition asks for, whose model of SID a program can tell.
+    pub fn start_as(tune: &Tune, rendition: Rendition, log: &mut Log) -> Result<Self, Fault> {
+        let mut tune = tune.clone();
+        if let (Hardware::C64(sids), Some(model)) = (&mut tune.hardware, rendition.model) {
+            sids.iter_mut().for_each(|sid| sid.model = model);
+        }
+        Self::start(&tune, rendition.standard, log)
     }
 
     /// Where listening starts: time 0 of the audio and of every length.

@@ -41,7 +41,7 @@ pub fn transcribe_watched<E: From<Fault>>(
     mut watch: impl FnMut(f64) -> Result<(), E>,
 ) -> Result<Transcript, E> {
     let mut log = Log::default();
-    let mut performance = Performance::start(tune, rendition.standard, &mut log)?;
+    let mut performance = Performance::start_as(tune, rendition, &mut log)?;
     let origin = performance.origin();
     let mut scribe = Scribe::new(tune, rendition, origin, length);
     loop {
