@@ -11,6 +11,7 @@ mod hvsc;
 mod levels;
 mod listing;
 mod manual;
+mod models;
 mod options;
 mod performing;
 mod played;
