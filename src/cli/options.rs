@@ -253,6 +253,7 @@ impl Writing {
             normalize: self.normalize,
             wishes: mix.wishes(),
             force: self.force,
+            awaits_verdict: tunes.raw,
             inputs: tunes.files(),
             ..Settings::default()
         }

@@ -17,6 +17,7 @@ mod stem;
 mod tags;
 mod tally;
 mod target;
+mod verdict;
 mod wav;
 
 use std::fmt;
@@ -109,6 +110,8 @@ pub struct Settings {
     pub destination: Destination,
     /// Whether to replace files that exist.
     pub force: bool,
+    /// Whether a program's log lasts until its verdict, if it is a hardware test.
+    pub awaits_verdict: bool,
     /// Files that are never replaced, beside those that the jobs' albums came from.
     pub inputs: Vec<PathBuf>,
 }
@@ -132,6 +135,7 @@ impl Default for Settings {
             alternation: None,
             destination: Destination::default(),
             force: false,
+            awaits_verdict: false,
             inputs: Vec::new(),
         }
     }

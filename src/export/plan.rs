@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::naming::{Folders, file_stem, stem_path};
 use super::stem::Stem;
 use super::target::{Inputs, Target};
-use super::{Destination, ExportError, Format, Job, Settings, wav};
+use super::{Destination, ExportError, Format, Job, Settings, verdict, wav};
+use crate::album::Source;
 use crate::analysis::{self, Ending, Span};
 use crate::machine::Fault;
 use crate::time::Seconds;
@@ -171,6 +172,13 @@ impl Timing {
             Ending::Silent(_) => span.length = span.length.max(SHORTEST_SILENT_LOG),
             Ending::Ends { .. } => span.length += AFTER_THE_END,
             _ => {}
+        }
+        if settings.awaits_verdict
+            && settings.formats == [Format::Log]
+            && job.tune.source == Source::Played
+            && let Some(length) = verdict::covering_length(job)
+        {
+            span.length = span.length.max(length);
         }
         check_length(job, settings, span.length)?;
         Ok(Self {

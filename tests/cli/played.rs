@@ -171,3 +171,16 @@ fn a_snapshots_held_note_goes_on_sounding() {
     snapshot.sid[24] = 15;
     assert_starts_with_a4(&holding(&snapshot.bytes()), "");
 }
+
+#[test]
+fn a_raw_log_waits_for_a_test_programs_verdict() {
+    let scratch = Scratch::new();
+    let fill = sid_writes(&[(31, 0), (30, 0)]);
+    let verdict = [0xA9, 0xFF, 0x8D, 0xFF, 0xD7];
+    let code = [SEI, &fill, &frames(250).repeat(3), &verdict, STAY].concat();
+    fs::write(scratch.path("test.prg"), sys_prg(&code)).unwrap();
+    let log = scratch.log("test.prg --raw");
+    let [_, cycle, _, register, value] = *log.last().unwrap();
+    assert_eq!((register, value), (31, 0xFF));
+    assert!(cycle > 14_000_000);
+}
