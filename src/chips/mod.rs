@@ -2,6 +2,7 @@
 
 pub mod cia;
 pub mod cpu;
+mod light_pen;
 pub mod sid;
 pub mod via;
 pub mod vic;

@@ -2,6 +2,7 @@
 //!
 //! Nothing is drawn, so sprites never collide. Cycles of a line are counted from 0.
 
+use super::light_pen::LightPen;
 use crate::time::{Clock, Cycle};
 
 const CONTROL: usize = 0x11;
@@ -11,6 +12,7 @@ const SPRITES_TALL: usize = 0x17;
 const INTERRUPT_FLAGS: usize = 0x19;
 const INTERRUPT_MASK: usize = 0x1A;
 
+const LIGHT_PEN_FLAG: u8 = 0x08;
 const DISPLAY_ENABLED: u8 = 0x10;
 const FIRST_TEXT_LINE: u64 = 0x30;
 const LAST_TEXT_LINE: u64 = 0xF7;
@@ -42,6 +44,7 @@ pub struct Vic {
     /// A bit for each sprite that moves on a row after this line: a tall one does every other time.
     advancing: u8,
     rows_left: [u8; 8],
+    light_pen: LightPen,
 }
 
 impl Vic {
@@ -59,6 +62,7 @@ impl Vic {
             fetching: 0,
             advancing: 0xFF,
             rows_left: [0; 8],
+            light_pen: LightPen::new(clock),
         }
     }
 
@@ -123,13 +127,15 @@ impl Vic {
 
     pub fn read(&mut self, at: Cycle, register: u8) -> u8 {
         self.run_to(at);
+        self.follow_light_pen(at);
         let register = usize::from(register & 0x3F);
         let stored = self.registers[register];
         // Bits that are not wired read as 1.
         match register {
             CONTROL => stored & 0x7F | (self.raster() >> 1) as u8 & 0x80,
             RASTER => self.raster() as u8,
-            0x13 | 0x14 | 0x1E | 0x1F => 0,
+            0x13 | 0x14 => self.light_pen.position[register - 0x13],
+            0x1E | 0x1F => 0,
             0x16 => stored | 0xC0,
             0x18 => stored | 0x01,
             INTERRUPT_FLAGS => stored | 0x70 | u8::from(self.is_interrupting()) << 7,
@@ -141,12 +147,36 @@ impl Vic {
 
     pub fn write(&mut self, at: Cycle, register: u8, value: u8) {
         self.run_to(at);
+        self.follow_light_pen(at);
         match usize::from(register & 0x3F) {
             INTERRUPT_FLAGS => self.registers[INTERRUPT_FLAGS] &= !value,
             register => self.registers[register] = value,
         }
         self.advancing |= !self.registers[SPRITES_TALL];
         self.refresh();
+    }
+
+    /// Sets the light pen's pin from a cycle on, and says whether that may have raised an interrupt.
+    pub fn pull_light_pen(&mut self, at: Cycle, is_low: bool) -> bool {
+        let latched = is_low != self.light_pen.is_low && self.light_pen.toggle(at);
+        self.registers[INTERRUPT_FLAGS] |= u8::from(latched) * LIGHT_PEN_FLAG;
+        latched
+    }
+
+    fn follow_light_pen(&mut self, at: Cycle) {
+        if self.light_pen.run_to(at) {
+            self.registers[INTERRUPT_FLAGS] |= LIGHT_PEN_FLAG;
+        }
+    }
+
+    /// What it fetches in its own half of a cycle, in its bank. Graphics count as idle fetches.
+    pub fn fetched_address(&self, Cycle(at): Cycle) -> u16 {
+        let from_sprites = (at + self.line_length - self.first_sprite_cycle() - 3) % self.line_length;
+        if from_sprites < 16 && from_sprites.is_multiple_of(2) {
+            u16::from(self.registers[0x18] & 0xF0) << 6 | 0x3F8 | (from_sprites / 2) as u16
+        } else {
+            0x3FFF
+        }
     }
 
     /// Takes on a snapshot's registers.

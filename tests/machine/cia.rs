@@ -94,6 +94,18 @@ fn a_serial_byte_takes_sixteen_underflows_at_most() {
     assert_eq!(cia.read(Cycle(100 + 1650), INTERRUPT_CONTROL) & 8, 8);
 }
 
+/// As measured on real chips by VICE's `cia-sdr-icr`.
+#[test]
+fn an_underflow_in_the_cycle_after_a_serial_write_does_not_start_the_byte() {
+    let sent_at = |written| {
+        let mut cia = timer_a(9, 0x41);
+        cia.write(Cycle(written), SERIAL_DATA, 0x55);
+        (written + 1..400).find(|&cycle| cia.read(Cycle(cycle), INTERRUPT_CONTROL) & 8 != 0)
+    };
+    // The timer underflows in cycle 111 and every tenth after. The flag follows the 15th by 4.
+    assert_eq!([109, 110].map(sent_at), [Some(255), Some(265)]);
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
 

@@ -50,3 +50,24 @@ fn the_raster_interrupt_comes_as_its_line_begins_but_a_cycle_late_in_line_0() {
         assert_eq!(vic.read(Cycle(cycle), 0x19), 0xF1);
     }
 }
+
+/// The figures are a real 6569's, from Daniel Kahlin's `lightpen`.
+#[test]
+fn the_light_pen_latches_once_a_frame_and_again_if_it_stays_low() {
+    let latch = |vic: &mut Vic, cycle| [0x13, 0x14, 0x19].map(|it| vic.read(Cycle(cycle), it));
+    let mut vic = vic_after(&[(0x11, 0x80), (0x12, 0xFF), (0x19, 0xFF)]);
+    for (cycle, is_low) in [(63 + 13, true), (100, false), (200, true)] {
+        vic.pull_light_pen(Cycle(cycle), is_low);
+    }
+    assert_eq!(latch(&mut vic, 300), [0x02, 1, 0x78]);
+    vic.write(Cycle(301), 0x19, 0xFF);
+    assert_eq!(latch(&mut vic, 312 * 63), [0x02, 1, 0x70]);
+    assert_eq!(latch(&mut vic, 312 * 63 + 1), [0xD1, 0, 0x78]);
+}
+
+#[test]
+fn sprite_pointers_are_fetched_around_the_end_of_a_line() {
+    let vic = vic_after(&[(0x18, 0x14)]);
+    let fetched = [57, 58, 63, 71, 73].map(|cycle| vic.fetched_address(Cycle(cycle)));
+    assert_eq!(fetched, [0x07F8, 0x3FFF, 0x07FB, 0x07FF, 0x3FFF]);
+}

@@ -8,6 +8,8 @@ const IN_TWO_CYCLES: u8 = 0b100;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Serial {
     pub data: u8,
+    /// A byte has been written, and an underflow in the very next cycle does not see it yet.
+    arriving: bool,
     /// The byte being sent and the one behind it: 0 to 2.
     bytes: u8,
     edges_left: u8,
@@ -24,7 +26,7 @@ pub(super) struct Serial {
 impl Serial {
     pub fn write(&mut self, value: u8) {
         self.data = value;
-        self.bytes = (self.bytes + 1).min(2);
+        self.arriving = true;
     }
 
     pub fn turn_round(&mut self, sending: bool) {
@@ -65,6 +67,9 @@ impl Serial {
             }
             self.underflows |= IN_TWO_CYCLES;
         }
+        if std::mem::take(&mut self.arriving) {
+            self.bytes = (self.bytes + 1).min(2);
+        }
         self.finish & 1 != 0
     }
 
@@ -74,6 +79,6 @@ impl Serial {
 
     /// Whether a cycle with no underflow would change nothing.
     pub fn is_settled(&self) -> bool {
-        self.underflows | self.edge | self.finish == 0 && matches!(self.clock_low, 0 | 0b111)
+        !self.arriving && self.underflows | self.edge | self.finish == 0 && matches!(self.clock_low, 0 | 0b111)
     }
 }

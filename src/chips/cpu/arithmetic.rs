@@ -1,9 +1,11 @@
 //! What instructions do to a value, under their mnemonics.
 
-use super::Cpu;
+use super::{Bus, Cpu};
 
-/// The bits of A that ANE and LXA see as set. They vary between chips; this is the commonest set.
+/// The bits of A that LXA and a stalled ANE see as set. They vary between chips.
 const LEAKING_BITS: u8 = 0xEE;
+/// Mastertronic's tape loader and Turrican 3 need ANE to see bit 0 as well.
+const LEAKING_INTO_ANE: u8 = 0xEF;
 
 /// The undocumented instructions that change memory, then use the result on A.
 macro_rules! combined {
@@ -247,8 +249,14 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn ane(&mut self, value: u8) {
-        self.lda((self.a | LEAKING_BITS) & self.x & value);
+    pub(super) fn ane(&mut self, bus: &mut impl Bus) {
+        let value = self.fetch(bus);
+        let leaking = if bus.stall() > 0 {
+            LEAKING_BITS
+        } else {
+            LEAKING_INTO_ANE
+        };
+        self.lda((self.a | leaking) & self.x & value);
     }
 
     #[inline(always)]

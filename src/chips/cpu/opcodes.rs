@@ -100,7 +100,6 @@ impl Cpu {
                 load anc: 0x0B | 0x2B => Immediate;
                 load alr: 0x4B => Immediate;
                 load arr: 0x6B => Immediate;
-                load ane: 0x8B => Immediate;
                 load lxa: 0xAB => Immediate;
                 load sbx: 0xCB => Immediate;
                 load sbc: 0xEB => Immediate;
@@ -147,6 +146,7 @@ impl Cpu {
                     let value = self.first_pull(bus);
                     self.lda(value);
                 },
+                0x8B => self.ane(bus),
 
                 // These poll for interrupts in their own way, or not at all.
                 0x10 => return self.branch(bus, !self.flags.negative),

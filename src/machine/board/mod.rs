@@ -211,11 +211,10 @@ impl Board {
         self.stalled = (self.now + 1, self.now - start);
     }
 
-    /// With nothing driving it, the bus holds what the VIC last fetched. That is taken to be
-    /// its idle fetch, from the end of its bank.
+    /// With nothing driving it, the bus holds what the VIC last fetched.
     fn floating_bus(&self) -> u8 {
         let bank = usize::from(!self.cias[1].port_a() & 3);
-        self.memory.ram()[bank << 14 | 0x3FFF]
+        self.memory.ram()[bank << 14 | usize::from(self.vic.fetched_address(Cycle(self.now)))]
     }
 
     #[inline(never)]
@@ -228,7 +227,7 @@ impl Board {
             0xD000..0xD400 => (self.vic.read(at, register), self.vic.steady_until(register)),
             0xD800..0xDC00 => {
                 let colour = self.colours[usize::from(address & 0x3FF)];
-                (colour | self.floating_bus() & 0xF0, Cycle(NEVER))
+                (colour | self.floating_bus() & 0xF0, at)
             }
             0xDC00..0xDE00 => {
                 let index = usize::from(address >> 8 & 1);
@@ -278,6 +277,10 @@ impl Board {
                 }
                 self.cias[index].write(at, register, value);
                 self.cias_due[index] = self.cias[index].next_event().0;
+                let is_pen_low = self.cias[0].port_b() & 0x10 == 0;
+                if self.vic.pull_light_pen(at + Cycle(1), is_pen_low) {
+                    self.sample_lines(self.now + 1);
+                }
             }
             0xD400..0xD800 => self.sound.write(at, address, value),
             0xDE00..0xE000 => {
