@@ -171,7 +171,8 @@ impl Vic {
 
     /// What it fetches in its own half of a cycle, in its bank. Graphics count as idle fetches.
     pub fn fetched_address(&self, Cycle(at): Cycle) -> u16 {
-        let from_sprites = (at + self.line_length - self.first_sprite_cycle() - 3) % self.line_length;
+        let from_sprites =
+            (at + self.line_length - self.first_sprite_cycle() - 3) % self.line_length;
         if from_sprites < 16 && from_sprites.is_multiple_of(2) {
             u16::from(self.registers[0x18] & 0xF0) << 6 | 0x3F8 | (from_sprites / 2) as u16
         } else {

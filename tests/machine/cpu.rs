@@ -89,7 +89,9 @@ fn bring_up_to_date(case: &mut Case) -> bool {
             let address = u16::from_le_bytes([byte(1), byte(2)]).wrapping_add(index.into());
             let lacks_read = case.cycles.last().unwrap().0 != address;
             if lacks_read {
-                case.cycles.push((address, 0, Access::Read));
+                let held = case.initial.ram.iter().find(|cell| cell.0 == address);
+                let value = held.map_or(0, |cell| cell.1);
+                case.cycles.push((address, value, Access::Read));
             }
             lacks_read
         }
@@ -179,7 +181,11 @@ impl Packed<'_> {
             r#final: self.state(),
             cycles: self.list(|it| {
                 let (address, value) = (it.word(), it.byte());
-                let access = if it.byte() == b'r' { Access::Read } else { Access::Write };
+                let access = if it.byte() == b'r' {
+                    Access::Read
+                } else {
+                    Access::Write
+                };
                 (address, value, access)
             }),
         }

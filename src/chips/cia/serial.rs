@@ -79,6 +79,8 @@ impl Serial {
 
     /// Whether a cycle with no underflow would change nothing.
     pub fn is_settled(&self) -> bool {
-        !self.arriving && self.underflows | self.edge | self.finish == 0 && matches!(self.clock_low, 0 | 0b111)
+        !self.arriving
+            && self.underflows | self.edge | self.finish == 0
+            && matches!(self.clock_low, 0 | 0b111)
     }
 }
