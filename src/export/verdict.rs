@@ -14,7 +14,7 @@ const STRETCH: Seconds = Seconds(0.25);
 /// A length of log that includes the verdict, if the program gives one.
 pub fn covering_length(job: &Job) -> Option<Seconds> {
     let mut log = Log::default();
-    let mut performance = Performance::start(job.tune, job.rendition.standard, &mut log).ok()?;
+    let mut performance = Performance::start_as(job.tune, job.rendition, &mut log).ok()?;
     let mut length = Seconds(0.0);
     while !holds_verdict(&log.writes) {
         length += STRETCH;
