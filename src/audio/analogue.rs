@@ -2,6 +2,7 @@
 //!
 //! Signals are in voices: a full waveform at a full envelope spans 1.
 
+use super::transistor::{Bend, Transistor};
 use crate::album::SidModel;
 use crate::chips::sid::PEAK;
 
@@ -13,54 +14,82 @@ pub struct Analogue {
     pub wave_zero: f32,
     /// The level that the volume register scales even with no voice sounding.
     pub mixer_offset: f32,
+    /// The share of its gain that the mixer loses for each input connected.
+    pub mixer_load: f32,
     /// How far the middle volumes lie above a straight line.
     pub volume_bow: f32,
     /// From voices to full scale.
     pub loudness: f32,
     /// The gain of each of the filter's outputs in the mixer: low, band and high.
     pub filter_gains: [f32; 3],
-    /// The filter's damping (1/Q) at the lowest and highest resonance.
+    /// The share of the band-pass that is fed back, at the lowest and highest resonance.
     pub damping: [f32; 2],
-    /// What an integrator loses to its amplifier's low gain. It lets bass into the band-pass.
+    pub filter: Design,
+}
+
+#[derive(Clone, Copy)]
+pub enum Design {
+    /// Switched resistors and good amplifiers, with the lowest and the highest cutoff.
+    Switched {
+        hertz: [f32; 2],
+    },
+    Transistor(Stages),
+}
+
+/// A filter with transistors for resistors, and amplifiers of low gain.
+#[derive(Clone, Copy)]
+pub struct Stages {
+    pub cutoff_bit_ratio: f32,
+    /// How far the damping at the middle resonances lies above a straight line.
+    pub damping_bow: f32,
+    /// The summer's gain with one input, and the share it loses for each further one.
+    pub summer_gain: f32,
+    pub summer_load: f32,
+    /// The share of a capacitor's voltage that is left at its amplifier's input.
+    /// It lets bass into the band-pass, and limits the resonance.
     pub leak: f32,
-    pub cutoff: Cutoff,
-}
-
-#[derive(Clone, Copy)]
-pub enum Cutoff {
-    /// Switched resistors.
-    Linear { hertz_per_step: f32 },
-    /// A transistor as the resistor, which the signal itself also opens.
-    Transistor(Transistor),
-}
-
-#[derive(Clone, Copy)]
-pub struct Transistor {
-    /// The cutoff while it is shut.
-    pub floor_hertz: f32,
-    /// The register value at which it opens, and the number of values that this takes.
-    pub knee: f32,
-    pub knee_width: f32,
-    pub hertz_per_step: f32,
-    /// How many register steps a signal of one voice is worth, upwards and downwards.
-    pub drive: [f32; 2],
+    pub summer: Bend,
+    pub integrator: Bend,
+    /// What the mixer does to the filter's output.
+    pub output: Bend,
+    pub transistor: Transistor,
 }
 
 const MOS_6581: Analogue = Analogue {
     bit_ratio: 1.939,
     wave_zero: 0.217,
-    mixer_offset: 1.04,
-    volume_bow: 0.16,
+    mixer_offset: 0.95,
+    mixer_load: 0.0741,
+    volume_bow: 0.195,
     loudness: 0.22,
-    filter_gains: [0.82, 0.82, 0.7],
-    damping: [1.45, 0.42],
-    leak: 0.17,
-    cutoff: Cutoff::Transistor(Transistor {
-        floor_hertz: 250.0,
-        knee: 400.0,
-        knee_width: 30.0,
-        hertz_per_step: 13.0,
-        drive: [500.0, 500.0],
+    filter_gains: [0.974, 1.05, 0.825],
+    damping: [1.36, 0.0808],
+    filter: Design::Transistor(Stages {
+        cutoff_bit_ratio: 1.866,
+        damping_bow: 0.432,
+        summer_gain: 0.726,
+        summer_load: 0.157,
+        leak: 0.137,
+        summer: Bend {
+            square: 0.0437,
+            cube: 0.0763,
+        },
+        integrator: Bend {
+            square: 0.00153,
+            cube: 0.032,
+        },
+        output: Bend {
+            square: -0.0944,
+            cube: 0.0082,
+        },
+        transistor: Transistor {
+            headroom: 4.2,
+            control: [1.55, 3.28],
+            knee: 0.225,
+            tail: 0.0554,
+            hertz_per_voice: 75_200.0,
+            floor_hertz: 311.0,
+        },
     }),
 };
 
@@ -68,15 +97,25 @@ const MOS_8580: Analogue = Analogue {
     bit_ratio: 2.0,
     wave_zero: 0.6,
     mixer_offset: -0.165,
-    volume_bow: 0.03,
+    mixer_load: 0.0,
+    volume_bow: 0.02,
     loudness: 0.19,
-    filter_gains: [1.02, 1.0, 1.0],
-    damping: [1.45, 0.39],
-    leak: 0.0,
-    cutoff: Cutoff::Linear {
-        hertz_per_step: 7.1,
+    filter_gains: [1.02, 1.0, 1.01],
+    damping: [1.41, 0.389],
+    filter: Design::Switched {
+        hertz: [3.5, 14_210.0],
     },
 };
+
+/// What a ladder of `bits` bits gives for a value, from 0 to 1.
+pub fn ladder(value: u32, bits: u32, bit_ratio: f32) -> f32 {
+    let weigh = |value: u32| {
+        (0..bits)
+            .rev()
+            .fold(0.0, |sum, bit| sum * bit_ratio + (value >> bit & 1) as f32)
+    };
+    weigh(value) / weigh(u32::MAX)
+}
 
 impl Analogue {
     pub fn of(model: SidModel) -> Self {
@@ -86,14 +125,14 @@ impl Analogue {
         }
     }
 
-    /// What a converter of `bits` bits gives for a value, from 0 to 1.
+    /// What a voice's converter of `bits` bits gives for a value, from 0 to 1.
     pub fn convert(&self, value: u32, bits: u32) -> f32 {
-        let weigh = |value: u32| {
-            (0..bits).rev().fold(0.0, |sum, bit| {
-                sum * self.bit_ratio + (value >> bit & 1) as f32
-            })
-        };
-        weigh(value) / weigh(u32::MAX)
+        ladder(value, bits, self.bit_ratio)
+    }
+
+    /// 1 with the usual four inputs: the voices and the external one.
+    pub fn mixer_gain(&self, inputs: u32) -> f32 {
+        1.0 / (1.0 + self.mixer_load * (inputs as f32 - 4.0))
     }
 
     pub fn volume(&self, setting: u8) -> f32 {
@@ -103,9 +142,11 @@ impl Analogue {
 
     pub fn damping(&self, resonance: u8) -> f32 {
         let ([most, least], share) = (self.damping, f32::from(resonance) / 15.0);
-        match self.cutoff {
-            Cutoff::Linear { .. } => most * (least / most).powf(share),
-            Cutoff::Transistor(_) => most + (least - most) * share,
+        match self.filter {
+            Design::Switched { .. } => most * (least / most).powf(share),
+            Design::Transistor(Stages { damping_bow, .. }) => {
+                most + (least - most + damping_bow * (1.0 - share)) * share
+            }
         }
     }
 }

@@ -1,144 +1,143 @@
-//! The SID's two-integrator filter, stepped once in eight cycles by the trapezoidal rule.
+//! The SID's filter: a summer and two integrators in a loop, stepped once in eight cycles.
+//!
+//! Each of the three is an inverting amplifier of low gain. Voltages are in voices, and count
+//! from the point at which such an amplifier rests.
 
 use std::f32::consts::PI;
 
-use super::analogue::{Analogue, Cutoff};
-use crate::chips::sid::register::{BAND_PASS, HIGH_PASS, LOW_PASS};
-
-/// The most that a signal may add to an integrator's gain in one step. Keeps the loop stable.
-const MOST_DRIVE: f32 = 0.5;
+use super::analogue::{Analogue, Design, Stages, ladder};
+use super::transistor::Resistor;
+use crate::chips::sid::register::{BAND_PASS, HIGH_PASS, LOW_PASS, VOICE_3_OFF};
 
 /// The registers that set the filter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Setting {
     pub cutoff: u16,
     pub resonance: u8,
+    /// A bit for each input that goes through the filter.
+    pub routing: u8,
     /// The mode bits of the volume register.
     pub mode: u8,
 }
 
+impl Setting {
+    /// How many signals the mixer takes: the inputs that go round the filter, and its outputs.
+    pub fn mixer_inputs(self) -> u32 {
+        let cut_off = u8::from(self.mode & VOICE_3_OFF != 0) << 2;
+        let direct = !(self.routing | cut_off) & 0x0F;
+        (direct | self.mode & (LOW_PASS | BAND_PASS | HIGH_PASS)).count_ones()
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Circuit {
+    Linear {
+        /// An integrator's gain over half a step.
+        gain: f32,
+    },
+    Bent {
+        resistor: Resistor,
+        stages: Stages,
+    },
+}
+
+impl Default for Circuit {
+    fn default() -> Self {
+        Self::Linear { gain: 0.0 }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Filter {
-    /// An integrator's gain over half a step.
-    gain: f32,
+    circuit: Circuit,
     damping: f32,
     /// The weights of the low-, band- and high-pass outputs.
     mix: [f32; 3],
-    drive: Option<Drive>,
-    band: f32,
-    low: f32,
-}
-
-/// The 6581's resistors are transistors. A signal that passes the margin between a gate and its
-/// threshold draws an extra current, by the square of the excess. So loud sounds open the filter.
-#[derive(Clone, Copy)]
-struct Drive {
-    up: f32,
-    down: f32,
-    margin: f32,
-}
-
-impl Drive {
-    #[inline(always)]
-    fn current(self, signal: f32) -> f32 {
-        // Comparisons, since `f32::max` spends time on NaN in the loop's longest chain.
-        let larger = |a: f32, b: f32| if a > b { a } else { b };
-        let excess = larger(
-            larger(signal * self.up, signal * -self.down) - self.margin,
-            0.0,
-        );
-        let (current, most) = (excess * excess, signal.abs() * MOST_DRIVE);
-        (if current < most { current } else { most }).copysign(signal)
-    }
+    /// The voltages across the first and the second integrator's capacitor.
+    charges: [f32; 2],
 }
 
 impl Filter {
     pub fn set(&mut self, setting: Setting, analogue: &Analogue, steps_per_second: f32) {
         let per_hertz = PI / steps_per_second;
-        let level = analogue.convert(setting.cutoff.into(), 11) * 2047.0;
-        let hertz;
-        (hertz, self.drive) = match analogue.cutoff {
-            Cutoff::Linear { hertz_per_step } => (hertz_per_step * (level + 1.0), None),
-            Cutoff::Transistor(transistor) => {
-                let above = level - transistor.knee;
-                let open = transistor.knee_width * (above / transistor.knee_width).exp().ln_1p();
-                let scale = transistor.hertz_per_step * per_hertz;
-                let [up, down] = transistor.drive;
-                let root = (scale / (up + down)).sqrt();
-                let drive = Drive {
-                    up: up * root,
-                    down: down * root,
-                    margin: above.abs() * root,
-                };
-                (
-                    transistor.floor_hertz + transistor.hertz_per_step * open,
-                    Some(drive),
-                )
+        let level = |bit_ratio| ladder(setting.cutoff.into(), 11, bit_ratio);
+        self.circuit = match analogue.filter {
+            Design::Switched { hertz: [low, high] } => Circuit::Linear {
+                gain: ((low + (high - low) * level(2.0)) * per_hertz).tan(),
+            },
+            Design::Transistor(mut stages) => {
+                let further_inputs = setting.routing.count_ones() as f32 - 1.0;
+                stages.summer_gain /= 1.0 + stages.summer_load * further_inputs;
+                let level = level(stages.cutoff_bit_ratio);
+                let resistor = stages.transistor.at(level, per_hertz);
+                Circuit::Bent { resistor, stages }
             }
         };
-        self.gain = (hertz * per_hertz).tan();
         self.damping = analogue.damping(setting.resonance);
-        // Each of the three stages inverts.
-        let outputs = [(LOW_PASS, -1.0), (BAND_PASS, 1.0), (HIGH_PASS, -1.0)];
-        let [low, band, high] = std::array::from_fn(|index| {
-            let (bit, sign) = outputs[index];
-            if setting.mode & bit == 0 {
-                0.0
-            } else {
-                sign * analogue.filter_gains[index]
-            }
-        });
-        // Leaking integrators are ideal ones with a share of each output in the one before.
-        let leak = analogue.leak;
-        self.mix = [
-            low + leak * (band + leak * high),
-            band + 2.0 * leak * high,
-            high,
-        ];
+        let is_on = [LOW_PASS, BAND_PASS, HIGH_PASS].map(|bit| setting.mode & bit != 0);
+        self.mix = std::array::from_fn(|at| f32::from(is_on[at]) * analogue.filter_gains[at]);
     }
 
     /// Ends a decay before it reaches the subnormal numbers, which are slow.
     /// Returns whether the filter is at rest.
     pub fn settle(&mut self) -> bool {
-        for state in [&mut self.band, &mut self.low] {
-            if state.abs() < 1e-9 {
-                *state = 0.0;
-            }
+        if self.charges.iter().all(|charge| charge.abs() < 1e-7) {
+            self.charges = [0.0; 2];
         }
-        self.band == 0.0 && self.low == 0.0
+        self.charges == [0.0; 2]
     }
 
     /// Adds the filtered `input` to `out`.
     #[inline(always)]
     pub fn run(&mut self, input: &[f32], out: &mut [f32]) {
-        match self.drive {
-            Some(drive) => self.run_with(input, out, |state, signal| state + drive.current(signal)),
-            None => self.run_with(input, out, |state, _| state),
+        match self.circuit {
+            Circuit::Linear { gain } => self.run_linear(input, out, gain),
+            Circuit::Bent { resistor, stages } => self.run_bent(input, out, resistor, stages),
         }
     }
 
+    /// The trapezoidal rule, solved for this step's outputs.
     #[inline(always)]
-    fn run_with(&mut self, input: &[f32], out: &mut [f32], charge: impl Fn(f32, f32) -> f32) {
-        let Self {
-            gain,
-            damping,
-            mix,
-            mut band,
-            mut low,
-            ..
-        } = *self;
-        // The loop is solved for this step's outputs, so that each depends only on the states.
+    fn run_linear(&mut self, input: &[f32], out: &mut [f32], gain: f32) {
+        let (damping, mix, [mut first, mut second]) = (self.damping, self.mix, self.charges);
         let scale = 1.0 / (1.0 + gain * (gain + damping));
         let (feedback, band_gain) = (scale * (gain + damping), scale * gain);
         for (input, out) in input.iter().zip(out) {
-            let error = input - low;
-            let high_out = error * scale - band * feedback;
-            let band_out = error * band_gain + band * scale;
-            let low_out = low + gain * band_out;
-            *out += mix[0] * low_out + mix[1] * band_out + mix[2] * high_out;
-            band = charge(band + 2.0 * gain * high_out, high_out);
-            low = charge(low + 2.0 * gain * band_out, band_out);
+            let error = -second - input;
+            let high = error * scale - first * feedback;
+            let band = error * band_gain + first * scale;
+            let low = second + gain * band;
+            *out += mix[0] * low - mix[1] * band + mix[2] * high;
+            first += 2.0 * gain * high;
+            second += 2.0 * gain * band;
         }
-        (self.band, self.low) = (band, low);
+        self.charges = [first, second];
+    }
+
+    /// The same rule, with the loop taken as straight around its present voltages.
+    #[inline(always)]
+    fn run_bent(&mut self, input: &[f32], out: &mut [f32], resistor: Resistor, stages: Stages) {
+        let (gain, damping, leak, mix) = (stages.summer_gain, self.damping, stages.leak, self.mix);
+        let (swing, mut charges) = (1.0 - leak, self.charges);
+        for (input, out) in input.iter().zip(out) {
+            // What an amplifier's output cannot follow appears at its input.
+            let nodes = charges.map(|charge| leak * charge + stages.integrator.at(charge));
+            let (band, low) = (nodes[0] - charges[0], nodes[1] - charges[1]);
+            let sum = gain * (damping * band - low - input);
+            let high = sum - stages.summer.at(sum);
+            let flows = [resistor.flow(high, nodes[0]), resistor.flow(band, nodes[1])];
+            let (first_gain, second_gain) = (flows[0].gain * gain * swing, flows[1].gain * swing);
+            let first = (flows[0].charge + first_gain * flows[1].charge)
+                / (1.0 + first_gain * (damping + second_gain));
+            let second = flows[1].charge - second_gain * first;
+            charges = [charges[0] + first, charges[1] + second];
+            // The outputs are those of the middle of the step.
+            let (band_fall, low_fall) = (0.5 * swing * first, 0.5 * swing * second);
+            let mixed = mix[0] * (low - low_fall)
+                + mix[1] * (band - band_fall)
+                + mix[2] * (high + gain * (low_fall - damping * band_fall));
+            *out += mixed - stages.output.at(mixed);
+        }
+        self.charges = charges;
     }
 }

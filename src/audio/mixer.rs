@@ -63,7 +63,8 @@ impl Mixer {
 
     pub fn set_analogue(&mut self, analogue: Analogue) {
         self.analogue = analogue;
-        self.level.gain = analogue.volume(self.volume);
+        self.level.gain =
+            analogue.volume(self.volume) * analogue.mixer_gain(self.setting.mixer_inputs());
         self.filter
             .set(self.setting, &analogue, self.steps_per_second);
     }
@@ -79,6 +80,7 @@ impl Mixer {
         let setting = Setting {
             cutoff: u16::from(register(CUTOFF_HIGH)) << 3 | u16::from(register(CUTOFF_LOW) & 7),
             resonance: register(RESONANCE_ROUTING) >> 4,
+            routing: register(RESONANCE_ROUTING) & 0x0F,
             mode: register(MODE_VOLUME) & !VOLUME,
         };
         let before = self.analogue.volume(self.volume);
@@ -92,7 +94,7 @@ impl Mixer {
             at: cycle + decimator::DELAY + DECIMATION / 2,
             setting,
             level: Level {
-                gain,
+                gain: gain * self.analogue.mixer_gain(setting.mixer_inputs()),
                 offset: self.offset as f32,
             },
         });

@@ -15,6 +15,7 @@ mod sid;
 mod stream;
 mod tandem;
 mod timeline;
+mod transistor;
 mod vic20;
 mod voices;
 

@@ -45,6 +45,19 @@ fn a_held_note_has_no_offset_and_a_finished_one_decays_to_zero() {
 }
 
 #[test]
+fn the_filter_comes_to_rest_after_three_loud_voices_at_any_cutoff() {
+    for cutoff in (0..=0xFF).step_by(15) {
+        let pulse = |at: u8| [(at + 1, 0x30), (at + 3, 8), (at + 5, 0x08), (at + 4, 0x41)];
+        let filter = [(22, cutoff), (23, 0xF7), (24, 0x7F)];
+        let writes = [&filter[..], &[0, 7, 14].map(pulse).concat()].concat();
+        let tune = tune(&Psid::new(&sid_writes(&writes), &[]));
+        let samples = listen(&mut open(&tune), SECOND);
+        assert!((0.05..1.0).contains(&peak(&samples)), "cutoff {cutoff}");
+        assert_eq!(peak(&samples[SECOND * 9 / 10..]), 0.0, "cutoff {cutoff}");
+    }
+}
+
+#[test]
 fn stems_add_up_to_the_whole_and_four_mutes_are_silence() {
     let tune = busy_tune();
     let render = |muted: &[usize]| listen(&mut open_muted(&tune, muted), SECOND / 2);

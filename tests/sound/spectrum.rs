@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use sidetrack::album::Rendition;
+use sidetrack::album::{Rendition, SidModel};
 use sidetrack::audio::{Output, Stream};
 use sidetrack::time::Standard::{self, Ntsc, Pal};
 use sidetrack::time::{Frames, Hertz, SampleRate};
@@ -119,4 +119,33 @@ fn a_low_pass_filter_takes_away_the_overtones() {
         strength(&listen(&mut stream, 9600), 40.0 * 985_248.0 / 4096.0)
     };
     assert!(overtone(1) < overtone(0) / 10.0);
+}
+
+#[test]
+fn a_sawtooth_of_no_whole_period_has_only_the_aliases_of_the_chips_own_clock() {
+    let samples = listen(&mut stream(&Psid::tone(0xE123), Pal, Pal, 48_000), SECOND);
+    let samples = &samples[SECOND - 4800..];
+    let fundamental = 985_248.0 * f64::from(0xE123) / f64::from(1 << 24);
+    let limit = strength(samples, fundamental) * 10f64.powf(-49.0 / 20.0);
+    for hertz in (60..20_000).step_by(10).map(f64::from) {
+        let overtones = hertz / fundamental;
+        if (overtones - overtones.round()).abs() * fundamental > 50.0 {
+            assert!(strength(samples, hertz) < limit, "{hertz} Hz");
+        }
+    }
+}
+
+#[test]
+fn only_the_6581_filter_distorts_a_loud_voice() {
+    let second_harmonic = |model| {
+        let triangle = [(1, 0x20), (6, 0xF0), (4, 0x11)];
+        let filter = [(22, 0x30), (23, 0x01), (24, 0x1F)];
+        let tune = tune(&Psid::new(&sid_writes(&[filter, triangle].concat()), &[]));
+        let mut stream = open(&tune);
+        stream.set_model(Some(model));
+        let (samples, hertz) = (listen(&mut stream, SECOND / 2), 985_248.0 / 2048.0);
+        strength(&samples[9600..], 2.0 * hertz) / strength(&samples[9600..], hertz)
+    };
+    assert!(second_harmonic(SidModel::Mos6581) > 0.03);
+    assert!(second_harmonic(SidModel::Mos8580) < 0.003);
 }
