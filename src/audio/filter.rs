@@ -55,6 +55,8 @@ pub struct Filter {
     mix: [f32; 3],
     /// The voltages across the first and the second integrator's capacitor.
     charges: [f32; 2],
+    /// The integrators' saturation. It lags by a step, which takes it out of the loop's longest chain.
+    bends: [f32; 2],
 }
 
 impl Filter {
@@ -82,7 +84,7 @@ impl Filter {
     /// Returns whether the filter is at rest.
     pub fn settle(&mut self) -> bool {
         if self.charges.iter().all(|charge| charge.abs() < 1e-7) {
-            self.charges = [0.0; 2];
+            (self.charges, self.bends) = ([0.0; 2], [0.0; 2]);
         }
         self.charges == [0.0; 2]
     }
@@ -118,15 +120,23 @@ impl Filter {
     #[inline(always)]
     fn run_bent(&mut self, input: &[f32], out: &mut [f32], resistor: Resistor, stages: Stages) {
         let (gain, damping, leak, mix) = (stages.summer_gain, self.damping, stages.leak, self.mix);
-        let (swing, mut charges) = (1.0 - leak, self.charges);
+        let (swing, mut charges, mut bends) = (1.0 - leak, self.charges, self.bends);
+        let loop_gain = gain * swing;
         for (input, out) in input.iter().zip(out) {
             // What an amplifier's output cannot follow appears at its input.
-            let nodes = charges.map(|charge| leak * charge + stages.integrator.at(charge));
-            let (band, low) = (nodes[0] - charges[0], nodes[1] - charges[1]);
-            let sum = gain * (damping * band - low - input);
+            let nodes = [0, 1].map(|stage| bends[stage] + leak * charges[stage]);
+            let [band, low] = [0, 1].map(|stage| bends[stage] - swing * charges[stage]);
+            // This is `gain * (damping * band - low - input)`, with the charges taken in last.
+            let sum = gain * (damping * bends[0] - bends[1] - input)
+                - loop_gain * damping * charges[0]
+                + loop_gain * charges[1];
+            bends = charges.map(|charge| stages.integrator.at(charge));
             let high = sum - stages.summer.at(sum);
             let flows = [resistor.flow(high, nodes[0]), resistor.flow(band, nodes[1])];
-            let (first_gain, second_gain) = (flows[0].gain * gain * swing, flows[1].gain * swing);
+            let (first_gain, second_gain) = (
+                flows[0].conductance * (0.5 * loop_gain),
+                flows[1].conductance * (0.5 * swing),
+            );
             let first = (flows[0].charge + first_gain * flows[1].charge)
                 / (1.0 + first_gain * (damping + second_gain));
             let second = flows[1].charge - second_gain * first;
@@ -138,6 +148,6 @@ impl Filter {
                 + mix[2] * (high + gain * (low_fall - damping * band_fall));
             *out += mixed - stages.output.at(mixed);
         }
-        self.charges = charges;
+        (self.charges, self.bends) = (charges, bends);
     }
 }

@@ -85,8 +85,8 @@ pub struct Resistor {
 pub struct Flow {
     /// What passes in a step.
     pub charge: f32,
-    /// What one voice more of signal would add to that in half a step.
-    pub gain: f32,
+    /// What one voice more of signal would add to that.
+    pub conductance: f32,
 }
 
 impl Resistor {
@@ -98,7 +98,7 @@ impl Resistor {
         let conductance = (at_node + at_signal) * self.strength;
         Flow {
             charge: conductance * (at_node - at_signal) + self.floor * (signal - node),
-            gain: 0.5 * (conductance + self.floor),
+            conductance: conductance + self.floor,
         }
     }
 
