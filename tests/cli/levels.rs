@@ -5,10 +5,10 @@ use std::fs;
 use crate::common::{Psid, sid_writes};
 use crate::harness::{A4, Scratch, Wav, beep};
 
-/// Subtune 1 is a 1 kHz triangle at full volume, and subtune 2 the same at 3 of 15.
+/// Subtune 1 is a 1 kHz triangle at full volume, and subtune 2 the same at 2 of 15.
 fn loud_and_quiet() -> Psid {
-    // TAX, LDA #15, CPX #0, BEQ +2, LDA #3, STA $D418
-    let mut init = vec![0xAA, 0xA9, 15, 0xE0, 0, 0xF0, 2, 0xA9, 3, 0x8D, 0x18, 0xD4];
+    // TAX, LDA #15, CPX #0, BEQ +2, LDA #2, STA $D418
+    let mut init = vec![0xAA, 0xA9, 15, 0xE0, 0, 0xF0, 2, 0xA9, 2, 0x8D, 0x18, 0xD4];
     init.extend(sid_writes(&[(1, 66), (6, 0xF0), (4, 0x11)]));
     Psid {
         subtunes: 2,
