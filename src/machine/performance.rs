@@ -255,6 +255,7 @@ impl Performance {
             .machine
             .run(until.min(next_frame), driver.play_call())?;
         if stop == Stop::Breakpoint {
+            driver.prepare_return(&mut self.machine);
             last_play = self.now();
             self.begin_tick(last_play, log);
         }

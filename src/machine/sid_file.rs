@@ -3,7 +3,7 @@
 use super::{Machine, kernal};
 use crate::chips::cpu::Bus;
 use crate::recipe::{Registers, SidDrive, SidEnvironment, Speed};
-use crate::time::{Cycle, Seconds};
+use crate::time::{Cycle, Seconds, Standard};
 
 mod driver {
     include!(concat!(env!("OUT_DIR"), "/sid_driver.rs"));
@@ -14,8 +14,34 @@ mod driver {
 const SPARE_VARIABLES: u16 = 0x02A7;
 const STACK_END: u16 = 0x0100;
 
-/// Init is entered just after the top of a frame.
-const START_IN_FRAME: Cycle = Cycle(130);
+/// The driver's own call of init.
+const JSR: Cycle = Cycle(6);
+
+/// The cycles, counted from the top of a frame, in which sidplayfp starts a tune. The format
+/// leaves them open, and they decide which notes meet the envelopes' delay.
+struct Schedule {
+    timer: Cycle,
+    init: Cycle,
+}
+
+impl Schedule {
+    fn of(environment: SidEnvironment, standard: Standard) -> Self {
+        let (timer, init) = match environment {
+            SidEnvironment::Rsid => (66, 104),
+            SidEnvironment::Psid { play, speed } => match (play, speed) {
+                (None, Speed::Frame) => (75, 108),
+                (None, Speed::Timer) => (75, 112),
+                (Some(_), Speed::Frame) => (80, 113),
+                (Some(_), Speed::Timer) => (80, 117),
+            },
+        };
+        let lead = if standard == Standard::Ntsc { 4 } else { 0 };
+        Self {
+            timer: Cycle(timer - lead),
+            init: Cycle(init - lead),
+        }
+    }
+}
 
 /// The value of the port at `$01` under which a PSID's routine is called.
 pub fn bank_for(address: u16) -> u8 {
@@ -60,9 +86,19 @@ impl SidDriver {
         }
     }
 
-    /// The address of the instruction that calls the play routine, if there is one.
+    /// The address of the code that calls the play routine, if there is one.
+    /// [`Self::prepare_return`] is due whenever the processor gets there.
     pub fn play_call(self) -> Option<u16> {
-        self.play().map(|_| self.base + driver::CALL_PLAY)
+        self.play().map(|_| self.base + driver::INTERRUPT)
+    }
+
+    /// Stacks the bank, and the way back for a play routine that ends as an interrupt handler does,
+    /// by pulling three registers and RTI. The host does it in no time, so that play is not late.
+    pub fn prepare_return(self, machine: &mut Machine) {
+        machine.push(machine.ram()[1]);
+        machine.push_word(self.base + driver::RESUME);
+        machine.push(machine.cpu.flags.to_byte());
+        machine.push(0);
     }
 
     fn handler(self) -> [u8; 2] {
@@ -90,46 +126,51 @@ impl SidDriver {
         if self.play().is_some() {
             machine.load(kernal::IRQ_VECTOR, &self.handler());
         }
+        // The raster passes line 0 on the way, so a tune at frame speed plays as soon as init returns.
+        machine.poke(0xD011, 0x1B);
+        machine.poke(0xD012, 0);
         let frame = machine.clock().frame().0;
-        machine.wait_until(Cycle(machine.now().0.next_multiple_of(frame)) + START_IN_FRAME);
+        machine.wait_until(Cycle(machine.now().0.next_multiple_of(frame)));
         machine.poke(0xD418, 0x0F);
     }
 
     /// Installs the driver, starts the tune's interrupt, and leaves the processor about to call init.
     pub fn launch(self, machine: &mut Machine) {
         self.install(machine);
+        let schedule = Schedule::of(self.tune.environment, machine.standard);
+        let top = Cycle(machine.now().0 - machine.now().0 % machine.clock().frame().0);
         machine.poke(0xDC0D, 0x7F);
-        machine.poke(0xDC0E, 0x11);
+        machine.poke(0xDC0E, 0x10);
+        machine.wait_until(top + schedule.timer);
+        machine.poke(0xDC0E, 0x01);
         machine.board.read(0xDC0D);
         let (speed, bank) = match self.tune.environment {
-            SidEnvironment::Psid { speed, .. } => {
-                machine.poke(0xD011, 0x1B);
-                machine.poke(0xD012, 0);
-                (speed, bank_for(self.tune.init))
+            SidEnvironment::Psid { speed, .. } => (speed, bank_for(self.tune.init)),
+            SidEnvironment::Rsid => {
+                machine.poke(0xD011, 0x9B);
+                machine.poke(0xD012, 0x37);
+                (Speed::Timer, 0x37)
             }
-            SidEnvironment::Rsid => (Speed::Timer, 0x37),
         };
-        machine.poke(0xD019, 0x0F);
         match speed {
             Speed::Frame => machine.poke(0xD01A, 0x01),
             Speed::Timer => machine.poke(0xDC0D, 0x81),
         }
         machine.poke(0x0001, bank);
+        machine.wait_until(top + schedule.init - JSR);
 
         // The format leaves X and Y open. Some tunes count on what sidplayfp happens to leave.
         let x = u8::from(speed == Speed::Timer);
-        let is_rsid = self.tune.environment == SidEnvironment::Rsid;
-        let y = if is_rsid { 0x37 } else { 0 };
         machine.jump(
             self.base,
             Registers {
                 a: self.tune.subtune,
                 x,
-                y,
+                y: 0,
             },
         );
         machine.cpu.s = 0xFF;
-        machine.cpu.flags.interrupts_masked = !is_rsid;
+        machine.cpu.flags.interrupts_masked = self.tune.environment != SidEnvironment::Rsid;
     }
 
     fn install(self, machine: &mut Machine) {
@@ -141,9 +182,6 @@ impl SidDriver {
         let Some(play) = self.play() else {
             return fill(driver::BANK_TARGET, &placed(driver::SPARE));
         };
-        let [low, high] = placed(driver::RESUME);
-        fill(driver::RESUME_LOW, &[low]);
-        fill(driver::RESUME_HIGH, &[high]);
         fill(driver::PLAY_BANK, &[bank_for(play)]);
         fill(driver::PLAY, &play.to_le_bytes());
     }

@@ -49,15 +49,23 @@ fn stores(pairs: &[(u16, u8)], rest: &[u8]) -> Vec<u8> {
 }
 
 fn mean_gap(tune: &Tune) -> u64 {
-    let gaps = gaps(&perform(tune, 5.0).unwrap(), 0);
+    // The first call may follow init at once.
+    let gaps = &gaps(&perform(tune, 5.0).unwrap(), 0)[1..];
     (gaps.iter().sum::<u64>() as f64 / gaps.len() as f64).round() as u64
 }
 
 #[test]
 fn init_is_tick_0_and_each_play_call_a_tick() {
-    let log = perform(&psid(STORE, STORE, Speed::Frame), 0.07).unwrap();
+    let log = perform(&psid(STORE, STORE, Speed::Frame), 0.05).unwrap();
     assert_eq!(written(&log, 0), [(0, 3), (1, 0), (2, 0), (3, 0)]);
     assert_eq!(written(&log, 24), [(0, 15)]);
+}
+
+/// The cycles are those of libsidplayfp 2.4.2 with no ROMs and no delay.
+#[test]
+fn init_and_the_first_play_call_come_when_they_do_in_sidplayfp() {
+    let log = perform(&psid(STORE, STORE, Speed::Frame), 0.01).unwrap();
+    assert_eq!(gaps(&log, 0), [4 + 6 + 19 + 3 + 7 + 44]);
 }
 
 #[test]
@@ -94,7 +102,7 @@ fn each_routine_is_called_with_its_own_memory_banked_in() {
                 &[(address, &[0x4C, 0x00, 0x10]), (0x1000, report)],
                 environment,
             ),
-            0.05,
+            0.03,
         )
         .unwrap();
         assert_eq!(written(&log, 0), [(0, bank), (1, bank), (2, bank)]);

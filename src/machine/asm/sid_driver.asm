@@ -1,5 +1,8 @@
 ; Calls a .sid file's init and play routines. The host copies it to a free place and fills in
 ; the operands that are named in capitals, so those names are offsets from its start.
+;
+; The NOPs give init and play the cycles that they have in sidplayfp, and leave the idle loop in the
+; same phase.
 
 #bankdef driver { addr = 0, outp = 0 }
 
@@ -14,35 +17,26 @@ SPARE = $ + 1
 BANK_TARGET = $ + 1
     #d8 0x8d, 0x01, 0x00    ; sta $0001, as an absolute address
     pla
+    nop
+    nop
     cli
 IDLE:
 IDLE_TARGET = $ + 1
     jmp 0
 
-; Reached through $0314.
+; Reached through $0314. Here the host stacks the bank, and above it four bytes that lead to RESUME.
 INTERRUPT:
-    lda 0x01
-    pha
-    ; Some play routines end as interrupt handlers do, by pulling three registers and returning
-    ; from the interrupt. Under the return address, these four bytes lead that way to RESUME too.
-RESUME_HIGH = $ + 1
-    lda #0
-    pha
-RESUME_LOW = $ + 1
-    lda #0
-    pha
-    php
-    pha
+    nop
 PLAY_BANK = $ + 1
     lda #0
     sta 0x01
     lda #0
-CALL_PLAY:
 PLAY = $ + 1
     jsr 0
     pla
     rti
 RESUME:
+    nop
     pla
     sta 0x01
     lda #0xff

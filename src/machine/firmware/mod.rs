@@ -158,12 +158,12 @@ impl Machine {
         }
     }
 
-    fn push(&mut self, byte: u8) {
+    pub(super) fn push(&mut self, byte: u8) {
         self.store(Cpu::STACK + u16::from(self.cpu.s), byte);
         self.cpu.s = self.cpu.s.wrapping_sub(1);
     }
 
-    fn push_word(&mut self, word: u16) {
+    pub(super) fn push_word(&mut self, word: u16) {
         for byte in word.to_be_bytes() {
             self.push(byte);
         }
