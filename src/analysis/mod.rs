@@ -8,6 +8,7 @@ mod onset;
 pub mod pace;
 pub mod score;
 mod sid_state;
+mod soundcheck;
 mod span;
 mod stoppage;
 
@@ -15,5 +16,6 @@ pub use ending::{Audibility, Ending, Silence};
 pub use listed::{measure, measure_sound};
 pub use notes::{Transcript, transcribe};
 pub use onset::{NoOnset, Onset, Opening, find_onset};
+pub use soundcheck::{Soundcheck, soundcheck};
 pub use span::{DEFAULT_FADE, DEFAULT_LENGTH, Span, Wishes};
 pub use stoppage::{error_behind, error_within};

@@ -1,6 +1,7 @@
 //! The command line: one file a command, and the options that they share.
 
 mod browse;
+mod check;
 mod compare;
 mod export;
 mod interrupt;
@@ -51,6 +52,8 @@ enum Command {
     Export(export::Arguments),
     /// Compare PAL with NTSC: pitch, tempo and length, and a WAV in which they take turns
     Compare(compare::Arguments),
+    /// Try each .sid file of a collection, and report those that are silent or crash
+    Check(check::Arguments),
     /// Print a script that completes commands and options in a shell
     Completions {
         /// The shell that will read the script
@@ -70,6 +73,7 @@ pub fn main() -> ExitCode {
         Some(Command::List(arguments)) => list::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Compare(arguments)) => compare::run(&arguments),
+        Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Completions { shell }) => manual::completions(Arguments::command(), shell),
         Some(Command::Man) => manual::page(Arguments::command()),
     };

@@ -1,10 +1,12 @@
 //! The tunes that a `.sid` header declares.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use super::input::Input;
+use super::input::{self, Cause, Content, Input};
 use crate::album::{Album, Documented, Hardware, Kind, Part, Source, Tune};
-use crate::formats::psid::{Flavour, SidFile};
+use crate::formats::FormatError;
+use crate::formats::psid::{self, Flavour, SidFile};
 use crate::machine::bank_for;
 use crate::media::{Name, Program};
 use crate::recipe::{Drive, Recipe, Registers, SidDrive, SidEnvironment, Step};
@@ -54,6 +56,23 @@ pub fn album(input: &Input, file: &SidFile) -> Album {
         tunes,
         first: usize::from(file.first_subtune) - 1,
     }
+}
+
+/// The subtune that a `.sid` file starts with, as its header has it.
+pub fn default_subtune(path: &Path) -> Result<(Flavour, Tune), Cause> {
+    let bytes = input::read_limited(path)?;
+    if !psid::is_sid(&bytes) {
+        return Err(Cause::NotSid);
+    }
+    let file = SidFile::parse(&bytes).map_err(FormatError::from)?;
+    let input = Input {
+        path: path.to_owned(),
+        file: path.to_owned(),
+        content: Content::Sid(file.clone()),
+        record: Default::default(),
+    };
+    let mut album = album(&input, &file);
+    Ok((file.flavour, album.tunes.swap_remove(album.first)))
 }
 
 /// The steps that leave memory as a subtune's init does. `subtune` counts from 1.

@@ -45,6 +45,8 @@ pub enum Cause {
     TooLarge,
     #[error("not a .sid file, program, BASIC listing, disk, tape, cartridge, snapshot or zip")]
     UnknownType,
+    #[error("not a PSID or RSID file")]
+    NotSid,
     #[error("the folder holds no file that Sidetrack can open")]
     BareFolder,
     #[error("not HVSC's root: it has neither DOCUMENTS/Songlengths.md5 nor DOCUMENTS/STIL.txt")]

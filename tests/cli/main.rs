@@ -4,6 +4,7 @@
 mod common;
 
 mod basic;
+mod checking;
 mod comparing;
 mod containers;
 mod harness;

@@ -6,6 +6,7 @@ mod strands;
 
 use std::fmt;
 
+use super::soundcheck::first_rendered_sound;
 use super::stoppage::Stoppage;
 use crate::album::{Source, Tune};
 use crate::log::Log;
@@ -108,6 +109,15 @@ fn is_basic_sid(tune: &Tune) -> bool {
     tune.source == Source::Header && tune.recipe.drive == Drive::Free
 }
 
+/// How long a tune may take to make its first sound.
+pub(super) fn longest_wait(tune: &Tune) -> Seconds {
+    if is_basic_sid(tune) {
+        LONGEST_BASIC_WAIT
+    } else {
+        LONGEST_WAIT
+    }
+}
+
 pub fn observe(tune: &Tune, standard: Standard) -> Result<Observation, Fault> {
     let mut log = Log::default();
     let mut performance = Performance::start(tune, standard, &mut log)?;
@@ -115,17 +125,18 @@ pub fn observe(tune: &Tune, standard: Standard) -> Result<Observation, Fault> {
     let mut listener = Listener {
         clock,
         origin,
-        patience: if is_basic_sid(tune) {
-            LONGEST_BASIC_WAIT
-        } else {
-            LONGEST_WAIT
-        },
+        patience: longest_wait(tune),
         audibility: Audibility::new(tune, origin),
         strands: Strands::new(tune),
     };
     let stated = (tune.documented.length).filter(|_| tune.source == Source::Profile);
     let longest = stated.map_or(LONGEST_RUN, |length| length + PAST_STATED);
-    let ending = listen(&mut performance, &mut listener, &mut log, longest)?;
+    let mut ending = listen(&mut performance, &mut listener, &mut log, longest)?;
+    if let (Ending::Silent(silence), Source::Header) = (ending, tune.source)
+        && first_rendered_sound(tune, silence).is_some()
+    {
+        ending = Ending::Unknown;
+    }
     let sounds = listener.audibility.sounds().iter();
     let restart = (sounds.map(|sound| listener.elapsed(sound.start)))
         .find(|&start| matches!(ending, Ending::Ends { length } if start > length));

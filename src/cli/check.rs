@@ -1,0 +1,263 @@
+//! `sidetrack check`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::options::Workers;
+use super::report::{self, Failure};
+use super::table::{self, Align};
+use super::values;
+use crate::analysis::{Soundcheck, soundcheck};
+use crate::discover::{self, Cause};
+use crate::formats::psid::Flavour;
+use crate::machine::Fault;
+use crate::roms::Roms;
+use crate::text::printable;
+use crate::time::Seconds;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The .sid files, or folders of them
+    #[arg(value_name = "INPUT", required = true)]
+    inputs: Vec<PathBuf>,
+    /// Print JSON instead of text
+    #[arg(long)]
+    json: bool,
+    /// How long to go on after a tune's first sound (30, 1:30, 2.5)
+    #[arg(long, value_name = "T", default_value = "1")]
+    #[arg(value_parser = values::length, allow_negative_numbers = true)]
+    length: Seconds,
+    /// A folder with your own KERNAL, BASIC and character ROMs [default: built-in replacements]
+    #[arg(long, value_name = "DIR")]
+    #[arg(value_parser = PathBufValueParser::new().try_map(|folder| Roms::find(&folder)))]
+    roms: Option<Roms>,
+    #[command(flatten)]
+    workers: Workers,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Format {
+    Psid,
+    Rsid,
+    Basic,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Trouble {
+    Silent,
+    /// On a JAM or a BRK.
+    Jammed,
+    /// It entered a part of ROM that the built-in one lacks.
+    Rom,
+    /// BASIC gave an error, or the tune wants a disk.
+    Stopped,
+    Unreadable,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    file: String,
+    format: Option<Format>,
+    trouble: Trouble,
+    cause: String,
+    /// Whether it was heard before the trouble.
+    sounded: bool,
+}
+
+#[derive(Serialize)]
+struct Total {
+    format: Format,
+    files: usize,
+    /// Those that sound, with no trouble.
+    sound: usize,
+    silent: usize,
+    jammed: usize,
+    rom: usize,
+    stopped: usize,
+}
+
+#[derive(Serialize)]
+struct Sweep {
+    totals: [Total; 3],
+    troubles: Vec<Finding>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let (files, unlisted) = list_files(&arguments.inputs);
+    let pool = arguments.workers.pool(files.len())?;
+    let bar = report::progress_bar("Checking", files.len() as u64);
+    let outcomes: Vec<_> = pool.install(|| {
+        (files.par_iter().with_max_len(1))
+            .filter_map(|(path, is_named)| {
+                let outcome = arguments.check(path, *is_named);
+                bar.inc(1);
+                outcome
+            })
+            .collect()
+    });
+    bar.finish_and_clear();
+    if outcomes.is_empty() && unlisted.is_empty() {
+        return Err(anyhow::anyhow!("the inputs hold no .sid file").into());
+    }
+
+    let sweep = Sweep::of(unlisted.into_iter().map(Err).chain(outcomes));
+    report::print(|out| match arguments.json {
+        true => {
+            serde_json::to_writer_pretty(&mut *out, &sweep)?;
+            writeln!(out)
+        }
+        false => sweep.write(out),
+    })?;
+    if sweep.troubles.is_empty() {
+        Ok(())
+    } else {
+        Err(Failure::Reported)
+    }
+}
+
+/// Each file, with whether the user named it; and what could not be listed.
+fn list_files(inputs: &[PathBuf]) -> (Vec<(PathBuf, bool)>, Vec<Finding>) {
+    let (mut files, mut unlisted) = (Vec::new(), Vec::new());
+    for input in inputs {
+        if !input.is_dir() {
+            files.push((input.clone(), true));
+            continue;
+        }
+        for entry in discover::walk(input, |_| true) {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() => files.push((entry.into_path(), false)),
+                Ok(_) => {}
+                Err(error) => {
+                    unlisted.push(Finding::unreadable(error.path().unwrap_or(input), &error));
+                }
+            }
+        }
+    }
+    (files, unlisted)
+}
+
+impl Arguments {
+    /// Gives the format of a file that plays, and nothing for one that is not meant to be a `.sid`.
+    fn check(&self, path: &Path, is_named: bool) -> Option<Result<Format, Finding>> {
+        let is_meant =
+            is_named || (path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("sid"));
+        let (flavour, mut tune) = match discover::default_subtune(path) {
+            Ok(opened) => opened,
+            Err(Cause::NotSid | Cause::Empty | Cause::TooLarge) if !is_meant => return None,
+            Err(cause) => return Some(Err(Finding::unreadable(path, &cause))),
+        };
+        tune.recipe.roms = self.roms.clone().unwrap_or_default();
+        let format = match flavour {
+            Flavour::Psid { .. } => Format::Psid,
+            Flavour::Rsid => Format::Rsid,
+            Flavour::Basic => Format::Basic,
+        };
+        let Soundcheck { first_sound, fault } = soundcheck(&tune, self.length);
+        let (trouble, cause) = match (fault, first_sound) {
+            (Some(fault), _) => (Trouble::of(&fault), fault.to_string()),
+            (None, Err(silence)) => (Trouble::Silent, format!("silent: {silence}")),
+            (None, Ok(_)) => return Some(Ok(format)),
+        };
+        Some(Err(Finding {
+            file: path.to_string_lossy().into_owned(),
+            format: Some(format),
+            trouble,
+            cause,
+            sounded: first_sound.is_ok(),
+        }))
+    }
+}
+
+impl Trouble {
+    fn of(fault: &Fault) -> Self {
+        match fault {
+            Fault::Jammed { .. } | Fault::Break { .. } => Self::Jammed,
+            Fault::MissingRom { .. } => Self::Rom,
+            _ => Self::Stopped,
+        }
+    }
+}
+
+impl Finding {
+    fn unreadable(path: &Path, cause: &dyn std::error::Error) -> Self {
+        Self {
+            file: path.to_string_lossy().into_owned(),
+            format: None,
+            trouble: Trouble::Unreadable,
+            cause: cause.to_string(),
+            sounded: false,
+        }
+    }
+}
+
+impl Sweep {
+    fn of(outcomes: impl Iterator<Item = Result<Format, Finding>>) -> Self {
+        let (mut sounding, mut troubles) = (Vec::new(), Vec::new());
+        for outcome in outcomes {
+            match outcome {
+                Ok(format) => sounding.push(format),
+                Err(finding) => troubles.push(finding),
+            }
+        }
+        let totals = [Format::Psid, Format::Rsid, Format::Basic].map(|format| {
+            let troubled = || troubles.iter().filter(|it| it.format == Some(format));
+            let count = |trouble| troubled().filter(|it| it.trouble == trouble).count();
+            let sound = sounding.iter().filter(|&&it| it == format).count();
+            Total {
+                format,
+                files: sound + troubled().count(),
+                sound,
+                silent: count(Trouble::Silent),
+                jammed: count(Trouble::Jammed),
+                rom: count(Trouble::Rom),
+                stopped: count(Trouble::Stopped),
+            }
+        });
+        Self { totals, troubles }
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        for Finding { file, cause, .. } in &self.troubles {
+            writeln!(out, "{}", printable(&format!("{file}: {cause}")))?;
+        }
+        if !self.troubles.is_empty() {
+            writeln!(out)?;
+        }
+        let titles = [
+            "Format", "Files", "Sound", "Share", "Silent", "Jammed", "Left ROM", "Stopped",
+        ];
+        let mut columns = titles.map(|title| (title, Align::Right));
+        columns[0].1 = Align::Left;
+        let totals = self.totals.iter().filter(|total| total.files > 0);
+        table::write(out, columns, totals.map(Total::row))
+    }
+}
+
+impl Total {
+    fn row(&self) -> [String; 8] {
+        let name = match self.format {
+            Format::Psid => "PSID",
+            Format::Rsid => "RSID, machine code",
+            Format::Basic => "RSID, BASIC",
+        };
+        // Rounded down, so that 100% means all.
+        let hundredths = self.sound * 10_000 / self.files;
+        [
+            name.to_owned(),
+            self.files.to_string(),
+            self.sound.to_string(),
+            format!("{}.{:02}%", hundredths / 100, hundredths % 100),
+            self.silent.to_string(),
+            self.jammed.to_string(),
+            self.rom.to_string(),
+            self.stopped.to_string(),
+        ]
+    }
+}
