@@ -87,9 +87,14 @@ impl Vic {
         let other = if self.has_sprites() {
             self.next_moment()
         } else {
-            self.next_match()
+            self.next_match().0
         };
         Cycle(stolen.min(other))
+    }
+
+    /// The next cycle that may raise the raster interrupt.
+    pub fn next_match(&self) -> Cycle {
+        Cycle(self.next_showing(self.wanted_raster()))
     }
 
     /// The first cycle in which a register may read differently, short of the next event.
@@ -111,18 +116,31 @@ impl Vic {
             }
             self.now = moment;
             if self.cycle() == self.line_length {
-                self.line_start = moment;
-                self.line = if self.line + 1 == self.lines {
-                    0
-                } else {
-                    self.line + 1
-                };
+                let passed = self.uneventful_lines(end);
+                self.now += passed * self.line_length;
+                self.line_start = self.now;
+                self.line += passed + 1;
+                if self.line == self.lines {
+                    self.line = 0;
+                }
                 self.has_bad_lines &= self.line != 0;
             } else {
                 self.move_sprites();
             }
             self.refresh();
         }
+    }
+
+    /// At the end of a line: how many of those that follow are over by `end`, and leave no trace.
+    fn uneventful_lines(&self, end: u64) -> u64 {
+        if self.has_sprites() || end - self.now < self.line_length {
+            return 0;
+        }
+        let eventful = [FIRST_TEXT_LINE, self.wanted_raster()]
+            .into_iter()
+            .filter(|&line| line > self.line)
+            .fold(self.lines, u64::min);
+        ((end - self.now) / self.line_length).min(eventful - self.line - 1)
     }
 
     pub fn read(&mut self, at: Cycle, register: u8) -> u8 {
@@ -247,10 +265,6 @@ impl Vic {
             _ if raster < self.lines => self.next_start(raster),
             _ => u64::MAX,
         }
-    }
-
-    fn next_match(&self) -> u64 {
-        self.next_showing(self.wanted_raster())
     }
 
     fn next_bad_line(&self) -> u64 {

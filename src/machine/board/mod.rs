@@ -154,6 +154,10 @@ impl Board {
             if self.vic_due <= at.0 {
                 self.vic.run_to(at);
                 self.vic_due = self.vic.next_event().0;
+                if self.vic_due < self.now {
+                    // Cycles stolen while the processor was halted cost it nothing.
+                    self.vic_due = self.vic.next_match().0.min(self.now);
+                }
             }
             for (cia, due) in self.cias.iter_mut().zip(&mut self.cias_due) {
                 if *due <= at.0 {
