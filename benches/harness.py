@@ -42,6 +42,13 @@ def cost_of(command: Command) -> Cost:
     return Cost(time.perf_counter() - start, children() - before)
 
 
+def peak_mebibytes(command: Command) -> float:
+    # A child of Python's would count Python's own memory in its peak.
+    quiet, pipe = subprocess.DEVNULL, subprocess.PIPE
+    timed = subprocess.run(["time", "-f", "%M", *command], stdout=quiet, stderr=pipe, check=True)
+    return int(timed.stderr.split()[-1]) / 1024
+
+
 def median_of(runs: int, measure: Callable[[], float]) -> float:
     return statistics.median(measure() for _ in range(runs))
 

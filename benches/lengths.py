@@ -31,7 +31,7 @@ def listed_files(music: Path) -> list[list[Tune]]:
     lines = (music / "DOCUMENTS/Songlengths.md5").read_text(encoding="latin-1").splitlines()
     files = []
     for comment, entry in zip(lines, lines[1:]):
-        if comment.startswith("; /"):
+        if comment.startswith("; /") and (music / comment[3:]).is_file():
             times = (time.partition(":") for time in entry.partition("=")[2].split())
             lengths = (60 * int(minutes) + float(seconds) for minutes, _, seconds in times)
             files.append([Tune(comment[3:], *numbered) for numbered in enumerate(lengths, 1)])

@@ -2,12 +2,11 @@
 """Measures the export of a soundtrack beside sidplayfp. docs/performance.md gives the method."""
 
 import argparse
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from harness import MUSIC, Figure, cost_of, median_of, report
+from harness import MUSIC, Figure, cost_of, median_of, peak_mebibytes, report
 
 RUNS = 3
 RATE = 48000
@@ -57,9 +56,7 @@ def memory(sidetrack: Path, rip: Path, folder: Path, extension: str) -> Figure:
     def megabytes(length: str) -> float:
         export: list[str | Path] = [sidetrack, "export", rip, "--tune", "caber-toss/1"]
         export += ["--length", length, "--force", "-o", folder / f"long.{extension}"]
-        # A child of Python's would count Python's own memory in its peak.
-        timed = subprocess.run(["time", "-f", "%M", *export], capture_output=True, check=True)
-        return int(timed.stderr.split()[-1]) / 1024
+        return peak_mebibytes(export)
 
     short, long = megabytes("1:00"), megabytes("30:00")
     name = f"Memory, 30 minutes of {extension.upper()}"
