@@ -65,6 +65,63 @@ fn a_free_running_pulse_sweep_does_not_hide_the_loop() {
     );
 }
 
+/// Counts rounds of 256 calls in $FC, and runs `code` on each call of round number `round`.
+fn in_round(round: u8, code: &[u8]) -> Vec<u8> {
+    [&[0xA5, 0xFC, 0xC9, round, 0xD0, code.len() as u8], code].concat()
+}
+
+fn two_notes_and(more: &[Vec<u8>]) -> Psid {
+    let melody = [
+        on_call(0, &[0xE6, 0xFC]),
+        on_call(10, &sid_writes(&[(1, 0x30)])),
+        on_call(200, &sid_writes(&[(1, 0x20)])),
+    ];
+    let mut psid = tone_with(0, &[&melody, more].concat());
+    psid.init = [vec![0xA9, 0, 0x85, 0xFC], psid.init].concat();
+    psid
+}
+
+fn second_voice(call: u8) -> Vec<u8> {
+    [
+        on_call(call, &sid_writes(&[(13, 0xF0), (11, 0x21)])),
+        on_call(call + 5, &sid_writes(&[(11, 0x20), (8, 0x40)])),
+    ]
+    .concat()
+}
+
+#[test]
+fn a_late_first_note_that_finds_another_pitch_is_no_intro() {
+    let Ending::Loops { intro, period } = ending(&two_notes_and(&[second_voice(180)])) else {
+        panic!()
+    };
+    assert!(
+        intro.0 < 0.1 && (period.0 - 256.0 * PAL_FRAME).abs() < 0.001,
+        "{intro:?} {period:?}"
+    );
+}
+
+#[test]
+fn notes_of_the_first_pass_alone_are_an_intro() {
+    let flourish = [(120, 0x50), (150, 0x60), (180, 0x70)]
+        .map(|(call, pitch)| on_call(call, &sid_writes(&[(1, pitch)])));
+    let Ending::Loops { intro, .. } = ending(&two_notes_and(&[in_round(0, &flourish.concat())]))
+    else {
+        panic!()
+    };
+    assert!((intro.0 - 180.0 * PAL_FRAME).abs() < 0.1, "{intro:?}");
+}
+
+#[test]
+fn a_loop_that_fades_out_by_volume_ends() {
+    let steps = [(28, 12), (30, 8), (32, 4), (34, 0)]
+        .map(|(round, volume)| in_round(round, &sid_writes(&[(24, volume)])));
+    let found = ending(&two_notes_and(&steps));
+    assert!(
+        matches!(found, Ending::Ends { length } if (length.0 - 34.0 * 256.0 * PAL_FRAME).abs() < 0.1),
+        "{found:?}"
+    );
+}
+
 #[test]
 fn a_tune_that_starts_again_after_a_silence_ends() {
     let play = [

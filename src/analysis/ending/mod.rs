@@ -1,6 +1,8 @@
 //! Whether a tune ends or loops, and when, found by running it.
 
 mod audibility;
+mod fade;
+mod intro;
 mod repetition;
 mod strands;
 
@@ -14,12 +16,15 @@ use crate::machine::{Fault, Performance};
 use crate::recipe::Drive;
 use crate::time::{Clock, Cycle, Seconds, Standard};
 pub use audibility::Audibility;
+use fade::Fade;
 use repetition::{Evidence, Repetition};
 use strands::Strands;
 
 /// The search gives up after this much of the tune, or after this much work by its processor.
 const LONGEST_RUN: Seconds = Seconds(40.0 * 60.0);
 const MOST_WORK: Cycle = Cycle(600_000_000);
+/// A search for the loop costs far less than the run from one to the next.
+const SEARCH_SPACING: f64 = 1.06;
 /// Where a profile states the length, the search only goes this far past it.
 const PAST_STATED: Seconds = Seconds(60.0);
 /// A tune that has made no sound by now never will.
@@ -157,6 +162,7 @@ fn listen(
 ) -> Result<Ending, Fault> {
     let clock = listener.clock;
     let mut next_search = Seconds(150.0);
+    let mut fade = Fade::default();
     let mut stoppage = Stoppage::new(performance);
     loop {
         let outcome = performance.run_until(performance.now() + clock.frame(), log);
@@ -185,8 +191,12 @@ fn listen(
                 .looped(now, Evidence::AllThereIs)
                 .unwrap_or(Ending::Unknown));
         }
-        if elapsed >= next_search && !listener.audibility.sounds().is_empty() {
-            next_search = Seconds(elapsed.0 * 1.2);
+        fade.follow(listener.strands.volume(), elapsed);
+        if elapsed >= next_search
+            && !fade.is_under_way(elapsed)
+            && !listener.audibility.sounds().is_empty()
+        {
+            next_search = Seconds(elapsed.0 * SEARCH_SPACING);
             if let Some(ending) = listener.looped(now, Evidence::Ample) {
                 return Ok(ending);
             }

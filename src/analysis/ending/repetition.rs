@@ -3,6 +3,7 @@
 //! Each strand is searched alone for the shortest intro and period that explain all of it, since
 //! a drone or a drum pattern need not divide the melody.
 
+use super::intro;
 use super::strands::{Event, Strands, What};
 use crate::time::{Clock, Cycle, Seconds};
 
@@ -10,8 +11,6 @@ use crate::time::{Clock, Cycle, Seconds};
 const LEAST_PROOF: Seconds = Seconds(150.0);
 const MOST_PROOF: Seconds = Seconds(300.0);
 const LAST_RESORT_PROOF: Seconds = Seconds(45.0);
-/// Vibrato may catch a note at another phase on each pass.
-const SAME_PITCH_CENTS: u16 = 60;
 /// Interrupts and video stalls move a write by less than this.
 const JITTER: Cycle = Cycle(6_000);
 /// BASIC keeps time by no frame, and a wait by its clock can be a sixtieth of a second out.
@@ -90,8 +89,22 @@ pub fn find(strands: &Strands, now: Cycle, clock: Clock, evidence: Evidence) -> 
         from,
         period: common_period(&repetitions).max(clock.frame()),
     };
+    if !is_proven(&whole) {
+        return None;
+    }
+    let mut voices = strands.voices();
+    let intros = repetitions.iter().map(|&Repetition { from, period }| {
+        match voices
+            .next()
+            .filter(|_| period.0 > 0 && !strands.is_program)
+        {
+            Some(events) => intro::end_of(events, Repetition { from, ..whole }, clock, jitter),
+            None => from,
+        }
+    });
     // `from` is the last event that does not come again.
-    is_proven(&whole).then_some(Repetition {
+    let from = intros.max()?;
+    Some(Repetition {
         from: if from.0 == 0 {
             from
         } else {
@@ -200,7 +213,7 @@ fn same_in_pitch_and_time(events: &[Event], shift: usize, most: usize, jitter: C
     };
     let is_same = |&index: &usize| {
         let waits = wait_after(index).zip(wait_after(index - shift));
-        events[index].cents.abs_diff(events[index - shift].cents) <= SAME_PITCH_CENTS
+        events[index].has_pitch_of(&events[index - shift])
             && waits.is_none_or(|(late, early)| late.abs_diff(early) <= jitter.0 + late / 64)
     };
     (shift..events.len())

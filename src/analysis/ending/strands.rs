@@ -13,6 +13,8 @@ use crate::time::Cycle;
 const MOST_EVENTS: usize = 600_000;
 /// In cents. A smaller move of a held note is vibrato.
 const STEP: u16 = 75;
+/// Vibrato may catch a note at another phase on each pass.
+const SAME_PITCH_CENTS: u16 = 60;
 /// Where there are no driver calls to go by, a pitch counts once it has stood this long.
 const SETTLED: Cycle = Cycle(600);
 
@@ -22,6 +24,12 @@ pub struct Event {
     pub what: What,
     /// Above a frequency value of 1.
     pub cents: u16,
+}
+
+impl Event {
+    pub fn has_pitch_of(&self, other: &Self) -> bool {
+        self.cents.abs_diff(other.cents) <= SAME_PITCH_CENTS
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +98,11 @@ impl Strands {
 
     pub fn voices(&self) -> impl Iterator<Item = &[Event]> {
         self.voices.iter().map(|voice| voice.events.as_slice())
+    }
+
+    /// The first chip's.
+    pub fn volume(&self) -> u8 {
+        self.chips[0].volume()
     }
 
     /// What is left to go by when no voice changes its notes.
