@@ -28,10 +28,10 @@ use crate::time::{SampleRate, Seconds, Standard};
 pub struct Tunes {
     /// The files or folders to open. Those of one game make one album [default: the built-in game]
     #[arg(value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
+    pub inputs: Vec<PathBuf>,
     /// Numbers, ranges, ids, parts, kinds or pieces of a name, as in 1,5-8,slalom/14,anthem
     #[arg(short, long, value_name = "SEL", allow_negative_numbers = true)]
-    tune: Vec<String>,
+    pub tune: Vec<String>,
     /// Use no profile and none of HVSC's documents: take a .sid file as its header says
     #[arg(long, conflicts_with = "profile")]
     raw: bool,

@@ -13,9 +13,8 @@ pub fn select(albums: &[Album], lists: &[String]) -> Result<Vec<Place>, String> 
     if lists.is_empty() {
         return Ok(matching(albums, &|_| true));
     }
-    let terms = lists.iter().flat_map(|list| list.split(',')).map(str::trim);
     let mut places = Vec::new();
-    for term in terms.filter(|term| !term.is_empty()) {
+    for term in terms(lists) {
         places.extend(match numbers(term) {
             Some(range) => by_number(albums, term, range)?,
             None => by_words(albums, term)?,
@@ -27,6 +26,30 @@ pub fn select(albums: &[Album], lists: &[String]) -> Result<Vec<Place>, String> 
     let mut seen = HashSet::new();
     places.retain(|&place| seen.insert(place));
     Ok(places)
+}
+
+/// As [`select`], where other albums may have what this one lacks.
+pub fn in_one_of_many<'a>(
+    album: &'a Album,
+    lists: &[String],
+) -> impl Iterator<Item = &'a Tune> + use<'a> {
+    let albums = std::slice::from_ref(album);
+    let named = |term| match numbers(term) {
+        Some((first, last)) => matching(albums, &|tune| {
+            (first..=last.unwrap_or(usize::MAX)).contains(&tune.number)
+        }),
+        None => by_words(albums, term).unwrap_or_default(),
+    };
+    let places: HashSet<_> = terms(lists).flat_map(named).collect();
+    let takes_all = lists.is_empty();
+    (album.tunes.iter().enumerate())
+        .filter(move |&(index, _)| takes_all || places.contains(&(0, index)))
+        .map(|(_, tune)| tune)
+}
+
+fn terms(lists: &[String]) -> impl Iterator<Item = &str> {
+    let terms = lists.iter().flat_map(|list| list.split(',')).map(str::trim);
+    terms.filter(|term| !term.is_empty())
 }
 
 /// `5`, `5-8`, or `5-` for the fifth and all after it.

@@ -51,10 +51,9 @@ pub fn run(
             let Files {
                 products, refusal, ..
             } = files;
-            let refusal = match refusal {
-                Some(refusal) if products.is_empty() => return Err(refusal),
-                partial => partial,
-            };
+            if products.is_empty() {
+                return Err(refusal);
+            }
             tally.advance(0.0)?;
             let timing = Timing::of(job, settings);
             tally.advance(measuring_share / jobs.len() as f64)?;
@@ -152,14 +151,17 @@ fn wrote_only(paths: &[PathBuf]) -> impl Iterator<Item = String> {
         .map(|path| format!("wrote only {}", shown(path)))
 }
 
+/// With nothing to write, the cause: none if the work is finished.
+type Planned<'a> = Result<Plan<'a>, Option<ExportError>>;
+
 /// A long tune started last would keep one core busy while the others stand idle.
 fn write_longest_first(
-    plans: Vec<Result<Plan, ExportError>>,
+    plans: Vec<Planned>,
     settings: &Settings,
     tally: &Tally,
     share: f64,
 ) -> Vec<Outcome> {
-    let work = |plan: &Result<Plan, _>| plan.as_ref().map_or(0.0, Plan::work);
+    let work = |plan: &Planned| plan.as_ref().map_or(0.0, Plan::work);
     let all_work = plans.iter().map(work).sum::<f64>().max(f64::EPSILON);
     let mut queue: Vec<_> = plans.into_iter().enumerate().collect();
     queue.sort_by(|(_, a), (_, b)| work(b).total_cmp(&work(a)));
@@ -170,8 +172,9 @@ fn write_longest_first(
             let share = share * work(&plan) / all_work;
             let outcome = match plan {
                 Ok(plan) => plan.write(settings, tally, share),
-                Err(error) => Outcome {
-                    result: Err(error),
+                Err(cause) => Outcome {
+                    was_finished: cause.is_none(),
+                    result: cause.map_or(Ok(Vec::new()), Err),
                     playlist: None,
                     notes: Vec::new(),
                     warning: None,
@@ -230,6 +233,7 @@ impl Plan<'_> {
                 .then(|| self.timing.stoppage(self.job)))
             .flatten(),
             result: first_error.map_or(Ok(written), Err),
+            was_finished: false,
             playlist: None,
             notes,
         }

@@ -27,6 +27,7 @@ pub use alternation::Alternation;
 pub use batch::run;
 pub use bits::Bits;
 pub use error::ExportError;
+pub use naming::Folders;
 pub use plan::{LONGEST, check};
 pub use tags::Tags;
 
@@ -82,6 +83,8 @@ impl fmt::Display for Format {
 pub enum Destination {
     /// Gets a folder for each album, with a numbered file for each tune and format.
     Folder(PathBuf),
+    /// The folder of one album of a collection. A file that is there already is finished work.
+    Album(PathBuf),
     /// Takes one tune in one format.
     File(PathBuf),
     /// Takes one tune in one format.
@@ -188,6 +191,8 @@ pub struct Progress {
 pub struct Outcome {
     /// The files written. Standard output is not among them.
     pub result: Result<Vec<PathBuf>, ExportError>,
+    /// Whether an earlier run had left nothing to write.
+    pub was_finished: bool,
     /// The album's playlist, for one of its jobs, if it has changed.
     pub playlist: Option<PathBuf>,
     /// What the user should know, whatever the result.

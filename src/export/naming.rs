@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::ptr;
 
 use super::Job;
 use super::stem::Stem;
@@ -16,26 +15,40 @@ const LONGEST_TITLE: usize = 96;
 /// Gives each album of a batch a folder of its own.
 #[derive(Default)]
 pub struct Folders {
-    by_album: HashMap<*const Album, String>,
     /// In lower case, since most file systems outside Linux ignore case.
     taken: HashSet<String>,
+    /// The last number given for each name that has been wanted twice.
     namesakes: HashMap<String, usize>,
 }
 
 impl Folders {
-    pub fn name(&mut self, album: &Album) -> &str {
-        self.by_album
-            .entry(ptr::from_ref(album))
-            .or_insert_with(|| {
-                let title = folder_title(album);
-                let count = self.namesakes.entry(title.to_lowercase()).or_insert(1);
-                let mut name = title.clone();
-                while !self.taken.insert(name.to_lowercase()) {
-                    *count += 1;
-                    name = format!("{title} ({count})");
-                }
-                name
-            })
+    pub fn by_title(&mut self, parent: &Path, album: &Album) -> PathBuf {
+        self.claim(parent, &folder_title(album))
+    }
+
+    /// `Intro (Intro_2.sid)`. Titles repeat in a folder but file names do not, so the name owes
+    /// nothing to the other albums. `Title.sid`, with `_` for each space, needs no mention.
+    pub fn by_title_and_file(&mut self, parent: &Path, album: &Album) -> PathBuf {
+        let title = folder_title(album);
+        let file = (album.files.first())
+            .and_then(|file| safe(&file.file_name()?.to_string_lossy()))
+            .filter(|file| *file != format!("{}.sid", title.replace(' ', "_")));
+        match file {
+            Some(file) => self.claim(parent, &format!("{title} ({file})")),
+            None => self.claim(parent, &title),
+        }
+    }
+
+    fn claim(&mut self, parent: &Path, name: &str) -> PathBuf {
+        let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+        let mut path = parent.join(name);
+        let wanted = folded(&path);
+        while !self.taken.insert(folded(&path)) {
+            let count = self.namesakes.entry(wanted.clone()).or_insert(1);
+            *count += 1;
+            path = parent.join(format!("{name} ({count})"));
+        }
+        path
     }
 }
 
@@ -159,7 +172,10 @@ mod tests {
     fn albums_alike_but_for_case_get_folders_of_their_own() {
         let albums = ["Ball", "Ball (2)", "BALL", "Ball"].map(album);
         let mut folders = Folders::default();
-        let names = [0, 1, 2, 3, 0].map(|index| folders.name(&albums[index]).to_owned());
-        assert_eq!(names, ["Ball", "Ball (2)", "BALL (3)", "Ball (4)", "Ball"]);
+        let names = albums.map(|album| folders.by_title(Path::new(""), &album));
+        assert_eq!(
+            names,
+            ["Ball", "Ball (2)", "BALL (3)", "Ball (4)"].map(PathBuf::from)
+        );
     }
 }

@@ -1,6 +1,8 @@
 //! What is settled before a tune is written: its files, and how long it runs.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::ptr;
 
 use super::naming::{Folders, file_stem, stem_path};
 use super::stem::Stem;
@@ -33,7 +35,7 @@ pub fn check(jobs: &[Job], settings: &Settings) -> Result<(), ExportError> {
 }
 
 fn admit(job: &Job, batch: &[Job], settings: &Settings) -> Result<(), ExportError> {
-    if !matches!(settings.destination, Destination::Folder(_)) {
+    if let Destination::File(_) | Destination::Stdout = settings.destination {
         if batch.len() > 1 {
             return Err(ExportError::SeveralTunes(batch.len()));
         }
@@ -84,10 +86,16 @@ pub struct Files {
 }
 
 pub fn files(jobs: &[Job], settings: &Settings, inputs: &Inputs) -> Vec<Files> {
-    let mut folders = Folders::default();
+    let (mut folders, mut by_album) = (Folders::default(), HashMap::new());
+    let resumes = matches!(settings.destination, Destination::Album(_));
     let files_of = |job: &Job| {
         let folder = match &settings.destination {
-            Destination::Folder(root) => Some(root.join(folders.name(job.album))),
+            Destination::Folder(root) => Some(
+                (by_album.entry(ptr::from_ref(job.album)))
+                    .or_insert_with(|| folders.by_title(root, job.album))
+                    .clone(),
+            ),
+            Destination::Album(folder) => Some(folder.clone()),
             _ => None,
         };
         let mut products = Vec::new();
@@ -96,6 +104,7 @@ pub fn files(jobs: &[Job], settings: &Settings, inputs: &Inputs) -> Vec<Files> {
             for product in wanted(job, settings, folder.as_deref()) {
                 match product.target.check(inputs, settings.force) {
                     Ok(()) => products.push(product),
+                    Err(ExportError::Exists(_)) if resumes => {}
                     Err(error) => refusal = refusal.or(Some(error)),
                 }
             }

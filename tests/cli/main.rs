@@ -5,6 +5,7 @@ mod common;
 
 mod basic;
 mod checking;
+mod collections;
 mod comparing;
 mod containers;
 mod harness;

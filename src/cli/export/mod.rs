@@ -1,5 +1,9 @@
 //! `sidetrack export`.
 
+mod collection;
+mod summary;
+mod tree;
+
 use std::io::{self, IsTerminal};
 use std::path::{self, Path, PathBuf};
 
@@ -7,9 +11,10 @@ use clap::Args;
 
 use super::interrupt;
 use super::options::{Hardware, Midi, Mix, Tunes, Workers, Writing};
-use super::report::{self, Failure, counted, subject};
+use super::report::{self, Failure};
+use crate::album::{Album, Tune};
 use crate::export::{self, Destination, Format, Job, Outcome, Progress, Settings};
-use crate::text::printable;
+use summary::Summary;
 
 /// Someone who ends `-o` in one of these wants such a file, not a folder of WAVs by that name.
 const UNSUPPORTED_EXTENSIONS: [&str; 4] = ["midi", "sid", "mp3", "ogg"];
@@ -43,22 +48,33 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let settings = arguments.settings()?;
+    if let Destination::Folder(root) = &settings.destination
+        && arguments.tunes.inputs.iter().any(|path| path.is_dir())
+    {
+        return collection::export(arguments, &settings, root);
+    }
     arguments.tunes.with_selected(|tunes| {
         arguments.hardware.note_unused(tunes);
         let jobs: Vec<_> = (tunes.iter())
-            .map(|&(album, tune)| Job {
-                album,
-                tune,
-                rendition: arguments.hardware.rendition(tune),
-            })
+            .map(|&(album, tune)| arguments.job(album, tune))
             .collect();
         export::check(&jobs, &settings).map_err(Failure::usage)?;
         let outcomes = write(&jobs, &settings, &arguments.workers)?;
-        summarise(&jobs, &outcomes)
+        let mut summary = Summary::default();
+        summary.add(&jobs, &outcomes);
+        summary.conclude()
     })
 }
 
 impl Arguments {
+    fn job<'a>(&self, album: &'a Album, tune: &'a Tune) -> Job<'a> {
+        Job {
+            album,
+            tune,
+            rendition: self.hardware.rendition(tune),
+        }
+    }
+
     fn settings(&self) -> Result<Settings, Failure> {
         let mut settings = self.writing.settings(&self.tunes, &self.mix);
         settings.midi = self.midi.options()?;
@@ -131,43 +147,4 @@ pub fn write(jobs: &[Job], settings: &Settings, workers: &Workers) -> anyhow::Re
     );
     bar.finish_and_clear();
     outcomes
-}
-
-/// Lists the files on standard output; then the notes and, last, the failures on standard error.
-fn summarise(jobs: &[Job], outcomes: &[Outcome]) -> Result<(), Failure> {
-    let listed = report::print(|out| {
-        let tunes = outcomes.iter().flat_map(|outcome| &outcome.result);
-        let playlists = outcomes.iter().flat_map(|outcome| &outcome.playlist);
-        let mut files = tunes.flatten().chain(playlists);
-        files.try_for_each(|file| writeln!(out, "{}", printable(&file.to_string_lossy())))
-    });
-    let mut failures = Vec::new();
-    for (job, outcome) in jobs.iter().zip(outcomes) {
-        let subject = subject(job.album, job.tune);
-        for note in &outcome.notes {
-            report::say(format_args!("note: {subject}: {note}"));
-        }
-        if let Some(fault) = &outcome.warning {
-            report::warning(format_args!("{subject}: {fault}"));
-        }
-        match &outcome.result {
-            Err(error) if !error.is_closed_pipe() => failures.push(format!("{subject}: {error}")),
-            _ => {}
-        }
-    }
-    failures.iter().for_each(report::error);
-
-    let all = counted(jobs.len(), "tune");
-    match failures.len() {
-        _ if jobs.len() == 1 => {}
-        0 => report::say(format_args!("Exported {all}.")),
-        failed => report::say(format_args!(
-            "Exported {} of {all}; {failed} failed.",
-            jobs.len() - failed
-        )),
-    }
-    if !failures.is_empty() {
-        return Err(Failure::Reported);
-    }
-    listed
 }
