@@ -1,0 +1,121 @@
+//! The speed of the processor, the SID and the whole path, on our own material.
+
+#[path = "../tests/common/mod.rs"]
+mod common;
+
+use std::hint::black_box;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use common::{Psid, sid_writes};
+use sidetrack::album::Tune;
+use sidetrack::analysis;
+use sidetrack::audio::{Output, Stream};
+use sidetrack::chips::cpu::{Bus, Cpu};
+use sidetrack::discover;
+use sidetrack::log::Log;
+use sidetrack::machine::Performance;
+use sidetrack::time::Seconds;
+
+const SPAN: Seconds = Seconds(5.0);
+const INSTRUCTIONS: u32 = 1_000_000;
+const RUNS: usize = 20;
+
+fn main() {
+    let show = |name: &str, time: Duration| println!("{name:<40}{time:>10.2?}");
+    show("CPU, a million instructions", cpu());
+    show("Machine, 5 s with no sound", machine());
+    show("SID, 5 s of held notes", sid());
+    show("Whole path, 5 s", whole_path());
+    show("Measuring a length", measuring());
+}
+
+/// Other work on the computer can only add time.
+fn fastest<T>(mut work: impl FnMut() -> T) -> Duration {
+    let time = |_| {
+        let start = Instant::now();
+        black_box(work());
+        start.elapsed()
+    };
+    (0..RUNS).map(time).min().unwrap_or_default()
+}
+
+fn first_tune(paths: &[PathBuf]) -> Tune {
+    let mut found = discover::open(paths, &discover::Options::default());
+    found.albums.remove(0).tunes.remove(0)
+}
+
+/// The built-in game's.
+fn theme() -> Tune {
+    first_tune(&[])
+}
+
+struct Ram(Box<[u8; 0x1_0000]>);
+
+impl Bus for Ram {
+    fn read(&mut self, address: u16) -> u8 {
+        self.0[usize::from(address)]
+    }
+
+    fn write(&mut self, address: u16, value: u8) {
+        self.0[usize::from(address)] = value;
+    }
+}
+
+/// Instructions, with nothing but memory on the bus.
+fn cpu() -> Duration {
+    // loop: LDA $2000,X; ADC ($FB),Y; STA $2000,X; INX; BNE loop; INY; JMP loop
+    const PROGRAM: [u8; 15] = [
+        0xBD, 0x00, 0x20, 0x71, 0xFB, 0x9D, 0x00, 0x20, 0xE8, 0xD0, 0xF5, 0xC8, 0x4C, 0x00, 0x00,
+    ];
+    let mut ram = Ram(Box::new([0; 0x1_0000]));
+    ram.0[..PROGRAM.len()].copy_from_slice(&PROGRAM);
+    let mut cpu = Cpu::default();
+    fastest(|| {
+        (0..INSTRUCTIONS).for_each(|_| cpu.step(&mut ram));
+        black_box(&mut ram);
+    })
+}
+
+/// The driver on the whole computer, with no sound.
+fn machine() -> Duration {
+    let tune = theme();
+    let cycles = tune.clock(tune.standard).cycles(SPAN);
+    fastest(|| {
+        let mut log = Log::default();
+        let mut performance = Performance::start(&tune, tune.standard, &mut log).unwrap();
+        let end = performance.origin() + cycles;
+        performance.run_until(end, &mut log).unwrap();
+        log
+    })
+}
+
+fn render(tune: &Tune) -> Duration {
+    let output = Output::default();
+    let mut samples = vec![0.0; (SPAN.0 * f64::from(output.rate.0)) as usize];
+    fastest(|| {
+        let mut stream = Stream::open(tune, tune.own_rendition(), output).unwrap();
+        stream.read(black_box(&mut samples)).unwrap();
+    })
+}
+
+/// A filtered sawtooth, a pulse and noise, all held while the processor idles.
+fn sid() -> Duration {
+    let voices = [(0, 0x21), (7, 0x41), (14, 0x81)].map(|(voice, control)| {
+        let registers = [(1, 0x11 + voice), (3, 8), (6, 0xF0), (4, control)];
+        sid_writes(&registers.map(|(register, value)| (voice + register, value)))
+    });
+    let filter = sid_writes(&[(22, 0x60), (23, 0xC1), (24, 0x1F)]);
+    let psid = Psid::new(&[voices.concat(), filter].concat(), &[]);
+    let folder = tempfile::tempdir().unwrap();
+    render(&first_tune(&[psid.save(folder.path(), "held.sid")]))
+}
+
+fn whole_path() -> Duration {
+    render(&theme())
+}
+
+fn measuring() -> Duration {
+    let tune = theme();
+    fastest(|| analysis::measure(&tune, tune.standard).unwrap())
+}
