@@ -1,5 +1,6 @@
 //! From the files that a user names to the albums that they hold.
 
+pub mod finder;
 mod header;
 mod hvsc;
 mod input;
