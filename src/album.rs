@@ -20,6 +20,8 @@ pub struct Album {
     pub tunes: Vec<Tune>,
     /// The index of the tune to offer first.
     pub first: usize,
+    /// The text of a profile that gives this album again, with the same ids.
+    pub profile: Option<Arc<str>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -115,7 +117,7 @@ impl fmt::Display for Kind {
 pub enum Source {
     Header,
     Profile,
-    /// It was found by entering the lines of a BASIC program that poke the sound chip.
+    /// A search found its driver, or the lines of a BASIC program that poke the sound chip.
     Finder,
     /// It is what a program plays when it is left running.
     Played,

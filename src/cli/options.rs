@@ -68,6 +68,7 @@ impl Tunes {
             hvsc: self.hvsc.clone(),
             hvsc_base: (env::var_os("HVSC_BASE").filter(|base| !base.is_empty()))
                 .map(PathBuf::from),
+            ..discover::Options::default()
         }
     }
 

@@ -172,6 +172,7 @@ mod tests {
             files: Vec::new(),
             tunes: (1..).zip(rows).map(tune).collect(),
             first: 0,
+            profile: None,
         }
     }
 

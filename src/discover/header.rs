@@ -55,6 +55,7 @@ pub fn album(input: &Input, file: &SidFile) -> Album {
         files: vec![input.file.clone()],
         tunes,
         first: usize::from(file.first_subtune) - 1,
+        profile: None,
     }
 }
 

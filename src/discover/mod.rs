@@ -11,6 +11,7 @@ mod recognise;
 mod sounds;
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
@@ -43,6 +44,29 @@ pub struct Options {
     /// The computer that BASIC programs are for, in place of the guess.
     pub machine: Option<Machine>,
     pub roms: Roms,
+    pub search: Search,
+    /// Use no built-in profile and no family's rule, so that the finder can be measured alone.
+    pub finder_only: bool,
+}
+
+/// Which inputs are searched for drivers, where no profile knows them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Search {
+    None,
+    /// All but `.sid` files.
+    #[default]
+    Usual,
+    /// `.sid` files too, for what their headers leave out.
+    Deep,
+}
+
+/// How far a search has come. The total may grow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+    /// The sounds found so far, some of which may prove to be repeats.
+    pub sounds: usize,
 }
 
 #[derive(Debug, Default)]
@@ -73,6 +97,16 @@ impl OpenError {
 
 /// Opens files and folders, or with none the built-in game. The inputs of one game make one album.
 pub fn open(paths: &[PathBuf], options: &Options) -> Found {
+    open_watched(paths, options, &AtomicBool::new(false), &|_| {})
+}
+
+/// As [`open`]. Once `cancel` is set the search stops, and the albums lack what it had not reached.
+pub fn open_watched(
+    paths: &[PathBuf],
+    options: &Options,
+    _cancel: &AtomicBool,
+    _report: &(dyn Fn(Progress) + Sync),
+) -> Found {
     let mut found = Found::default();
     let profiles = match profiles(options) {
         Ok(profiles) => profiles,

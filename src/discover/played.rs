@@ -168,6 +168,7 @@ fn bind(input: &Input, mut tunes: Vec<Tune>) -> Album {
         files: vec![input.file.clone()],
         tunes,
         first: 0,
+        profile: None,
     }
 }
 

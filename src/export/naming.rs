@@ -141,6 +141,7 @@ mod tests {
             files: vec!["music/Rip.sid".into()],
             tunes: Vec::new(),
             first: 0,
+            profile: None,
         }
     }
 

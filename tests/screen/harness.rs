@@ -50,6 +50,7 @@ pub fn game() -> Album {
         files: Vec::new(),
         tunes,
         first: 0,
+        profile: None,
     }
 }
 

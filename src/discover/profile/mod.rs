@@ -7,6 +7,7 @@ mod part;
 mod step;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
@@ -70,6 +71,9 @@ pub struct Profile {
     pub parts: Vec<PartProfile>,
     /// Where the game is a BASIC program.
     pub listing: Option<Listing>,
+    /// What it was read from.
+    #[serde(skip)]
+    pub text: Arc<str>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -108,6 +112,7 @@ impl Profile {
             return Err(ProfileError::Format(format));
         }
         let mut profile: Self = toml::from_str(text).map_err(syntax)?;
+        profile.text = text.into();
         if profile.parts.is_empty() && profile.listing.is_none() {
             return Err(ProfileError::Empty);
         }

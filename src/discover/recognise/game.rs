@@ -86,6 +86,7 @@ impl<'a> Game<'a> {
                 files,
                 tunes,
                 first: 0,
+                profile: Some(self.profile.text.clone()),
             },
         ))
     }
