@@ -1,6 +1,7 @@
 //! Finds unknown music drivers in an image of memory, and every tune that they hold.
 
 mod driver;
+pub mod family;
 mod image;
 mod progress;
 mod search;
