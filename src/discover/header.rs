@@ -105,6 +105,11 @@ pub fn load(file: &SidFile) -> Step {
     }
 }
 
+/// `subtune` counts from 0.
+pub fn subtune_recipe(file: &SidFile, subtune: u8) -> Recipe {
+    recipe(file, &Arc::from([load(file)]), subtune)
+}
+
 fn recipe(file: &SidFile, loading: &Arc<[Step]>, subtune: u8) -> Recipe {
     let driven = |environment| {
         let drive = Drive::Sid(SidDrive {

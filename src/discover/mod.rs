@@ -21,7 +21,7 @@ use crate::keys::Script;
 use crate::recipe::Step;
 use crate::roms::Roms;
 use crate::text::printable;
-pub use header::default_subtune;
+pub use header::{default_subtune, subtune_recipe};
 pub use input::{Cause, DEMO, LARGEST_FILE, walk};
 use input::{Content, Input};
 use profile::Profile;

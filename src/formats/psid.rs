@@ -1,5 +1,7 @@
 //! PSID and RSID files, versions 1 to 4, as HVSC's `SID_file_format.txt` defines them.
 
+pub mod write;
+
 use std::sync::Arc;
 
 use super::hvsc::songlengths::Fingerprint;

@@ -14,6 +14,7 @@ mod sid_file;
 mod snapshot;
 mod sound;
 mod trial;
+mod usage;
 
 mod kernal {
     include!(concat!(env!("OUT_DIR"), "/kernal.rs"));
@@ -29,6 +30,7 @@ pub use firmware::{BasicError, Message, Statement};
 pub use performance::Performance;
 pub use sid_file::bank_for;
 pub use trial::{memories_once_unpacked, memory_after, starts_to_play};
+pub use usage::{Usage, Use};
 
 use crate::album::{Hardware, SidChip};
 use crate::chips::cpu::{Bus, Cpu, Flags, Next};
@@ -60,6 +62,8 @@ pub struct Machine {
     clock: Clock,
     /// What a fault's time is counted from.
     origin: Cycle,
+    /// Kept only while a tune is being ripped.
+    usage: Option<Box<Usage>>,
 }
 
 impl Machine {
@@ -87,6 +91,7 @@ impl Machine {
             standard,
             clock: computer.clock(standard),
             origin: Cycle(0),
+            usage: None,
         };
         let is_pal = machine.entry(kernal::IS_PAL);
         machine
@@ -133,6 +138,9 @@ impl Machine {
 
     /// Writes as the processor would, in one cycle.
     pub fn poke(&mut self, address: u16, value: u8) {
+        if let Some(usage) = &mut self.usage {
+            usage.note_write(&self.board, address, value);
+        }
         self.board.write(address, value);
     }
 
@@ -188,6 +196,9 @@ impl Machine {
 
     /// Also ends at a JAM, which is how the firmware calls the host.
     fn execute(&mut self, until: Cycle, breakpoint: Option<u16>) -> Stop {
+        if self.usage.is_some() {
+            return self.execute_watched(until.0, breakpoint);
+        }
         let breakpoint = breakpoint.map_or(u32::MAX, u32::from);
         let board = &mut self.board;
         // The caller may have changed anything since the last run.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::calls::Call;
 use super::sid_file::SidDriver;
-use super::{Fault, Machine, Stop};
+use super::{Fault, Machine, Stop, Usage};
 use crate::album::{Hardware, Rendition, Tune};
 use crate::log::{Log, TickStart, Write};
 use crate::recipe::{Drive, Rate, Registers, Step};
@@ -50,8 +50,24 @@ pub struct Performance {
 impl Performance {
     /// Boots a machine and prepares the tune. The writes that takes are logged as tick 0.
     pub fn start(tune: &Tune, standard: Standard, log: &mut Log) -> Result<Self, Fault> {
-        let recipe = &tune.recipe;
+        Self::start_on(Machine::switch_on(standard, &tune.hardware)?, tune, log)
+    }
+
+    /// Starts a tune whose use of memory is watched from here on. Also gives what preparing it used.
+    pub fn start_watched(
+        tune: &Tune,
+        standard: Standard,
+        log: &mut Log,
+    ) -> Result<(Self, Usage), Fault> {
         let mut machine = Machine::switch_on(standard, &tune.hardware)?;
+        machine.usage = Some(Box::default());
+        let mut performance = Self::start_on(machine, tune, log)?;
+        let preparing = performance.machine.usage.replace(Box::default());
+        Ok((performance, *preparing.unwrap_or_default()))
+    }
+
+    fn start_on(mut machine: Machine, tune: &Tune, log: &mut Log) -> Result<Self, Fault> {
+        let recipe = &tune.recipe;
         machine.fit_roms(&recipe.roms)?;
         if let Drive::Sid(sid) = recipe.drive {
             SidDriver::new(sid).furnish(&mut machine);

@@ -14,7 +14,9 @@ type Shape = [u16];
 const ANY: u16 = 0x100;
 
 /// Four times the tune's number indexes the tune table, where a negative entry spares a voice.
-const START: &Shape = &[0x0A, 0x0A, 0xAA, 0xCA, 0xCA, 0xA0, 4, 0x8A, 0x48, 0xBD, ANY, ANY, 0x30];
+const START: &Shape = &[
+    0x0A, 0x0A, 0xAA, 0xCA, 0xCA, 0xA0, 4, 0x8A, 0x48, 0xBD, ANY, ANY, 0x30,
+];
 /// Twice that entry indexes the track table.
 const TRACK: &Shape = &[0x0A, 0xAA, 0xBD, ANY, ANY, 0x99];
 /// A return, then a count of eight octaves, and the first look at the top one.
@@ -28,7 +30,9 @@ const DISPATCH: &Shape = &[0xE9, 0xC0, 0x0A, 0xA8, 0xB9, ANY, ANY];
 
 /// The instructions that may save registers before start's first shift, longest first.
 const SAVINGS: [&Shape; 6] = [
-    &[0x48, 0x8A, 0x48, 0x98, 0x48, 0xBA, 0xBD, 0x03, 0x01, 0x08, 0x78],
+    &[
+        0x48, 0x8A, 0x48, 0x98, 0x48, 0xBA, 0xBD, 0x03, 0x01, 0x08, 0x78,
+    ],
     &[0x48, 0x8A, 0x48, 0x98, 0x48, 0xBA, 0xBD, 0x03, 0x01],
     &[0x08, 0x78, 0x85, ANY],
     &[0x08, 0x78],
@@ -84,7 +88,9 @@ struct Copy {
 impl Copy {
     fn around(image: &Image, anchor: usize) -> Option<Self> {
         let ram = &image.ram[..];
-        let next = |from: usize, reach: usize, shape| (from..from + reach).find(|&at| fits(ram, at, shape));
+        let next = |from: usize, reach: usize, shape| {
+            (from..from + reach).find(|&at| fits(ram, at, shape))
+        };
         let start = SAVINGS.iter().find_map(|saving| {
             (anchor.checked_sub(saving.len())).filter(|&at| fits(ram, at, saving))
         })?;
@@ -93,7 +99,8 @@ impl Copy {
         let init = next(anchor, ROUTINE, INIT)? + 1;
         let top_octave = word(ram, init + 7)?;
         let offsets = word(ram, next(init, ROUTINE, OCTAVE)? + 2)?;
-        let play = (init..init + ROUTINE).find(|&at| PLAYS.iter().any(|shape| fits(ram, at, shape)))? + 1;
+        let play =
+            (init..init + ROUTINE).find(|&at| PLAYS.iter().any(|shape| fits(ram, at, shape)))? + 1;
         let commands = word(ram, next(play, HOME, DISPATCH)? + 5)?;
 
         let is_at_home = top_octave.abs_diff(anchor) < HOME
@@ -111,29 +118,56 @@ impl Copy {
 
     fn driver(&self, image: &Image) -> Driver {
         let poke = |address, value| Step::Poke { address, value };
-        let init = Step::Call { address: self.init, registers: Registers::default() };
+        let init = Step::Call {
+            address: self.init,
+            registers: Registers::default(),
+        };
         // Init leaves the volume at 0, and some effects never set it.
-        let prepare = vec![poke(0x01, 0x35), poke(self.last_offset, 0), init, poke(0xD418, 15)];
-        let start = Start::Call { address: self.start, register: Register::A };
+        let prepare = vec![
+            poke(0x01, 0x35),
+            poke(self.last_offset, 0),
+            init,
+            poke(0xD418, 15),
+        ];
+        let start = Start::Call {
+            address: self.start,
+            register: Register::A,
+        };
         let rate = Rate::PerFrame(1);
-        let memory = Step::Load { address: 0, bytes: image.ram[..].into() };
+        let memory = Step::Load {
+            address: 0,
+            bytes: image.ram[..].into(),
+        };
         let mut recipe = Recipe {
             prepare: [memory].into_iter().chain(prepare.clone()).collect(),
             start: Vec::new(),
-            drive: Drive::Play { address: self.play, rate, takes_nmi: false },
+            drive: Drive::Play {
+                address: self.play,
+                rate,
+                takes_nmi: false,
+            },
             roms: Default::default(),
         };
         let find = |number| {
             recipe.start = vec![start.step(number)];
             let kind = kind_of(&audition(recipe.clone(), image)?)?;
-            Some(Find { number, kind, start, argument: number, rate })
+            Some(Find {
+                number,
+                kind,
+                start,
+                argument: number,
+                rate,
+            })
         };
         Driver {
             tunes: (1..=self.count).filter_map(find).collect(),
             prepare,
             play: self.play,
             code: self.start..=self.play,
-            how: format!("World Games' driver, known by its shape; its table has {} entries", self.count),
+            how: format!(
+                "World Games' driver, known by its shape; its table has {} entries",
+                self.count
+            ),
         }
     }
 }
@@ -177,5 +211,9 @@ fn kind_of(log: &Log) -> Option<Kind> {
         }
     }
     let melodic = pitches.iter().filter(|voice| voice.len() >= FEWEST_PITCHES);
-    is_audible.then_some(if melodic.count() >= 2 { Kind::Music } else { Kind::Effect })
+    is_audible.then_some(if melodic.count() >= 2 {
+        Kind::Music
+    } else {
+        Kind::Effect
+    })
 }

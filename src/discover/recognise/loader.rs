@@ -71,14 +71,15 @@ impl<'a> Loader<'a> {
     }
 }
 
-/// Tells from the header alone, so that the tunes of other games cost a profile nothing.
+/// Tells without running it, so that the tunes of other games cost a profile nothing.
 fn may_be_rip(profile: &Profile, file: &SidFile) -> bool {
     let bare_title = || {
         profile
             .title
             .trim_end_matches(|last: char| !last.is_alphanumeric())
     };
-    profile.rip_inits.is_empty()
+    (profile.rip_inits.is_empty()
         || profile.rip_inits.contains(&file.init)
-        || file.title.contains(bare_title())
+        || file.title.contains(bare_title()))
+        && !file.is_written_by_sidetrack()
 }
