@@ -22,7 +22,13 @@ pub struct Album {
     pub first: usize,
     /// The text of a profile that gives this album again, with the same ids.
     pub profile: Option<Arc<str>>,
+    /// `None` if it comes from `--profile`, which no saved profile overrules.
+    pub key: Option<GameKey>,
 }
+
+/// Ends the file name of a game's saved profile.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct GameKey(pub String);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tune {

@@ -48,15 +48,20 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let Listening { tunes, mix, .. } = &arguments.listening;
-    let browsing = tui::Browsing {
-        options: tunes.discovery(),
-        folder: tunes.folder_to_browse(),
-    };
-    let found = match browsing.folder {
-        Some(_) => Found::default(),
-        None => tunes.open_quietly()?,
+    let (options, folder) = (tunes.discovery(), tunes.folder_to_browse());
+    let quest = (tunes.inputs_to_list().filter(|_| folder.is_none()))
+        .and_then(|inputs| tui::Quest::for_inputs(inputs, &options));
+    let found = if folder.is_some() || quest.is_some() {
+        Found::default()
+    } else {
+        tunes.open_quietly()?
     };
     let first = tunes.first_named(&found)?;
+    let browsing = tui::Browsing {
+        options,
+        folder,
+        quest,
+    };
     let exports = Settings {
         destination: Destination::Folder(arguments.output.clone()),
         ..arguments.writing.settings(tunes, mix)

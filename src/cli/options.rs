@@ -65,6 +65,7 @@ impl Tunes {
             machine: self.machine,
             roms: self.roms.clone().unwrap_or_default(),
             profile: self.profile.clone(),
+            saved: discover::saved::folder(),
             hvsc: self.hvsc.clone(),
             hvsc_base: (env::var_os("HVSC_BASE").filter(|base| !base.is_empty()))
                 .map(PathBuf::from),
@@ -78,6 +79,11 @@ impl Tunes {
             [folder] if folder.is_dir() && self.tune.is_empty() => Some(folder.clone()),
             _ => None,
         }
+    }
+
+    /// The inputs, unless a tune is asked for, which takes the whole list to find.
+    pub fn inputs_to_list(&self) -> Option<&[PathBuf]> {
+        self.tune.is_empty().then_some(&self.inputs)
     }
 
     /// Every file that the user named for reading.

@@ -173,6 +173,7 @@ mod tests {
             tunes: (1..).zip(rows).map(tune).collect(),
             first: 0,
             profile: None,
+            key: None,
         }
     }
 

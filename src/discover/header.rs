@@ -56,6 +56,7 @@ pub fn album(input: &Input, file: &SidFile) -> Album {
         tunes,
         first: usize::from(file.first_subtune) - 1,
         profile: None,
+        key: Some(input.key.clone()),
     }
 }
 
@@ -71,6 +72,7 @@ pub fn default_subtune(path: &Path) -> Result<(Flavour, Tune), Cause> {
         file: path.to_owned(),
         content: Content::Sid(file.clone()),
         record: Default::default(),
+        key: super::saved::key_of_bytes(&bytes),
     };
     let mut album = album(&input, &file);
     Ok((file.flavour, album.tunes.swap_remove(album.first)))

@@ -10,6 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::hvsc::Record;
 use super::profile::ProfileError;
 use super::{Found, OpenError};
+use crate::album::GameKey;
 pub use crate::formats::Content;
 use crate::formats::archive::{self, Allowance, Archive, ArchiveError};
 use crate::formats::placing::{self, Machine, Misplaced};
@@ -32,6 +33,7 @@ pub struct Input {
     pub file: PathBuf,
     pub content: Content,
     pub record: Record,
+    pub key: GameKey,
 }
 
 /// Why a file cannot be used.
@@ -162,6 +164,7 @@ impl Haul {
             file: file.to_owned(),
             content,
             record: Record::default(),
+            key: super::saved::key_of_bytes(bytes),
         };
         Ok(Self {
             inputs: vec![input],

@@ -8,7 +8,9 @@ mod launch;
 mod played;
 pub mod profile;
 mod recognise;
+pub mod saved;
 mod sounds;
+mod survey;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -26,6 +28,8 @@ pub use input::{Cause, DEMO, LARGEST_FILE, walk};
 use input::{Content, Input};
 use profile::Profile;
 use recognise::Game;
+use saved::Saved;
+pub use survey::files_with_programs;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -35,6 +39,8 @@ pub struct Options {
     pub all: bool,
     /// A user's profile, which is tried before the built-in ones.
     pub profile: Option<PathBuf>,
+    /// The folder of saved profiles, which come between that and the built-in ones.
+    pub saved: Option<PathBuf>,
     /// HVSC's root, as the user named it.
     pub hvsc: Option<PathBuf>,
     /// HVSC's root, as the environment names it. With neither, it is looked for above each file.
@@ -108,7 +114,7 @@ pub fn open_watched(
     _report: &(dyn Fn(Progress) + Sync),
 ) -> Found {
     let mut found = Found::default();
-    let profiles = match profiles(options) {
+    let mut profiles = match profiles(options) {
         Ok(profiles) => profiles,
         Err(error) => {
             return Found {
@@ -118,6 +124,7 @@ pub fn open_watched(
         }
     };
     let mut inputs = input::read_all(paths, options.machine, &mut found);
+    let saved = Saved::join(&mut profiles, &inputs, options);
     hvsc::consult(&mut inputs, options, &mut found);
     let matches: Vec<_> = inputs
         .par_iter()
@@ -141,6 +148,7 @@ pub fn open_watched(
     let mut albums = unprofiled_albums(&unknown, &profiles, options, &mut found);
     if let (Some(path), Some(game)) = (&options.profile, games.first())
         && game.is_empty()
+        && !saved::has_only_names(&profiles[0])
         && !albums
             .iter()
             .any(|(_, album)| is_named_by(&profiles[0], album))
@@ -159,6 +167,7 @@ pub fn open_watched(
     albums.append(&mut beside_games);
     albums.sort_by_key(|(place, _)| *place);
     found.albums = albums.into_iter().map(|(_, album)| album).collect();
+    saved.apply(&profiles, &mut found);
     for tune in found.albums.iter_mut().flat_map(|album| &mut album.tunes) {
         // Only our own BASIC can be sent to a line.
         if !(tune.recipe.start.iter()).any(|step| matches!(step, Step::Lines(_))) {
@@ -183,7 +192,9 @@ fn profiles(options: &Options) -> Result<Vec<Profile>, OpenError> {
             .map_err(|error| OpenError::new(path, error))
     });
     let built_in = profile::BUILT_IN.iter().map(|(name, text)| {
-        Profile::parse(text).map_err(|error| OpenError::new(Path::new(name), error))
+        let key = Some(saved::key_of_built_in(name));
+        (Profile::parse(text).map(|profile| Profile { key, ..profile }))
+            .map_err(|error| OpenError::new(Path::new(name), error))
     });
     users.chain(built_in).collect()
 }

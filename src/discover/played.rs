@@ -169,6 +169,7 @@ fn bind(input: &Input, mut tunes: Vec<Tune>) -> Album {
         tunes,
         first: 0,
         profile: None,
+        key: Some(input.key.clone()),
     }
 }
 

@@ -142,6 +142,7 @@ mod tests {
             tunes: Vec::new(),
             first: 0,
             profile: None,
+            key: None,
         }
     }
 

@@ -1,8 +1,14 @@
 //! Everything that the screen shows.
 
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use ratatui::layout::Size;
 
 use super::browser::Browser;
+use super::editor::Editor;
 use super::filter::Filter;
 use super::layout::Columns;
 use super::library::Library;
@@ -11,7 +17,7 @@ use super::trace::Trace;
 use super::{Theme, TuneKey};
 use crate::album::{Rendition, SidModel};
 use crate::analysis::Span;
-use crate::discover::Found;
+use crate::discover::{Found, Progress};
 use crate::player::{DeviceError, Moment, Preferences, Take, Volume};
 use crate::time::Standard;
 
@@ -35,6 +41,11 @@ pub struct App {
     /// Warnings and errors, the latest first.
     pub(super) problems: Vec<String>,
     pub(super) exports: Exports,
+    pub(super) searching: Option<Searching>,
+    /// For a list that a search has left empty.
+    pub(super) why_empty: Option<String>,
+    /// The tune that is being renamed.
+    pub(super) naming: Option<(TuneKey, Editor)>,
     pub(super) popup: Option<Popup>,
     pub(super) theme: Theme,
     pub(super) size: Size,
@@ -101,6 +112,24 @@ pub struct Exports {
     pub progress: f64,
 }
 
+/// A search that is running. Dropping it cancels it.
+pub struct Searching {
+    /// The file that is being searched, and those to come.
+    pub waiting: VecDeque<PathBuf>,
+    pub progress: Progress,
+    /// In the files that are done.
+    pub finds: usize,
+    /// Whether the first tune plays as soon as there is one.
+    pub plays_first: bool,
+    pub cancel: Arc<AtomicBool>,
+}
+
+impl Drop for Searching {
+    fn drop(&mut self) {
+        self.cancel.store(true, Ordering::Relaxed);
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Popup {
     Help,
@@ -140,6 +169,9 @@ impl App {
             },
             problems,
             exports: Exports::default(),
+            searching: None,
+            why_empty: None,
+            naming: None,
             popup: None,
             theme,
             size,
@@ -161,7 +193,15 @@ impl App {
     }
 
     pub(super) fn has_message(&self) -> bool {
-        self.filter.typing || self.exports.pending > 0 || self.notice.is_some()
+        let is_typing = self.filter.typing || self.naming.is_some();
+        let is_working = self.exports.pending > 0 || self.searching.is_some();
+        is_typing || is_working || self.notice.is_some() || self.file_to_deepen().is_some()
+    }
+
+    /// The cursor's `.sid` file, if a search might add to its header.
+    pub(super) fn file_to_deepen(&self) -> Option<&PathBuf> {
+        let key = self.list.selected().filter(|_| !self.browser.visible)?;
+        self.library.unsearched_file(key)
     }
 
     pub(super) fn has_notes(&self) -> bool {
@@ -173,6 +213,14 @@ impl App {
         self.problems.retain(|known| *known != problem);
         self.problems.insert(0, problem.clone());
         self.notice = Some(Notice::Trouble(problem));
+    }
+
+    /// Errors come before warnings.
+    pub(super) fn report_all(&mut self, found: &Found) {
+        let errors = found.errors.iter().map(ToString::to_string);
+        for problem in errors.chain(found.warnings.iter().cloned()).rev() {
+            self.report(problem);
+        }
     }
 
     /// The tune that the switches describe: the one that is sounding, or else the cursor's.

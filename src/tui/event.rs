@@ -6,10 +6,12 @@ use std::sync::Arc;
 use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::Size;
 
-use super::{Report, Task, TuneKey};
+use super::{Finding, Quest, Report, Task, TuneKey};
 use crate::album::{Album, Rendition};
 use crate::analysis::Ending;
 use crate::analysis::score::Beat;
+use crate::discover::Options;
+use crate::discover::saved::{self, RenameError};
 use crate::export::Format;
 use crate::machine::Fault;
 use crate::player;
@@ -27,6 +29,9 @@ pub enum Event {
     ExportProgress(f64),
     Exported(ExportReport),
     Browsed(Report),
+    Found(Finding),
+    /// With where it was saved.
+    Renamed(Renaming, Result<PathBuf, RenameError>),
     /// A signal came, or the terminal went away.
     Terminated,
 }
@@ -39,6 +44,8 @@ pub enum Effect {
     Count((Measurement, Ending)),
     Export(ExportOrder),
     Browse(Task),
+    Search(Quest),
+    Rename(Renaming),
     Quit,
 }
 
@@ -48,6 +55,21 @@ pub struct Measurement {
     pub standard: Standard,
     /// The albums before this index were closed by now, and need no more measuring.
     pub closed: usize,
+}
+
+pub struct Renaming {
+    pub album: Arc<Album>,
+    /// An index into its tunes.
+    pub tune: usize,
+    pub name: String,
+}
+
+impl Renaming {
+    pub fn perform(self, options: &Options) -> Event {
+        let tune = &self.album.tunes[self.tune];
+        let outcome = saved::rename(&self.album, tune, &self.name, options);
+        Event::Renamed(self, outcome)
+    }
 }
 
 pub struct ExportOrder {

@@ -30,6 +30,8 @@ pub enum Action {
     NextPane,
     NextView,
     Browse,
+    Deepen,
+    Rename,
     Problems,
     Help,
     Close,
@@ -99,9 +101,11 @@ pub const BINDINGS: &[Binding] = {
         bind("m", "export it as MIDI", &[(Char('m'), ExportMidi)]),
         bind("e", "export its whole album", &[(Char('e'), ExportAlbum)]),
         bind("o", "open a file", &[(Char('o'), Browse)]).hinted("open"),
+        bind("s", "search a .sid for more", &[(Char('s'), Deepen)]),
+        bind("n", "rename the selected tune", &[(Char('n'), Rename)]),
         bind("!", "warnings and errors", &[(Char('!'), Problems)]),
         bind("?", "help", &[(Char('?'), Help)]).hinted("help"),
-        bind("Esc", "close; clear the filter", &[(Esc, Close)]),
+        bind("Esc", "close, clear or cancel", &[(Esc, Close)]),
         bind("q", "quit", &[(Char('q'), Quit)]).hinted("quit"),
     ]
 };

@@ -1,10 +1,11 @@
 //! The open albums, and what has been measured of their tunes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Measurement;
-use crate::album::{Album, Tune};
+use super::{Measurement, Renaming};
+use crate::album::{Album, GameKey, Source, Tune};
 use crate::analysis::Ending;
 use crate::analysis::score::Beat;
 use crate::machine::Fault;
@@ -27,6 +28,9 @@ pub struct Library {
     beats: HashMap<(TuneKey, Standard), Option<Beat>>,
     /// The latest beat that was asked for. Earlier ones may have been passed over.
     asked: Option<(TuneKey, Standard)>,
+    searched: HashSet<PathBuf>,
+    /// By game and id: the names saved since a search that is running may have read them.
+    renamed: HashMap<(Option<GameKey>, String), String>,
 }
 
 impl Library {
@@ -37,10 +41,85 @@ impl Library {
     }
 
     pub fn replace(&mut self, albums: Vec<Album>) {
+        self.searched.clear();
+        self.renamed.clear();
+        self.show(albums.into_iter().map(Arc::new).collect());
+    }
+
+    fn show(&mut self, albums: Vec<Arc<Album>>) {
         let mut notes = (albums.iter().flat_map(|album| &album.tunes)).map(|tune| &tune.documented);
         self.has_notes = notes.any(|notes| !notes.covers.is_empty() || !notes.comments.is_empty());
         self.closed = self.albums.len();
-        self.albums.extend(albums.into_iter().map(Arc::new));
+        self.albums.extend(albums);
+    }
+
+    /// Puts what a search found in a file in place of what was known of it. Every open tune gets
+    /// a new key, so that work under way is never taken for another tune's. Returns old to new.
+    pub fn revise(&mut self, file: &Path, found: Vec<Album>) -> HashMap<TuneKey, TuneKey> {
+        let is_its = |album: &Arc<Album>| album.files.iter().all(|it| it == file);
+        let mut albums = self.albums().to_vec();
+        let place = albums.iter().position(is_its).unwrap_or(albums.len());
+        albums.retain(|album| !is_its(album));
+        let is_shared = |album: &Album| {
+            (albums.iter()).any(|it| it.key == album.key && it.files.iter().any(|it| it == file))
+        };
+        let found = found.into_iter().filter(|album| !is_shared(album));
+        let found: Vec<_> = found.map(|album| self.with_new_names(album)).collect();
+        albums.splice(place..place, found);
+
+        let old: Vec<_> = self.keys().collect();
+        self.show(albums);
+        self.searched.insert(file.to_owned());
+        let identity = |key| {
+            (
+                &self.album(key).files,
+                &self.album(key).key,
+                &self.tune(key).id,
+            )
+        };
+        let new: HashMap<_, _> = self.keys().map(|key| (identity(key), key)).collect();
+        let moves: HashMap<_, _> = (old.into_iter())
+            .filter_map(|key| Some((key, *new.get(&identity(key))?)))
+            .filter(|&(old, new)| {
+                Arc::ptr_eq(self.album(old), self.album(new))
+                    || self.tune(old).recipe == self.tune(new).recipe
+            })
+            .collect();
+        move_keys(&mut self.endings, &moves);
+        move_keys(&mut self.beats, &moves);
+        moves
+    }
+
+    fn with_new_names(&self, mut album: Album) -> Arc<Album> {
+        for tune in &mut album.tunes {
+            if let Some(name) = self.renamed.get(&(album.key.clone(), tune.id.clone())) {
+                tune.name.clone_from(name);
+            }
+        }
+        Arc::new(album)
+    }
+
+    pub fn rename(&mut self, Renaming { album, tune, name }: Renaming) {
+        let id = album.tunes[tune].id.clone();
+        self.renamed.insert((album.key.clone(), id), name);
+        for index in 0..self.albums.len() {
+            if self.albums[index].key == album.key {
+                self.albums[index] = self.with_new_names(Album::clone(&self.albums[index]));
+            }
+        }
+    }
+
+    /// Whether the file holds some of a game whose other parts are in other files.
+    pub fn is_one_of_several(&self, file: &Path) -> bool {
+        (self.albums().iter().map(|album| &album.files))
+            .any(|files| files.iter().any(|it| it == file) && files.iter().any(|it| it != file))
+    }
+
+    /// The tune's file, if nothing but a header describes it.
+    pub fn unsearched_file(&self, key: TuneKey) -> Option<&PathBuf> {
+        let album = self.album(key);
+        let is_bare = album.tunes.iter().all(|tune| tune.source == Source::Header);
+        (album.files.first()).filter(|file| is_bare && !self.searched.contains(*file))
     }
 
     pub fn has_notes(&self) -> bool {
@@ -114,4 +193,9 @@ impl Library {
             closed: self.closed,
         }
     }
+}
+
+fn move_keys<T>(facts: &mut HashMap<(TuneKey, Standard), T>, moves: &HashMap<TuneKey, TuneKey>) {
+    let moved = |((key, standard), fact)| ((*moves.get(&key).unwrap_or(&key), standard), fact);
+    *facts = facts.drain().map(moved).collect();
 }

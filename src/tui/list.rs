@@ -87,6 +87,16 @@ impl TuneList {
         self.cursor = self.index_from(key).min(self.last());
     }
 
+    /// The cursor, and how far the list has scrolled.
+    pub fn place(&self) -> (usize, usize) {
+        (self.cursor, self.top)
+    }
+
+    pub fn restore(&mut self, (cursor, top): (usize, usize)) {
+        self.cursor = cursor.min(self.last());
+        self.top = top.min(self.rows.len());
+    }
+
     pub fn click(&mut self, key: TuneKey) {
         self.select(key);
         self.clicked = Some(self.cursor);

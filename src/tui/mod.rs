@@ -6,8 +6,10 @@
 mod app;
 mod browser;
 mod chip;
+mod editor;
 mod event;
 mod filter;
+mod finding;
 mod keys;
 mod layout;
 mod library;
@@ -22,9 +24,10 @@ mod workers;
 
 pub use app::App;
 pub use browser::{Browsing, Report, Task};
-pub use event::{Effect, Event, ExportOrder, ExportReport, Measurement};
+pub use event::{Effect, Event, ExportOrder, ExportReport, Measurement, Renaming};
+pub use finding::{Finding, Quest};
 pub use library::TuneKey;
 pub use panes::draw;
 pub use runtime::run;
 pub use theme::Theme;
-pub use update::{start, update};
+pub use update::{search, start, update};

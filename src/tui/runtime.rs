@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::browser::{self, Browsing, Reader};
 use super::terminal::Screen;
-use super::workers::{Exporter, start_counter, start_measurer};
-use super::{App, Effect, Event, Measurement, Theme, TuneKey, draw, start, update};
+use super::workers::{Exporter, start_counter, start_measurer, start_search};
+use super::{App, Effect, Event, Measurement, Theme, TuneKey, draw, search, start, update};
 use crate::analysis::Ending;
 use crate::discover::Found;
 use crate::export;
@@ -49,24 +49,33 @@ pub fn run(
     if browsing.folder.is_some() {
         effects.extend(browser::show(&mut app, browsing.folder));
     }
-    let mut flow = services.perform(effects);
+    if let Some(quest) = browsing.quest {
+        effects.extend(search(&mut app, quest));
+    }
+    let mut flow = services.perform(effects)?;
     while flow.is_continue() {
         screen.0.draw(|frame| draw(&app, frame))?;
-        flow = handle_events(&mut app, &events, &services);
+        flow = handle_events(&mut app, &events, &services)?;
     }
     Ok(())
 }
 
 /// Sleeps until something happens, and returns when the next drawing is due.
-fn handle_events(app: &mut App, events: &Receiver<Event>, services: &Services) -> ControlFlow<()> {
+fn handle_events(
+    app: &mut App,
+    events: &Receiver<Event>,
+    services: &Services,
+) -> Result<ControlFlow<()>> {
     let due = Instant::now() + FRAME;
     let mut next = events.recv().ok();
     while let Some(event) = next {
-        services.perform(update(app, event))?;
+        if services.perform(update(app, event))?.is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
         let wait = due.checked_duration_since(Instant::now());
         next = wait.and_then(|wait| events.recv_timeout(wait).ok());
     }
-    ControlFlow::Continue(())
+    Ok(ControlFlow::Continue(()))
 }
 
 struct Services {
@@ -91,7 +100,8 @@ impl Services {
         })
     }
 
-    fn perform(&self, effects: Vec<Effect>) -> ControlFlow<()> {
+    fn perform(&self, effects: Vec<Effect>) -> Result<ControlFlow<()>> {
+        let Reader { options, events } = &self.reader;
         for effect in effects {
             match effect {
                 Effect::Player(command) => self.player.send(command),
@@ -99,9 +109,12 @@ impl Services {
                 Effect::Count(order) => drop(self.counter.send(order)),
                 Effect::Export(order) => self.exporter.order(order),
                 Effect::Browse(task) => self.reader.order(task),
-                Effect::Quit => return ControlFlow::Break(()),
+                Effect::Search(quest) => start_search(quest, options.clone(), events.clone())?,
+                // Done here, so that quitting cannot overtake it.
+                Effect::Rename(renaming) => drop(events.send(renaming.perform(options))),
+                Effect::Quit => return Ok(ControlFlow::Break(())),
             }
         }
-        ControlFlow::Continue(())
+        Ok(ControlFlow::Continue(()))
     }
 }

@@ -7,10 +7,12 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
 use anyhow::Result;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Event, ExportOrder, ExportReport, Measurement};
+use super::{Event, ExportOrder, ExportReport, Measurement, Quest};
 use crate::analysis::Ending;
 use crate::analysis::score::Beat;
+use crate::discover::Options;
 use crate::{analysis, export};
 
 /// The thread ends after the sender is dropped. It writes nothing, so nobody waits for it.
@@ -39,7 +41,8 @@ fn measure(batches: &Receiver<Vec<Measurement>>, events: &Sender<Event>) -> Opti
             continue;
         };
         first_open = closed.max(first_open);
-        if key.album >= first_open && done.insert((key, standard)) {
+        // A tune can play on after its album has closed, and is then asked for again.
+        if (key.album >= first_open || closed == first_open) && done.insert((key, standard)) {
             let ending = analysis::measure(&album.tunes[key.tune], standard);
             events.send(Event::Measured(key, standard, ending)).ok()?;
         }
@@ -67,6 +70,25 @@ pub fn start_counter(events: Sender<Event>) -> Result<Sender<(Measurement, Endin
     Ok(sender)
 }
 
+/// One core is left for the sound.
+fn pool() -> Result<ThreadPool> {
+    let threads = thread::available_parallelism().map_or(1, |cores| cores.get() - 1);
+    Ok(ThreadPoolBuilder::new()
+        .num_threads(threads.max(1))
+        .build()?)
+}
+
+/// It has threads of its own, so that it holds up neither the browser nor a later search. They
+/// write nothing, so nobody waits for them.
+pub fn start_search(quest: Quest, options: Options, events: Sender<Event>) -> Result<()> {
+    let report = move |finding| drop(events.send(Event::Found(finding)));
+    let pool = pool()?;
+    thread::Builder::new()
+        .name("search".into())
+        .spawn(move || pool.install(|| quest.perform(&options, report)))?;
+    Ok(())
+}
+
 /// Runs orders one after another. Dropping it cancels them, and waits for the tidying up.
 pub struct Exporter {
     worker: Option<(Sender<ExportOrder>, JoinHandle<()>)>,
@@ -75,11 +97,7 @@ pub struct Exporter {
 
 impl Exporter {
     pub fn start(settings: export::Settings, events: Sender<Event>) -> Result<Self> {
-        // One core is left for the sound.
-        let threads = thread::available_parallelism().map_or(1, |cores| cores.get() - 1);
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads.max(1))
-            .build()?;
+        let pool = pool()?;
         let (sender, orders) = mpsc::channel();
         let cancel = Arc::new(AtomicBool::new(false));
         let cancelled = Arc::clone(&cancel);

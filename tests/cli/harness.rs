@@ -85,6 +85,7 @@ impl Scratch {
         command.args(arguments.split_whitespace());
         command.current_dir(self.0.path()).stdin(Stdio::null());
         command.env_remove("HVSC_BASE");
+        command.env("XDG_DATA_HOME", self.path("data"));
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -35,6 +35,7 @@ impl Terminal {
         let modes_at_start = format!("{:?}", pair.master.get_termios().unwrap());
         command.cwd(scratch.path(""));
         command.env_remove("HVSC_BASE");
+        command.env("XDG_DATA_HOME", scratch.path("data"));
         command.env("TERM", "xterm-256color");
         command.env("ALSA_CONFIG_PATH", alsa_config(scratch, ""));
         let mut reader = pair.master.try_clone_reader().unwrap();

@@ -41,6 +41,7 @@ fn long_export(scratch: &Scratch, extension: &str) -> Child {
 fn run_under(setting: &str, scratch: &Scratch, arguments: &str, status: i32) -> Run {
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!("{setting}; exec \"$0\" {arguments}"), BINARY]);
+    shell.env("XDG_DATA_HOME", scratch.path("data"));
     Run::of(
         shell.current_dir(scratch.path("")).output().unwrap(),
         status,
@@ -174,6 +175,7 @@ fn a_read_only_folder_is_named_with_the_cause() {
         command
             .args(arguments.split(' '))
             .current_dir(scratch.path(""))
+            .env("XDG_DATA_HOME", scratch.path("data"))
             .uid(65534);
     }
     Run::of(command.output().unwrap(), 1)

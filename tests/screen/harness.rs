@@ -51,6 +51,7 @@ pub fn game() -> Album {
         tunes,
         first: 0,
         profile: None,
+        key: None,
     }
 }
 

@@ -6,12 +6,12 @@ mod origin;
 mod part;
 mod step;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::album::SidModel;
+use crate::album::{GameKey, SidModel};
 use crate::time::Standard;
 pub use check::{Check, are_loose};
 pub use listing::{Cue, LineCheck, Listing, SoundProfile};
@@ -71,6 +71,12 @@ pub struct Profile {
     pub parts: Vec<PartProfile>,
     /// Where the game is a BASIC program.
     pub listing: Option<Listing>,
+    /// By id, for tunes of any source.
+    #[serde(default)]
+    pub names: HashMap<String, String>,
+    /// That of the albums that it gives.
+    #[serde(skip)]
+    pub key: Option<GameKey>,
     /// What it was read from.
     #[serde(skip)]
     pub text: Arc<str>,
@@ -88,7 +94,7 @@ pub enum ProfileError {
     Part { part: String, problem: &'static str },
     #[error("listing: {0}")]
     Listing(&'static str),
-    #[error("the profile needs a `[[part]]` or a `[listing]`")]
+    #[error("the profile needs a `[[part]]`, a `[listing]` or `[names]`")]
     Empty,
 }
 
@@ -113,7 +119,7 @@ impl Profile {
         }
         let mut profile: Self = toml::from_str(text).map_err(syntax)?;
         profile.text = text.into();
-        if profile.parts.is_empty() && profile.listing.is_none() {
+        if profile.parts.is_empty() && profile.listing.is_none() && profile.names.is_empty() {
             return Err(ProfileError::Empty);
         }
         if let Some(problem) = profile.listing.as_ref().and_then(Listing::problem) {

@@ -87,6 +87,7 @@ impl<'a> Game<'a> {
                 tunes,
                 first: 0,
                 profile: Some(self.profile.text.clone()),
+                key: self.profile.key.clone(),
             },
         ))
     }

@@ -61,6 +61,7 @@ pub fn remainder(input: &Input, parts: &[Match]) -> Option<Input> {
         file: input.file.clone(),
         content: Content::Volume(volume),
         record: Record::default(),
+        key: input.key.clone(),
     })
 }
 

@@ -15,7 +15,7 @@ use crate::album::Album;
 use crate::discover::Found;
 use crate::tui::app::Notice;
 use crate::tui::panes;
-use crate::tui::{App, Effect, Event};
+use crate::tui::{App, Effect, Event, Quest};
 
 /// Rows for a notch of the wheel.
 const WHEEL: isize = 3;
@@ -26,6 +26,7 @@ pub enum Outcome {
     Done(Vec<Effect>),
     /// At least one, and each has a tune.
     Opened(Vec<Album>),
+    Begun(Quest),
 }
 
 #[derive(Clone, Copy)]
@@ -116,9 +117,9 @@ pub fn handle(app: &mut App, event: Event) -> Outcome {
     let in_front = app.popup.is_none();
     let action = match event {
         Event::Browsed(report) => {
-            let found = receive(app, report);
+            let outcome = receive(app, report);
             app.browser.follow_cursor(rows.height.into());
-            return found.map_or(Outcome::Done(Vec::new()), Outcome::Opened);
+            return outcome.unwrap_or(Outcome::Done(Vec::new()));
         }
         Event::Key(key) if in_front => match action(key, app.browser.search.is_some()) {
             None => return Outcome::Passed(event),
@@ -142,7 +143,7 @@ pub fn handle(app: &mut App, event: Event) -> Outcome {
         act(&mut app.browser, action, rows.height)
     });
     // With nothing open, there is nothing to go back to.
-    app.browser.visible |= app.library.albums().is_empty();
+    app.browser.visible |= app.library.albums().is_empty() && app.searching.is_none();
     app.browser.follow_cursor(rows.height.into());
     Outcome::Done(task.into_iter().map(Effect::Browse).collect())
 }
@@ -214,7 +215,7 @@ fn act(browser: &mut Browser, action: Action, height: u16) -> Option<Task> {
     None
 }
 
-fn receive(app: &mut App, report: Report) -> Option<Vec<Album>> {
+fn receive(app: &mut App, report: Report) -> Option<Outcome> {
     let browser = &mut app.browser;
     match report {
         Report::Listed(ticket, folder, entries) => {
@@ -241,7 +242,12 @@ fn receive(app: &mut App, report: Report) -> Option<Vec<Album>> {
         }
         Report::Opened(ticket, found) => {
             browser.awaited.take_if(|awaited| *awaited == ticket)?;
-            return opened(app, found);
+            return opened(app, found).map(Outcome::Opened);
+        }
+        Report::Begun(ticket, quest) => {
+            browser.awaited.take_if(|awaited| *awaited == ticket)?;
+            browser.visible = false;
+            return Some(Outcome::Begun(quest));
         }
     }
     None
@@ -252,11 +258,7 @@ fn opened(app: &mut App, mut found: Found) -> Option<Vec<Album>> {
     if found.albums.is_empty() {
         app.notice = Some(Notice::Trouble("There are no tunes here to open".into()));
     }
-    let errors = found.errors.iter().map(ToString::to_string);
-    let problems: Vec<_> = errors.chain(found.warnings).collect();
-    for problem in problems.into_iter().rev() {
-        app.report(problem);
-    }
+    app.report_all(&found);
     app.browser.visible = found.albums.is_empty();
     (!found.albums.is_empty()).then_some(found.albums)
 }

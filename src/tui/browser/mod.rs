@@ -11,6 +11,7 @@ pub use input::{Outcome, handle, hints, show};
 pub use reader::{Entry, Reader, Report, Task, Ticket};
 use search::Search;
 
+use super::Quest;
 use crate::discover;
 
 pub struct Browsing {
@@ -18,6 +19,8 @@ pub struct Browsing {
     pub options: discover::Options,
     /// A folder to show at the start.
     pub folder: Option<PathBuf>,
+    /// Inputs to open once the screen is up.
+    pub quest: Option<Quest>,
 }
 
 #[derive(Default)]

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{fs, io, mem, thread};
 
 use crate::discover::{self, Found};
-use crate::tui::Event;
+use crate::tui::{Event, Quest};
 
 pub const PARENT: &str = "..";
 /// The most paths that a folder shows or a search covers: eight times HVSC.
@@ -41,6 +41,8 @@ pub enum Report {
         complete: bool,
     },
     Opened(Ticket, Found),
+    /// The files hold programs, which are opened behind the list.
+    Begun(Ticket, Quest),
 }
 
 pub struct Reader {
@@ -68,6 +70,9 @@ impl Task {
             }
             Self::Index(ticket, folder, alive) => index(ticket, &folder, &alive, report),
             Self::Open(ticket, files) => {
+                if let Some(quest) = Quest::for_inputs(&files, options) {
+                    return report(Report::Begun(ticket, quest));
+                }
                 let mut found = discover::open(&files, options);
                 if files.len() > 1 && !found.albums.is_empty() {
                     found.errors.retain(|error| !error.cause.is_other_type());

@@ -5,12 +5,17 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Paragraph, Wrap};
 
+use super::clip;
+use crate::discover::Progress;
 use crate::text::printable;
 use crate::tui::App;
-use crate::tui::app::Notice;
+use crate::tui::app::{Notice, Searching};
+use crate::tui::editor::Editor;
 use crate::tui::keys::BINDINGS;
 
 const MOST_LINES: u16 = 4;
+/// Of the file that is being searched.
+const LONGEST_NAME: usize = 24;
 
 pub fn draw(app: &App, frame: &mut Frame, area: Rect) {
     let Some(line) = message(app) else {
@@ -29,6 +34,9 @@ pub fn draw(app: &App, frame: &mut Frame, area: Rect) {
 }
 
 fn message(app: &App) -> Option<Line<'static>> {
+    if let Some((_, editor)) = &app.naming {
+        return Some(naming(app, editor));
+    }
     if app.filter.typing {
         return Some(Line::from(vec![
             Span::styled(
@@ -45,10 +53,60 @@ fn message(app: &App) -> Option<Line<'static>> {
         }
         return Some(Line::styled(text, app.theme.accent));
     }
-    Some(match app.notice.as_ref()? {
-        Notice::News(text) => Line::styled(printable(text), app.theme.good),
-        Notice::Trouble(text) => Line::styled(printable(text), app.theme.trouble),
-    })
+    let notice = app.notice.as_ref().map(|notice| match notice {
+        Notice::News(text) => Span::styled(printable(text), app.theme.good),
+        Notice::Trouble(text) => Span::styled(printable(text), app.theme.trouble),
+    });
+    if let Some(searching) = &app.searching {
+        return Some(Line::from_iter(
+            search(app, searching).into_iter().chain(notice),
+        ));
+    }
+    let offer = || {
+        Line::from(vec![
+            Span::styled("s", app.theme.accent.bold()),
+            Span::styled(
+                " searches for tunes that the header leaves out",
+                app.theme.quiet,
+            ),
+        ])
+    };
+    (notice.map(Line::from)).or_else(|| app.file_to_deepen().map(|_| offer()))
+}
+
+fn naming(app: &App, editor: &Editor) -> Line<'static> {
+    let style = if editor.is_selected {
+        app.theme.chosen
+    } else {
+        app.theme.strong
+    };
+    Line::from(vec![
+        Span::styled("Name: ", app.theme.heading),
+        Span::styled(printable(&editor.before), style),
+        Span::styled(format!("▏{}", printable(&editor.after)), app.theme.strong),
+        Span::styled("  Enter saves · Esc cancels", app.theme.quiet),
+    ])
+}
+
+fn search(app: &App, searching: &Searching) -> [Span<'static>; 2] {
+    let file = searching.waiting.front().and_then(|file| file.file_name());
+    let file = clip(&file.unwrap_or_default().to_string_lossy(), LONGEST_NAME);
+    let Progress {
+        done,
+        total,
+        sounds,
+    } = searching.progress;
+    let mut text = format!("Searching {file}…");
+    if let Some(percent) = (100 * done).checked_div(total) {
+        text += &format!(" {percent}%, {sounds} found");
+    }
+    if let more @ 1.. = searching.waiting.len().saturating_sub(1) {
+        text += &format!(", {more} to come");
+    }
+    [
+        Span::styled(text, app.theme.accent),
+        Span::styled("  Esc cancels  ", app.theme.quiet),
+    ]
 }
 
 pub fn draw_device(app: &App, frame: &mut Frame, area: Rect) {

@@ -9,7 +9,7 @@ use ratatui::widgets::Padding;
 
 use super::voices::Scene;
 use super::{clip, frame_titled};
-use crate::album::SidModel;
+use crate::album::{SidModel, Source};
 use crate::analysis::score::Beat;
 use crate::time::{Hertz, Standard};
 use crate::tui::app::{Switch, Transport};
@@ -29,8 +29,15 @@ pub fn draw(scene: &Scene, key: TuneKey, frame: &mut Frame, area: Rect) {
         Switch::Pitch => " p changes pitch alone ",
         Switch::PitchAndTempo => " p changes pitch and tempo ",
     };
+    let source = match tune.source {
+        Source::Header => " header ",
+        Source::Profile => " profile ",
+        Source::Finder => " finder ",
+        Source::Played => " as played ",
+    };
     let block = frame_titled(&app.theme, title)
         .title(Line::from(format!(" written for {} ", tune.standard)).right_aligned())
+        .title_bottom(source)
         .title_bottom(Line::from(switch).right_aligned())
         .padding(Padding::horizontal(1));
     let inner = block.inner(area);

@@ -1,9 +1,10 @@
 //! The list of tunes, under their albums and parts.
 
 use ratatui::Frame;
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Paragraph, Wrap};
 use unicode_width::UnicodeWidthStr;
 
 use super::{clip, frame_titled, symbol};
@@ -16,6 +17,7 @@ use crate::tui::{App, TuneKey};
 
 pub fn draw(app: &App, frame: &mut Frame, area: Rect) {
     let title = match app.library.albums() {
+        [] => "No tunes".into(),
         [only] => clip(&only.title, usize::from(area.width).saturating_sub(4)),
         albums => format!("{} albums", albums.len()),
     };
@@ -50,6 +52,11 @@ pub fn draw(app: &App, frame: &mut Frame, area: Rect) {
             Line::styled(" No tune matches. Esc shows all.", app.theme.quiet),
             inner,
         );
+    } else if count == 0 {
+        let searching = app.searching.as_ref().map(|_| "Searching…");
+        let text = printable(searching.or(app.why_empty.as_deref()).unwrap_or_default());
+        let paragraph = Paragraph::new(text).wrap(Wrap { trim: true });
+        frame.render_widget(paragraph, inner.inner(Margin::new(1, 0)));
     }
 }
 

@@ -3,15 +3,17 @@
 mod exports;
 mod hardware;
 mod mouse;
+mod naming;
 mod narrowing;
 mod playback;
+mod searching;
 
 use super::app::{Pane, Popup};
 use super::browser::{self, Outcome};
 use super::filter::Filter;
 use super::keys::{self, Action};
 use super::layout::Areas;
-use super::{App, Effect, Event, TuneKey};
+use super::{App, Effect, Event, Quest, TuneKey};
 use crate::album::Album;
 use crate::audio::Mutes;
 use crate::export::Format;
@@ -30,14 +32,26 @@ pub fn start(app: &mut App, first: Option<TuneKey>) -> Vec<Effect> {
     effects
 }
 
+/// Has a new screen's inputs opened and searched behind it.
+pub fn search(app: &mut App, quest: Quest) -> Vec<Effect> {
+    searching::begin(app, quest, false)
+}
+
 pub fn update(app: &mut App, event: Event) -> Vec<Effect> {
     let event = match browser::handle(app, event) {
         Outcome::Passed(event) => event,
         Outcome::Done(effects) => return effects,
         Outcome::Opened(albums) => return open(app, albums),
+        Outcome::Begun(quest) => {
+            let mut effects = open(app, Vec::new());
+            effects.extend(searching::begin(app, quest, true));
+            return effects;
+        }
     };
     let subject = app.subject();
     let mut effects = match event {
+        Event::Key(key) if app.naming.is_some() => naming::type_key(app, key),
+        Event::Mouse(_) if app.naming.is_some() => Vec::new(),
         Event::Mouse(event) => mouse::handle(app, event),
         Event::Key(key) if narrowing::type_key(app, key) => Vec::new(),
         Event::Key(key) => keys::action(key).map_or_else(Vec::new, |action| act(app, action)),
@@ -63,6 +77,11 @@ pub fn update(app: &mut App, event: Event) -> Vec<Effect> {
             exports::finish(app, report);
             Vec::new()
         }
+        Event::Found(finding) => searching::receive(app, finding),
+        Event::Renamed(renaming, outcome) => {
+            naming::finish(app, renaming, outcome);
+            Vec::new()
+        }
         Event::Browsed(_) => Vec::new(),
         Event::Terminated => vec![Effect::Quit],
     };
@@ -83,6 +102,7 @@ pub fn update(app: &mut App, event: Event) -> Vec<Effect> {
 
 /// Shows other albums in place of the open ones, and plays the first.
 fn open(app: &mut App, albums: Vec<Album>) -> Vec<Effect> {
+    app.searching = None;
     app.library.replace(albums);
     app.list = Default::default();
     narrowing::change(app, |filter| *filter = Filter::default());
@@ -130,6 +150,9 @@ fn act(app: &mut App, action: Action) -> Vec<Effect> {
         }
         Action::NextView => app.view = app.view.next(),
         Action::Browse => return browser::show(app, None),
+        Action::Deepen | Action::Rename if app.browser.visible => {}
+        Action::Deepen => return searching::deepen(app),
+        Action::Rename => naming::begin(app),
         Action::Problems => toggle_popup(app, Popup::Problems),
         Action::Help => toggle_popup(app, Popup::Help),
         Action::Close => close(app),
@@ -156,6 +179,8 @@ fn close(app: &mut App) {
         app.focus = Pane::List;
     } else if app.filter.label().is_some() {
         narrowing::change(app, |filter| *filter = Filter::default());
+    } else if app.searching.is_some() {
+        searching::cancel(app);
     } else {
         app.notice = None;
     }
