@@ -1,5 +1,6 @@
 //! What the finder gives back.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::album::Kind;
@@ -62,6 +63,13 @@ impl Register {
 }
 
 impl Start {
+    /// Of the routine, or of the request byte.
+    pub fn address(self) -> u16 {
+        let (Self::Call { address, .. } | Self::Fixed { address, .. } | Self::Request { address }) =
+            self;
+        address
+    }
+
     pub fn step(self, argument: u8) -> Step {
         match self {
             Self::Call { address, register } => Step::Call {
@@ -73,6 +81,18 @@ impl Start {
                 address,
                 value: argument,
             },
+        }
+    }
+}
+
+impl fmt::Display for Start {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Call { address, register } => {
+                write!(formatter, "a call to ${address:04X} with {register:?}")
+            }
+            Self::Fixed { address, .. } => write!(formatter, "a call to ${address:04X}"),
+            Self::Request { address } => write!(formatter, "a poke to ${address:04X}"),
         }
     }
 }

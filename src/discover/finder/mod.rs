@@ -1,10 +1,19 @@
 //! Finds unknown music drivers in an image of memory, and every tune that they hold.
 
+mod catalogue;
+mod cues;
 mod driver;
+mod ear;
 pub mod family;
 mod image;
+mod leads;
+mod opcode;
 mod progress;
+mod repertoire;
+mod rig;
 mod search;
+mod survey;
+mod take;
 
 pub use driver::{Driver, Find, Nothing, Register, Start};
 pub use image::{Hints, Image, MEMORY_SIZE};

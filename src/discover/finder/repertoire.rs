@@ -1,0 +1,305 @@
+//! Finds all that one play routine can play: its set-up, its starts and their numbers.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::Start;
+use super::catalogue::{Catalogue, Verdict};
+use super::cues::{self, Inputs, Starter};
+use super::leads::{GLANCE, Lead};
+use super::survey::Head;
+use super::take::{Cue, LONGEST_START, Studio, Take};
+use crate::recipe::Step;
+
+/// Frames for which a tune is heard.
+const HEARING: u32 = 300;
+/// So many numbers in a row with nothing new end a table.
+const LONGEST_GAP: u8 = 9;
+/// So many starts compete to be the main one.
+const RIVALS: usize = 6;
+const MOST_STARTS: usize = 40;
+pub const FULL_VOLUME: Step = Step::Poke {
+    address: 0xD418,
+    value: 15,
+};
+
+pub struct Repertoire {
+    pub set_up: Vec<Step>,
+    pub catalogue: Catalogue,
+}
+
+/// What the search of one play routine begins with.
+pub struct Brief<'a> {
+    pub lead: &'a Lead,
+    pub calls: &'a [Starter],
+    /// Cues that are known to be real.
+    pub trusted: &'a [Cue],
+    /// The prints of other drivers' sounds.
+    pub heard: &'a [u32],
+}
+
+/// Tries the driver as it is and after its set-up routine, and keeps the better.
+pub fn find(studio: &mut Studio, brief: &Brief) -> Repertoire {
+    let play = brief.lead.play;
+    let inputs = Inputs::of(&brief.lead.take);
+    let mut heads: Vec<_> = (brief.calls.iter())
+        .filter(|starter| {
+            starter
+                .effects
+                .iter()
+                .any(|it| inputs.count_written(it) > 0)
+        })
+        .map(|starter| Head {
+            address: starter.start.address(),
+            is_inner: starter.is_inner,
+        })
+        .collect();
+    heads.dedup_by_key(|head| head.address);
+
+    let is_busy = studio.take(None, play, GLANCE).ear.is_audible();
+    let mark = studio.rig.mark();
+    let mut best: Option<(usize, Vec<Step>, Catalogue, Vec<Starter>)> = None;
+    let set_up = set_up(studio, brief, &inputs);
+    for cue in [None].into_iter().chain(set_up.map(Some)) {
+        let steps = cue.map_or(Vec::new(), |cue| vec![cue.step(), FULL_VOLUME]);
+        let steps = apply(studio, steps);
+        let control = studio.take(None, play, HEARING);
+        let starters = promising(studio, &heads, &control, brief);
+        let (worth, catalogue) = main_start(studio, &starters, &control, brief);
+        // A tune that is already playing would be heard under the effects.
+        let worth = if cue.is_some() && is_busy {
+            worth * 2
+        } else {
+            worth
+        };
+        let is_needed = |other: &Catalogue| {
+            worth > 0
+                && other
+                    .entries
+                    .iter()
+                    .zip(&catalogue.entries)
+                    .any(|(a, b)| a.0 == b.0 && a.1.ear.print() != b.1.ear.print())
+                && brief.trusted.is_empty()
+        };
+        if best
+            .as_ref()
+            .is_none_or(|best| worth > best.0 || worth == best.0 && is_needed(&best.2))
+        {
+            best = Some((worth, steps, catalogue, starters));
+        }
+        studio.rig.rewind(mark);
+    }
+    let (_, set_up, mut catalogue, starters) = best.unwrap_or_default();
+    let set_up = apply(studio, set_up);
+    for starter in starters.iter().take(MOST_STARTS) {
+        add_other_start(studio, starter, play, &mut catalogue);
+    }
+    if catalogue.entries.is_empty() {
+        // It plays by itself, so a first call of it stands for the start.
+        let cue = cues::plain_call(play);
+        let take = studio.take(Some(cue), play, HEARING);
+        if take.ear.changes > 8
+            && Catalogue::without(brief.heard.iter().copied()).judge(&take, true) == Verdict::New
+        {
+            catalogue.add(cue, take);
+        }
+    }
+    studio.rig.rewind(mark);
+    Repertoire { set_up, catalogue }
+}
+
+/// Gives back the steps that were needed: the volume is left as a routine has set it.
+fn apply(studio: &mut Studio, mut steps: Vec<Step>) -> Vec<Step> {
+    steps.retain(|step| {
+        (*step != FULL_VOLUME || studio.rig.chips.sid[24] & 15 == 0)
+            && studio.rig.apply(step, LONGEST_START)
+    });
+    studio.rig.chips.struck = 0;
+    studio.rig.take_trace();
+    steps
+}
+
+/// The routine that resets the most of the driver, and leaves it silent.
+fn set_up(studio: &mut Studio, brief: &Brief, inputs: &Inputs) -> Option<Cue> {
+    let mut effects: Vec<_> = (brief.calls.iter())
+        .filter(|starter| matches!(starter.start, Start::Fixed { .. }))
+        .flat_map(|starter| &starter.effects)
+        .filter(|effect| {
+            inputs.count_written(effect) > 0 && !effect.code.contains(&brief.lead.play)
+        })
+        .collect();
+    effects.sort_by_cached_key(|effect| {
+        Reverse((
+            inputs.count_written(effect) + effect.sid_registers as usize,
+            effect.code.len(),
+        ))
+    });
+    effects
+        .iter()
+        .take(12)
+        .map(|effect| effect.cue)
+        .find(|&cue| {
+            let take = studio.take(Some(cue), brief.lead.play, GLANCE);
+            !take.crashed && !take.ear.is_audible()
+        })
+}
+
+/// The starts that make a sound of their own, the likeliest first.
+fn promising(studio: &mut Studio, heads: &[Head], control: &Take, brief: &Brief) -> Vec<Starter> {
+    let play = brief.lead.play;
+    let inputs = Inputs::of(&brief.lead.take);
+    let unasked = studio.take(None, play, GLANCE).ear.print();
+    let mut starters = cues::calls(studio, heads);
+    starters.extend(cues::requests(studio, control));
+    let mut ranked = Vec::new();
+    for starter in starters {
+        let is_call = !matches!(starter.start, Start::Request { .. });
+        let address = starter.start.address();
+        let is_part_of_play = is_call && control.play.code.contains(&address);
+        if is_part_of_play
+            || studio.is_over()
+            || starter
+                .effects
+                .iter()
+                .any(|it| it.code.contains(&play) && it.code.len() < 3 + control.play.code.len())
+        {
+            continue;
+        }
+        let (mut prints, mut written, mut is_clean) = (HashSet::new(), 0, false);
+        for effect in &starter.effects {
+            let take = studio.take(Some(effect.cue), play, GLANCE);
+            let is_own = take.ear.print() != unasked || inputs.count_written(effect) > 5;
+            if !take.crashed && take.ear.is_audible() && is_own {
+                prints.insert(take.ear.print());
+                is_clean |= take.wild_reads() <= 3;
+                written = written.max(inputs.count_written(effect) * 2 + effect.code.len());
+            }
+        }
+        let is_outside = !(is_call && brief.lead.take.play.code.contains(&address));
+        if !prints.is_empty() {
+            ranked.push((
+                Reverse((is_clean, is_outside, !starter.is_inner, written)),
+                starter,
+            ));
+        }
+    }
+    ranked.sort_by_key(|it| it.0);
+    ranked.into_iter().map(|it| it.1).collect()
+}
+
+/// The catalogue of the start that gives the most, and its worth.
+fn main_start(
+    studio: &mut Studio,
+    starters: &[Starter],
+    control: &Take,
+    brief: &Brief,
+) -> (usize, Catalogue) {
+    let play = brief.lead.play;
+    let mut known = Catalogue::without(brief.heard.iter().copied());
+    for &cue in brief.trusted {
+        let take = studio.take(Some(cue), play, HEARING);
+        if !take.crashed && take.ear.is_audible() && !known.has_heard(&take) && !studio.is_over() {
+            known.add(cue, take);
+        }
+    }
+    if !known.entries.is_empty() {
+        return (
+            known.worth() + usize::from(!control.ear.is_audible()),
+            known,
+        );
+    }
+    let mut best = (0, known.clone());
+    let is_numbered = |starter: &&Starter| !matches!(starter.start, Start::Fixed { .. });
+    let numbered = starters.iter().filter(is_numbered).take(RIVALS - 2);
+    let rivals: HashSet<_> = numbered
+        .chain(starters.iter().take(2))
+        .map(|it| it.start)
+        .collect();
+    for starter in starters.iter().filter(|it| rivals.contains(&it.start)) {
+        let mut catalogue = known.clone();
+        add_numbers(studio, starter.start, play, &mut catalogue, false);
+        // Any state that is disturbed sounds different, but only a real start reaches new data.
+        let mut distinct = known.clone();
+        for (cue, take) in &catalogue.entries {
+            if distinct.entries.is_empty() || distinct.judge(take, true) == Verdict::New {
+                distinct.add(*cue, take.clone());
+            }
+        }
+        let worth = distinct.worth();
+        if worth > best.0 {
+            let is_table = distinct.entries.len() > 1;
+            best = (worth, if is_table { catalogue } else { distinct });
+        }
+    }
+    best
+}
+
+/// A second entry, as for effects, is believed only if it reaches data that the first does not.
+fn add_other_start(studio: &mut Studio, starter: &Starter, play: u16, catalogue: &mut Catalogue) {
+    let address = starter.start.address();
+    let is_used = catalogue
+        .entries
+        .iter()
+        .any(|(cue, _)| cue.start == starter.start);
+    let is_piece = catalogue.has_run(address) && !is_used;
+    let fewest = match starter.start {
+        Start::Fixed { .. } if is_piece || starter.is_inner => return,
+        Start::Fixed { .. } => 1,
+        Start::Call { .. } if is_used => 1,
+        Start::Call { .. } if !is_piece && !starter.is_inner => 2,
+        _ => 3,
+    };
+    let mut extended = catalogue.clone();
+    add_numbers(studio, starter.start, play, &mut extended, true);
+    if extended.entries.len() >= catalogue.entries.len() + fewest {
+        *catalogue = extended;
+    }
+}
+
+/// Counts up from 0 to the end of the start's table.
+fn add_numbers(
+    studio: &mut Studio,
+    start: Start,
+    play: u16,
+    catalogue: &mut Catalogue,
+    doubted: bool,
+) {
+    let last = if matches!(start, Start::Fixed { .. }) {
+        0
+    } else {
+        u8::MAX
+    };
+    let mut found: Vec<u8> = Vec::new();
+    let mut gap = 0;
+    for argument in 0..=last {
+        let cue = Cue { start, argument };
+        if catalogue.entries.iter().any(|entry| entry.0 == cue) {
+            found.push(argument);
+            gap = 0;
+            continue;
+        }
+        if gap
+            >= if doubted && found.is_empty() {
+                4
+            } else {
+                LONGEST_GAP
+            }
+            || studio.is_over()
+        {
+            break;
+        }
+        gap += 1;
+        let take = studio.take(Some(cue), play, HEARING);
+        // Where the argument is an offset into a table, those in between are bound to be wrong.
+        let is_dense = found.windows(2).any(|pair| pair[0] + 1 == pair[1]);
+        match catalogue.judge(&take, doubted && found.len() < 3) {
+            Verdict::New => {
+                catalogue.add(cue, take);
+                found.push(argument);
+                gap = 0;
+            }
+            Verdict::Overrun | Verdict::Broken if is_dense => break,
+            _ => {}
+        }
+    }
+}
