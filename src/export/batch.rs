@@ -13,7 +13,7 @@ use super::plan::{self, Files, Product, Timing};
 use super::stem::Stem;
 use super::tally::Tally;
 use super::{ExportError, Format, Job, Outcome, Progress, Settings, Tags};
-use super::{flac, log, midi, naming, playlist, wav};
+use super::{flac, log, midi, naming, playlist, sid, wav};
 use crate::album::Album;
 
 /// The shares of a batch's time that measuring lengths and loudness usually take.
@@ -33,6 +33,7 @@ pub fn run(
     let inputs = plan::inputs(jobs, settings);
     let files = plan::files(jobs, settings, &inputs);
     let albums = albums(jobs, &files);
+    let folders: Vec<_> = files.iter().map(|files| files.folder.clone()).collect();
     let share_if = |is_done, share| if is_done { share } else { 0.0 };
     let measuring_share = share_if(settings.wishes.length.is_none(), MEASURING_SHARE);
     let loudness_share = share_if(settings.normalize, LOUDNESS_SHARE);
@@ -68,6 +69,17 @@ pub fn run(
         .collect();
     let writing_share = 1.0 - measuring_share - loudness_share;
     let mut outcomes = write_longest_first(plans, settings, &tally, writing_share);
+    if settings.formats.contains(&Format::Sid) {
+        // Beside other formats, the whole of the progress has been shared out.
+        let share = share_if(settings.formats.len() == 1, 1.0);
+        let writer = sid::Writer {
+            settings,
+            inputs: &inputs,
+            tally: &tally,
+            share,
+        };
+        sid::write_all(jobs, &folders, &writer, &mut outcomes);
+    }
 
     for album in albums {
         let Some(folder) = album.folder else { continue };
@@ -131,17 +143,26 @@ fn album_gain(job: &Job, settings: &Settings, tally: &Tally, share: f64) -> Gain
 
 /// A playlist of the user's own is no reason to fail the tunes.
 fn add_playlist(outcome: &mut Outcome, updated: Result<Option<PathBuf>, ExportError>) {
-    match (updated, &outcome.result) {
-        (Ok(path), _) => outcome.playlist = path,
-        (Err(ExportError::Exists(path)), _) => outcome.notes.push(format!(
+    match updated {
+        Ok(path) => outcome.playlist = path,
+        Err(ExportError::Exists(path)) => outcome.notes.push(format!(
             "{} is not as Sidetrack wrote it, so it is kept; --force replaces it",
             shown(&path)
         )),
-        (Err(error), Ok(written)) => {
-            outcome.notes.extend(wrote_only(written));
-            outcome.result = Err(error);
+        Err(error) => outcome.fail(error),
+    }
+}
+
+impl Outcome {
+    /// An earlier failure keeps its place.
+    pub(super) fn fail(&mut self, error: ExportError) {
+        match &self.result {
+            Ok(written) => {
+                self.notes.extend(wrote_only(written));
+                self.result = Err(error);
+            }
+            Err(_) => self.notes.push(error.to_string()),
         }
-        (Err(error), Err(_)) => outcome.notes.push(error.to_string()),
     }
 }
 
@@ -281,6 +302,8 @@ impl<'a> Task<'a> {
             Format::Wav => wav::write(self, target),
             Format::Flac => flac::write(self, target),
             Format::Midi => midi::write(self, target),
+            // Never a product: `sid::write_all` makes it.
+            Format::Sid => Ok(()),
             Format::Log => log::write(self, target),
         };
         // Too late to cancel: the file is there, or never will be.

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::Unfit;
 use crate::machine::Fault;
 use crate::text::printable;
 use crate::time::Seconds;
@@ -37,6 +38,15 @@ pub enum ExportError {
     SeveralFormats,
     #[error("standard output holds one file, but --stems makes several: name a folder")]
     SeveralStems,
+    #[error(
+        "one .sid file holds up to 256 tunes of one part: pick some with --tune, or name a folder"
+    )]
+    SeveralParts,
+    #[error("it cannot be written as a .sid file: {0}")]
+    Unfit(#[from] Unfit),
+    /// What went wrong with a file that was to hold other tunes too.
+    #[error("{0}")]
+    Shared(String),
     #[error("cancelled")]
     Cancelled,
 }

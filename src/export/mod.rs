@@ -12,6 +12,7 @@ pub mod midi;
 mod naming;
 mod plan;
 mod playlist;
+mod sid;
 mod sound;
 mod stem;
 mod tags;
@@ -29,6 +30,7 @@ pub use bits::Bits;
 pub use error::ExportError;
 pub use naming::Folders;
 pub use plan::{LONGEST, check};
+pub use sid::Unfit;
 pub use tags::Tags;
 
 use crate::album::{Album, Rendition, Tune};
@@ -42,12 +44,14 @@ pub enum Format {
     Wav,
     Flac,
     Midi,
+    /// A PSID or RSID file.
+    Sid,
     /// Every write to a sound chip, as tab-separated text.
     Log,
 }
 
 impl Format {
-    pub const ALL: [Self; 4] = [Self::Wav, Self::Flac, Self::Midi, Self::Log];
+    pub const ALL: [Self; 5] = [Self::Wav, Self::Flac, Self::Midi, Self::Sid, Self::Log];
 
     /// What `--format` calls it.
     pub fn name(self) -> &'static str {
@@ -55,6 +59,7 @@ impl Format {
             Self::Wav => "wav",
             Self::Flac => "flac",
             Self::Midi => "midi",
+            Self::Sid => "sid",
             Self::Log => "log",
         }
     }
@@ -68,6 +73,7 @@ impl Format {
             Self::Wav => "wav",
             Self::Flac => "flac",
             Self::Midi => "mid",
+            Self::Sid => "sid",
             Self::Log => "tsv",
         }
     }
@@ -85,9 +91,9 @@ pub enum Destination {
     Folder(PathBuf),
     /// The folder of one album of a collection. A file that is there already is finished work.
     Album(PathBuf),
-    /// Takes one tune in one format.
+    /// Takes one tune in one format, or a part's tunes as a `.sid`.
     File(PathBuf),
-    /// Takes one tune in one format.
+    /// Takes what a file does.
     Stdout,
 }
 

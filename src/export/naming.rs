@@ -67,9 +67,21 @@ fn folder_title(album: &Album) -> String {
 
 /// `01 Title theme (PAL pitch)`. The number keeps an album's names apart.
 pub fn file_stem(job: &Job) -> String {
+    numbered(&job.tune.name, job)
+}
+
+/// `02 Slalom`, for a file that holds the whole part which starts with this job.
+pub fn part_stem(job: &Job) -> String {
+    match job.tune.part.name.as_str() {
+        "" => numbered(&job.album.title, job),
+        name => numbered(name, job),
+    }
+}
+
+fn numbered(name: &str, job: &Job) -> String {
     let last = job.album.tunes.last().map_or(0, |tune| tune.number);
     let digits = last.to_string().len().max(2);
-    let name = safe(&job.tune.name).unwrap_or_else(|| "Untitled".into());
+    let name = safe(name).unwrap_or_else(|| "Untitled".into());
     with_departures(&format!("{:0digits$} {name}", job.tune.number), job)
 }
 

@@ -7,7 +7,7 @@ use std::ptr;
 use super::naming::{Folders, file_stem, stem_path};
 use super::stem::Stem;
 use super::target::{Inputs, Target};
-use super::{Destination, ExportError, Format, Job, Settings, verdict, wav};
+use super::{Destination, ExportError, Format, Job, Settings, sid, verdict, wav};
 use crate::album::Source;
 use crate::analysis::{self, Ending, Span};
 use crate::machine::Fault;
@@ -36,7 +36,9 @@ pub fn check(jobs: &[Job], settings: &Settings) -> Result<(), ExportError> {
 
 fn admit(job: &Job, batch: &[Job], settings: &Settings) -> Result<(), ExportError> {
     if let Destination::File(_) | Destination::Stdout = settings.destination {
-        if batch.len() > 1 {
+        if settings.formats == [Format::Sid] {
+            sid::check_together(batch)?;
+        } else if batch.len() > 1 {
             return Err(ExportError::SeveralTunes(batch.len()));
         }
         if settings.formats.len() > 1 {
@@ -120,7 +122,12 @@ pub fn files(jobs: &[Job], settings: &Settings, inputs: &Inputs) -> Vec<Files> {
 
 fn wanted(job: &Job, settings: &Settings, folder: Option<&Path>) -> Vec<Product> {
     let mut products = Vec::new();
-    for &format in &settings.formats {
+    // A .sid file is not one job's.
+    for &format in settings
+        .formats
+        .iter()
+        .filter(|&&format| format != Format::Sid)
+    {
         let path = match &settings.destination {
             Destination::File(path) => Some(path.clone()),
             _ => folder.map(|it| it.join(format!("{}.{}", file_stem(job), format.extension()))),

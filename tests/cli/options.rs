@@ -145,14 +145,14 @@ fn wrong_usage_gives_the_valid_range_and_status_2() {
         ("export tune.sid --jobs 0", "1 to 1024"),
         ("export tune.sid --mute 1,5", "1 to 4"),
         ("export tune.sid --clock secam", "auto, pal, ntsc"),
-        ("export tune.sid --format mp3", "wav, flac, midi, log"),
+        ("export tune.sid --format mp3", "wav, flac, midi, sid, log"),
         ("export tune.sid -o one.wav", "--tune"),
         ("export tune.sid -o -", "--tune"),
         ("export tune.sid -t 1 -o - --format wav,log", "--format"),
         ("export tune.sid -t 1 -o one.wav --format log", "--format"),
         (
             "export tune.sid -t 1 -o one.mp3",
-            ".wav, .flac, .mid or .tsv",
+            ".wav, .flac, .mid, .sid or .tsv",
         ),
         ("export tune.sid --bits 8", "16, 24"),
         (

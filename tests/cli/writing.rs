@@ -52,7 +52,7 @@ fn an_input_is_never_overwritten() {
     scratch
         .run("export tune.sid unread.wav -o unread.wav --force", 1)
         .says(&["is an input"]);
-    scratch.run("export tune.sid -o tune.sid --force", 2);
+    scratch.run("export tune.sid -o tune.sid --force", 1);
     assert_eq!(scratch.read("tune.wav"), beep().bytes());
     assert_eq!(scratch.read("tune.sid"), beep().bytes());
     assert_eq!(scratch.read("unread.wav"), b"mine");

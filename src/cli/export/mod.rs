@@ -17,7 +17,7 @@ use crate::export::{self, Destination, Format, Job, Outcome, Progress, Settings}
 use summary::Summary;
 
 /// Someone who ends `-o` in one of these wants such a file, not a folder of WAVs by that name.
-const UNSUPPORTED_EXTENSIONS: [&str; 4] = ["midi", "sid", "mp3", "ogg"];
+const UNSUPPORTED_EXTENSIONS: [&str; 3] = ["midi", "mp3", "ogg"];
 
 const BAR_STEPS: u64 = 1000;
 
@@ -28,7 +28,7 @@ pub struct Arguments {
     /// What to write [default: wav]
     #[arg(short, long, value_delimiter = ',', ignore_case = true)]
     format: Vec<Format>,
-    /// A folder for the albums' folders, a .wav, .flac, .mid or .tsv file, or - for standard output
+    /// A folder for the albums' folders, a .wav, .flac, .mid, .sid or .tsv file, or - for standard output
     #[arg(short, long, value_name = "DIR|FILE|-", default_value = export::DEFAULT_FOLDER)]
     output: PathBuf,
     /// Write a file for each voice and for the samples, in place of the mix

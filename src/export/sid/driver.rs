@@ -1,0 +1,336 @@
+//! Turns recipes into the 6502 code that starts them and keeps them going.
+
+use super::Unfit;
+use super::code::{self, *};
+use super::layout::{PIECE_ENTRY, Span};
+use super::survey::{Memory, SetUp};
+use crate::formats::psid::write::MARK;
+use crate::formats::psid::{Flavour, Speeds};
+use crate::recipe::{Drive, Rate, Recipe, Registers, Speed, Step};
+use crate::time::{Clock, Seconds, Standard};
+
+mod fixed {
+    include!(concat!(env!("OUT_DIR"), "/rip_driver.rs"));
+}
+
+const PORT: u16 = 0x01;
+const USUAL_DIRECTIONS: u8 = 0x2F;
+const RASTER_FLAGS: u16 = 0xD019;
+const RASTER_MASK: u16 = 0xD01A;
+const TIMER: u16 = 0xDC04;
+const TIMER_MASK: u16 = 0xDC0D;
+const TIMER_CONTROL: u16 = 0xDC0E;
+/// The subtune, from 0, whose speed bit stands for all after it.
+const LAST_SPEED_BIT: usize = 31;
+/// A copy is unrolled.
+const LONGEST_COPY: u16 = 256;
+
+/// How much of the machine the driver takes over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// A PSID that leaves interrupts to the player.
+    Plain,
+    /// A PSID for a tune whose start sets up interrupts of its own, which are then undone.
+    Guarded,
+    /// An RSID.
+    Real,
+}
+
+impl Style {
+    pub fn suits(self, recipe: &Recipe) -> bool {
+        self == Self::Real
+            || matches!(
+                recipe.drive,
+                Drive::Play {
+                    takes_nmi: false,
+                    ..
+                }
+            )
+    }
+}
+
+pub struct Subtune<'a> {
+    pub recipe: &'a Recipe,
+    pub set_up: &'a SetUp,
+}
+
+pub struct Driver<'a> {
+    pub style: Style,
+    pub standard: Standard,
+    pub subtunes: &'a [Subtune<'a>],
+    pub memory: &'a Memory,
+    pub pieces: &'a [Span],
+}
+
+/// Where a label of the fixed part has been moved to.
+fn label(code: &Code, assembled: u16) -> u16 {
+    code.base.wrapping_add(assembled - fixed::ORIGIN)
+}
+
+impl Driver<'_> {
+    /// Its init is at `base`. Its length does not depend on that.
+    pub fn assemble(&self, base: u16) -> Result<(Vec<u8>, Flavour), Unfit> {
+        let mut code = fixed_part(base);
+        let mut set_ups: Vec<(&SetUp, u16)> = Vec::new();
+        let mut starts = Vec::new();
+        for (index, subtune) in self.subtunes.iter().enumerate() {
+            let known = set_ups
+                .iter()
+                .find(|(other, _)| *other == subtune.set_up)
+                .copied();
+            let (_, set_up) = known.unwrap_or_else(|| {
+                let written = (subtune.set_up, self.set_up(&mut code, subtune.set_up));
+                set_ups.push(written);
+                written
+            });
+            starts.push(code.here().to_le_bytes());
+            self.start(&mut code, subtune.recipe, set_up, self.speed(index))?;
+        }
+        for (half, operand) in [fixed::STARTS_LOW, fixed::STARTS_HIGH]
+            .into_iter()
+            .enumerate()
+        {
+            code.fill(label(&code, operand), &code.here().to_le_bytes());
+            code.bytes.extend(starts.iter().map(|start| start[half]));
+        }
+        self.pack(&mut code);
+        code.put(MARK);
+        let flavour = match self.style {
+            Style::Real => Flavour::Rsid,
+            _ => Flavour::Psid {
+                play: Some(label(&code, fixed::PLAY)),
+                speeds: Speeds::new((0..self.subtunes.len()).map(|index| self.speed(index))),
+            },
+        };
+        Ok((code.bytes, flavour))
+    }
+
+    fn speed(&self, index: usize) -> Speed {
+        let sharing = match index {
+            ..LAST_SPEED_BIT => &self.subtunes[index..=index],
+            _ => &self.subtunes[LAST_SPEED_BIT..],
+        };
+        let is_once_a_frame = |subtune: &Subtune| {
+            matches!(
+                subtune.recipe.drive,
+                Drive::Play {
+                    rate: Rate::PerFrame(..=1),
+                    ..
+                }
+            )
+        };
+        if self.style == Style::Plain && sharing.iter().all(is_once_a_frame) {
+            Speed::Frame
+        } else {
+            Speed::Timer
+        }
+    }
+
+    fn pack(&self, code: &mut Code) {
+        let [low, high] = code.here().to_le_bytes();
+        code.fill(label(code, fixed::PIECES_LOW), &[low]);
+        code.fill(label(code, fixed::PIECES_HIGH), &[high]);
+        // The list's closing 0 is just below the first piece.
+        let mut below = code
+            .here()
+            .wrapping_add((self.pieces.len() * PIECE_ENTRY) as u16);
+        for piece in self.pieces {
+            code.put(&[piece.len() as u8]);
+            code.put(&below.to_le_bytes());
+            code.put(&(piece.start as u16).wrapping_sub(1).to_le_bytes());
+            below = below.wrapping_add(piece.len() as u16);
+        }
+        code.put(&[0]);
+        for piece in self.pieces {
+            code.put(&self.memory.bytes[piece.clone()]);
+        }
+    }
+
+    /// Gives the routine's address.
+    fn set_up(&self, code: &mut Code, set_up: &SetUp) -> u16 {
+        let address = code.here();
+        let others = set_up
+            .other_chips
+            .iter()
+            .filter(|_| self.style == Style::Real);
+        for &(register, value) in set_up.sids.iter().chain(others) {
+            code.poke(register, value);
+        }
+        let [directions, port] = set_up.port;
+        if directions != USUAL_DIRECTIONS {
+            code.poke(0, directions);
+        }
+        code.poke(PORT, port);
+        code.put(&[RTS]);
+        address
+    }
+
+    fn start(
+        &self,
+        code: &mut Code,
+        recipe: &Recipe,
+        set_up: u16,
+        speed: Speed,
+    ) -> Result<(), Unfit> {
+        code.poke(PORT, 0x35);
+        if self.style != Style::Plain && recipe.drive != Drive::Free {
+            stop_interrupts(code);
+        }
+        code.absolute(JSR, set_up);
+        let steps = match (recipe.drive, recipe.start.as_slice()) {
+            (
+                Drive::Free,
+                [
+                    steps @ ..,
+                    Step::RunTo {
+                        address, registers, ..
+                    },
+                ],
+            ) => {
+                steps.iter().try_for_each(|step| self.step(code, step))?;
+                enter(code, JMP, *address, *registers);
+                return Ok(());
+            }
+            (_, steps) => steps,
+        };
+        steps.iter().try_for_each(|step| self.step(code, step))?;
+        match recipe.drive {
+            Drive::Play { address, rate, .. } => {
+                return self.keep_playing(code, address, rate, speed);
+            }
+            Drive::Halt => code.put(&[SEI]),
+            Drive::Free | Drive::Sid(_) => {}
+        }
+        code.absolute(JMP, code.here());
+        Ok(())
+    }
+
+    fn keep_playing(
+        &self,
+        code: &mut Code,
+        play: u16,
+        rate: Rate,
+        speed: Speed,
+    ) -> Result<(), Unfit> {
+        code.put(&[SEI]);
+        code.poke_word(label(code, fixed::PLAY_ROUTINE), play);
+        if self.style != Style::Real {
+            code.absolute(JSR, label(code, fixed::LEAVE));
+        }
+        if self.style != Style::Plain {
+            stop_interrupts(code);
+        }
+        if speed == Speed::Timer {
+            let period = match rate {
+                Rate::PerFrame(calls) => {
+                    Clock::c64(self.standard).frame().0 / u64::from(calls.max(1))
+                }
+                Rate::Every(period) => period.0,
+            };
+            let latch = u16::try_from(period.saturating_sub(1)).map_err(|_| Unfit::Rate)?;
+            code.poke_word(TIMER, latch);
+            code.poke(TIMER_CONTROL, 0x11);
+        }
+        match self.style {
+            Style::Plain => {}
+            Style::Guarded => code.poke(TIMER_MASK, 0x81),
+            Style::Real => code.absolute(JMP, label(code, fixed::PLAY_FOR_EVER)),
+        }
+        code.put(&[RTS]);
+        Ok(())
+    }
+
+    fn step(&self, code: &mut Code, step: &Step) -> Result<(), Unfit> {
+        match *step {
+            Step::Poke { address, value } => code.poke(address, value),
+            Step::Call { address, registers } => enter(code, JSR, address, registers),
+            Step::Copy { from, to, length } if length <= LONGEST_COPY => {
+                in_plain_ram(code, |code| code.copy(from, to, length));
+            }
+            Step::RunTo {
+                address,
+                registers,
+                until,
+            } => run_to(code, address, registers, until),
+            Step::Rest { masked } => code.put(&[if masked { SEI } else { CLI }]),
+            Step::Wait(delay) => self.wait(code, delay.under(self.standard)),
+            Step::Pause(span) => self.wait(code, span),
+            _ => return Err(Unfit::Step),
+        }
+        Ok(())
+    }
+
+    fn wait(&self, code: &mut Code, span: Seconds) {
+        let clock = Clock::c64(self.standard);
+        let mut frames = clock.cycles(span).0.div_ceil(clock.frame().0);
+        while frames > 0 {
+            let some = frames.min(u8::MAX.into());
+            code.put(&[LDX_IMMEDIATE, some as u8]);
+            code.absolute(JSR, label(code, fixed::WAIT_FRAMES));
+            frames -= some;
+        }
+    }
+}
+
+fn fixed_part(base: u16) -> Code {
+    let mut code = Code::at(base);
+    code.put(fixed::BYTES);
+    let own = fixed::ORIGIN..fixed::ORIGIN + fixed::BYTES.len() as u16;
+    let mut at = usize::from(fixed::INIT - fixed::ORIGIN);
+    while at < usize::from(fixed::VARIABLES - fixed::ORIGIN) {
+        let length = code::length(fixed::BYTES[at]);
+        if let [_, low, high] = fixed::BYTES[at..at + length]
+            && let operand = u16::from_le_bytes([low, high])
+            && own.contains(&operand)
+        {
+            let moved = label(&code, operand).to_le_bytes();
+            code.bytes[at + 1..at + 3].copy_from_slice(&moved);
+        }
+        at += length;
+    }
+    code
+}
+
+fn stop_interrupts(code: &mut Code) {
+    code.poke(TIMER_MASK, 0x7F);
+    code.absolute(LDA, TIMER_MASK);
+    code.poke(RASTER_MASK, 0);
+    code.poke(RASTER_FLAGS, 0xFF);
+}
+
+fn enter(code: &mut Code, opcode: u8, address: u16, Registers { a, x, y }: Registers) {
+    code.put(&[LDA_IMMEDIATE, a, LDX_IMMEDIATE, x, LDY_IMMEDIATE, y]);
+    code.absolute(JSR, label(code, fixed::CLEAR_FLAGS));
+    code.absolute(opcode, address);
+}
+
+fn in_plain_ram(code: &mut Code, write: impl FnOnce(&mut Code)) {
+    code.absolute(LDA, PORT);
+    code.put(&[PHA]);
+    code.poke(PORT, 0x34);
+    write(code);
+    code.put(&[PLA]);
+    code.absolute(STA, PORT);
+}
+
+/// Code that never returns is brought back by a jump, which is laid over it while it runs.
+fn run_to(code: &mut Code, address: u16, registers: Registers, until: u16) {
+    let stack = label(code, fixed::SAVED);
+    let hidden = stack.wrapping_add(1);
+    let lay_jump = |code: &mut Code, back: u16| {
+        in_plain_ram(code, |code| {
+            code.copy(until, hidden, 3);
+            code.poke(until, JMP);
+            code.poke_word(until.wrapping_add(1), back);
+        });
+        code.put(&[TSX]);
+        code.absolute(STX, stack);
+        enter(code, JSR, address, registers);
+    };
+    let mut rehearsal = Code::at(code.here());
+    lay_jump(&mut rehearsal, 0);
+    lay_jump(code, rehearsal.here());
+    code.absolute(LDX, stack);
+    code.put(&[TXS]);
+    in_plain_ram(code, |code| code.copy(hidden, until, 3));
+}

@@ -1,0 +1,318 @@
+//! Makes one file of some tunes: the plainest kind that is shown to play them.
+
+use rayon::prelude::*;
+
+use super::Unfit;
+use super::code::{Code, JMP, LDA_Y, LDY_IMMEDIATE, TAY};
+use super::driver::{Driver, Style, Subtune};
+use super::layout::{Span, is_always_ram};
+use super::proof::{Likeness, Trial};
+use super::survey::{Memory, Survey};
+use crate::album::{Kind, SidChip, Tune};
+use crate::analysis::Ending;
+use crate::discover::subtune_recipe;
+use crate::export::tally::Tally;
+use crate::export::{ExportError, Job};
+use crate::formats::psid::write::{Draft, LONGEST_TEXT, MARK};
+use crate::formats::psid::{Flavour, SidFile, Speeds};
+use crate::machine::{Use, bank_for};
+use crate::recipe::{Drive, SidDrive, SidEnvironment, Speed};
+use crate::text::printable;
+
+/// HVSC's word for what nobody knows.
+const UNKNOWN: &str = "<?>";
+
+/// A file's memory, and how a player is to run it.
+struct Program {
+    span: Span,
+    data: Vec<u8>,
+    init: u16,
+    flavour: Flavour,
+    free_pages: Option<(u8, u8)>,
+}
+
+struct Rip<'a> {
+    jobs: &'a [Job<'a>],
+    surveys: Vec<Survey>,
+    memory: Memory,
+}
+
+/// The file's bytes, and how closely it was found to play. There is at least one job.
+pub fn make(jobs: &[Job], tally: &Tally) -> Result<(Vec<u8>, Likeness), ExportError> {
+    let rip = Rip::survey(jobs, tally)?;
+    let programs = rip.programs()?;
+    let mut stray = &jobs[0];
+    for likeness in [Likeness::Exact, Likeness::ByRegister, Likeness::Roughly] {
+        for program in &programs {
+            let bytes = rip.file(program);
+            match rip.first_stray(&bytes, likeness, tally)? {
+                None => return Ok((bytes, likeness)),
+                Some(index) => stray = &jobs[index],
+            }
+        }
+    }
+    Err(Unfit::Differs(format!("tune {}", printable(&stray.tune.id))).into())
+}
+
+fn own_header(job: &Job) -> Option<SidDrive> {
+    match job.tune.recipe.drive {
+        Drive::Sid(drive) => Some(drive),
+        _ => None,
+    }
+}
+
+impl<'a> Rip<'a> {
+    fn survey(jobs: &'a [Job<'a>], tally: &Tally) -> Result<Self, ExportError> {
+        let surveyed: Result<Vec<_>, _> =
+            jobs.par_iter().map(|job| Survey::of(job, tally)).collect();
+        let (surveys, memories): (Vec<_>, Vec<_>) = surveyed?.into_iter().unzip();
+        if let [
+            Survey {
+                ending: Ending::Silent(cause),
+                ..
+            },
+        ] = surveys[..]
+        {
+            return Err(ExportError::Silent(cause.to_string()));
+        }
+        let mut memory = memories[0].clone();
+        memories.iter().try_for_each(|other| memory.merge(other))?;
+        Ok(Self {
+            jobs,
+            surveys,
+            memory,
+        })
+    }
+
+    /// Those worth trying, plainest first.
+    fn programs(&self) -> Result<Vec<Program>, Unfit> {
+        if let Some(drives) = self.jobs.iter().map(own_header).collect::<Option<Vec<_>>>() {
+            return Ok(vec![self.trimmed(&drives)?]);
+        }
+        let suits = |style: &Style| self.jobs.iter().all(|job| style.suits(&job.tune.recipe));
+        let styles = [Style::Plain, Style::Guarded, Style::Real]
+            .into_iter()
+            .filter(suits);
+        let built: Vec<_> = styles.map(|style| self.driven(style)).collect();
+        match built
+            .iter()
+            .map(|program| program.as_ref().err())
+            .collect::<Option<Vec<_>>>()
+            .as_deref()
+        {
+            Some([unfit, ..]) => Err((*unfit).clone()),
+            _ => Ok(built.into_iter().flatten().collect()),
+        }
+    }
+
+    fn driven(&self, style: Style) -> Result<Program, Unfit> {
+        let subtunes: Vec<_> = (self.jobs.iter().zip(&self.surveys))
+            .map(|(job, survey)| Subtune {
+                recipe: &job.tune.recipe,
+                set_up: &survey.set_up,
+            })
+            .collect();
+        for core in self.memory.cores() {
+            let pieces = self.memory.pieces_outside(&core);
+            let mut memory = self.memory.clone();
+            for piece in &pieces {
+                memory.uses[piece.clone()].fill(Use::Needed);
+            }
+            let standard = self.jobs[0].rendition.standard;
+            let driver = Driver {
+                style,
+                standard,
+                subtunes: &subtunes,
+                memory: &memory,
+                pieces: &pieces,
+            };
+            let size = driver.assemble(0)?.0.len();
+            let is_spare = |address, used| used == Use::Untouched && is_always_ram(address);
+            if let Some(base) = memory.room(size, &core, is_spare) {
+                let (code, flavour) = driver.assemble(base as u16)?;
+                let (span, data) = memory.data(&core, base, &code);
+                let free_pages = memory.free_pages(&span);
+                return Ok(Program {
+                    span,
+                    data,
+                    init: base as u16,
+                    flavour,
+                    free_pages,
+                });
+            }
+        }
+        Err(Unfit::NoRoom)
+    }
+
+    /// Subtunes of a `.sid` keep their own init and play, and need at most to be renumbered.
+    fn trimmed(&self, drives: &[SidDrive]) -> Result<Program, Unfit> {
+        let SidDrive {
+            init,
+            environment,
+            data: (first, last),
+            free_pages,
+            ..
+        } = drives[0];
+        let core = self.memory.extent(first.into()..usize::from(last) + 1);
+        let is_renumbered =
+            !(drives.iter().zip(0..=u8::MAX)).all(|(drive, place)| drive.subtune == place);
+        let is_rsid = environment == SidEnvironment::Rsid;
+        let addition = |base: usize| {
+            let mut code = Code::at(base as u16);
+            code.put(MARK);
+            let numbers = code.here();
+            code.bytes.extend(
+                drives
+                    .iter()
+                    .map(|drive| drive.subtune)
+                    .filter(|_| is_renumbered),
+            );
+            let entry = if is_renumbered { code.here() } else { init };
+            if is_renumbered {
+                code.put(&[TAY]);
+                if !is_rsid {
+                    code.poke(0x01, bank_for(init));
+                }
+                code.absolute(LDA_Y, numbers);
+                code.put(&[LDY_IMMEDIATE, 0]);
+                code.absolute(JMP, init);
+            }
+            (code.bytes, entry)
+        };
+        let is_visible =
+            |address: usize| is_always_ram(address) || bank_for(address as u16) == bank_for(init);
+        let suits = |address, used| match used {
+            Use::Untouched => !is_renumbered || is_visible(address),
+            Use::Scratch => !is_renumbered,
+            Use::Needed => false,
+        };
+        let base = (self.memory.room(addition(0).0.len(), &core, suits)).ok_or(Unfit::NoRoom)?;
+        let (code, init) = addition(base);
+        let (span, data) = self.memory.data(&core, base, &code);
+        let speed = |drive: &SidDrive| match drive.environment {
+            SidEnvironment::Psid { speed, .. } => speed,
+            SidEnvironment::Rsid => Speed::Frame,
+        };
+        let flavour = match environment {
+            SidEnvironment::Psid { play, .. } => Flavour::Psid {
+                play,
+                speeds: Speeds::new(drives.iter().map(speed)),
+            },
+            SidEnvironment::Rsid => Flavour::Rsid,
+        };
+        // The survey took the player's own page for the tune's.
+        let is_clear = |&(page, count): &(u8, u8)| {
+            let start = usize::from(page) << 8;
+            count > 0 && (start >= span.end || start + (usize::from(count) << 8) <= span.start)
+        };
+        let free_pages = self
+            .memory
+            .free_pages(&span)
+            .or(free_pages.filter(is_clear));
+        Ok(Program {
+            span,
+            data,
+            init,
+            flavour,
+            free_pages,
+        })
+    }
+
+    fn file(&self, program: &Program) -> Vec<u8> {
+        let Job {
+            album,
+            tune,
+            rendition,
+        } = self.jobs[0];
+        let chips: Vec<_> = (tune.hardware.sids().iter())
+            .map(|chip| SidChip {
+                model: rendition.model.unwrap_or(chip.model),
+                ..*chip
+            })
+            .collect();
+        let known = |text: &str| {
+            if text.is_empty() {
+                UNKNOWN.into()
+            } else {
+                printable(text)
+            }
+        };
+        let name = if self.jobs.len() == 1 {
+            &tune.name
+        } else {
+            &tune.part.name
+        };
+        let place =
+            |wanted: &dyn Fn(&Tune) -> bool| self.jobs.iter().position(|job| wanted(job.tune));
+        let first = place(&|tune| {
+            album
+                .tunes
+                .get(album.first)
+                .is_some_and(|first| first.id == tune.id)
+        })
+        .or_else(|| place(&|tune| tune.kind != Kind::Effect));
+        Draft {
+            title: &known(&title(&album.title, name)),
+            author: &known(&tune.author),
+            released: &known(&tune.released),
+            flavour: program.flavour,
+            load: program.span.start as u16,
+            data: &program.data,
+            init: program.init,
+            subtunes: self.jobs.len() as u16,
+            first_subtune: first.unwrap_or(0) as u16 + 1,
+            standard: rendition.standard,
+            chips: &chips,
+            free_pages: program.free_pages,
+        }
+        .to_bytes()
+    }
+
+    /// Opens the file as any other is opened, and finds a subtune that does not play as it should.
+    fn first_stray(
+        &self,
+        bytes: &[u8],
+        likeness: Likeness,
+        tally: &Tally,
+    ) -> Result<Option<usize>, ExportError> {
+        let Ok(file) = SidFile::parse(bytes) else {
+            return Ok(Some(0));
+        };
+        for (index, (job, survey)) in self.jobs.iter().zip(&self.surveys).enumerate() {
+            let likeness = match likeness {
+                Likeness::Roughly if survey.depends_on_timing => likeness,
+                _ if matches!(file.flavour, Flavour::Psid { play: Some(_), .. })
+                    && own_header(job).is_none() =>
+                {
+                    Likeness::Exact
+                }
+                Likeness::Roughly => Likeness::ByRegister,
+                _ => likeness,
+            };
+            let mut copy = job.tune.clone();
+            copy.recipe = subtune_recipe(&file, index as u8);
+            copy.recipe.roms = job.tune.recipe.roms.clone();
+            let preamble = own_header(job).map_or(survey.set_up.sids.len(), |_| 0);
+            let trial = Trial {
+                job,
+                copy: &copy,
+                preamble,
+                length: survey.length,
+            };
+            if !trial.shows(likeness, tally)? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// `World Games: Slalom`, or only the name where both do not fit.
+fn title(album: &str, name: &str) -> String {
+    let both = format!("{album}: {name}");
+    match name {
+        "" => album.into(),
+        _ if name.contains(album) || both.chars().count() > LONGEST_TEXT => name.into(),
+        _ => both,
+    }
+}
