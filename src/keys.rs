@@ -100,12 +100,24 @@ pub struct Hold {
 }
 
 /// Parsed from text such as `{wait 2}{f1}{fire}yes{return}`. The default presses nothing.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Script {
     holds: Arc<[Hold]>,
+    text: Arc<str>,
+}
+
+impl PartialEq for Script {
+    fn eq(&self, other: &Self) -> bool {
+        self.holds == other.holds
+    }
 }
 
 impl Script {
+    /// What it was parsed from.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// One after another. A script ends with everything released.
     pub fn holds(&self) -> &[Hold] {
         &self.holds
@@ -164,6 +176,7 @@ impl FromStr for Script {
         }
         Ok(Self {
             holds: holds.into(),
+            text: text.into(),
         })
     }
 }

@@ -31,26 +31,40 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    arguments.tunes.with_selected(|tunes| {
-        arguments.hardware.note_unused(tunes);
-        let entries = measure(tunes, arguments)?;
-        report::print(|out| {
-            if arguments.json {
-                write_json(out, &entries)
-            } else {
-                write_tables(out, &entries)
-            }
-        })?;
-        for entry in &entries {
-            if let Some(fault) = entry.fault() {
-                report::warning(format_args!(
-                    "{}: {fault}",
-                    subject(entry.album, entry.tune)
-                ));
-            }
+    let Arguments {
+        json,
+        workers,
+        hardware,
+        ..
+    } = arguments;
+    (arguments.tunes).with_selected(|tunes| show(tunes, *json, workers, hardware))
+}
+
+/// Measures the tunes and prints them.
+pub fn show(
+    tunes: &[(&Album, &Tune)],
+    as_json: bool,
+    workers: &Workers,
+    hardware: &Hardware,
+) -> Result<(), Failure> {
+    hardware.note_unused(tunes);
+    let entries = measure(tunes, workers, hardware)?;
+    report::print(|out| {
+        if as_json {
+            write_json(out, &entries)
+        } else {
+            write_tables(out, &entries)
         }
-        Ok(())
-    })
+    })?;
+    for entry in &entries {
+        if let Some(fault) = entry.fault() {
+            report::warning(format_args!(
+                "{}: {fault}",
+                subject(entry.album, entry.tune)
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// A tune, and what running it showed.
@@ -78,12 +92,13 @@ impl Entry<'_> {
 
 fn measure<'a>(
     tunes: &[(&'a Album, &'a Tune)],
-    arguments: &Arguments,
+    workers: &Workers,
+    hardware: &Hardware,
 ) -> anyhow::Result<Vec<Entry<'a>>> {
-    let pool = arguments.workers.pool(tunes.len())?;
+    let pool = workers.pool(tunes.len())?;
     let bar = report::progress_bar("Measuring", tunes.len() as u64);
     let entry = |&(album, tune): &(&'a Album, &'a Tune)| {
-        let rendition = arguments.hardware.rendition(tune);
+        let rendition = hardware.rendition(tune);
         let ending = analysis::measure(tune, rendition.standard);
         let error = (ending.as_ref().ok())
             .and_then(|&ending| analysis::error_behind(tune, rendition.standard, ending));

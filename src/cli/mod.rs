@@ -10,6 +10,7 @@ mod manual;
 mod options;
 mod play;
 mod report;
+mod scan;
 mod select;
 mod table;
 mod values;
@@ -52,6 +53,8 @@ enum Command {
     Export(export::Arguments),
     /// Compare PAL with NTSC: pitch, tempo and length, and a WAV in which they take turns
     Compare(compare::Arguments),
+    /// Search for drivers and hidden tunes, also in .sid files, and write a profile of them
+    Scan(scan::Arguments),
     /// Try each .sid file of a collection, and report those that are silent or crash
     Check(check::Arguments),
     /// Print a script that completes commands and options in a shell
@@ -73,6 +76,7 @@ pub fn main() -> ExitCode {
         Some(Command::List(arguments)) => list::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Compare(arguments)) => compare::run(&arguments),
+        Some(Command::Scan(arguments)) => scan::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Completions { shell }) => manual::completions(Arguments::command(), shell),
         Some(Command::Man) => manual::page(Arguments::command()),

@@ -15,7 +15,7 @@ use super::values::{self, ChipChoice, ClockChoice};
 use crate::album::{Album, Rendition, Tune};
 use crate::analysis::Wishes;
 use crate::audio::{Mutes, Output};
-use crate::discover::{self, Found};
+use crate::discover::{self, Found, Search};
 use crate::export::{Bits, Settings, midi};
 use crate::formats::placing::Machine;
 use crate::keys::Script;
@@ -35,6 +35,12 @@ pub struct Tunes {
     /// Use no profile and none of HVSC's documents: take a .sid file as its header says
     #[arg(long, conflicts_with = "profile")]
     raw: bool,
+    /// Search for no drivers: list a program only as it plays
+    #[arg(long)]
+    no_search: bool,
+    /// Use no built-in profile and no family's rule, to measure the finder
+    #[arg(long, hide = true)]
+    finder_only: bool,
     /// Use a profile of your own
     #[arg(long, value_name = "FILE")]
     profile: Option<PathBuf>,
@@ -69,7 +75,13 @@ impl Tunes {
             hvsc: self.hvsc.clone(),
             hvsc_base: (env::var_os("HVSC_BASE").filter(|base| !base.is_empty()))
                 .map(PathBuf::from),
-            ..discover::Options::default()
+            search: if self.no_search {
+                Search::None
+            } else {
+                Search::Usual
+            },
+            finder_only: self.finder_only,
+            as_one_game: false,
         }
     }
 
@@ -86,8 +98,12 @@ impl Tunes {
         self.tune.is_empty().then_some(&self.inputs)
     }
 
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
+    }
+
     /// Every file that the user named for reading.
-    fn files(&self) -> Vec<PathBuf> {
+    pub fn files(&self) -> Vec<PathBuf> {
         self.inputs.iter().chain(&self.profile).cloned().collect()
     }
 
@@ -112,7 +128,16 @@ impl Tunes {
     ) -> Result<(), Failure> {
         let found = self.open_quietly()?;
         report_problems(&found);
-        let places = match self.selected(&found) {
+        self.with_selected_of(&found, command)
+    }
+
+    /// As [`Self::with_selected`], with inputs that are open and whose problems have been told.
+    pub fn with_selected_of(
+        &self,
+        found: &Found,
+        command: impl FnOnce(&[(&Album, &Tune)]) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let places = match self.selected(found) {
             // The tune may well be in the file that did not open.
             Err(Failure::Usage(message)) if !found.errors.is_empty() => {
                 Err(anyhow::anyhow!(message).into())

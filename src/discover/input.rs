@@ -63,6 +63,10 @@ pub enum Cause {
     BareArchive,
     #[error(transparent)]
     Unplayed(#[from] super::played::Unplayed),
+    #[error("no driver was found, so it is listed as it plays: {0}")]
+    NoDriver(super::finder::Nothing),
+    #[error("nothing was found that its header leaves out")]
+    NothingHidden,
     #[error(transparent)]
     Profile(#[from] ProfileError),
     #[error("the profile matches none of the inputs{}", .0.as_ref().map(|why| format!(": {why}")).unwrap_or_default())]

@@ -90,7 +90,31 @@ pub fn guesses(program: &Program) -> Vec<(u16, Launch)> {
     entries.into_iter().take(MOST_GUESSES).map(launch).collect()
 }
 
+/// The launches of [`guesses`], where the input is a program.
+pub fn guessed(content: &Content) -> impl Iterator<Item = Launch> {
+    let guesses = match content {
+        Content::Program(program) => guesses(program),
+        _ => Vec::new(),
+    };
+    guesses.into_iter().map(|(_, launch)| launch)
+}
+
 impl Launch {
+    /// The CRC-32 of what it starts: a program from its entry on, a cartridge's banks, or RAM.
+    pub fn checksum(&self) -> u32 {
+        match self.steps.last() {
+            Some(Step::Start(program)) => crc32fast::hash(&program.bytes),
+            Some(Step::Resume(snapshot)) => crc32fast::hash(&snapshot.ram[..]),
+            Some(Step::Plug(cartridge)) => {
+                let mut hasher = crc32fast::Hasher::new();
+                let chips = cartridge.banks.iter().flat_map(|it| [&it.low, &it.high]);
+                chips.flatten().for_each(|chip| hasher.update(&chip[..]));
+                hasher.finalize()
+            }
+            _ => 0,
+        }
+    }
+
     fn of(steps: Vec<Step>) -> Self {
         let computer = match steps.last() {
             Some(Step::Start(program)) => program.computer(),

@@ -8,6 +8,7 @@ mod launch;
 mod played;
 pub mod profile;
 mod recognise;
+mod ripping;
 pub mod saved;
 mod sounds;
 mod survey;
@@ -28,6 +29,7 @@ pub use input::{Cause, DEMO, LARGEST_FILE, walk};
 use input::{Content, Input};
 use profile::Profile;
 use recognise::Game;
+use ripping::Own;
 use saved::Saved;
 pub use survey::files_with_programs;
 
@@ -53,6 +55,8 @@ pub struct Options {
     pub search: Search,
     /// Use no built-in profile and no family's rule, so that the finder can be measured alone.
     pub finder_only: bool,
+    /// Make one album, and so one profile, of all that the search finds.
+    pub as_one_game: bool,
 }
 
 /// Which inputs are searched for drivers, where no profile knows them.
@@ -82,6 +86,8 @@ pub struct Found {
     /// What is wrong with inputs that opened all the same.
     pub warnings: Vec<String>,
     pub errors: Vec<OpenError>,
+    /// The inputs that opened, but to which the search added nothing.
+    pub fruitless: Vec<OpenError>,
 }
 
 /// A file that cannot be used, and why.
@@ -110,8 +116,8 @@ pub fn open(paths: &[PathBuf], options: &Options) -> Found {
 pub fn open_watched(
     paths: &[PathBuf],
     options: &Options,
-    _cancel: &AtomicBool,
-    _report: &(dyn Fn(Progress) + Sync),
+    cancel: &AtomicBool,
+    report: &(dyn Fn(Progress) + Sync),
 ) -> Found {
     let mut found = Found::default();
     let mut profiles = match profiles(options) {
@@ -145,7 +151,8 @@ pub fn open_watched(
             None => unknown.push((place, input)),
         }
     }
-    let mut albums = unprofiled_albums(&unknown, &profiles, options, &mut found);
+    let owns = own_albums(&unknown, &profiles, options, &mut found);
+    let mut albums = ripping::albums(owns, options, cancel, report, &mut found);
     if let (Some(path), Some(game)) = (&options.profile, games.first())
         && game.is_empty()
         && !saved::has_only_names(&profiles[0])
@@ -159,10 +166,11 @@ pub fn open_watched(
             .warnings
             .push(OpenError::new(path, Cause::ProfileUnused(why)).to_string());
     }
+    let own = |input: &Input| Some(own_album(input, &profiles, options).ok()?.0);
     albums.extend(
         games
             .into_iter()
-            .filter_map(|game| game.into_album(options.all, &mut found.warnings)),
+            .filter_map(|game| game.into_album(options.all, own, &mut found.warnings)),
     );
     albums.append(&mut beside_games);
     albums.sort_by_key(|(place, _)| *place);
@@ -196,32 +204,43 @@ fn profiles(options: &Options) -> Result<Vec<Profile>, OpenError> {
         (Profile::parse(text).map(|profile| Profile { key, ..profile }))
             .map_err(|error| OpenError::new(Path::new(name), error))
     });
-    users.chain(built_in).collect()
+    users
+        .chain(built_in.filter(|_| !options.finder_only))
+        .collect()
 }
 
-/// Each album comes with its input's place.
-fn unprofiled_albums(
-    inputs: &[(usize, &Input)],
+/// What an input gives with no search and no profile of its drivers, and what is wrong with it.
+fn own_album(
+    input: &Input,
+    profiles: &[Profile],
+    options: &Options,
+) -> Result<(Album, Vec<played::Unplayed>), Cause> {
+    match &input.content {
+        Content::Sid(file) => Ok((header::album(input, file), Vec::new())),
+        _ => Ok(played::album(input, profiles, options)?),
+    }
+}
+
+fn own_albums<'a>(
+    inputs: &[(usize, &'a Input)],
     profiles: &[Profile],
     options: &Options,
     found: &mut Found,
-) -> Vec<(usize, Album)> {
+) -> Vec<Own<'a>> {
     let outcomes: Vec<_> = (inputs.par_iter())
-        .map(|(_, input)| match &input.content {
-            Content::Sid(file) => Ok((header::album(input, file), Vec::new())),
-            _ => Ok::<_, Cause>(played::album(input, profiles, options)?),
-        })
+        .map(|(_, input)| own_album(input, profiles, options))
         .collect();
-    let mut albums = Vec::new();
-    for (&(place, input), outcome) in inputs.iter().zip(outcomes) {
-        match outcome {
-            Ok((album, troubles)) => {
-                albums.push((place, album));
-                let warning = |trouble| OpenError::new(&input.path, trouble).to_string();
-                found.warnings.extend(troubles.into_iter().map(warning));
-            }
-            Err(cause) => found.errors.push(OpenError::new(&input.path, cause)),
+    let own = |(&(place, input), outcome): (&(usize, &'a Input), Result<(Album, Vec<_>), _>)| {
+        let album = outcome.map(|(album, troubles)| {
+            let warning = |trouble| OpenError::new(&input.path, trouble).to_string();
+            found.warnings.extend(troubles.into_iter().map(warning));
+            album
+        });
+        Own {
+            place,
+            input,
+            album,
         }
-    }
-    albums
+    };
+    inputs.iter().zip(outcomes).map(own).collect()
 }

@@ -10,6 +10,8 @@ use super::sounds::{self, Sounds};
 use crate::album::{Album, Documented, Kind, Part, Source, Tune};
 use crate::analysis::{NoOnset, Opening, find_onset};
 use crate::keys::Script;
+use crate::log::Log;
+use crate::machine::Performance;
 use crate::media::Name;
 use crate::recipe::{Delay, Drive, Recipe, Step};
 use crate::time::Seconds;
@@ -114,6 +116,21 @@ pub fn album(
 pub fn mismatch(input: &Input, profile: &Profile, options: &Options) -> Option<String> {
     let launch = launches(&input.content).into_iter().next()?.ok()?;
     sounds::mismatch(&unplayed(&launch, options), profile)
+}
+
+/// A tune with the clock and the hardware of the input's first program.
+pub fn model(content: &Content) -> Option<Tune> {
+    let launch = launches(content).into_iter().flatten().next()?;
+    Some(unplayed(&launch, &Options::default()))
+}
+
+/// The program at its start, under our own ROMs, so that every user gets the same run.
+pub fn perform(launch: &Launch, keys: Option<&Script>) -> Option<(Performance, Log)> {
+    let (tune, mut log) = (running(launch, keys, &Options::default()), Log::default());
+    Some((
+        Performance::start(&tune, launch.standard, &mut log).ok()?,
+        log,
+    ))
 }
 
 type Recording = Result<(Tune, Opening), Unplayed>;

@@ -32,6 +32,7 @@ pub use naming::Folders;
 pub use plan::{LONGEST, check};
 pub use sid::Unfit;
 pub use tags::Tags;
+pub use target::{Inputs, Target};
 
 use crate::album::{Album, Rendition, Tune};
 use crate::analysis::Wishes;

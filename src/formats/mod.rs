@@ -81,7 +81,7 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<Option<Content>, FormatError> 
     } else if let Some(error) = disk::cut_early(bytes, is_named("d64")) {
         return Err(error.into());
     } else if is_named("prg") {
-        return Err(prg::refusal(bytes).into());
+        Content::Program(prg::parse_bare(bytes).ok_or_else(|| prg::refusal(bytes))?)
     } else {
         return Ok(None);
     }))

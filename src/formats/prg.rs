@@ -53,6 +53,21 @@ pub fn parse(file: &[u8]) -> Option<Result<Program, PrgError>> {
     }
 }
 
+/// A file that is named as a program and has little to show for it but code that writes to the
+/// SID: a bare driver, or all of memory, with or without a load address.
+pub fn parse_bare(file: &[u8]) -> Option<Program> {
+    let (address, bytes) = match file.len() {
+        MEMORY => (0, file),
+        _ => (word(file, 0)?, &file[2..]),
+    };
+    let fits = usize::from(address) + bytes.len() <= MEMORY;
+    (fits && !code::is_text_or_picture(file) && code::writes_to_sid(bytes)).then(|| Program {
+        name: Name::default(),
+        address,
+        bytes: bytes.into(),
+    })
+}
+
 /// Why a file that was meant as a program is none.
 pub fn refusal(file: &[u8]) -> PrgError {
     match word(file, 0) {

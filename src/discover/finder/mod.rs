@@ -14,8 +14,10 @@ mod rig;
 mod search;
 mod survey;
 mod take;
+mod watch;
 
 pub use driver::{Driver, Find, Nothing, Register, Start};
 pub use image::{Hints, Image, MEMORY_SIZE};
 pub use progress::Watch;
 pub use search::search;
+pub use watch::{LEAD, SidState, observe};

@@ -2,6 +2,12 @@
 
 use serde::Deserialize;
 
+use crate::keys::Script;
+use crate::time::Cycle;
+
+/// About ten minutes.
+const LONGEST_RUN: u64 = 600_000_000;
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Keys")]
 pub struct Origin {
@@ -22,6 +28,13 @@ pub enum Way {
     Load { pieces: Vec<Piece>, unpacks: bool },
     /// Any image of memory.
     Memory,
+    /// RAM once a program, cartridge or snapshot has run for so long.
+    Run {
+        /// The checksum that tells it from the input's others. With none, it is the first.
+        program: Option<u32>,
+        keys: Option<Script>,
+        cycles: Cycle,
+    },
 }
 
 /// How a game's own loader steps through a disk's sectors.
@@ -70,6 +83,9 @@ struct Keys {
     unpack: bool,
     #[serde(default)]
     memory: bool,
+    run: Option<u64>,
+    program: Option<u32>,
+    keys: Option<String>,
     on: Option<String>,
 }
 
@@ -83,17 +99,29 @@ impl TryFrom<Keys> for Origin {
         if keys.unpack && keys.load.is_none() {
             return Err("`unpack` goes with `load`");
         }
-        let way = match (keys.sid, keys.load, keys.memory) {
-            (Some(subtune), None, false) => Way::Sid {
+        if (keys.program.is_some() || keys.keys.is_some()) && keys.run.is_none() {
+            return Err("`program` and `keys` go with `run`");
+        }
+        if keys.run > Some(LONGEST_RUN) {
+            return Err("`run` takes at most 600,000,000 cycles");
+        }
+        let way = match (keys.sid, keys.load, keys.memory, keys.run) {
+            (Some(subtune), None, false, None) => Way::Sid {
                 subtune,
                 own_subtunes: keys.own_subtunes,
             },
-            (None, Some(pieces), false) => Way::Load {
+            (None, Some(pieces), false, None) => Way::Load {
                 pieces,
                 unpacks: keys.unpack,
             },
-            (None, None, true) => Way::Memory,
-            _ => return Err("a way to load needs just one of `sid`, `load` and `memory`"),
+            (None, None, true, None) => Way::Memory,
+            (None, None, false, Some(cycles)) => Way::Run {
+                program: keys.program,
+                keys: (keys.keys.map(|text| text.parse()).transpose())
+                    .map_err(|_| "`keys` is not written as for --keys")?,
+                cycles: Cycle(cycles),
+            },
+            _ => return Err("a way to load needs just one of `sid`, `load`, `memory` and `run`"),
         };
         Ok(Self { way, on: keys.on })
     }

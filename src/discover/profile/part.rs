@@ -27,6 +27,8 @@ pub struct PartProfile {
     #[serde(default)]
     pub data: Vec<Check>,
     pub from: Vec<Origin>,
+    /// The ids of the tunes that the input has with no profile, and that are listed too.
+    pub keep: Option<Vec<String>>,
     #[serde(default)]
     pub prepare: Vec<StepPattern>,
     #[serde(default)]
@@ -103,6 +105,8 @@ pub struct TuneProfile {
     pub start: Option<Vec<StepPattern>>,
     play: Option<u16>,
     drive: Option<DriveName>,
+    calls_per_frame: Option<u8>,
+    cycles_per_call: Option<u32>,
 }
 
 impl TuneProfile {
@@ -152,9 +156,13 @@ impl PartProfile {
             (None, None) => (self.play, self.drive),
             own => own,
         };
-        let rate = match self.cycles_per_call {
-            Some(cycles) => Rate::Every(Cycle(cycles.into())),
-            None => Rate::PerFrame(self.calls_per_frame.unwrap_or(1)),
+        let rate_keys = match (tune.calls_per_frame, tune.cycles_per_call) {
+            (None, None) => (self.calls_per_frame, self.cycles_per_call),
+            own => own,
+        };
+        let rate = match rate_keys {
+            (_, Some(cycles)) => Rate::Every(Cycle(cycles.into())),
+            (calls, None) => Rate::PerFrame(calls.unwrap_or(1)),
         };
         Some(match keys {
             (Some(address), None) => Motor::Drive(Drive::Play {
@@ -177,6 +185,10 @@ impl PartProfile {
         let mut checks =
             (self.code.iter().chain(&self.data)).chain(tunes().flat_map(|tune| &tune.needs));
         let mut lengths = tunes().filter_map(|tune| tune.length);
+        let rates = || {
+            iter::once((self.calls_per_frame, self.cycles_per_call))
+                .chain(tunes().map(|tune| (tune.calls_per_frame, tune.cycles_per_call)))
+        };
         let problems = [
             (
                 self.id.is_empty() || self.id.contains(['/', ',']),
@@ -188,23 +200,25 @@ impl PartProfile {
                 "a checksum's range ends before it starts",
             ),
             (
-                self.calls_per_frame == Some(0),
+                rates().any(|(calls, _)| calls == Some(0)),
                 "`calls_per_frame` must be at least 1",
             ),
             (
-                self.cycles_per_call
-                    .is_some_and(|cycles| cycles < SHORTEST_PERIOD),
+                rates().any(|(_, cycles)| cycles.is_some_and(|it| it < SHORTEST_PERIOD)),
                 "`cycles_per_call` must be at least 100",
             ),
             (
-                self.cycles_per_call.is_some() && self.calls_per_frame.is_some(),
+                rates().any(|(calls, cycles)| calls.is_some() && cycles.is_some()),
                 "give `calls_per_frame` or `cycles_per_call`, not both",
             ),
             (
                 self.prepare.iter().any(StepPattern::needs_tune),
                 "only `start` steps can use \"tune\"",
             ),
-            (self.tunes.is_empty(), "it has no tunes"),
+            (
+                self.tunes.is_empty() && self.keep.is_none(),
+                "it has no tunes",
+            ),
             (
                 !tunes().all(|tune| numbers.insert(tune.number)),
                 "two tunes have the same number",

@@ -51,10 +51,11 @@ impl<'a> Game<'a> {
         super::mismatch(self.profile, inputs.first()?)
     }
 
-    /// The album, with the place of its first input.
+    /// The album, with the place of its first input. `own_album` opens an input with no profile.
     pub fn into_album(
         self,
         with_silent: bool,
+        own_album: impl Fn(&Input) -> Option<Album>,
         warnings: &mut Vec<String>,
     ) -> Option<(usize, Album)> {
         let place = self.place?;
@@ -64,8 +65,22 @@ impl<'a> Game<'a> {
             || (self.profile.title.clone(), Vec::new()),
             |host| (host.title, host.tunes),
         );
-        let mut silent = Vec::new();
-        for (_, part) in self.parts.into_values() {
+        let (mut silent, mut first) = (Vec::new(), None);
+        for (input, part) in self.parts.into_values() {
+            let keep = part.keep.unwrap_or_default();
+            if let Some(own) = (!keep.is_empty()).then(|| own_album(input)).flatten() {
+                for (place, mut tune) in own.tunes.into_iter().enumerate() {
+                    if !keep.contains(&tune.id) {
+                        continue;
+                    }
+                    first = first.or((place == own.first).then_some(tunes.len()));
+                    // Each of several inputs counts its own from 1.
+                    if tunes.iter().any(|other| other.id == tune.id) {
+                        tune.id = format!("{}/{}", self.profile.parts[part.index].id, tune.id);
+                    }
+                    tunes.push(tune);
+                }
+            }
             tunes.extend(part.tunes);
             silent.extend(part.silent_tunes);
         }
@@ -85,7 +100,7 @@ impl<'a> Game<'a> {
                 title,
                 files,
                 tunes,
-                first: 0,
+                first: first.unwrap_or(0),
                 profile: Some(self.profile.text.clone()),
                 key: self.profile.key.clone(),
             },

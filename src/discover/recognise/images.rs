@@ -6,12 +6,17 @@ use rayon::prelude::*;
 
 use crate::computer::Computer;
 use crate::discover::input::Content;
-use crate::discover::launch::launches;
+use crate::discover::launch::{guessed, launches};
+use crate::discover::{header, played};
+use crate::formats::psid::SidFile;
+use crate::keys::Script;
 use crate::machine;
 use crate::media::{Bank, Cartridge, CartridgeLines, Name, Program, Volume};
 use crate::recipe::Step;
 use crate::time::Cycle;
 
+/// Enough for an init that copies all of memory.
+const INIT_BUDGET: Cycle = Cycle(1_500_000);
 /// Of one disk or tape, so many programs are left to unpack themselves.
 const MOST_UNPACKED: usize = 48;
 
@@ -77,6 +82,36 @@ pub fn as_stored(content: &Content) -> Vec<Image> {
             plugged.chain([Image::of(snapshot.ram.clone())]).collect()
         }
     }
+}
+
+/// A `.sid` file once the init of a subtune has run, or for subtune 0 only loaded.
+pub fn as_ripped(file: &SidFile, subtune: u16) -> Option<Image> {
+    match subtune {
+        0 => Image::loaded(vec![header::load(file)]),
+        _ => Image::after(header::init_steps(file, subtune)?, INIT_BUDGET),
+    }
+}
+
+/// RAM once the program with this checksum, or else the first, has run for so long.
+pub fn once_run(
+    content: &Content,
+    program: Option<u32>,
+    keys: Option<&Script>,
+    cycles: Cycle,
+) -> Option<Image> {
+    let launch = (launches(content)
+        .into_iter()
+        .flatten()
+        .chain(guessed(content)))
+    .find(|launch| program.is_none_or(|crc32| launch.checksum() == crc32))?;
+    let (mut performance, mut log) = played::perform(&launch, keys)?;
+    let end = performance.origin() + cycles;
+    while performance.now() < end {
+        let next = performance.now() + performance.clock().frame();
+        performance.run_until(next.min(end), &mut log).ok()?;
+        log.clear();
+    }
+    Some(Image::of(performance.machine().ram().into()))
 }
 
 /// The images that the input's programs leave when they are started.

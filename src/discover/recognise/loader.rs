@@ -5,19 +5,17 @@ use std::collections::HashMap;
 
 use super::images::{self, Image};
 use super::pieces;
-use crate::discover::header;
 use crate::discover::input::Content;
 use crate::discover::profile::{Profile, Way, steps_for};
 use crate::formats::psid::SidFile;
 use crate::time::Cycle;
 
-/// Enough for an init that copies all of memory.
-const INIT_BUDGET: Cycle = Cycle(1_500_000);
 const UNPACKER_BUDGET: Cycle = Cycle(30_000_000);
 
 pub struct Loader<'a> {
     content: &'a Content,
     subtunes: HashMap<u16, Option<Image>>,
+    runs: HashMap<(Option<u32>, String, u64), Option<Image>>,
     stored: OnceCell<Vec<Image>>,
     unpacked: OnceCell<Vec<Image>>,
 }
@@ -27,6 +25,7 @@ impl<'a> Loader<'a> {
         Self {
             content,
             subtunes: HashMap::new(),
+            runs: HashMap::new(),
             stored: OnceCell::new(),
             unpacked: OnceCell::new(),
         }
@@ -41,10 +40,7 @@ impl<'a> Loader<'a> {
     ) -> Option<Image> {
         match (way, self.content) {
             (&Way::Sid { subtune, .. }, Content::Sid(file)) if may_be_rip(profile, file) => {
-                let load = || match subtune {
-                    0 => Image::loaded(vec![header::load(file)]),
-                    _ => Image::after(header::init_steps(file, subtune)?, INIT_BUDGET),
-                };
+                let load = || images::as_ripped(file, subtune);
                 let image = self.subtunes.entry(subtune).or_insert_with(load);
                 image.as_ref().filter(|image| wanted(image)).cloned()
             }
@@ -65,6 +61,22 @@ impl<'a> Loader<'a> {
                 let find = |images: &[Image]| images.iter().find(|image| wanted(image)).cloned();
                 find(self.stored.get_or_init(|| images::as_stored(content)))
                     .or_else(|| find(self.unpacked.get_or_init(|| images::unpacked(content))))
+            }
+            (
+                Way::Run {
+                    program,
+                    keys,
+                    cycles,
+                },
+                content,
+            ) => {
+                let typed = keys.as_ref().map_or("", |keys| keys.text()).to_owned();
+                let run = || images::once_run(content, *program, keys.as_ref(), *cycles);
+                let image = self
+                    .runs
+                    .entry((*program, typed, cycles.0))
+                    .or_insert_with(run);
+                image.as_ref().filter(|image| wanted(image)).cloned()
             }
             _ => None,
         }

@@ -12,7 +12,7 @@ use super::profile::{Check, Origin, PartProfile, Profile, Way, are_loose};
 use crate::album::Tune;
 use crate::media::Name;
 pub use game::Game;
-use images::Image;
+pub use images::{Image, as_ripped, as_stored};
 use loader::Loader;
 
 /// A part that an input holds.
@@ -26,6 +26,8 @@ pub struct Match<'a> {
     is_loose: bool,
     /// See [`Image::file`].
     file: Option<Name>,
+    /// See [`PartProfile::keep`].
+    keep: Option<&'a [String]>,
     tunes: Vec<Tune>,
     silent_tunes: Vec<Tune>,
 }
@@ -52,7 +54,7 @@ pub fn remainder(input: &Input, parts: &[Match]) -> Option<Input> {
     };
     let taken: Vec<_> = parts
         .iter()
-        .map(|part| part.file.as_ref())
+        .map(|part| part.file.as_ref().filter(|_| part.keep.is_none()))
         .collect::<Option<_>>()?;
     let mut volume = volume.clone();
     volume.files.retain(|file| !taken.contains(&&file.name));
@@ -77,12 +79,13 @@ fn find<'a>(
                 |image: &Image| checks(part, origin).all(|check| check.holds(&image.ram));
             let image = loader.find(profile, &origin.way, is_there)?;
             let [tunes, silent_tunes] = tunes::of_part(profile, part, &image, input);
-            (tunes.len() + silent_tunes.len() > 0).then(|| Match {
+            (tunes.len() + silent_tunes.len() > 0 || part.keep.is_some()).then(|| Match {
                 index,
                 rank: (variant, place),
                 origin,
                 is_loose: are_loose(&part.code),
                 file: image.file,
+                keep: part.keep.as_deref(),
                 tunes,
                 silent_tunes,
             })

@@ -1,0 +1,127 @@
+//! `sidetrack scan`.
+
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use clap::Args;
+
+use super::options::{Hardware, Tunes, Workers};
+use super::report::{self, Failure};
+use super::{interrupt, list};
+use crate::discover::{self, Cause, Found, Options, Progress, Search};
+use crate::export::{Inputs, Target};
+
+#[derive(Args)]
+#[command(mut_arg("raw", |raw| raw.hide(true)), mut_arg("no_search", |it| it.hide(true)))]
+pub struct Arguments {
+    #[command(flatten)]
+    tunes: Tunes,
+    /// Write a profile of what is found, for --profile; with -, to standard output
+    #[arg(short, long, value_name = "PROFILE.toml")]
+    output: Option<PathBuf>,
+    /// Replace the profile if it exists. An input is never replaced
+    #[arg(long)]
+    force: bool,
+    /// Print one JSON array, with an object for each tune
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    workers: Workers,
+    #[command(flatten)]
+    hardware: Hardware,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let options = arguments.tunes.discovery();
+    if options.raw || options.search == Search::None {
+        return Err(Failure::usage(
+            "scan is a search, so it takes neither --raw nor --no-search",
+        ));
+    }
+    let options = Options {
+        search: Search::Deep,
+        as_one_game: arguments.output.is_some(),
+        ..options
+    };
+    let target = (arguments.output.clone()).map(|path| match path.to_str() {
+        Some("-") => Target::Stdout,
+        _ => Target::File(path),
+    });
+    let check = |files: &[PathBuf]| {
+        let checked =
+            (target.as_ref()).map(|it| it.check(&Inputs::new(files.iter()), arguments.force));
+        checked.transpose().map_err(anyhow::Error::from)
+    };
+    check(&arguments.tunes.files())?;
+
+    let found = search(arguments, &options)?;
+    found.warnings.iter().for_each(report::warning);
+    for error in &found.errors {
+        match error.cause {
+            Cause::Io(_) | Cause::Profile(_) | Cause::NotHvsc => report::error(error),
+            _ => report::error(format_args!("nothing found in {error}")),
+        }
+    }
+    if found.albums.is_empty() {
+        return Err(Failure::Reported);
+    }
+    found
+        .fruitless
+        .iter()
+        .for_each(|why| report::say(format_args!("note: {why}")));
+    if let Some(target) = &target {
+        found
+            .albums
+            .iter()
+            .try_for_each(|album| check(&album.files).map(drop))?;
+        save(&found, target, arguments.force)?;
+    }
+    arguments
+        .tunes
+        .with_selected_of(&found, |tunes| match target {
+            Some(Target::Stdout) => Ok(()),
+            _ => list::show(
+                tunes,
+                arguments.json,
+                &arguments.workers,
+                &arguments.hardware,
+            ),
+        })
+}
+
+fn search(arguments: &Arguments, options: &Options) -> anyhow::Result<Found> {
+    let bar = report::progress_bar("Searching", 1);
+    let show = |progress: Progress| {
+        bar.set_length(progress.total as u64);
+        bar.set_position(progress.done as u64);
+        bar.set_message(report::counted(progress.sounds, "sound"));
+    };
+    bar.tick();
+    let pool = arguments.workers.pool(usize::MAX)?;
+    let inputs = arguments.tunes.inputs();
+    let clear = bar.clone();
+    let found = interrupt::guard(
+        |cancel| pool.install(|| discover::open_watched(inputs, options, cancel, &show)),
+        move || clear.finish_and_clear(),
+    );
+    bar.finish_and_clear();
+    found
+}
+
+fn save(found: &Found, target: &Target, force: bool) -> anyhow::Result<()> {
+    let [album] = found.albums.as_slice() else {
+        return Err(anyhow!(
+            "a profile is of one game, and these inputs hold {}: scan them one at a time",
+            found.albums.len()
+        ));
+    };
+    let text = (album.profile.as_ref())
+        .ok_or_else(|| anyhow!("no driver was found, so there is no profile to write"))?;
+    let mut sink = target.open()?;
+    sink.write(text.as_bytes())?;
+    sink.finish(force)?;
+    if let Some(path) = target.path() {
+        report::say(format_args!("wrote {}", path.display()));
+    }
+    Ok(())
+}

@@ -1,0 +1,374 @@
+//! Takes the finder through an input, and makes a profile of what it finds.
+
+mod albums;
+mod notes;
+mod sites;
+mod writing;
+
+use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::finder::{self, Driver, Nothing, Watch};
+use super::input::{Content, Input};
+use super::profile::Way;
+use super::{Options, Progress, played};
+use crate::album::{Album, Hardware, Kind, Source, Tune};
+use crate::computer::Computer;
+use crate::recipe::{Drive, Rate, Recipe, Step};
+use crate::time::Seconds;
+pub use albums::{Own, albums};
+use notes::{Notes, OPENING};
+use sites::Site;
+
+const POLL: Duration = Duration::from_millis(25);
+/// A recording may begin so far into a tune, as a snapshot's does.
+const WHOLE_TUNE: Seconds = Seconds(180.0);
+/// So many tunes are played that far.
+const MOST_PLAYED_THROUGH: usize = 8;
+/// A routine so near to the play routine of a family's driver belongs to that driver.
+const FAMILY_SIZE: u16 = 0x400;
+const SID: u16 = 0xD400;
+
+/// What the search made of one input.
+struct Haul {
+    title: String,
+    /// Gives the author and the hardware.
+    model: Tune,
+    rips: Vec<Rip>,
+    /// The ids of the input's own tunes that no find repeats.
+    kept: Vec<String>,
+    /// What a profile knows the input by, if it has no driver.
+    identity: Option<Site>,
+    /// Why it has none.
+    nothing: Option<Nothing>,
+}
+
+impl Haul {
+    /// Whether a profile can be written of it.
+    fn is_worth_keeping(&self) -> bool {
+        !self.rips.is_empty() || (!self.kept.is_empty() && self.identity.is_some())
+    }
+}
+
+/// A driver, and where it is.
+struct Rip {
+    site: Arc<Site>,
+    prepare: Vec<Step>,
+    play: u16,
+    code: RangeInclusive<u16>,
+    how: String,
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    number: u8,
+    kind: Kind,
+    start: Vec<Step>,
+    rate: Rate,
+}
+
+impl Rip {
+    fn of(site: &Arc<Site>, driver: Driver) -> Self {
+        let entry = |find: &finder::Find| Entry {
+            number: find.number,
+            kind: find.kind,
+            start: vec![find.start.step(find.argument)],
+            rate: find.rate,
+        };
+        Self {
+            site: site.clone(),
+            entries: driver.tunes.iter().map(entry).collect(),
+            prepare: driver.prepare,
+            play: driver.play,
+            code: driver.code,
+            how: driver.how,
+        }
+    }
+
+    /// The tune that the program itself has started, for want of a call that starts it.
+    fn poised(site: &Arc<Site>) -> Option<Self> {
+        let (&(play, rate), sid) = site.hints.plays.first().zip(site.poised)?;
+        let poke = |(address, value): (u16, Option<u8>)| {
+            Some(Step::Poke {
+                address,
+                value: value?,
+            })
+        };
+        Some(Self {
+            site: site.clone(),
+            prepare: vec![Step::Poke {
+                address: 1,
+                value: site.image.ram[1],
+            }],
+            play,
+            code: play..=play.saturating_add(2),
+            how: "its play routine was seen at work, and goes on with the tune that the program started".into(),
+            entries: vec![Entry {
+                number: 0,
+                kind: Kind::Music,
+                start: (SID..).zip(sid).filter_map(poke).collect(),
+                rate,
+            }],
+        })
+    }
+
+    fn notes(&self, entry: &Entry, model: &Tune, span: Seconds) -> Option<Notes> {
+        let recipe = Recipe {
+            prepare: (self.site.image.steps.iter().chain(&self.prepare))
+                .cloned()
+                .collect(),
+            start: entry.start.clone(),
+            drive: Drive::Play {
+                address: self.play,
+                rate: entry.rate,
+                takes_nmi: false,
+            },
+            roms: Default::default(),
+        };
+        let tune = Tune {
+            recipe,
+            standard: self.site.standard,
+            ..model.clone()
+        };
+        Notes::of(&tune, span)
+    }
+}
+
+/// The search of some inputs.
+struct Ripper<'a> {
+    options: &'a Options,
+    watch: Watch,
+    progress: Mutex<Progress>,
+    report: &'a (dyn Fn(Progress) + Sync),
+}
+
+impl<'a> Ripper<'a> {
+    /// Lends `work` a ripper that stops when `cancel` is set.
+    fn conduct<T>(
+        options: &'a Options,
+        cancel: &AtomicBool,
+        report: &'a (dyn Fn(Progress) + Sync),
+        work: impl FnOnce(&Self) -> T,
+    ) -> T {
+        let ripper = Self {
+            options,
+            watch: Watch::default(),
+            progress: Mutex::default(),
+            report,
+        };
+        let (working, ended) = mpsc::channel::<()>();
+        let watch = ripper.watch.clone();
+        thread::scope(|scope| {
+            let relay = move || {
+                while !cancel.load(Relaxed) {
+                    if ended.recv_timeout(POLL) != Err(mpsc::RecvTimeoutError::Timeout) {
+                        return;
+                    }
+                }
+                watch.cancel();
+            };
+            // With no thread to be had, the search only runs to its end.
+            thread::Builder::new().spawn_scoped(scope, relay).ok();
+            let _working = working;
+            work(&ripper)
+        })
+    }
+
+    fn advance(&self, change: impl FnOnce(&mut Progress)) {
+        let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        change(&mut progress);
+        (self.report)(*progress);
+    }
+
+    /// `own` has what the input gives with no search. `None` if it is not for a C64, or is known.
+    fn search(&self, input: &Input, own: Option<&Album>) -> Option<Haul> {
+        let own_tunes = own.map_or(&[][..], |album| &album.tunes);
+        let is_foreign = |tune: &Tune| tune.hardware.computer() != Computer::C64;
+        if own_tunes
+            .iter()
+            .any(|it| it.source == Source::Profile || is_foreign(it))
+        {
+            return None;
+        }
+        let first = own.and_then(|album| album.tunes.get(album.first));
+        let model = first.cloned().or_else(|| played::model(&input.content))?;
+        let model = Tune {
+            hardware: Hardware::C64(model.hardware.sids().first().copied().into_iter().collect()),
+            ..model
+        };
+        (!model.hardware.sids().is_empty()).then_some(())?;
+
+        let stored = || match &input.content {
+            Content::Sid(file) => sites::ripped(file, first.unwrap_or(&model)),
+            content => sites::bare(content, model.standard),
+        };
+        let outcomes = self.search_everywhere(input, own, stored());
+        let (mut rips, mut poised, mut causes) = (Vec::new(), Vec::new(), Vec::new());
+        for (site, outcome) in outcomes {
+            poised.extend(Rip::poised(&site));
+            match outcome {
+                Ok(drivers) => rips.extend(drivers.into_iter().map(|it| Rip::of(&site, it))),
+                Err(cause) => causes.push(cause),
+            }
+        }
+        let kept = self.sift(&mut rips, poised, own_tunes, &model);
+        let cause = (causes.iter().copied())
+            .find(|&cause| cause != Nothing::NoSoundCode)
+            .or(causes.first().copied());
+        let stem = || {
+            input
+                .path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into()
+        };
+        Some(Haul {
+            title: own.map_or_else(stem, |album| album.title.clone()),
+            nothing: rips.is_empty().then(|| cause.unwrap_or(Nothing::NoTune)),
+            identity: rips
+                .is_empty()
+                .then(|| stored().into_iter().next())
+                .flatten(),
+            model,
+            rips,
+            kept,
+        })
+    }
+
+    /// The running programs first, and then the files in which they showed no driver.
+    fn search_everywhere(
+        &self,
+        input: &Input,
+        own: Option<&Album>,
+        stored: Vec<Site>,
+    ) -> Vec<Outcome> {
+        let runs = sites::runs(&input.content, own);
+        self.advance(|progress| progress.total += runs.len() + stored.len());
+        let mut outcomes: Vec<Outcome> = (runs.par_iter())
+            .flat_map_iter(|run| {
+                let sites =
+                    (!self.watch.is_cancelled()).then(|| run.sites(self.options.keys.as_ref()));
+                let searched = sites
+                    .into_iter()
+                    .flatten()
+                    .map(|site| self.search_site(site));
+                let outcomes: Vec<_> = searched.collect();
+                self.advance(|progress| progress.done += 1);
+                outcomes
+            })
+            .collect();
+        let is_covered = |site: &Site| match input.content {
+            Content::Cartridge(_) => false,
+            _ => (outcomes.iter()).any(|(run, drivers)| drivers.is_ok() && run.name == site.name),
+        };
+        let bare: Vec<_> = (stored.into_par_iter())
+            .filter_map(|site| {
+                let outcome = (!is_covered(&site)).then(|| self.search_site(site));
+                self.advance(|progress| progress.done += 1);
+                outcome
+            })
+            .collect();
+        outcomes.extend(bare);
+        outcomes
+    }
+
+    fn search_site(&self, site: Site) -> Outcome {
+        let outcome = if self.watch.is_cancelled() {
+            Err(Nothing::Cancelled)
+        } else {
+            self.drivers_in(&site)
+        };
+        let sounds: usize = outcome.iter().flatten().map(|it| it.tunes.len()).sum();
+        self.advance(|progress| progress.sounds += sounds);
+        (Arc::new(site), outcome)
+    }
+
+    /// A family's rule knows its driver better than the search can.
+    fn drivers_in(&self, site: &Site) -> Result<Vec<Driver>, Nothing> {
+        let image = site.for_finder();
+        let mut known = if self.options.finder_only {
+            Vec::new()
+        } else {
+            finder::family::drivers(&image)
+        };
+        let others = finder::search(&image, &site.hints, &self.watch);
+        if known.is_empty() {
+            return others;
+        }
+        let is_other = |other: &Driver| {
+            (known.iter()).all(|driver| driver.play.abs_diff(other.play) > FAMILY_SIZE)
+        };
+        let others: Vec<_> = others.into_iter().flatten().filter(is_other).collect();
+        known.extend(others);
+        Ok(known)
+    }
+
+    /// Drops the finds that fault, or that repeat a header's tune or another driver's. Gives the
+    /// ids of the input's own tunes, less the recordings that a find repeats.
+    fn sift(
+        &self,
+        rips: &mut Vec<Rip>,
+        poised: Vec<Rip>,
+        own: &[Tune],
+        model: &Tune,
+    ) -> Vec<String> {
+        let is_needed = !rips.is_empty() || !poised.is_empty();
+        let heard = |tune: &Tune, source| {
+            (is_needed && tune.source == source)
+                .then(|| Notes::of(tune, OPENING))
+                .flatten()
+        };
+        let mut known: Vec<_> = own
+            .par_iter()
+            .filter_map(|it| heard(it, Source::Header))
+            .collect();
+        for rip in rips.iter_mut() {
+            let notes: Vec<_> = (rip.entries.par_iter())
+                .map(|entry| rip.notes(entry, model, OPENING))
+                .map(|notes| notes.filter(|new| !known.iter().any(|old| old.repeats(new))))
+                .collect();
+            let mut are_new = notes.iter().map(Option::is_some);
+            rip.entries.retain(|_| are_new.next() == Some(true));
+            known.extend(notes.into_iter().flatten());
+        }
+        rips.retain(|rip| !rip.entries.is_empty());
+
+        let mut poised = poised;
+        let mut is_repeated = |tune: &Tune| {
+            let Some(recording) = heard(tune, Source::Played) else {
+                return false;
+            };
+            let repeats = |rip: &Rip, entry: &Entry, span| {
+                (rip.notes(entry, model, span)).is_some_and(|notes| notes.repeats(&recording))
+            };
+            if known.iter().any(|notes| notes.repeats(&recording)) {
+                return true;
+            }
+            let running = rips
+                .iter()
+                .filter(|rip| matches!(rip.site.way, Way::Run { .. }));
+            let music = running.flat_map(|rip| rip.entries.iter().map(move |entry| (rip, entry)));
+            let music = music.filter(|(_, entry)| entry.kind != Kind::Effect);
+            if (music.take(MOST_PLAYED_THROUGH)).any(|(rip, entry)| repeats(rip, entry, WHOLE_TUNE))
+            {
+                return true;
+            }
+            let place = poised
+                .iter()
+                .position(|rip| repeats(rip, &rip.entries[0], OPENING));
+            place
+                .map(|place| rips.insert(0, poised.remove(place)))
+                .is_some()
+        };
+        let kept = own.iter().filter(|tune| !is_repeated(tune));
+        kept.map(|tune| tune.id.clone()).collect()
+    }
+}
+
+type Outcome = (Arc<Site>, Result<Vec<Driver>, Nothing>);
