@@ -126,6 +126,16 @@ fn with_no_device_a_listener_can_play_switch_export_and_quit() {
 }
 
 #[test]
+fn a_tune_renamed_in_the_player_has_that_name_in_other_commands() {
+    let scratch = Scratch::with(&beep());
+    let mut terminal = Terminal::player(&scratch, "tune.sid");
+    terminal.press("nDoorbell\rq");
+    assert_eq!(terminal.finish(), 0);
+    assert!(scratch.path("data/sidetrack/profiles").is_dir());
+    assert!(scratch.run("list tune.sid", 0).text().contains("Doorbell"));
+}
+
+#[test]
 fn sigterm_restores_the_terminal() {
     let scratch = Scratch::with(&beep());
     let mut terminal = Terminal::player(&scratch, "tune.sid");

@@ -4,7 +4,7 @@ use std::fs;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use sidetrack::discover::Options;
-use sidetrack::tui::{Effect, Event, Theme};
+use sidetrack::tui::{Event, Theme};
 use tempfile::TempDir;
 
 use crate::common::Psid;
@@ -38,21 +38,10 @@ fn browsing() -> (Harness, TempDir) {
     (ui, root)
 }
 
-fn work(ui: &mut Harness) {
-    let is_task = |effect: &mut Effect| matches!(effect, Effect::Browse(_));
-    for effect in Vec::from_iter(ui.effects.extract_if(.., is_task)) {
-        if let Effect::Browse(task) = effect {
-            task.perform(&Options::default(), |report| {
-                ui.send(Event::Browsed(report))
-            });
-        }
-    }
-}
-
 fn press(ui: &mut Harness, keys: &str) {
     for key in keys.chars() {
         ui.press(&key.to_string());
-        work(ui);
+        ui.work(&Options::default());
     }
 }
 
@@ -122,7 +111,7 @@ fn an_opening_that_was_given_up_changes_nothing() {
     let slow = std::mem::take(&mut ui.effects);
     ui.send(Event::Key(KeyEvent::from(KeyCode::Esc)));
     ui.effects = slow;
-    work(&mut ui);
+    ui.work(&Options::default());
     ui.shows(&["Overture"]);
 }
 
@@ -140,7 +129,7 @@ fn a_click_picks_and_a_second_opens() {
             row: row.unwrap() as u16,
             modifiers: KeyModifiers::NONE,
         }));
-        work(&mut ui);
+        ui.work(&Options::default());
         assert_eq!(ui.cue().is_some(), plays);
     }
     ui.shows(&["First song"]);

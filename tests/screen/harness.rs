@@ -1,5 +1,7 @@
 //! Drives the screen through ratatui's test backend, and stands in for its workers.
 
+use std::sync::Mutex;
+
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -7,10 +9,10 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 use sidetrack::album::{Album, Kind, Part, Tune};
 use sidetrack::audio::{Output, Stream};
-use sidetrack::discover::{self, Found};
+use sidetrack::discover::{self, Found, Options};
 use sidetrack::player::{self, Command, Cue, Glimpse, Moment, Preferences};
 use sidetrack::time::{Seconds, Standard};
-use sidetrack::tui::{self, App, Effect, Event, Theme};
+use sidetrack::tui::{self, App, Effect, Event, Finding, Theme};
 
 use crate::common::Psid;
 
@@ -81,6 +83,29 @@ impl Harness {
 
     pub fn send(&mut self, event: Event) {
         self.effects = tui::update(&mut self.app, event);
+    }
+
+    /// Does what the latest event asked of the browser's reader, or of the data folder.
+    pub fn work(&mut self, options: &Options) {
+        let is_task = |it: &mut Effect| matches!(it, Effect::Browse(_) | Effect::Rename(_));
+        for effect in Vec::from_iter(self.effects.extract_if(.., is_task)) {
+            match effect {
+                Effect::Browse(task) => task.perform(options, |it| self.send(Event::Browsed(it))),
+                Effect::Rename(renaming) => self.send(renaming.perform(options)),
+                _ => {}
+            }
+        }
+    }
+
+    /// All the news of the search that the latest event asked for.
+    pub fn search(&mut self, options: &Options) -> Vec<Finding> {
+        let news = Mutex::new(Vec::new());
+        for effect in self.effects.drain(..) {
+            if let Effect::Search(quest) = effect {
+                quest.perform(options, |finding| news.lock().unwrap().push(finding));
+            }
+        }
+        news.into_inner().unwrap()
     }
 
     pub fn hear(&mut self, event: player::Event) {

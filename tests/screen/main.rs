@@ -8,4 +8,6 @@ mod engine;
 mod harness;
 mod keys;
 mod looks;
+mod naming;
+mod searching;
 mod views;

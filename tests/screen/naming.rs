@@ -1,0 +1,190 @@
+//! Renaming tunes, and the profiles that it saves.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crossterm::event::{KeyCode, KeyEvent};
+use sidetrack::album::{Album, Source};
+use sidetrack::discover::{self, DEMO, Found, Options, saved};
+use sidetrack::tui::{Event, Theme};
+use tempfile::TempDir;
+
+use crate::common::Psid;
+use crate::harness::Harness;
+
+/// A game, and a data folder of its own.
+struct Home {
+    root: TempDir,
+    options: Options,
+}
+
+impl Home {
+    fn with(game: &[u8]) -> Self {
+        let root = tempfile::tempdir().unwrap();
+        fs::write(root.path().join("game.sid"), game).unwrap();
+        let options = Options {
+            saved: Some(root.path().join("data")),
+            ..Options::default()
+        };
+        Self { root, options }
+    }
+
+    fn of_two_subtunes(title: &[u8]) -> Self {
+        let mut psid = Psid::tone(0x2000).titled(title);
+        psid.subtunes = 2;
+        Self::with(&psid.bytes())
+    }
+
+    fn open_with(&self, options: &Options) -> Found {
+        discover::open(&[self.root.path().join("game.sid")], options)
+    }
+
+    fn album(&self) -> Album {
+        self.open_with(&self.options).albums.remove(0)
+    }
+
+    fn player(&self) -> Harness {
+        Harness::new(self.album(), Theme::new(true))
+    }
+
+    fn press(&self, ui: &mut Harness, keys: &str) {
+        ui.press(keys);
+        ui.work(&self.options);
+    }
+
+    #[track_caller]
+    fn only_profile(&self) -> PathBuf {
+        let files = fs::read_dir(self.root.path().join("data")).unwrap();
+        let [file] = Vec::from_iter(files).try_into().unwrap();
+        file.unwrap().path()
+    }
+}
+
+fn text(path: &Path) -> String {
+    fs::read_to_string(path).unwrap()
+}
+
+#[test]
+fn a_name_is_shown_at_once_and_changes_nothing_else_next_time() {
+    for home in [Home::with(DEMO), Home::of_two_subtunes(b"../../con")] {
+        let (mut expected, mut ui) = (home.album(), home.player());
+        let name = r#"q "a" \ ''' [é] #"#;
+        home.press(&mut ui, &format!("jn{name}\n"));
+        ui.shows(&["›", name]);
+        ui.shows(&["Saved in"]);
+        expected.tunes[1].name = name.into();
+        assert!(home.album() == expected);
+        assert_eq!(home.only_profile().extension().unwrap(), "toml");
+    }
+}
+
+#[test]
+fn the_editor_edits_and_esc_or_an_empty_name_saves_nothing() {
+    let home = Home::of_two_subtunes(b"Test");
+    let mut ui = home.player();
+    for keys in ["nOther\x1b", "n \n", "n\n"] {
+        home.press(&mut ui, keys);
+        assert!(!home.root.path().join("data").exists());
+    }
+    ui.press("n\x08\x08end");
+    for code in [KeyCode::Home, KeyCode::Delete] {
+        ui.send(Event::Key(KeyEvent::from(code)));
+    }
+    ui.press("B");
+    ui.shows(&["Name: B▏est end"]);
+    home.press(&mut ui, "\n");
+    assert_eq!(home.album().tunes[0].name, "Best end");
+}
+
+#[test]
+fn comments_and_hand_edits_are_kept() {
+    let home = Home::of_two_subtunes(b"Test");
+    let mut ui = home.player();
+    home.press(&mut ui, "nOne\n");
+    let path = home.only_profile();
+    let edited = format!("# Mine\n{} # loud\n2   = 'Two'\n", text(&path).trim_end());
+    fs::write(&path, &edited).unwrap();
+    home.press(&mut ui, "nFirst\n");
+    assert_eq!(text(&path), edited.replace("One", "First"));
+
+    fs::write(&path, format!("\u{FEFF}{}", edited.replace('\n', "\r\n"))).unwrap();
+    home.press(&mut ui, "nLast\n");
+    let names = Vec::from_iter(home.album().tunes.into_iter().map(|tune| tune.name));
+    assert_eq!(names, ["Last", "Two"]);
+}
+
+#[test]
+fn a_damaged_profile_is_named_with_its_line_and_left_alone() {
+    let home = Home::with(DEMO);
+    home.press(&mut home.player(), "nMine\n");
+    let path = home.only_profile();
+    for damaged in [&b"format = 1\n\ntitle = \"Bra"[..], b"format = 1\n\n# \xE9"] {
+        fs::write(&path, damaged).unwrap();
+        let found = home.open_with(&home.options);
+        assert_eq!(found.albums[0].tunes[0].name, "Title theme");
+        assert!(found.warnings[0].starts_with(&format!("{}: line 3", path.display())));
+        let mut ui = home.player();
+        home.press(&mut ui, "nOther\n");
+        ui.shows(&["Not renamed"]);
+        ui.hides("Other");
+        assert_eq!(fs::read(&path).unwrap(), damaged);
+    }
+    let unrelated = Home::of_two_subtunes(b"Test").open_with(&home.options);
+    assert!(unrelated.warnings.is_empty());
+}
+
+#[test]
+fn games_of_one_title_keep_their_own_names() {
+    let (first, mut second) = (
+        Home::of_two_subtunes(b"Test"),
+        Home::with(&Psid::tone(9).bytes()),
+    );
+    second.options = first.options.clone();
+    first.press(&mut first.player(), "nOne\n");
+    second.press(&mut second.player(), "nTwo\n");
+    assert_eq!(
+        [first, second]
+            .each_ref()
+            .map(|it| it.album().tunes.remove(0).name),
+        ["One", "Two"]
+    );
+}
+
+#[test]
+fn raw_ignores_a_saved_profile_and_a_given_one_comes_first() {
+    let home = Home::of_two_subtunes(b"Test");
+    home.press(&mut home.player(), "nSaved\n");
+    let given = home.root.path().join("given.toml");
+    fs::write(&given, text(&home.only_profile()).replace("Saved", "Given")).unwrap();
+    for (raw, profile, name) in [(true, None, "Test #1"), (false, Some(given), "Given")] {
+        let found = home.open_with(&Options {
+            raw,
+            profile,
+            ..home.options.clone()
+        });
+        assert_eq!(found.albums[0].tunes[0].name, name);
+        assert!(found.warnings.is_empty());
+    }
+}
+
+#[test]
+fn a_find_is_saved_with_its_recipe_beside_earlier_names() {
+    let psid = Psid::tone(0x2000);
+    let home = Home::with(&psid.bytes());
+    home.press(&mut home.player(), "nEarlier\n");
+    let load = u16::from_be_bytes([psid.bytes()[10], psid.bytes()[11]]);
+    let profile = format!(
+        "format = 1\ntitle = 'Test'\n[[part]]\nid = 'main'\nname = 'Main'\n\
+         code = [{{ from = {load}, to = {load}, crc32 = {} }}]\nfrom = [{{ sid = 0 }}]\n\
+         start = [{{ call = {load} }}]\ndrive = 'steps'\n\
+         tunes = [{{ number = 7, name = 'Sound 7', kind = 'effect' }}]\n",
+        crc32fast::hash(&psid.init[..1])
+    );
+    let mut album = home.album();
+    album.profile = Some(profile.into());
+    (album.tunes[0].id, album.tunes[0].source) = ("main/7".into(), Source::Finder);
+    let path = saved::rename(&album, &album.tunes[0], "Zap", &home.options).unwrap();
+    assert!(text(&path).contains("Earlier") && !text(&path).contains("Sound 7"));
+    let tune = home.album().tunes.remove(0);
+    assert_eq!((&*tune.id, &*tune.name), ("main/7", "Zap"));
+}

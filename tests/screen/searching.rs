@@ -1,0 +1,98 @@
+//! The search behind the list, with its news handed over a piece at a time.
+
+use std::fs;
+
+use sidetrack::discover::{self, Options};
+use sidetrack::tui::{Event, Theme};
+use tempfile::TempDir;
+
+use crate::common::Psid;
+use crate::common::images::sys_prg;
+use crate::harness::{Harness, game};
+
+const JAM: [u8; 1] = [0x02];
+
+/// Holds a note, and rests in a loop.
+fn tone(frequency: u16) -> Vec<u8> {
+    let init = Psid::tone(frequency).init;
+    let [low, high] = (0x080D + init.len() as u16).to_le_bytes();
+    [init, vec![0x4C, low, high]].concat()
+}
+
+/// A player that has just been told to open every program in a folder.
+fn opening(programs: &[(&str, &[u8])]) -> (Harness, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, code) in programs {
+        fs::write(folder.path().join(name), sys_prg(code)).unwrap();
+    }
+    let mut album = game();
+    album.files = vec![folder.path().join("game.sid")];
+    let mut ui = Harness::new(album, Theme::new(true));
+    for key in ["o", "a"] {
+        ui.press(key);
+        ui.work(&Options::default());
+    }
+    (ui, folder)
+}
+
+#[test]
+fn the_list_fills_without_disturbing_the_sound_or_the_cursor() {
+    let (mut ui, _folder) = opening(&[("alpha.prg", &tone(0x2000)), ("beta.prg", &tone(0x3000))]);
+    ui.shows(&["Searching alpha.prg…", "1 to come", "Esc cancels"]);
+    let mut news = ui.search(&Options::default()).into_iter();
+    while ui.cue().is_none() {
+        ui.send(Event::Found(news.next().unwrap()));
+    }
+    ui.shows(&["as played"]);
+    ui.press("G");
+    for finding in news {
+        ui.send(Event::Found(finding));
+        assert!(ui.cue().is_none());
+    }
+    ui.hides("Searching");
+    ui.shows(&["▶", "alpha"]);
+    ui.shows(&["›", "beta"]);
+}
+
+#[test]
+fn esc_cancels_and_late_news_is_dropped() {
+    let (mut ui, _folder) = opening(&[("alpha.prg", &tone(0x2000))]);
+    let news = ui.search(&Options::default());
+    ui.press("\x1b");
+    news.into_iter().for_each(|it| ui.send(Event::Found(it)));
+    ui.shows(&["Search cancelled"]);
+    ui.hides("alpha");
+}
+
+#[test]
+fn nothing_found_comes_with_its_cause() {
+    let (mut ui, _folder) = opening(&[("jam.prg", &JAM)]);
+    for finding in ui.search(&Options::default()) {
+        ui.send(Event::Found(finding));
+    }
+    ui.shows(&["Nothing found"]);
+    ui.shows(&["$080D"]);
+    ui.press("jn\nswe <>");
+    assert!(ui.cue().is_none());
+}
+
+#[test]
+fn a_sid_offers_the_deeper_search_once_and_plays_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = Psid::tone(0x2000).save(folder.path(), "tone.sid");
+    let album = discover::open(&[file], &Options::default())
+        .albums
+        .remove(0);
+    let mut ui = Harness::new(album, Theme::new(true));
+    ui.shows(&["╰ header "]);
+    ui.shows(&["s searches"]);
+    ui.press("\ns");
+    ui.shows(&["Searching tone.sid"]);
+    for finding in ui.search(&Options::default()) {
+        ui.send(Event::Found(finding));
+    }
+    ui.shows(&["Nothing found"]);
+    ui.shows(&["▶", "Test"]);
+    ui.press("\x1b");
+    ui.hides("s searches");
+}
