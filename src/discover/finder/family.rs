@@ -50,8 +50,8 @@ const TUNE_SIZE: usize = 4;
 /// The tune's number is multiplied in one byte.
 const MOST_TUNES: usize = 64;
 
-/// Long enough for any theme to show itself.
-const AUDITION: Seconds = Seconds(8.0);
+/// A theme may open with drums alone.
+const AUDITION: Seconds = Seconds(30.0);
 /// Music has two voices that each strike so many pitches.
 const FEWEST_PITCHES: usize = 3;
 
