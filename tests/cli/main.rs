@@ -19,6 +19,7 @@ mod performing;
 mod played;
 mod playlists;
 mod reading;
+mod rips;
 mod running;
 mod sounds;
 mod soundtrack;

@@ -1,8 +1,8 @@
 //! World Games' driver, known by its shape.
 
 use sidetrack::album::Kind;
-use sidetrack::discover::finder::{Driver, Image, Start, family};
 use sidetrack::discover;
+use sidetrack::discover::finder::{Driver, Image, Start, family};
 use sidetrack::time::Standard;
 
 use crate::common::shared_tune;
@@ -14,16 +14,27 @@ fn drivers_in(ram: &[u8]) -> Vec<Driver> {
 
 #[test]
 fn an_anchor_at_the_end_of_memory_is_no_driver() {
-    let anchor = [0x0A, 0x0A, 0xAA, 0xCA, 0xCA, 0xA0, 4, 0x8A, 0x48, 0xBD, 0xFF, 0xFF, 0x30];
-    assert_eq!(family::drivers(&Image::of(0xFFF3, &anchor, Standard::Pal)), []);
+    let anchor = [
+        0x0A, 0x0A, 0xAA, 0xCA, 0xCA, 0xA0, 4, 0x8A, 0x48, 0xBD, 0xFF, 0xFF, 0x30,
+    ];
+    assert_eq!(
+        family::drivers(&Image::of(0xFFF3, &anchor, Standard::Pal)),
+        []
+    );
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn shared_each_part_of_world_games_gives_its_audible_tunes() {
     let rip = shared_tune("GAMES/S-Z/World_Games.sid");
-    let album = discover::open(std::slice::from_ref(&rip), &Default::default()).albums.remove(0);
-let known: Vec<_> = album.tunes.into_iter().map(|tune| (tune.id, tune.kind)).collect();
+    let album = discover::open(std::slice::from_ref(&rip), &Default::default())
+        .albums
+        .remove(0);
+    let known: Vec<_> = album
+        .tunes
+        .into_iter()
+        .map(|tune| (tune.id, tune.kind))
+        .collect();
     // From the disk's analysis: each part's start and play routines.
     let parts = [
         ("title", 0x1840, 0x18B7),
@@ -39,7 +50,10 @@ let known: Vec<_> = album.tunes.into_iter().map(|tune| (tune.id, tune.kind)).col
     let mut found = Vec::new();
     for (subtune, (part, start, play)) in [1, 2, 3, 4, 5, 6, 7, 8, 10].into_iter().zip(parts) {
         let drivers = drivers_in(&ram_of_rip(&rip, subtune));
-        assert!(drivers.len() <= 3, "{part}: a copy away from home was taken");
+        assert!(
+            drivers.len() <= 3,
+            "{part}: a copy away from home was taken"
+        );
         let driver = drivers.iter().find(|it| it.play == play).expect(part);
         for find in &driver.tunes {
             assert!(matches!(find.start, Start::Call { address, .. } if address == start));

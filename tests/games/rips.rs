@@ -18,9 +18,17 @@ use crate::{album_of, stream, tune};
 
 fn export(album: &Album, tunes: &[&Tune], destination: Destination) -> Vec<Outcome> {
     let jobs: Vec<_> = (tunes.iter())
-        .map(|&tune| Job { album, tune, rendition: tune.own_rendition() })
+        .map(|&tune| Job {
+            album,
+            tune,
+            rendition: tune.own_rendition(),
+        })
         .collect();
-    let settings = Settings { formats: vec![Format::Sid], destination, ..Settings::default() };
+    let settings = Settings {
+        formats: vec![Format::Sid],
+        destination,
+        ..Settings::default()
+    };
     export::run(&jobs, &settings, &AtomicBool::new(false), &|_| {})
 }
 
@@ -35,9 +43,12 @@ fn assert_lawful(file: &[u8]) {
     assert!(matches!(word(0x76), 0x14 | 0x18) && word(0x7A) == 0);
     let speeds = (word(0x12) as u64) << 16 | word(0x14) as u64;
     assert_eq!(speeds >> word(0x0E).min(32), 0);
-    let free = usize::from(file[0x78]) << 8..(usize::from(file[0x78]) + usize::from(file[0x79])) << 8;
+    let free =
+        usize::from(file[0x78]) << 8..(usize::from(file[0x78]) + usize::from(file[0x79])) << 8;
     assert!(!free.is_empty() && (free.end <= data.start || free.start >= data.end));
-    assert!(free.start >= 0x400 && (free.end <= 0xA000 || free.start >= 0xC000 && free.end <= 0xD000));
+    assert!(
+        free.start >= 0x400 && (free.end <= 0xA000 || free.start >= 0xC000 && free.end <= 0xD000)
+    );
     if file.starts_with(b"RSID") {
         assert_eq!((word(0x0C), speeds), (0, 0));
         assert!(matches!(word(0x0A), ..0xA000 | 0xC000..0xD000));
@@ -50,18 +61,35 @@ fn assert_lawful(file: &[u8]) {
 fn reopen(path: &Path) -> Vec<Tune> {
     assert_lawful(&fs::read(path).unwrap());
     let paths = [path.to_owned()];
-    let raw = discover::open(&paths, &Options { raw: true, ..Options::default() });
+    let raw = discover::open(
+        &paths,
+        &Options {
+            raw: true,
+            ..Options::default()
+        },
+    );
     let album = album_of(&paths);
-    assert!(raw.albums == [album.clone()], "{} is taken for a game", path.display());
+    assert!(
+        raw.albums == [album.clone()],
+        "{} is taken for a game",
+        path.display()
+    );
     album.tunes
 }
 
 fn assert_same_log(original: &Tune, copy: &Tune, frames: u32) {
     let calls = match original.recipe.drive {
-        Drive::Play { rate: Rate::PerFrame(calls), .. } => calls.into(),
+        Drive::Play {
+            rate: Rate::PerFrame(calls),
+            ..
+        } => calls.into(),
         _ => 1,
     };
-    assert!(stream(original, frames) == stream(copy, frames * calls), "{}", original.id);
+    assert!(
+        stream(original, frames) == stream(copy, frames * calls),
+        "{}",
+        original.id
+    );
 }
 
 fn rip(album: &Album, tunes: &[&Tune]) -> (Vec<u8>, Vec<Tune>) {
@@ -78,20 +106,31 @@ fn assert_parts_survive(album: &Album, frames: u32) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
     let tunes: Vec<_> = album.tunes.iter().collect();
     let outcomes = export(album, &tunes, Destination::Folder(folder.path().into()));
-    let files: Vec<PathBuf> = outcomes.into_iter().flat_map(|it| it.result.unwrap()).collect();
+    let files: Vec<PathBuf> = outcomes
+        .into_iter()
+        .flat_map(|it| it.result.unwrap())
+        .collect();
     let copies: Vec<_> = files.iter().flat_map(|file| reopen(file)).collect();
     assert_eq!(copies.len(), tunes.len());
     for (original, copy) in tunes.iter().zip(&copies) {
         assert_same_log(original, copy, frames);
     }
-    files.iter().map(|file| file.file_name().unwrap().to_string_lossy().into()).collect()
+    files
+        .iter()
+        .map(|file| file.file_name().unwrap().to_string_lossy().into())
+        .collect()
 }
 
 #[test]
 fn each_part_of_the_demo_becomes_a_file_of_subtunes() {
     assert_eq!(
         assert_parts_survive(&album_of(&[]), 200),
-        ["01 Title.sid", "04 Mountain line.sid", "09 Freight yard.sid", "15 Anthems.sid"]
+        [
+            "01 Title.sid",
+            "04 Mountain line.sid",
+            "09 Freight yard.sid",
+            "15 Anthems.sid"
+        ]
     );
 }
 
@@ -99,30 +138,51 @@ fn each_part_of_the_demo_becomes_a_file_of_subtunes() {
 fn homemade(memory: &[(u16, &[u8])], start: Vec<Step>, drive: Drive) -> Album {
     let mut album = album_of(&[]);
     album.tunes.truncate(1);
-    let loads = memory.iter().map(|&(address, bytes)| Step::Load { address, bytes: bytes.into() });
-    let pokes = [(1, 0x35), (0xD418, 15), (0xD406, 0xF0), (0xD401, 20)].map(|(address, value)| Step::Poke { address, value });
+    let loads = memory.iter().map(|&(address, bytes)| Step::Load {
+        address,
+        bytes: bytes.into(),
+    });
+    let pokes = [(1, 0x35), (0xD418, 15), (0xD406, 0xF0), (0xD401, 20)]
+        .map(|(address, value)| Step::Poke { address, value });
     let prepare = loads.chain(pokes).collect();
-    album.tunes[0].recipe = Recipe { prepare, start, drive, roms: Default::default() };
+    album.tunes[0].recipe = Recipe {
+        prepare,
+        start,
+        drive,
+        roms: Default::default(),
+    };
     album
 }
 
 fn call(address: u16) -> Step {
-    Step::Call { address, registers: Registers::default() }
+    Step::Call {
+        address,
+        registers: Registers::default(),
+    }
 }
 
 fn playing(address: u16, rate: Rate) -> Drive {
-    Drive::Play { address, rate, takes_nmi: false }
+    Drive::Play {
+        address,
+        rate,
+        takes_nmi: false,
+    }
 }
 
 /// LDA $FB, ADC #1, STA $FB, STA $D401, LDA #$11, STA $D404, RTS: a carry would show.
-const SWEEP: &[u8] = &[0xA5, 0xFB, 0x69, 1, 0x85, 0xFB, 0x8D, 0x01, 0xD4, 0xA9, 0x11, 0x8D, 0x04, 0xD4, 0x60];
+const SWEEP: &[u8] = &[
+    0xA5, 0xFB, 0x69, 1, 0x85, 0xFB, 0x8D, 0x01, 0xD4, 0xA9, 0x11, 0x8D, 0x04, 0xD4, 0x60,
+];
 
 #[test]
 fn zero_page_and_code_under_the_kernal_are_restored_and_nothing_else_is_kept() {
     let memory: [(u16, &[u8]); 3] = [(0xFB, &[77]), (0xF000, SWEEP), (0xF100, b"unread")];
     let album = homemade(&memory, vec![], playing(0xF000, Rate::PerFrame(3)));
     let (file, copies) = rip(&album, &[&album.tunes[0]]);
-    assert_eq!(stream(&copies[0], 2), [[1, 78], [4, 0x11], [1, 79], [4, 0x11]]);
+    assert_eq!(
+        stream(&copies[0], 2),
+        [[1, 78], [4, 0x11], [1, 79], [4, 0x11]]
+    );
     assert!(file.len() < 512 && !file.windows(6).any(|bytes| bytes == b"unread"));
     assert_eq!((&file[..4], file[0x15]), (&b"PSID"[..], 1));
 }
@@ -130,9 +190,16 @@ fn zero_page_and_code_under_the_kernal_are_restored_and_nothing_else_is_kept() {
 #[test]
 fn a_start_that_takes_over_the_interrupts_still_gives_a_psid() {
     // Points $0314 at a JAM, stops the timer and turns raster interrupts off.
-    let hook = [0xA9, 0x20, 0x8D, 0x15, 0x03, 0xA9, 0, 0x8D, 0x14, 0x03, 0x8D, 0x0E, 0xDC, 0x8D, 0x1A, 0xD0, 0x60];
+    let hook = [
+        0xA9, 0x20, 0x8D, 0x15, 0x03, 0xA9, 0, 0x8D, 0x14, 0x03, 0x8D, 0x0E, 0xDC, 0x8D, 0x1A,
+        0xD0, 0x60,
+    ];
     let memory: [(u16, &[u8]); 3] = [(0x1000, &hook), (0x1100, SWEEP), (0x2000, &[2])];
-    let album = homemade(&memory, vec![call(0x1000)], playing(0x1100, Rate::PerFrame(1)));
+    let album = homemade(
+        &memory,
+        vec![call(0x1000)],
+        playing(0x1100, Rate::PerFrame(1)),
+    );
     let (file, copies) = rip(&album, &[&album.tunes[0]]);
     assert!(file.starts_with(b"PSID"));
     assert_same_log(&album.tunes[0], &copies[0], 50);
@@ -141,17 +208,29 @@ fn a_start_that_takes_over_the_interrupts_still_gives_a_psid() {
 fn writes_within(tune: &Tune, span: Cycle) -> Vec<(u8, u8)> {
     let mut log = Log::default();
     let mut performance = Performance::start(tune, tune.standard, &mut log).unwrap();
-    performance.run_until(performance.origin() + span, &mut log).unwrap();
-    log.writes.iter().map(|write| (write.register, write.value)).collect()
+    performance
+        .run_until(performance.origin() + span, &mut log)
+        .unwrap();
+    log.writes
+        .iter()
+        .map(|write| (write.register, write.value))
+        .collect()
 }
 
 #[test]
 fn an_inline_sound_becomes_an_rsid_that_stops_where_its_run_does() {
     let inline = sid_writes(&[(4, 0x21), (1, 30), (1, 99)]);
     let start = vec![
-        Step::RunTo { address: 0x1000, registers: Registers::default(), until: 0x100A },
+        Step::RunTo {
+            address: 0x1000,
+            registers: Registers::default(),
+            until: 0x100A,
+        },
         Step::Pause(Seconds(0.5)),
-        Step::Poke { address: 0xD404, value: 0x20 },
+        Step::Poke {
+            address: 0xD404,
+            value: 0x20,
+        },
     ];
     let album = homemade(&[(0x1000, &inline)], start, Drive::Halt);
     let (file, copies) = rip(&album, &[&album.tunes[0]]);
@@ -163,11 +242,22 @@ fn an_inline_sound_becomes_an_rsid_that_stops_where_its_run_does() {
 #[test]
 fn samples_on_the_nmi_make_an_rsid() {
     // PHA, LDA $FC, EOR #15, STA $FC, STA $D418, LDA $DD0D, PLA, RTI
-    let handler = [0x48, 0xA5, 0xFC, 0x49, 15, 0x85, 0xFC, 0x8D, 0x18, 0xD4, 0xAD, 0x0D, 0xDD, 0x68, 0x40];
-    let memory: [(u16, &[u8]); 4] = [(0xFB, &[0, 0]), (0x1000, SWEEP), (0x1100, &handler), (0xFFFA, &[0, 0x11])];
+    let handler = [
+        0x48, 0xA5, 0xFC, 0x49, 15, 0x85, 0xFC, 0x8D, 0x18, 0xD4, 0xAD, 0x0D, 0xDD, 0x68, 0x40,
+    ];
+    let memory: [(u16, &[u8]); 4] = [
+        (0xFB, &[0, 0]),
+        (0x1000, SWEEP),
+        (0x1100, &handler),
+        (0xFFFA, &[0, 0x11]),
+    ];
     let timer = [(0xDD04, 0xE7), (0xDD05, 3), (0xDD0D, 0x81), (0xDD0E, 0x11)];
     let start = timer.map(|(address, value)| Step::Poke { address, value });
-    let drive = Drive::Play { address: 0x1000, rate: Rate::PerFrame(1), takes_nmi: true };
+    let drive = Drive::Play {
+        address: 0x1000,
+        rate: Rate::PerFrame(1),
+        takes_nmi: true,
+    };
     let mut album = homemade(&memory, start.into(), drive);
     album.tunes[0].documented.length = Some(Seconds(2.0));
     let (file, copies) = rip(&album, &[&album.tunes[0]]);
@@ -179,7 +269,15 @@ fn samples_on_the_nmi_make_an_rsid() {
 
 #[test]
 fn subtunes_of_a_header_are_renumbered() {
-    let album = discover::open(&[], &Options { raw: true, ..Options::default() }).albums.remove(0);
+    let album = discover::open(
+        &[],
+        &Options {
+            raw: true,
+            ..Options::default()
+        },
+    )
+    .albums
+    .remove(0);
     let last = album.tunes.last().unwrap();
     let (_, copies) = rip(&album, &[last]);
     assert_eq!(copies.len(), 1);
@@ -190,22 +288,41 @@ fn subtunes_of_a_header_are_renumbered() {
 fn a_tune_that_cannot_be_ripped_says_why_and_leaves_no_file() {
     let album = album_of(&[]);
     let blip = tune(&album, "title/3");
-    let vic20 = Tune { hardware: Hardware::Vic20(Expansion::None), ..blip.clone() };
-    let played = Tune { source: Source::Played, ..blip.clone() };
+    let vic20 = Tune {
+        hardware: Hardware::Vic20(Expansion::None),
+        ..blip.clone()
+    };
+    let played = Tune {
+        source: Source::Played,
+        ..blip.clone()
+    };
     let folder = tempfile::tempdir().unwrap();
     for (tunes, cause) in [
         (vec![&vic20], "VIC-20"),
         (vec![&played], "as played"),
         (vec![blip, tune(&album, "mountain/2")], "one part"),
     ] {
-        let outcomes = export(&album, &tunes, Destination::File(folder.path().join("rip.sid")));
-        assert!(outcomes[0].result.as_ref().unwrap_err().to_string().contains(cause));
+        let outcomes = export(
+            &album,
+            &tunes,
+            Destination::File(folder.path().join("rip.sid")),
+        );
+        assert!(
+            outcomes[0]
+                .result
+                .as_ref()
+                .unwrap_err()
+                .to_string()
+                .contains(cause)
+        );
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
 fn assert_game_survives(rips: [&str; 2], count: usize) {
-    let album = discover::open(&rips.map(shared_tune), &Options::default()).albums.remove(0);
+    let album = discover::open(&rips.map(shared_tune), &Options::default())
+        .albums
+        .remove(0);
     assert_eq!(album.tunes.len(), count);
     assert_parts_survive(&album, 1500);
     for tune in &album.tunes {
@@ -216,11 +333,20 @@ fn assert_game_survives(rips: [&str; 2], count: usize) {
 #[test]
 #[ignore = "needs ../shared"]
 fn shared_world_games_plays_the_same_from_its_rips() {
-    assert_game_survives(["GAMES/S-Z/World_Games.sid", "GAMES/S-Z/Summer_Games.sid"], 97);
+    assert_game_survives(
+        ["GAMES/S-Z/World_Games.sid", "GAMES/S-Z/Summer_Games.sid"],
+        97,
+    );
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn shared_skate_or_die_plays_the_same_from_its_rips() {
-    assert_game_survives(["GAMES/S-Z/Skate_or_Die.sid", "MUSICIANS/H/Hubbard_Rob/Skate_or_Die_intro.sid"], 43);
+    assert_game_survives(
+        [
+            "GAMES/S-Z/Skate_or_Die.sid",
+            "MUSICIANS/H/Hubbard_Rob/Skate_or_Die_intro.sid",
+        ],
+        43,
+    );
 }

@@ -52,8 +52,9 @@ const MOST_TUNES: usize = 64;
 
 /// A theme may open with drums alone.
 const AUDITION: Seconds = Seconds(30.0);
-/// Music has two voices that each strike so many pitches.
-const FEWEST_PITCHES: usize = 3;
+/// Music strikes so many notes in that time, and so many pitches in one voice.
+const FEWEST_NOTES: usize = 40;
+const FEWEST_PITCHES: usize = 5;
 
 /// Each copy that is at the address it was built for, with its audible tunes.
 pub fn drivers(image: &Image) -> Vec<Driver> {
@@ -199,19 +200,21 @@ fn audition(recipe: Recipe, image: &Image) -> Option<Log> {
 fn kind_of(log: &Log) -> Option<Kind> {
     let mut registers = [0; 32];
     let mut pitches: [HashSet<[u8; 2]>; 3] = Default::default();
-    let mut is_audible = false;
+    let (mut is_audible, mut notes) = (false, 0);
     for write in &log.writes {
         let register = usize::from(write.register);
         registers[register] = write.value;
         if matches!(register, 4 | 11 | 18) && write.value & 1 != 0 && write.value >= 0x10 {
             is_audible = true;
             if write.value < 0x80 {
+                notes += 1;
                 pitches[register / 7].insert([registers[register - 4], registers[register - 3]]);
             }
         }
     }
-    let melodic = pitches.iter().filter(|voice| voice.len() >= FEWEST_PITCHES);
-    is_audible.then_some(if melodic.count() >= 2 {
+    let has_melody =
+        notes >= FEWEST_NOTES && pitches.iter().any(|voice| voice.len() >= FEWEST_PITCHES);
+    is_audible.then_some(if has_melody {
         Kind::Music
     } else {
         Kind::Effect
