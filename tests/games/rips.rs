@@ -319,6 +319,30 @@ fn a_tune_that_cannot_be_ripped_says_why_and_leaves_no_file() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
+#[test]
+fn a_tune_that_fails_does_not_cost_its_part_the_others() {
+    let mut album = homemade(
+        &[(0x1000, SWEEP)],
+        vec![],
+        playing(0x1000, Rate::PerFrame(1)),
+    );
+    let mut slow = album.tunes[0].clone();
+    (slow.number, slow.recipe.drive) = (2, playing(0x1000, Rate::Every(Cycle(70_000))));
+    album.tunes.push(slow);
+    let folder = tempfile::tempdir().unwrap();
+    let tunes: Vec<_> = album.tunes.iter().collect();
+    let outcomes = export(&album, &tunes, Destination::Folder(folder.path().into()));
+    assert_eq!(reopen(&outcomes[0].result.as_ref().unwrap()[0]).len(), 1);
+    assert!(
+        outcomes[1]
+            .result
+            .as_ref()
+            .unwrap_err()
+            .to_string()
+            .contains("timer")
+    );
+}
+
 fn assert_game_survives(rips: [&str; 2], count: usize) {
     let album = discover::open(&rips.map(shared_tune), &Options::default())
         .albums

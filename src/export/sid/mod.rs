@@ -95,23 +95,37 @@ pub fn write_all(
     outcomes: &mut [Outcome],
 ) {
     let groups = groups(jobs, &writer.settings.destination);
-    let write = |places: &Vec<usize>| {
+    let write = |places: &[usize]| {
         let members: Vec<_> = places.iter().map(|&place| jobs[place]).collect();
-        let target = writer.target(&members, folders[*places.first()?].as_ref());
+        let target = writer.target(&members, folders[places[0]].as_ref());
         let result = writer.write(&members, &target);
+        (places.to_vec(), target, result)
+    };
+    let write_or_split = |places: &Vec<usize>| {
+        let can_split = places.len() > 1 && folders[places[0]].is_some();
+        let files = match write(places) {
+            // One tune that cannot be ripped should not cost a part the others.
+            (_, _, Err(ExportError::Unfit(_) | ExportError::Fault(_))) if can_split => {
+                places.chunks(1).map(write).collect()
+            }
+            whole => vec![whole],
+        };
         writer
             .tally
             .advance(writer.share / groups.len() as f64)
             .ok();
-        Some((target, result))
+        files
     };
-    let results: Vec<_> = groups.par_iter().with_max_len(1).map(write).collect();
+    let files: Vec<_> = (groups.par_iter().with_max_len(1))
+        .filter(|places| !places.is_empty())
+        .flat_map_iter(write_or_split)
+        .collect();
     let resumes = matches!(writer.settings.destination, Destination::Album(_));
-    for (places, (target, result)) in groups.iter().zip(results.into_iter().flatten()) {
+    for (places, target, result) in files {
         if resumes && matches!(result, Err(ExportError::Exists(_))) {
             continue;
         }
-        for &place in places {
+        for &place in &places {
             outcomes[place].was_finished = false;
         }
         let first = &mut outcomes[places[0]];
