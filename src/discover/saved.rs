@@ -37,6 +37,15 @@ fn built_in_keys() -> impl Iterator<Item = GameKey> {
     BUILT_IN.iter().map(|(name, _)| key_of_built_in(name))
 }
 
+/// One saved for a single input is not tried on others: games can share a driver's code.
+pub(super) fn bears_on(profile: &Profile, input: &Input) -> bool {
+    (profile.key.as_ref()).is_none_or(|key| *key == input.key || is_built_in(key))
+}
+
+fn is_built_in(key: &GameKey) -> bool {
+    built_in_keys().any(|built_in| built_in == *key)
+}
+
 pub(super) fn has_only_names(profile: &Profile) -> bool {
     profile.parts.is_empty() && profile.listing.is_none()
 }
@@ -157,7 +166,7 @@ pub fn rename(
             Some(path) => document_of(&text_of(path)?)?,
             None => DocumentMut::new(),
         };
-        complete(&mut document, album, tune)?;
+        complete(&mut document, album)?;
         set_name(&mut document, &tune.id, name);
         let text = document.to_string();
         Profile::parse(&text)?;
@@ -169,7 +178,7 @@ pub fn rename(
 
 /// `last-ninja.1a2b3c4d2ab00.toml`, or a built-in profile's own name.
 fn file_name(album: &Album, key: &GameKey) -> String {
-    if built_in_keys().any(|built_in| built_in == *key) {
+    if is_built_in(key) {
         return format!("{}.toml", key.0);
     }
     let title = album.title.to_ascii_lowercase();
@@ -188,9 +197,9 @@ fn document_of(text: &str) -> Result<DocumentMut, Cause> {
     Ok(text.parse().map_err(io::Error::other)?)
 }
 
-/// Adds what the file lacks. A find is kept with its recipe, so that it needs no second search.
-fn complete(document: &mut DocumentMut, album: &Album, tune: &Tune) -> Result<(), Cause> {
-    if tune.source == Source::Finder
+/// Adds what the file lacks. Finds are kept with their recipes, so that they need no second search.
+fn complete(document: &mut DocumentMut, album: &Album) -> Result<(), Cause> {
+    if album.tunes.iter().any(|tune| tune.source == Source::Finder)
         && !document.contains_key("part")
         && let Some(found) = album.profile.as_deref().map(document_of).transpose()?
         && found.contains_key("part")

@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crossterm::event::{KeyCode, KeyEvent};
-use sidetrack::album::{Album, Source};
-use sidetrack::discover::{self, DEMO, Found, Options, saved};
+use sidetrack::album::Album;
+use sidetrack::discover::{self, DEMO, Found, Options};
 use sidetrack::tui::{Event, Theme};
 use tempfile::TempDir;
 
-use crate::common::Psid;
+use crate::common::{Psid, sid_writes};
 use crate::harness::Harness;
 
 /// A game, and a data folder of its own.
@@ -167,24 +167,32 @@ fn raw_ignores_a_saved_profile_and_a_given_one_comes_first() {
     }
 }
 
+/// The header has one subtune, but init strikes another note for 1, and for no higher number.
+fn hiding_a_tune(title: &[u8]) -> Vec<u8> {
+    // CMP #2, BCC on, RTS; times 16, plus 32, to the frequency's high byte.
+    let choose = [0xC9, 2, 0x90, 1, 0x60, 0x0A, 0x0A, 0x0A, 0x0A, 0x69, 32, 0x8D, 0x01, 0xD4];
+    let strike = sid_writes(&[(24, 15), (6, 0xF0), (4, 0x21)]);
+    // INC $FB, LDA $FB, AND #8, LSR three times, EOR #$21, STA $D404.
+    let play = [0xE6, 0xFB, 0xA5, 0xFB, 0x29, 8, 0x4A, 0x4A, 0x4A, 0x49, 0x21, 0x8D, 0x04, 0xD4];
+    Psid::new(&[&choose[..], &strike].concat(), &play).titled(title).bytes()
+}
+
 #[test]
-fn a_find_is_saved_with_its_recipe_beside_earlier_names() {
-    let psid = Psid::tone(0x2000);
-    let home = Home::with(&psid.bytes());
-    home.press(&mut home.player(), "nEarlier\n");
-    let load = u16::from_be_bytes([psid.bytes()[10], psid.bytes()[11]]);
-    let profile = format!(
-        "format = 1\ntitle = 'Test'\n[[part]]\nid = 'main'\nname = 'Main'\n\
-         code = [{{ from = {load}, to = {load}, crc32 = {} }}]\nfrom = [{{ sid = 0 }}]\n\
-         start = [{{ call = {load} }}]\ndrive = 'steps'\n\
-         tunes = [{{ number = 7, name = 'Sound 7', kind = 'effect' }}]\n",
-        crc32fast::hash(&psid.init[..1])
-    );
-    let mut album = home.album();
-    album.profile = Some(profile.into());
-    (album.tunes[0].id, album.tunes[0].source) = ("main/7".into(), Source::Finder);
-    let path = saved::rename(&album, &album.tunes[0], "Zap", &home.options).unwrap();
-    assert!(text(&path).contains("Earlier") && !text(&path).contains("Sound 7"));
-    let tune = home.album().tunes.remove(0);
-    assert_eq!((&*tune.id, &*tune.name), ("main/7", "Zap"));
+fn a_find_is_saved_with_its_recipe_for_its_own_file_alone() {
+    let home = Home::with(&hiding_a_tune(b"Test"));
+    let mut ui = home.player();
+    home.press(&mut ui, "nEarlier\n");
+    ui.press("\ns");
+    for finding in ui.search(&home.options) {
+        ui.send(Event::Found(finding));
+    }
+    ui.shows(&["The search found 1 sound"]);
+    ui.shows(&["▶", "Earlier"]);
+    home.press(&mut ui, "jnHidden\n");
+
+    let other = home.root.path().join("other.sid");
+    fs::write(&other, hiding_a_tune(b"Other")).unwrap();
+    let found = discover::open(&[home.root.path().join("game.sid"), other], &home.options);
+    let tunes = found.albums.iter().flat_map(|album| &album.tunes);
+    assert_eq!(Vec::from_iter(tunes.map(|it| &it.name)), ["Earlier", "Hidden", "Other"]);
 }

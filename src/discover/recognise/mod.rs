@@ -36,7 +36,9 @@ pub struct Match<'a> {
 pub fn first_match<'a>(profiles: &'a [Profile], input: &Input) -> Option<(usize, Vec<Match<'a>>)> {
     let mut loader = Loader::new(&input.content);
     let parts_of = |profile: &'a Profile| -> Vec<Match<'a>> {
+        let is_for_it = super::saved::bears_on(profile, input);
         (0..profile.parts.len())
+            .take_while(|_| is_for_it)
             .filter_map(|index| find(&mut loader, profile, index, input))
             .collect()
     };

@@ -96,6 +96,9 @@ fn take_in(app: &mut App, file: &Path, mut found: Found) {
     if let Some(error) = found.errors.first() {
         app.why_empty = Some(format!("Nothing found. {error}"));
     }
+    for cause in &found.fruitless {
+        app.report(format!("Nothing found. {cause}"));
+    }
     app.report_all(&found);
     if found.albums.is_empty() {
         return;
@@ -115,18 +118,16 @@ fn take_in(app: &mut App, file: &Path, mut found: Found) {
     }
 }
 
-/// A warning that is showing may be the cause, so it stays.
+/// With no finds, the cause is showing already.
 fn conclude(app: &mut App, finds: usize) {
     app.searching = None;
-    let has = |source| (app.library.keys()).any(|key| app.library.tune(key).source == source);
-    let text = match finds {
-        0 if has(Source::Played) => {
-            "Nothing found: no driver could be called, so tunes are as played"
-        }
-        0 if has(Source::Header) => "Nothing found: no other distinct sound than the header's",
+    let mut text = match finds {
         0 => return,
-        1 => "The search found 1 sound",
-        _ => &format!("The search found {finds} sounds"),
+        1 => "The search found 1 sound".into(),
+        _ => format!("The search found {finds} sounds"),
     };
-    app.notice.get_or_insert(Notice::News(text.into()));
+    if matches!(app.notice, Some(Notice::Trouble(_))) {
+        text += " (! shows warnings)";
+    }
+    app.notice = Some(Notice::News(text));
 }
