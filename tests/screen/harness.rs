@@ -72,8 +72,7 @@ impl Harness {
     pub fn new(album: Album, theme: Theme) -> Self {
         let found = Found {
             albums: vec![album],
-            warnings: Vec::new(),
-            errors: Vec::new(),
+            ..Found::default()
         };
         let size = Size::new(80, 24);
         let mut app = App::new(found, Preferences::default(), theme, size);
