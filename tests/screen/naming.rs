@@ -167,14 +167,23 @@ fn raw_ignores_a_saved_profile_and_a_given_one_comes_first() {
     }
 }
 
-/// The header has one subtune, but init strikes another note for 1, and for no higher number.
+/// The header has one subtune, but init takes 0 and 1, and each plays a scale of its own.
 fn hiding_a_tune(title: &[u8]) -> Vec<u8> {
-    // CMP #2, BCC on, RTS; times 16, plus 32, to the frequency's high byte.
-    let choose = [0xC9, 2, 0x90, 1, 0x60, 0x0A, 0x0A, 0x0A, 0x0A, 0x69, 32, 0x8D, 0x01, 0xD4];
-    let strike = sid_writes(&[(24, 15), (6, 0xF0), (4, 0x21)]);
-    // INC $FB, LDA $FB, AND #8, LSR three times, EOR #$21, STA $D404.
-    let play = [0xE6, 0xFB, 0xA5, 0xFB, 0x29, 8, 0x4A, 0x4A, 0x4A, 0x49, 0x21, 0x8D, 0x04, 0xD4];
-    Psid::new(&[&choose[..], &strike].concat(), &play).titled(title).bytes()
+    // CMP #2, BCC on, RTS; times 16, to $10F0; 0 to the count at $10F1.
+    let mut init = vec![
+        0xC9, 2, 0x90, 1, 0x60, 0x0A, 0x0A, 0x0A, 0x0A, 0x8D, 0xF0, 0x10,
+    ];
+    init.extend([0xA9, 0, 0x8D, 0xF1, 0x10]);
+    init.extend(sid_writes(&[(24, 15), (5, 9), (6, 0xA0)]));
+    // The notes are at $1080. The index is bits 3 to 6 of the count, and the tune's sixteen.
+    init.resize(0x80, 0x60);
+    init.extend(16..48);
+    let mut play = vec![0xAD, 0xF1, 0x10, 0x4A, 0x4A, 0x4A, 0x29, 15];
+    play.extend([0x0D, 0xF0, 0x10, 0xAA, 0xBD, 0x80, 0x10, 0x8D, 0x01, 0xD4]);
+    // The gate is open while bit 2 of the count is clear.
+    play.extend([0xAD, 0xF1, 0x10, 0x4A, 0x4A, 0x29, 1, 0x49, 0x21]);
+    play.extend([0x8D, 0x04, 0xD4, 0xEE, 0xF1, 0x10]);
+    Psid::new(&init, &play).titled(title).bytes()
 }
 
 #[test]
@@ -194,5 +203,8 @@ fn a_find_is_saved_with_its_recipe_for_its_own_file_alone() {
     fs::write(&other, hiding_a_tune(b"Other")).unwrap();
     let found = discover::open(&[home.root.path().join("game.sid"), other], &home.options);
     let tunes = found.albums.iter().flat_map(|album| &album.tunes);
-    assert_eq!(Vec::from_iter(tunes.map(|it| &it.name)), ["Earlier", "Hidden", "Other"]);
+    assert_eq!(
+        Vec::from_iter(tunes.map(|it| &it.name)),
+        ["Earlier", "Hidden", "Other"]
+    );
 }

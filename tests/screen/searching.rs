@@ -91,7 +91,7 @@ fn a_sid_offers_the_deeper_search_once_and_plays_on() {
     for finding in ui.search(&Options::default()) {
         ui.send(Event::Found(finding));
     }
-    ui.shows(&["Nothing found"]);
+    ui.shows(&["nothing was found"]);
     ui.shows(&["▶", "Test"]);
     ui.press("\x1b");
     ui.hides("s searches");

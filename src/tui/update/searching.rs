@@ -97,7 +97,7 @@ fn take_in(app: &mut App, file: &Path, mut found: Found) {
         app.why_empty = Some(format!("Nothing found. {error}"));
     }
     for cause in &found.fruitless {
-        app.report(format!("Nothing found. {cause}"));
+        app.report(cause.to_string());
     }
     app.report_all(&found);
     if found.albums.is_empty() {
