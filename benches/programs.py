@@ -96,7 +96,7 @@ def known_tunes(sidetrack: Path, folder: Path, music: Path) -> Figure:
     for tune, programs in KNOWN_TUNES.items():
         known = set().union(*played(sidetrack, music / f"MUSICIANS/{tune}.sid", 300, "--raw"))
         for program in programs:
-            heard = played(sidetrack, folder / program, 30)
+            heard = played(sidetrack, folder / program, 30, "--no-search")
             share = max((len(it & known) / len(it) for it in heard if it), default=0.0)
             print(f"{share:4.0%} {program}", file=sys.stderr)
             outcomes[program] = share >= MATCHING_SHARE

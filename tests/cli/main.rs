@@ -21,6 +21,7 @@ mod playlists;
 mod reading;
 mod rips;
 mod running;
+mod scanning;
 mod sounds;
 mod soundtrack;
 #[cfg(target_os = "linux")]
