@@ -15,20 +15,20 @@ const TUNES: usize = 3;
 /// `lowest` is the high byte of the first tune's first frequency.
 fn driver(lowest: u8) -> Vec<u8> {
     let mut code = vec![0x4C, 0x06, 0x10, 0x4C, 0x40, 0x10];
-    // CMP #3, BCC on, RTS; times 8, to $10F0; 0 to the count at $10F1.
-    code.extend([0xC9, 3, 0x90, 1, 0x60, 0x0A, 0x0A, 0x0A, 0x8D, 0xF0, 0x10]);
+    // CMP #3, BCC on, RTS; times 16, to $10F0; 0 to the count at $10F1.
+    code.extend([0xC9, 3, 0x90, 1, 0x60, 0x0A, 0x0A, 0x0A, 0x0A, 0x8D, 0xF0, 0x10]);
     code.extend([0xA9, 0, 0x8D, 0xF1, 0x10]);
     code.extend(sid_writes(&[(24, 15), (0, 0), (5, 9), (6, 0xA0)]));
     code.push(0x60);
     code.resize(0x40, 0);
-    // The note's index is bits 3 to 5 of the count, and the tune's eight.
-    code.extend([0xAD, 0xF1, 0x10, 0x4A, 0x4A, 0x4A, 0x29, 7, 0x0D, 0xF0, 0x10, 0xAA]);
+    // The note's index is bits 3 to 6 of the count, and the tune's offset.
+    code.extend([0xAD, 0xF1, 0x10, 0x4A, 0x4A, 0x4A, 0x29, 15, 0x0D, 0xF0, 0x10, 0xAA]);
     code.extend([0xBD, 0x00, 0x11, 0x8D, 0x01, 0xD4]);
     // The gate is open while bit 2 of the count is clear.
     code.extend([0xAD, 0xF1, 0x10, 0x4A, 0x4A, 0x29, 1, 0x49, 0x21, 0x8D, 0x04, 0xD4]);
     code.extend([0xEE, 0xF1, 0x10, 0x60]);
     code.resize(0x100, 0);
-    code.extend((0..8 * TUNES as u8).map(|note| lowest + note));
+    code.extend((0..16 * TUNES as u8).map(|note| lowest + note));
     code
 }
 
@@ -72,7 +72,7 @@ fn a_game_gives_the_tunes_it_never_plays_and_its_profile_gives_them_again() {
     let profiled = format!("{file} --profile game.toml");
     assert_eq!(column(&scratch.list(&profiled), "id"), column(&found, "id"));
     let pitches = [1, 2, 3].map(|tune| first_pitch(&scratch, &format!("{profiled} -t {tune}")));
-    assert_eq!(pitches, [10, 18, 26]);
+    assert_eq!(pitches, [10, 26, 42]);
     let log = |input: &str| scratch.log(&format!("{input} -t 3 --length 1"));
     assert_eq!(log(file), log(&profiled));
 }
@@ -105,7 +105,7 @@ fn a_dump_of_all_memory_is_searched_with_or_without_a_load_address() {
     let mut memory = vec![0; 0x1_0000];
     memory[usize::from(BASE)..][..driver(10).len()].copy_from_slice(&driver(10));
     for file in [prg(0, &memory), memory] {
-        assert_eq!(first_pitch(&holding("dump.prg", &file), "dump.prg -t driver1/2"), 26);
+        assert_eq!(first_pitch(&holding("dump.prg", &file), "dump.prg -t driver1/2"), 42);
     }
 }
 

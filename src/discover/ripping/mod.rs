@@ -265,6 +265,7 @@ impl<'a> Ripper<'a> {
             .collect();
         let is_covered = |site: &Site| match input.content {
             Content::Cartridge(_) => false,
+            Content::Snapshot(_) => !outcomes.is_empty(),
             _ => (outcomes.iter()).any(|(run, drivers)| drivers.is_ok() && run.name == site.name),
         };
         let bare: Vec<_> = (stored.into_par_iter())

@@ -14,6 +14,7 @@ use crate::formats::psid::SidFile;
 use crate::keys::Script;
 use crate::log::Log;
 use crate::machine::Performance;
+use crate::media::Program;
 use crate::recipe::{Registers, Step};
 use crate::time::{Cycle, Seconds, Standard};
 
@@ -68,22 +69,20 @@ impl Site {
     pub fn for_finder(&self) -> finder::Image {
         let ram = &self.image.ram;
         let mut image = finder::Image::of(0, ram, self.standard);
-        if let Some(fresh) = Image::loaded(Vec::new()) {
-            let blocks = ram.chunks(BLOCK).zip(fresh.ram.chunks(BLOCK));
-            let is_exact = matches!(self.way, Way::Memory | Way::Sid { subtune: 0, .. });
-            for (loaded, (now, before)) in image.loaded.chunks_mut(BLOCK).zip(blocks) {
-                loaded.fill(now != before && !is_exact);
-            }
-            for step in &self.image.steps {
-                if let Step::Load { address, bytes } = step
-                    && self.extent.is_some()
-                {
-                    image.load(
-                        *address,
-                        &ram[usize::from(*address)..]
-                            [..bytes.len().min(ram.len() - usize::from(*address))],
-                    );
+        let is_as_stored = matches!(self.way, Way::Memory | Way::Sid { subtune: 0, .. });
+        match Image::loaded(Vec::new()).filter(|_| !is_as_stored) {
+            Some(fresh) => {
+                let blocks = ram.chunks(BLOCK).zip(fresh.ram.chunks(BLOCK));
+                for (loaded, (now, before)) in image.loaded.chunks_mut(BLOCK).zip(blocks) {
+                    loaded.fill(now != before);
                 }
+            }
+            None => image.loaded.fill(false),
+        }
+        for step in &self.image.steps {
+            if let (Step::Load { address, bytes }, Some(_)) = (step, &self.extent) {
+                let loaded = image.loaded[usize::from(*address)..].iter_mut();
+                loaded.take(bytes.len()).for_each(|byte| *byte = true);
             }
         }
         if let Way::Run { .. } = self.way {
@@ -152,15 +151,27 @@ impl Run<'_> {
                 .parse()
                 .ok()?;
             let site = self.site(Some(&keys), keys.length() + UNPACKING)?;
-            let changed =
-                (site.image.ram.iter().zip(&*first.image.ram)).filter(|(new, old)| new != old);
-            let is_new = changed.count() >= NEW_PROGRAM || site.hints.plays != first.hints.plays;
+            let is_new = changes(&first.image, &site.image) >= NEW_PROGRAM
+                || (!site.hints.plays.is_empty() && site.hints.plays != first.hints.plays);
             is_new.then_some(Site {
                 poised: None,
                 ..site
             })
         });
-        [first].into_iter().chain(second.flatten()).collect()
+        let first = Some(first).filter(|site| onset.is_some() || !self.is_as_stored(site));
+        first.into_iter().chain(second.flatten()).collect()
+    }
+
+    /// Whether running it has done next to nothing, so that it is better searched as a file.
+    fn is_as_stored(&self, site: &Site) -> bool {
+        let Some(Step::Start(Program { address, bytes, .. })) = self.launch.steps.last() else {
+            return false;
+        };
+        let stored = Image::loaded(vec![Step::Load {
+            address: *address,
+            bytes: bytes.clone(),
+        }]);
+        stored.is_some_and(|stored| changes(&stored, &site.image) < BLOCK)
     }
 
     fn site(&self, keys: Option<&Script>, time: Seconds) -> Option<Site> {
@@ -191,6 +202,12 @@ impl Run<'_> {
         }
         Some(site)
     }
+}
+
+/// The bytes that differ, above the system's variables and the screen.
+fn changes(before: &Image, after: &Image) -> usize {
+    let bytes = before.ram.iter().zip(&*after.ram).skip(0x0800);
+    bytes.filter(|(old, new)| old != new).count()
 }
 
 /// Each file or bank as it is stored.
