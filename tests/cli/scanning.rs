@@ -16,16 +16,22 @@ const TUNES: usize = 3;
 fn driver(lowest: u8) -> Vec<u8> {
     let mut code = vec![0x4C, 0x06, 0x10, 0x4C, 0x40, 0x10];
     // CMP #3, BCC on, RTS; times 16, to $10F0; 0 to the count at $10F1.
-    code.extend([0xC9, 3, 0x90, 1, 0x60, 0x0A, 0x0A, 0x0A, 0x0A, 0x8D, 0xF0, 0x10]);
+    code.extend([
+        0xC9, 3, 0x90, 1, 0x60, 0x0A, 0x0A, 0x0A, 0x0A, 0x8D, 0xF0, 0x10,
+    ]);
     code.extend([0xA9, 0, 0x8D, 0xF1, 0x10]);
     code.extend(sid_writes(&[(24, 15), (0, 0), (5, 9), (6, 0xA0)]));
     code.push(0x60);
     code.resize(0x40, 0);
     // The note's index is bits 3 to 6 of the count, and the tune's offset.
-    code.extend([0xAD, 0xF1, 0x10, 0x4A, 0x4A, 0x4A, 0x29, 15, 0x0D, 0xF0, 0x10, 0xAA]);
+    code.extend([
+        0xAD, 0xF1, 0x10, 0x4A, 0x4A, 0x4A, 0x29, 15, 0x0D, 0xF0, 0x10, 0xAA,
+    ]);
     code.extend([0xBD, 0x00, 0x11, 0x8D, 0x01, 0xD4]);
     // The gate is open while bit 2 of the count is clear.
-    code.extend([0xAD, 0xF1, 0x10, 0x4A, 0x4A, 0x29, 1, 0x49, 0x21, 0x8D, 0x04, 0xD4]);
+    code.extend([
+        0xAD, 0xF1, 0x10, 0x4A, 0x4A, 0x29, 1, 0x49, 0x21, 0x8D, 0x04, 0xD4,
+    ]);
     code.extend([0xEE, 0xF1, 0x10, 0x60]);
     code.resize(0x100, 0);
     code.extend((0..16 * TUNES as u8).map(|note| lowest + note));
@@ -71,7 +77,8 @@ fn a_game_gives_the_tunes_it_never_plays_and_its_profile_gives_them_again() {
 
     let profiled = format!("{file} --profile game.toml");
     assert_eq!(column(&scratch.list(&profiled), "id"), column(&found, "id"));
-    let pitches = [1, 2, 3].map(|tune| first_pitch(&scratch, &format!("{profiled} -t {tune}")));
+    let pitches =
+        [0, 1, 2].map(|tune| first_pitch(&scratch, &format!("{profiled} -t driver1/{tune}")));
     assert_eq!(pitches, [10, 26, 42]);
     let log = |input: &str| scratch.log(&format!("{input} -t 3 --length 1"));
     assert_eq!(log(file), log(&profiled));
@@ -81,7 +88,10 @@ fn a_game_gives_the_tunes_it_never_plays_and_its_profile_gives_them_again() {
 fn a_driver_that_is_called_twice_a_frame_keeps_its_rate() {
     let scratch = holding("game.prg", &game(&[60, 216]));
     let log = scratch.log("game.prg -t driver1/0 --length 1");
-    assert_eq!(log.iter().filter(|row| row[0] == 5 && row[3] == 1).count(), 2);
+    assert_eq!(
+        log.iter().filter(|row| row[0] == 5 && row[3] == 1).count(),
+        2
+    );
 }
 
 #[test]
@@ -97,7 +107,10 @@ fn each_music_file_of_a_disk_is_searched_and_a_copy_is_dropped() {
     let scan = scratch.run("scan game --json -o game.toml", 0);
     let found: Vec<Value> = serde_json::from_slice(&scan.stdout).unwrap();
     assert_eq!(found.len(), 2 * TUNES);
-    assert_eq!(first_pitch(&scratch, "game --profile game.toml -t driver2/0"), 60);
+    assert_eq!(
+        first_pitch(&scratch, "game --profile game.toml -t driver2/0"),
+        60
+    );
 }
 
 #[test]
@@ -105,7 +118,10 @@ fn a_dump_of_all_memory_is_searched_with_or_without_a_load_address() {
     let mut memory = vec![0; 0x1_0000];
     memory[usize::from(BASE)..][..driver(10).len()].copy_from_slice(&driver(10));
     for file in [prg(0, &memory), memory] {
-        assert_eq!(first_pitch(&holding("dump.prg", &file), "dump.prg -t driver1/2"), 42);
+        assert_eq!(
+            first_pitch(&holding("dump.prg", &file), "dump.prg -t driver1/2"),
+            42
+        );
     }
 }
 
@@ -124,11 +140,14 @@ fn only_scan_adds_what_a_header_leaves_out() {
 
 #[test]
 fn noise_and_a_jam_give_nothing_found_with_the_cause() {
-    let noise: Vec<u8> = (0..5000u32).map(|at| crc32fast::hash(&at.to_le_bytes()) as u8).collect();
+    let noise: Vec<u8> = (0..5000u32)
+        .map(|at| crc32fast::hash(&at.to_le_bytes()) as u8)
+        .collect();
     for (file, cause) in [(noise, "not a program"), (sys_prg(&[JAM]), "jammed")] {
         let scratch = holding("game.prg", &file);
         let scan = scratch.run("scan game.prg -o game.toml", 1);
-        scan.says(&["nothing found", "game.prg", cause]).in_one_line();
+        scan.says(&["nothing found", "game.prg", cause])
+            .in_one_line();
         assert_eq!(scratch.outputs(), ["game.prg"]);
     }
 }
@@ -138,9 +157,16 @@ fn a_profile_replaces_a_file_only_by_force_and_never_an_input() {
     let game = prg(BASE, &driver(10));
     let scratch = holding("game.prg", &game);
     fs::write(scratch.path("game.toml"), "mine").unwrap();
-    scratch.run("scan game.prg -o game.toml", 1).says(&["--force"]);
-    scratch.run("scan game.prg -o game.prg --force", 1).says(&["input"]);
-    assert_eq!((scratch.read("game.toml"), scratch.read("game.prg")), (b"mine".into(), game));
+    scratch
+        .run("scan game.prg -o game.toml", 1)
+        .says(&["--force"]);
+    scratch
+        .run("scan game.prg -o game.prg --force", 1)
+        .says(&["input"]);
+    assert_eq!(
+        (scratch.read("game.toml"), scratch.read("game.prg")),
+        (b"mine".into(), game)
+    );
     scratch.run("scan game.prg -o game.toml --force", 0);
     assert_eq!(scratch.list("game.prg --profile game.toml").len(), TUNES);
 }

@@ -15,6 +15,7 @@ mod search;
 mod survey;
 mod take;
 mod watch;
+mod watched_starts;
 
 pub use driver::{Driver, Find, Nothing, Register, Start};
 pub use image::{Hints, Image, MEMORY_SIZE};

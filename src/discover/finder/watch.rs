@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Hints;
+use super::watched_starts;
 use crate::chips::cpu::{Cpu, Next};
 use crate::log::Log;
 use crate::machine::{Machine, Performance};
@@ -88,7 +89,6 @@ pub fn observe(mut performance: Performance, mut log: Log, onset: Cycle) -> Opti
         let sighting = Sighting {
             hints: Hints {
                 plays: vec![(play, rate(calls, clock.frame()))],
-                inits: inits(&routines, play, onset + clock.frame()),
                 ..Hints::default()
             },
             moment: calls[0],
@@ -104,7 +104,11 @@ pub fn observe(mut performance: Performance, mut log: Log, onset: Cycle) -> Opti
     {
         best = wider;
     }
-    Some(best.0)
+    let (mut sighting, _) = best;
+    let play = sighting.hints.plays[0].0;
+    let calls = inits(&routines, play, onset + clock.frame());
+    sighting.hints.inits = watched_starts::among(&calls, &sighting.machine, play);
+    Some(sighting)
 }
 
 /// Runs an instruction at a time, and keeps a stack of the calls that are open.

@@ -2,10 +2,10 @@
 
 mod albums;
 mod notes;
+mod rip;
 mod sites;
 mod writing;
 
-use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
@@ -19,10 +19,10 @@ use super::profile::Way;
 use super::{Options, Progress, played};
 use crate::album::{Album, Hardware, Kind, Source, Tune};
 use crate::computer::Computer;
-use crate::recipe::{Drive, Rate, Recipe, Step};
 use crate::time::Seconds;
 pub use albums::{Own, albums};
 use notes::{Notes, OPENING};
+use rip::{Entry, Rip};
 use sites::Site;
 
 const POLL: Duration = Duration::from_millis(25);
@@ -32,7 +32,6 @@ const WHOLE_TUNE: Seconds = Seconds(180.0);
 const MOST_PLAYED_THROUGH: usize = 8;
 /// A routine so near to the play routine of a family's driver belongs to that driver.
 const FAMILY_SIZE: u16 = 0x400;
-const SID: u16 = 0xD400;
 
 /// What the search made of one input.
 struct Haul {
@@ -52,90 +51,6 @@ impl Haul {
     /// Whether a profile can be written of it.
     fn is_worth_keeping(&self) -> bool {
         !self.rips.is_empty() || (!self.kept.is_empty() && self.identity.is_some())
-    }
-}
-
-/// A driver, and where it is.
-struct Rip {
-    site: Arc<Site>,
-    prepare: Vec<Step>,
-    play: u16,
-    code: RangeInclusive<u16>,
-    how: String,
-    entries: Vec<Entry>,
-}
-
-struct Entry {
-    number: u8,
-    kind: Kind,
-    start: Vec<Step>,
-    rate: Rate,
-}
-
-impl Rip {
-    fn of(site: &Arc<Site>, driver: Driver) -> Self {
-        let entry = |find: &finder::Find| Entry {
-            number: find.number,
-            kind: find.kind,
-            start: vec![find.start.step(find.argument)],
-            rate: find.rate,
-        };
-        Self {
-            site: site.clone(),
-            entries: driver.tunes.iter().map(entry).collect(),
-            prepare: driver.prepare,
-            play: driver.play,
-            code: driver.code,
-            how: driver.how,
-        }
-    }
-
-    /// The tune that the program itself has started, for want of a call that starts it.
-    fn poised(site: &Arc<Site>) -> Option<Self> {
-        let (&(play, rate), sid) = site.hints.plays.first().zip(site.poised)?;
-        let poke = |(address, value): (u16, Option<u8>)| {
-            Some(Step::Poke {
-                address,
-                value: value?,
-            })
-        };
-        Some(Self {
-            site: site.clone(),
-            prepare: vec![Step::Poke {
-                address: 1,
-                value: site.image.ram[1],
-            }],
-            play,
-            code: play..=play.saturating_add(2),
-            how: "its play routine was seen at work, and goes on with the tune that the program started".into(),
-            entries: vec![Entry {
-                number: 0,
-                kind: Kind::Music,
-                start: (SID..).zip(sid).filter_map(poke).collect(),
-                rate,
-            }],
-        })
-    }
-
-    fn notes(&self, entry: &Entry, model: &Tune, span: Seconds) -> Option<Notes> {
-        let recipe = Recipe {
-            prepare: (self.site.image.steps.iter().chain(&self.prepare))
-                .cloned()
-                .collect(),
-            start: entry.start.clone(),
-            drive: Drive::Play {
-                address: self.play,
-                rate: entry.rate,
-                takes_nmi: false,
-            },
-            roms: Default::default(),
-        };
-        let tune = Tune {
-            recipe,
-            standard: self.site.standard,
-            ..model.clone()
-        };
-        Notes::of(&tune, span)
     }
 }
 
