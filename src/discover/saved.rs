@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 use toml_edit::{DocumentMut, Item, TableLike, Value};
@@ -54,6 +55,8 @@ pub(super) fn has_only_names(profile: &Profile) -> bool {
 #[derive(Default)]
 pub(super) struct Saved {
     damaged: Vec<(GameKey, OpenError)>,
+    /// Those that have parts, with their text.
+    expected: Vec<(GameKey, PathBuf, Arc<str>)>,
 }
 
 impl Saved {
@@ -70,10 +73,13 @@ impl Saved {
                 continue;
             };
             match text_of(&path).and_then(|text| Ok(Profile::parse(&text)?)) {
-                Ok(profile) => profiles.push(Profile {
-                    key: Some(key),
-                    ..profile
-                }),
+                Ok(mut profile) => {
+                    if !profile.parts.is_empty() && !is_built_in(&key) {
+                        (saved.expected).push((key.clone(), path, profile.text.clone()));
+                    }
+                    profile.key = Some(key);
+                    profiles.push(profile);
+                }
                 Err(cause) => saved.damaged.push((key, OpenError::new(&path, cause))),
             }
         }
@@ -81,7 +87,7 @@ impl Saved {
         saved
     }
 
-    /// Gives the albums the profiles' `[names]`, and warns of those whose profile is damaged.
+    /// Gives the albums the profiles' `[names]`, and warns of those whose saved one is of no use.
     pub fn apply(&self, profiles: &[Profile], found: &mut Found) {
         for album in &mut found.albums {
             // A BASIC game is the same game in any container.
@@ -100,6 +106,13 @@ impl Saved {
                         tune.name.clone_from(name);
                     }
                 }
+            }
+        }
+        for (key, path, text) in &self.expected {
+            let albums = (found.albums.iter()).filter(|album| album.key.as_ref() == Some(key));
+            if (albums.map(|album| album.profile.as_ref() == Some(text))).max() == Some(false) {
+                let unused = OpenError::new(path, Cause::ProfileUnused(None));
+                found.warnings.push(unused.to_string());
             }
         }
         for (key, error) in &self.damaged {

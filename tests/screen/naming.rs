@@ -207,4 +207,9 @@ fn a_find_is_saved_with_its_recipe_for_its_own_file_alone() {
         Vec::from_iter(tunes.map(|it| &it.name)),
         ["Earlier", "Hidden", "Other"]
     );
+    assert!(found.warnings.is_empty());
+
+    let path = home.only_profile();
+    fs::write(&path, text(&path).replace("crc32 = 0x", "crc32 = 0x0 }] #")).unwrap();
+    assert!(home.open_with(&home.options).warnings[0].contains("matches none"));
 }

@@ -101,7 +101,7 @@ fn search(app: &App, searching: &Searching) -> [Span<'static>; 2] {
         text += &format!(" {percent}%, {sounds} found");
     }
     if let more @ 1.. = searching.waiting.len().saturating_sub(1) {
-        text += &format!(", {more} to come");
+        text += &format!(" · {more} to come");
     }
     [
         Span::styled(text, app.theme.accent),

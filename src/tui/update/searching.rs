@@ -30,7 +30,7 @@ pub fn deepen(app: &mut App) -> Vec<Effect> {
         return Vec::new();
     }
     let Some(file) = app.file_to_deepen().cloned() else {
-        let text = "The deeper search is for a .sid file that only its header describes, once";
+        let text = "This file has been searched already, or a profile describes it";
         app.notice = Some(Notice::Trouble(text.into()));
         return Vec::new();
     };
