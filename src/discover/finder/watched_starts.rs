@@ -7,7 +7,7 @@ use crate::recipe::{Registers, Step};
 const PLAYS: usize = 40;
 const VOLUME: u8 = 0x18;
 
-/// The calls that change what is played, each with only the register that matters, if one does.
+/// The calls to the first routine that changes what is played, each with only the register that matters, if one does.
 /// `machine` is at the start of the music.
 pub fn among(calls: &[(u16, Registers)], machine: &Machine, play: u16) -> Vec<(u16, Registers)> {
     let mut machine = machine.clone();
@@ -21,6 +21,9 @@ pub fn among(calls: &[(u16, Registers)], machine: &Machine, play: u16) -> Vec<(u
     };
     let (mut starts, mut heard) = (Vec::new(), vec![unasked, None]);
     for &(address, seen) in calls {
+        if starts.first().is_some_and(|&(first, _)| first != address) {
+            break;
+        }
         let writes = after(address, seen);
         if heard.contains(&writes) {
             continue;

@@ -3,6 +3,7 @@
 mod albums;
 mod notes;
 mod rip;
+mod sifting;
 mod sites;
 mod writing;
 
@@ -15,21 +16,14 @@ use rayon::prelude::*;
 
 use super::finder::{self, Driver, Nothing, Watch};
 use super::input::{Content, Input};
-use super::profile::Way;
 use super::{Options, Progress, played};
-use crate::album::{Album, Hardware, Kind, Source, Tune};
+use crate::album::{Album, Hardware, Source, Tune};
 use crate::computer::Computer;
-use crate::time::Seconds;
 pub use albums::{Own, albums};
-use notes::{Notes, OPENING};
-use rip::{Entry, Rip};
+use rip::Rip;
 use sites::Site;
 
 const POLL: Duration = Duration::from_millis(25);
-/// A recording may begin so far into a tune, as a snapshot's does.
-const WHOLE_TUNE: Seconds = Seconds(180.0);
-/// So many tunes are played that far.
-const MOST_PLAYED_THROUGH: usize = 8;
 /// A routine so near to the play routine of a family's driver belongs to that driver.
 const FAMILY_SIZE: u16 = 0x400;
 
@@ -131,7 +125,7 @@ impl<'a> Ripper<'a> {
                 Err(cause) => causes.push(cause),
             }
         }
-        let kept = self.sift(&mut rips, poised, own_tunes, &model);
+        let kept = sifting::sift(&mut rips, poised, own_tunes, &model);
         let cause = (causes.iter().copied())
             .find(|&cause| cause != Nothing::NoSoundCode)
             .or(causes.first().copied());
@@ -223,67 +217,6 @@ impl<'a> Ripper<'a> {
         let others: Vec<_> = others.into_iter().flatten().filter(is_other).collect();
         known.extend(others);
         Ok(known)
-    }
-
-    /// Drops the finds that fault, or that repeat a header's tune or another driver's. Gives the
-    /// ids of the input's own tunes, less the recordings that a find repeats.
-    fn sift(
-        &self,
-        rips: &mut Vec<Rip>,
-        poised: Vec<Rip>,
-        own: &[Tune],
-        model: &Tune,
-    ) -> Vec<String> {
-        let is_needed = !rips.is_empty() || !poised.is_empty();
-        let heard = |tune: &Tune, source| {
-            (is_needed && tune.source == source)
-                .then(|| Notes::of(tune, OPENING))
-                .flatten()
-        };
-        let mut known: Vec<_> = own
-            .par_iter()
-            .filter_map(|it| heard(it, Source::Header))
-            .collect();
-        for rip in rips.iter_mut() {
-            let notes: Vec<_> = (rip.entries.par_iter())
-                .map(|entry| rip.notes(entry, model, OPENING))
-                .map(|notes| notes.filter(|new| !known.iter().any(|old| old.repeats(new))))
-                .collect();
-            let mut are_new = notes.iter().map(Option::is_some);
-            rip.entries.retain(|_| are_new.next() == Some(true));
-            known.extend(notes.into_iter().flatten());
-        }
-        rips.retain(|rip| !rip.entries.is_empty());
-
-        let mut poised = poised;
-        let mut is_repeated = |tune: &Tune| {
-            let Some(recording) = heard(tune, Source::Played) else {
-                return false;
-            };
-            let repeats = |rip: &Rip, entry: &Entry, span| {
-                (rip.notes(entry, model, span)).is_some_and(|notes| notes.repeats(&recording))
-            };
-            if known.iter().any(|notes| notes.repeats(&recording)) {
-                return true;
-            }
-            let running = rips
-                .iter()
-                .filter(|rip| matches!(rip.site.way, Way::Run { .. }));
-            let music = running.flat_map(|rip| rip.entries.iter().map(move |entry| (rip, entry)));
-            let music = music.filter(|(_, entry)| entry.kind != Kind::Effect);
-            if (music.take(MOST_PLAYED_THROUGH)).any(|(rip, entry)| repeats(rip, entry, WHOLE_TUNE))
-            {
-                return true;
-            }
-            let place = poised
-                .iter()
-                .position(|rip| repeats(rip, &rip.entries[0], OPENING));
-            place
-                .map(|place| rips.insert(0, poised.remove(place)))
-                .is_some()
-        };
-        let kept = own.iter().filter(|tune| !is_repeated(tune));
-        kept.map(|tune| tune.id.clone()).collect()
     }
 }
 

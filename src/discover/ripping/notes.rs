@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::album::Tune;
 use crate::log::Log;
 use crate::machine::Performance;
-use crate::time::{Seconds, Tick};
+use crate::time::Seconds;
 
 /// How much of a tune is compared.
 pub const OPENING: Seconds = Seconds(10.0);
@@ -38,28 +38,20 @@ impl Notes {
         performance.run_until(end, &mut log).ok()?;
 
         let (mut notes, mut registers, mut volumes) = (Self::default(), [0; 32], 0);
-        let writes: Vec<_> = log.writes.iter().filter(|it| it.chip == 0).collect();
-        for tick in writes.chunk_by(|first, second| first.tick == second.tick) {
-            let mut struck = [false; 3];
-            for write in tick {
-                let register = usize::from(write.register % 32);
-                let old = std::mem::replace(&mut registers[register], write.value);
-                volumes += usize::from(register == VOLUME && old != write.value);
-                if register % VOICE_REGISTERS == CONTROL
-                    && write.value & !old & 1 != 0
-                    && let Some(voice) = struck.get_mut(register / VOICE_REGISTERS)
-                {
-                    *voice = write.tick > Tick(0);
-                }
+        for write in log.writes.iter().filter(|write| write.chip == 0) {
+            let register = usize::from(write.register % 32);
+            let old = std::mem::replace(&mut registers[register], write.value);
+            if write.cycle < performance.origin() || old == write.value {
+                continue;
             }
-            for (voice, set) in registers.chunks(VOICE_REGISTERS).take(3).enumerate() {
-                if struck[voice] {
-                    notes.voices[voice].push((u16::from_le_bytes([set[0], set[1]]), set[CONTROL]));
+            let voice = register / VOICE_REGISTERS;
+            match (notes.voices.get_mut(voice), register % VOICE_REGISTERS) {
+                (Some(struck), CONTROL) if write.value & !old & 1 != 0 => {
+                    let frequency = [0, 1].map(|byte| registers[register - CONTROL + byte]);
+                    struck.push((u16::from_le_bytes(frequency), write.value));
                 }
-                let is_begun = !notes.voices[voice].is_empty();
-                if is_begun && notes.sweeps[voice].last() != Some(&set[1]) {
-                    notes.sweeps[voice].push(set[1]);
-                }
+                (Some(struck), 1) if !struck.is_empty() => notes.sweeps[voice].push(write.value),
+                _ => volumes += usize::from(register == VOLUME),
             }
         }
         notes.has_samples = volumes > SAMPLES;
@@ -70,13 +62,18 @@ impl Notes {
         (self.voices.iter().flat_map(|notes| notes.windows(PHRASE))).collect()
     }
 
+    /// Whether there are enough notes to know it by.
+    pub fn is_melody(&self) -> bool {
+        self.phrases().len() >= PHRASE
+    }
+
     /// Whether this has all that there is to hear in `other`.
     pub fn repeats(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.phrases(), other.phrases());
         let shared = theirs.intersection(&ours).count();
         if other.has_samples && !self.has_samples {
             false
-        } else if theirs.len() < PHRASE {
+        } else if !other.is_melody() {
             self == other && self.voices.iter().any(|notes| !notes.is_empty())
         } else {
             shared as f64 >= SHARE * theirs.len() as f64

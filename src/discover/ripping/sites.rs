@@ -104,9 +104,11 @@ pub fn runs<'a>(content: &Content, own: Option<&'a Album>) -> Vec<Run<'a>> {
             tune.source == Source::Played && tune.recipe.prepare.starts_with(&launch.steps)
         })
     };
-    let said = launch::launches(content).into_iter().flatten();
-    let guessed = launch::guessed(content).filter(|launch| recording_of(launch).is_some());
-    (said.chain(guessed))
+    let launches = match launch::guessed(content).find(|launch| recording_of(launch).is_some()) {
+        Some(guess) => vec![guess],
+        None => launch::launches(content).into_iter().flatten().collect(),
+    };
+    (launches.into_iter())
         .filter(|launch| launch.hardware.computer() == Computer::C64)
         .take(MOST_WATCHED)
         .map(|launch| Run {

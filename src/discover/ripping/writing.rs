@@ -4,8 +4,9 @@ use std::fmt::Write;
 use std::ops::RangeInclusive;
 
 use super::super::profile::{Check, FORMAT, Way};
+use super::Haul;
+use super::rip::{Entry, Rip};
 use super::sites::Site;
-use super::{Entry, Haul, Rip};
 use crate::album::Kind;
 use crate::recipe::{Rate, Registers, Step};
 use crate::text::printable;
