@@ -7,6 +7,7 @@ mod demo;
 mod drives;
 mod endings;
 mod family;
+mod finder;
 mod jupiter_lander;
 mod note_rules;
 mod notes;

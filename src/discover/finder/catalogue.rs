@@ -16,6 +16,8 @@ pub enum Verdict {
     New,
     /// Silent, or heard before.
     Empty,
+    /// It sounds different, but from the same data: something has only been disturbed.
+    Stale,
     Broken,
     /// Its number is beyond the end of a table.
     Overrun,
@@ -26,27 +28,61 @@ pub struct Catalogue {
     pub entries: Vec<(Cue, Take)>,
     prints: HashSet<u32>,
     /// The table or pointer through which each byte of data is read.
-    owners: HashMap<u16, u16>,
+    owners: HashMap<(u16, u8), u16>,
+    /// Addresses that real tunes look up, each with its table.
+    look_ups: HashSet<(u16, u16)>,
     code: HashSet<u16>,
 }
 
-impl Catalogue {
-    /// One in which these sounds count as heard.
-    pub fn without(prints: impl IntoIterator<Item = u32>) -> Self {
-        Self {
-            prints: prints.into_iter().collect(),
-            ..Self::default()
-        }
-    }
+/// Whether an address is an instruction that has run, or lies between two.
+fn is_within(address: u16, has_run: impl Fn(u16) -> bool) -> bool {
+    let ran = |offset| has_run(address.wrapping_add_signed(offset));
+    ran(0) || ran(-1) && (ran(1) || ran(2)) || ran(-2) && ran(1)
+}
 
+/// Whether it takes its data from nowhere, or from its own code.
+pub fn is_suspect(take: &Take) -> bool {
+    let has_run = |pc| take.start.code.contains(&pc) || take.play.code.contains(&pc);
+    take.wild_reads() > 0 || look_ups(take).any(|read| is_within(read.address, has_run))
+}
+
+/// Whether the index for tune 0 has gone below zero, to the far end of the table that tune 1 begins.
+pub fn has_wrapped(zero: &Take, one: &Take) -> bool {
+    let index = |read: &Read| read.address.wrapping_sub(read.through);
+    let firsts = look_ups(zero).next().zip(look_ups(one).next());
+    firsts.is_some_and(|(zero, one)| {
+        zero.through == one.through && index(zero).saturating_sub(index(one)) > 0xC0
+    })
+}
+
+fn look_ups(take: &Take) -> impl Iterator<Item = &Read> {
+    take.data()
+        .filter(|read| read.mode == Mode::Indexed)
+        .take(LOOK_UPS)
+}
+
+impl Catalogue {
     pub fn add(&mut self, cue: Cue, take: Take) {
         self.prints.insert(take.ear.print());
         for read in take.data() {
-            self.owners.entry(read.address).or_insert(read.through);
+            self.owners
+                .entry((read.address, read.value))
+                .or_insert(read.through);
         }
+        self.look_ups
+            .extend(look_ups(&take).map(|read| (read.address, read.through)));
         self.code
             .extend(take.start.code.iter().chain(&take.play.code));
         self.entries.push((cue, take));
+    }
+
+    /// Forgets all but so many entries, and gives back the rest.
+    pub fn truncate(&mut self, length: usize) -> Vec<(Cue, Take)> {
+        let rest = self.entries.split_off(length);
+        for (cue, take) in std::mem::take(self).entries {
+            self.add(cue, take);
+        }
+        rest
     }
 
     pub fn has_heard(&self, take: &Take) -> bool {
@@ -60,49 +96,52 @@ impl Catalogue {
     /// A start other than the driver's main one is `doubted`: it must bring data of its own.
     pub fn judge(&self, take: &Take, doubted: bool) -> Verdict {
         let own_code: HashSet<_> = take.start.code.iter().chain(&take.play.code).collect();
-        let is_code = |read: &Read| self.has_run(read.address) || own_code.contains(&read.address);
+        let is_code = |read: &Read| {
+            is_within(read.address, |pc| {
+                self.has_run(pc) || own_code.contains(&pc)
+            })
+        };
+        let owner = |read: &Read| self.owners.get(&(read.address, read.value));
         let is_foreign = |read: &Read| {
-            is_code(read)
-                || self
-                    .owners
-                    .get(&read.address)
-                    .is_some_and(|&it| it != read.through)
+            !self.look_ups.contains(&(read.address, read.through))
+                && (is_code(read) || owner(read).is_some_and(|&it| it != read.through))
         };
         let code_as_track = take
             .data()
             .filter(|it| it.mode == Mode::Indirect && is_code(it))
             .count();
-        let mut look_ups = take
-            .data()
-            .filter(|read| read.mode == Mode::Indexed)
-            .take(LOOK_UPS);
-        let fresh = take
-            .data()
-            .filter(|read| !self.owners.contains_key(&read.address))
+        let size = take.data().count();
+        let fresh_code = own_code
+            .iter()
+            .filter(|&&&pc| !doubted && !self.has_run(pc))
             .count();
-        let least_fresh = match take.ear.kind() {
-            _ if !doubted => 0,
-            Kind::Effect => 4.max(take.data().count() / 5),
-            _ => 12.max(take.data().count() / 5),
+        let fresh = take.data().filter(|read| owner(read).is_none()).count() + fresh_code;
+        let least_fresh = match (take.ear.kind(), doubted) {
+            (Kind::Effect, false) => 3,
+            (Kind::Effect, true) => 4.max(size / 5),
+            (_, false) => 8.max(size / 12),
+            (_, true) => 12.max(size / 5),
         };
-        if !self.entries.is_empty() && look_ups.any(is_foreign) {
+        if !self.entries.is_empty() && look_ups(take).any(is_foreign) {
             Verdict::Overrun
         } else if take.crashed || take.wild_reads() + 3 * code_as_track > MOST_WILD_READS {
             Verdict::Broken
-        } else if !take.ear.is_audible() || self.has_heard(take) || fresh < least_fresh {
+        } else if !take.ear.is_audible() || self.has_heard(take) {
             Verdict::Empty
+        } else if fresh < least_fresh {
+            Verdict::Stale
         } else {
             Verdict::New
         }
     }
 
-    /// Music counts for more than effects, and a clean take for more than a doubtful one.
+    /// Music counts for more than effects. Wild reads cast doubt, and so does moving memory about.
     pub fn worth(&self) -> usize {
         let worth = |(_, take): &(Cue, Take)| {
-            let worth = if take.ear.kind() == Kind::Music {
-                12
-            } else {
-                3
+            let worth = match (take.ear.kind(), take.moved) {
+                (Kind::Effect, _) => 3,
+                (_, true) => 7,
+                _ => 12,
             };
             if take.wild_reads() > 0 {
                 worth / 3

@@ -54,10 +54,10 @@ pub fn calls(studio: &mut Studio, heads: &[Head]) -> Vec<Starter> {
         for register in [Register::A, Register::X, Register::Y] {
             let start = Start::Call { address, register };
             let mut effect = |argument| studio.effect(Cue { start, argument }, limit);
-            let mut effects: Vec<_> = effect(1).into_iter().collect();
-            let is_same = effects.first().map(|it| it.print) == plain.as_ref().map(|it| it.print);
-            if !is_same {
-                effects.extend(effect(2));
+            let tried = [effect(1), effect(2)];
+            let print = |effect: &Option<Effect>| effect.as_ref().map(|it| it.print);
+            if tried.iter().any(|effect| print(effect) != print(&plain)) {
+                let mut effects: Vec<_> = tried.into_iter().flatten().collect();
                 let cue = Cue { start, argument: 0 };
                 effects.splice(..0, plain.clone().map(|plain| Effect { cue, ..plain }));
                 starters.push(Starter {

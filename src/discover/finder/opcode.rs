@@ -5,6 +5,8 @@ pub const JMP: u8 = 0x4C;
 pub const JMP_INDIRECT: u8 = 0x6C;
 pub const RTS: u8 = 0x60;
 pub const RTI: u8 = 0x40;
+pub const BNE: u8 = 0xD0;
+pub const BEQ: u8 = 0xF0;
 pub const LDA_IMMEDIATE: u8 = 0xA9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +30,7 @@ pub struct Opcode {
     pub stores: bool,
 }
 
-/// `None` for `BRK` and the undocumented opcodes, which mean that data is being run.
+/// `None` for `BRK` and most undocumented opcodes, which mean that data is being run.
 pub static OPCODES: [Option<Opcode>; 256] = {
     let mut table = [None; 256];
     let mut byte = 0;
@@ -44,6 +46,13 @@ impl Opcode {
     const fn decode(byte: u8) -> Option<Self> {
         let mode = match (byte, byte & 0x1F) {
             (0x00 | 0x04 | 0x44 | 0x64 | 0x0C | 0x80 | 0x89 | 0x9E, _) => return None,
+            // The undocumented ones that drivers use: loads of A and X, and masks.
+            (0xCB | 0x4B | 0x0B, _) => Mode::Immediate,
+            (0xA7 | 0x87 | 0xC7, _) => Mode::ZeroPage,
+            (0xB7 | 0xD7, _) => Mode::ZeroPageIndexed,
+            (0xAF | 0x8F | 0xCF, _) => Mode::Absolute,
+            (0xBF | 0xDF, _) => Mode::Indexed,
+            (0xB3, _) => Mode::Indirect,
             (RTS | RTI | 0x9A | 0xBA, _) | (_, 0x08 | 0x0A | 0x18) => Mode::Implied,
             (JSR, _) | (_, 0x0C..=0x0E) => Mode::Absolute,
             (0xA2, _) | (_, 0x00 | 0x09) => Mode::Immediate,
@@ -73,6 +82,23 @@ impl Opcode {
     }
 }
 
+/// One bit each for X and Y: the indexes that it uses, and those that it loads.
+pub fn indexes(byte: u8) -> (u8, u8) {
+    const X: u8 = 1;
+    const Y: u8 = 2;
+    let used = match (byte, byte & 0x1F) {
+        (0x96 | 0xB6 | 0xBE | 0xB7 | 0xBF | 0xB3, _) | (_, 0x11 | 0x19) => Y,
+        (0xB4 | 0x94 | 0xBC, _) | (_, 0x01 | 0x15 | 0x16 | 0x1D | 0x1E) => X,
+        _ => 0,
+    };
+    let loaded = match byte {
+        0xA2 | 0xA6 | 0xAA | 0xAE | 0xB6 | 0xBA | 0xBE | 0xA7 | 0xAF | 0xB3 | 0xB7 | 0xBF => X,
+        0xA0 | 0xA4 | 0xA8 | 0xAC | 0xB4 | 0xBC => Y,
+        _ => 0,
+    };
+    (used, loaded)
+}
+
 /// Whether routines are apt to begin with it: loads, stores, counts, tests, saves and jumps.
 pub fn is_opener(byte: u8) -> bool {
     matches!(
@@ -85,5 +111,7 @@ pub fn is_opener(byte: u8) -> bool {
 
 /// Whether it is far more common in music data than in code.
 pub fn is_rare(byte: u8) -> bool {
-    byte & 0x1F == 0x01 || matches!(byte, 0x0E | 0x11 | 0x15 | 0x16 | 0x19 | 0x1E | RTI)
+    byte & 0x1F == 0x01
+        || byte & 3 == 3
+        || matches!(byte, 0x0E | 0x11 | 0x15 | 0x16 | 0x19 | 0x1E | RTI)
 }

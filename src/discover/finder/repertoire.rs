@@ -1,22 +1,23 @@
 //! Finds all that one play routine can play: its set-up, its starts and their numbers.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::Start;
-use super::catalogue::{Catalogue, Verdict};
+use super::catalogue::{Catalogue, Verdict, has_wrapped, is_suspect};
 use super::cues::{self, Inputs, Starter};
-use super::leads::{GLANCE, Lead};
+use super::leads::{Lead, SCATTER};
 use super::survey::Head;
-use super::take::{Cue, LONGEST_START, Studio, Take};
+use super::take::{Cue, GLANCE, HEARING, LONGEST_START, Studio, Take};
+use crate::album::Kind;
 use crate::recipe::Step;
 
-/// Frames for which a tune is heard.
-const HEARING: u32 = 300;
 /// So many numbers in a row with nothing new end a table.
 const LONGEST_GAP: u8 = 9;
+const SHORT_GAP: u8 = 5;
 /// So many starts compete to be the main one.
-const RIVALS: usize = 6;
+const RIVALS: usize = 8;
+const MOST_SET_UPS: usize = 30;
 const MOST_STARTS: usize = 40;
 pub const FULL_VOLUME: Step = Step::Poke {
     address: 0xD418,
@@ -34,8 +35,6 @@ pub struct Brief<'a> {
     pub calls: &'a [Starter],
     /// Cues that are known to be real.
     pub trusted: &'a [Cue],
-    /// The prints of other drivers' sounds.
-    pub heard: &'a [u32],
 }
 
 /// Tries the driver as it is and after its set-up routine, and keeps the better.
@@ -98,9 +97,7 @@ pub fn find(studio: &mut Studio, brief: &Brief) -> Repertoire {
         // It plays by itself, so a first call of it stands for the start.
         let cue = cues::plain_call(play);
         let take = studio.take(Some(cue), play, HEARING);
-        if take.ear.changes > 8
-            && Catalogue::without(brief.heard.iter().copied()).judge(&take, true) == Verdict::New
-        {
+        if take.ear.changes > 8 && Catalogue::default().judge(&take, true) == Verdict::New {
             catalogue.add(cue, take);
         }
     }
@@ -122,21 +119,36 @@ fn apply(studio: &mut Studio, mut steps: Vec<Step>) -> Vec<Step> {
 /// The routine that resets the most of the driver, and leaves it silent.
 fn set_up(studio: &mut Studio, brief: &Brief, inputs: &Inputs) -> Option<Cue> {
     let mut effects: Vec<_> = (brief.calls.iter())
-        .filter(|starter| matches!(starter.start, Start::Fixed { .. }))
-        .flat_map(|starter| &starter.effects)
+        .filter_map(|starter| starter.effects.first())
+        .filter(|effect| effect.cue.argument == 0)
         .filter(|effect| {
-            inputs.count_written(effect) > 0 && !effect.code.contains(&brief.lead.play)
+            let shared = effect
+                .code
+                .iter()
+                .filter(|pc| brief.lead.take.play.code.contains(pc));
+            inputs.count_written(effect) > 0 && shared.count() * 2 < effect.code.len()
         })
         .collect();
     effects.sort_by_cached_key(|effect| {
+        let is_near = |pc: &u16| {
+            brief
+                .lead
+                .take
+                .play
+                .sid_stores
+                .iter()
+                .any(|it| it.abs_diff(*pc) < SCATTER / 2)
+        };
         Reverse((
+            effect.code.iter().any(is_near),
             inputs.count_written(effect) + effect.sid_registers as usize,
             effect.code.len(),
         ))
     });
+    effects.dedup_by_key(|effect| effect.print);
     effects
         .iter()
-        .take(12)
+        .take(MOST_SET_UPS)
         .map(|effect| effect.cue)
         .find(|&cue| {
             let take = studio.take(Some(cue), brief.lead.play, GLANCE);
@@ -165,11 +177,17 @@ fn promising(studio: &mut Studio, heads: &[Head], control: &Take, brief: &Brief)
         {
             continue;
         }
-        let (mut prints, mut written, mut is_clean) = (HashSet::new(), 0, false);
+        let (mut prints, mut written, mut is_clean) = (BTreeSet::new(), 0, false);
         for effect in &starter.effects {
             let take = studio.take(Some(effect.cue), play, GLANCE);
+
             let is_own = take.ear.print() != unasked || inputs.count_written(effect) > 5;
-            if !take.crashed && take.ear.is_audible() && is_own {
+            if !take.crashed
+                && take.ear.is_audible()
+                && take.ear.changes > 1
+                && is_own
+                && !take.starts_with_piece()
+            {
                 prints.insert(take.ear.print());
                 is_clean |= take.wild_reads() <= 3;
                 written = written.max(inputs.count_written(effect) * 2 + effect.code.len());
@@ -178,12 +196,21 @@ fn promising(studio: &mut Studio, heads: &[Head], control: &Take, brief: &Brief)
         let is_outside = !(is_call && brief.lead.take.play.code.contains(&address));
         if !prints.is_empty() {
             ranked.push((
-                Reverse((is_clean, is_outside, !starter.is_inner, written)),
+                Reverse((
+                    is_clean,
+                    is_outside,
+                    prints.len() > 1 || !starter.is_inner,
+                    written,
+                )),
                 starter,
+                prints,
             ));
         }
     }
     ranked.sort_by_key(|it| it.0);
+    // Of starts that do the same, the first is the outermost.
+    let mut seen = HashSet::new();
+    ranked.retain(|it| it.2.len() < 2 || seen.insert(it.2.clone()));
     ranked.into_iter().map(|it| it.1).collect()
 }
 
@@ -195,7 +222,7 @@ fn main_start(
     brief: &Brief,
 ) -> (usize, Catalogue) {
     let play = brief.lead.play;
-    let mut known = Catalogue::without(brief.heard.iter().copied());
+    let mut known = Catalogue::default();
     for &cue in brief.trusted {
         let take = studio.take(Some(cue), play, HEARING);
         if !take.crashed && take.ear.is_audible() && !known.has_heard(&take) && !studio.is_over() {
@@ -246,12 +273,33 @@ fn add_other_start(studio: &mut Studio, starter: &Starter, play: u16, catalogue:
         Start::Fixed { .. } if is_piece || starter.is_inner => return,
         Start::Fixed { .. } => 1,
         Start::Call { .. } if is_used => 1,
-        Start::Call { .. } if !is_piece && !starter.is_inner => 2,
-        _ => 3,
+        Start::Call { .. } => 2,
+        Start::Request { .. } => 3,
+    };
+    // A call that moves memory may be bringing in another driver's tunes.
+    let used: Vec<_> = catalogue
+        .entries
+        .iter()
+        .map(|(cue, _)| cue.start.address())
+        .collect();
+    let is_foreign = |(_, take): &(Cue, Take)| {
+        let is_import =
+            take.moved && !used.is_empty() && !used.iter().any(|it| take.start.code.contains(it));
+        let is_in_play = |pc: &&u16| {
+            catalogue
+                .entries
+                .iter()
+                .any(|(_, other)| other.play.code.contains(pc))
+        };
+        let is_handler = fewest == 1
+            && !is_used
+            && (is_suspect(take) || take.start.code.iter().filter(is_in_play).count() > 4);
+        is_import || is_handler
     };
     let mut extended = catalogue.clone();
     add_numbers(studio, starter.start, play, &mut extended, true);
-    if extended.entries.len() >= catalogue.entries.len() + fewest {
+    let added = &extended.entries[catalogue.entries.len().min(extended.entries.len())..];
+    if added.len() >= fewest && !added.iter().any(is_foreign) {
         *catalogue = extended;
     }
 }
@@ -271,6 +319,9 @@ fn add_numbers(
     };
     let mut found: Vec<u8> = Vec::new();
     let mut gap = 0;
+    // Many tables begin at 1, so a 0 that is not plainly music is judged after the rest.
+    let mut postponed = None;
+    let first = catalogue.entries.len();
     for argument in 0..=last {
         let cue = Cue { start, argument };
         if catalogue.entries.iter().any(|entry| entry.0 == cue) {
@@ -278,9 +329,12 @@ fn add_numbers(
             gap = 0;
             continue;
         }
+        // Where the argument is an offset into a table, those in between are bound to be wrong.
+        let is_dense = found.windows(2).any(|pair| pair[0] + 1 == pair[1]);
+        let is_hopeless = doubted && found.is_empty();
         if gap
-            >= if doubted && found.is_empty() {
-                4
+            >= if is_dense || is_hopeless {
+                SHORT_GAP
             } else {
                 LONGEST_GAP
             }
@@ -290,16 +344,47 @@ fn add_numbers(
         }
         gap += 1;
         let take = studio.take(Some(cue), play, HEARING);
-        // Where the argument is an offset into a table, those in between are bound to be wrong.
-        let is_dense = found.windows(2).any(|pair| pair[0] + 1 == pair[1]);
-        match catalogue.judge(&take, doubted && found.len() < 3) {
+        if argument == 0
+            && last > 0
+            && has_wrapped(
+                &take,
+                &studio.take(Some(Cue { start, argument: 1 }), play, 2),
+            )
+        {
+            continue;
+        }
+        if argument == 0 && last > 0 && (take.ear.kind() != Kind::Music || is_suspect(&take)) {
+            postponed = Some((cue, take));
+            continue;
+        }
+        let verdict = catalogue.judge(&take, doubted && found.len() < 3);
+        match verdict {
             Verdict::New => {
                 catalogue.add(cue, take);
                 found.push(argument);
                 gap = 0;
             }
             Verdict::Overrun | Verdict::Broken if is_dense => break,
+            Verdict::Stale => gap += 2,
             _ => {}
+        }
+    }
+    if let Some((cue, take)) = postponed {
+        let is_bettered = is_suspect(&take)
+            && catalogue.entries[first..]
+                .iter()
+                .any(|(_, take)| !is_suspect(take));
+        if found.len() < 2 && !is_bettered {
+            // With no table to go by, 0 is the likelier number.
+            let later = catalogue.truncate(first);
+            for (cue, take) in [(cue, take)].into_iter().chain(later) {
+                if catalogue.judge(&take, doubted) == Verdict::New {
+                    catalogue.add(cue, take);
+                }
+            }
+        } else if take.wild_reads() == 0 && catalogue.judge(&take, doubted) == Verdict::New {
+            catalogue.add(cue, take);
+            catalogue.entries[first..].rotate_right(1);
         }
     }
 }

@@ -8,6 +8,8 @@ use crate::time::Cycle;
 
 /// RAM and the chips, with no ROM.
 pub const PLAIN_PORT: u8 = 0x35;
+/// More bytes than a driver has variables.
+pub const SMALLEST_MOVE: usize = 250;
 const STACK_TOP: u8 = 0xF6;
 /// Where calls return to. No code can be there.
 const RETURN: u16 = 0x0001;
@@ -19,6 +21,8 @@ const OVERHEAD: u64 = 30;
 pub enum Origin {
     Nowhere,
     Loaded,
+    /// Put in place by a call that moved much memory.
+    Moved,
     Written,
 }
 
@@ -30,6 +34,7 @@ pub struct Read {
     pub through: u16,
     pub mode: Mode,
     pub origin: Origin,
+    pub value: u8,
 }
 
 /// What code has touched, each address once and in order.
@@ -145,6 +150,18 @@ impl Rig {
         written
     }
 
+    /// If much has been changed since the mark, takes that for data put in place, and says so.
+    pub fn settle_move(&mut self, Mark(length, _): Mark) -> bool {
+        let written = &self.journal[length..];
+        let is_filled = |it: &&(u16, u8, Origin)| ![0, it.1].contains(&self.peek(it.0));
+        let is_move = written.iter().filter(is_filled).count() >= SMALLEST_MOVE
+            && self.written_since(Mark(length, self.chips)).len() >= SMALLEST_MOVE;
+        for &(address, ..) in written.iter().filter(|_| is_move) {
+            self.origins[usize::from(address)] = Origin::Moved;
+        }
+        is_move
+    }
+
     /// Ends a trace, and begins the next.
     pub fn take_trace(&mut self) -> Trace {
         self.stamp += 1;
@@ -207,6 +224,7 @@ impl Rig {
                     through: u16::from_le_bytes([self.peek(pc.wrapping_add(1)), high]),
                     mode: opcode.mode,
                     origin: self.origin(address),
+                    value: self.peek(address),
                 });
             }
             if std::mem::take(&mut self.wrote_voice) && self.is_first(pc, 2) {

@@ -4,19 +4,18 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::RangeInclusive;
 
 use super::cues::{self, Starter};
-use super::leads::{self, GLANCE, Lead};
+use super::leads::{self, Lead};
 use super::repertoire::{self, Brief, FULL_VOLUME, Repertoire};
-use super::rig::{PLAIN_PORT, Rig};
+use super::rig::{PLAIN_PORT, Rig, SMALLEST_MOVE};
 use super::survey::{Head, Survey};
-use super::take::{Cue, LONGEST_START, Studio};
+use super::take::{Cue, GLANCE, LONGEST_START, Studio, Take};
 use super::{Driver, Find, Hints, Image, Nothing, Register, Start, Watch};
 use crate::album::Kind;
 use crate::recipe::{Rate, Registers, Step};
 use crate::time::Cycle;
 
-const BUDGET: Cycle = Cycle(200_000_000);
-/// A call that writes so many bytes may have moved a driver into place.
-const SMALLEST_MOVE: usize = 500;
+const BUDGET: Cycle = Cycle(300_000_000);
+
 const MOST_MOVES: usize = 3;
 const MOST_LEADS: usize = 16;
 /// A timer that runs faster plays samples, not a driver's frames.
@@ -125,6 +124,7 @@ impl Search<'_> {
         {
             let leads = leads::find(&mut studio, plays, &calls, &mut crashes);
             let mut tried = 0;
+
             for lead in &leads {
                 let stores = &lead.take.play.sid_stores;
                 if stores.iter().any(|store| claimed.contains(store))
@@ -136,27 +136,40 @@ impl Search<'_> {
                 tried += 1;
                 self.watch
                     .report(1.0 - (self.left.0 - studio.rig.spent().0) as f64 / BUDGET.0 as f64);
-                let found = repertoire::find(
+                let mut found = repertoire::find(
                     &mut studio,
                     &Brief {
                         lead,
                         calls: &calls,
                         trusted,
-                        heard: &self.heard,
                     },
                 );
-                if self.is_convincing(&found) {
-                    for (_, take) in &found.catalogue.entries {
-                        claimed.extend(
-                            take.play
-                                .sid_stores
-                                .iter()
-                                .chain(&take.start.sid_stores)
-                                .copied(),
-                        );
-                        self.heard.push(take.ear.print());
-                    }
-                    claimed.extend(stores);
+                let is_real = self.is_convincing(&found);
+                // The drivers behind a switchboard may hold more than it asks of them.
+                let is_switchboard = is_switchboard(&found);
+                if is_real && !is_switchboard {
+                    let used = found
+                        .catalogue
+                        .entries
+                        .iter()
+                        .flat_map(|(_, take)| &take.play.sid_stores);
+                    claimed.extend(used.chain(stores).copied());
+                }
+                found.catalogue.entries.retain(|(_, take)| {
+                    // What is moved into place has been heard already, through the driver that it is meant for.
+                    !self.heard.contains(&take.ear.print())
+                        && (!take.moved || self.drivers.is_empty() || is_switchboard)
+                });
+                let is_news = is_switchboard && !found.catalogue.entries.is_empty()
+                    || self.is_convincing(&found);
+                if is_real && is_news {
+                    self.heard.extend(
+                        found
+                            .catalogue
+                            .entries
+                            .iter()
+                            .map(|(_, take)| take.ear.print()),
+                    );
                     let driver = self.describe(&mut studio, lead, found, &prepare);
                     self.drivers.push(driver);
                 }
@@ -175,16 +188,15 @@ impl Search<'_> {
 
     /// One short sound could come from any routine that writes to the SID.
     fn is_convincing(&self, found: &Repertoire) -> bool {
-        let lively = found
-            .catalogue
-            .entries
-            .iter()
-            .filter(|(_, take)| take.ear.changes > 3);
-        let fewest = if self.drivers.is_empty() { 1 } else { 2 };
-        lively.clone().count() >= fewest
-            || lively
-                .clone()
-                .any(|(_, take)| take.ear.kind() == Kind::Music)
+        let entries = found.catalogue.entries.iter();
+        let is_first = self.drivers.is_empty();
+        let weight = |(cue, take): &(Cue, Take)| match (cue.start, take.ear.kind()) {
+            _ if take.ear.changes <= 3 || take.moved && !is_first => 0,
+            (Start::Request { .. }, _) => 2,
+            (_, Kind::Effect) => 3,
+            _ => 8,
+        };
+        entries.map(weight).sum::<usize>() >= if is_first { 2 } else { 8 }
     }
 
     fn describe(
@@ -245,6 +257,21 @@ impl Search<'_> {
             ),
         }
     }
+}
+
+/// Whether the play routine passes its calls on to different drivers for different tunes.
+fn is_switchboard(found: &Repertoire) -> bool {
+    let music = found
+        .catalogue
+        .entries
+        .iter()
+        .filter(|(_, take)| take.moved || take.ear.kind() == Kind::Music);
+    let mut stores = music
+        .map(|(_, take)| &take.play.sid_stores)
+        .filter(|stores| !stores.is_empty());
+    stores
+        .next()
+        .is_some_and(|first| stores.any(|other| !other.iter().any(|it| first.contains(it))))
 }
 
 fn cue_of(address: u16, registers: Registers) -> Cue {

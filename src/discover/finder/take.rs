@@ -14,6 +14,11 @@ pub const LONGEST_START: Cycle = Cycle(600_000);
 const LONGEST_PLAY: Cycle = Cycle(40_000);
 /// Frames without a change after which a sound is over.
 const PATIENCE: u32 = 100;
+/// Frames for which a tune is heard, and for a first look.
+pub const HEARING: u32 = 400;
+pub const GLANCE: u32 = 40;
+/// A routine that mostly waits is heard for longer, while that costs less than this.
+const THRIFT: Cycle = Cycle(14_000);
 
 /// A rig, and the limits of the work to be done on it.
 pub struct Studio<'a> {
@@ -53,6 +58,8 @@ pub struct Take {
     pub play: Trace,
     pub ear: Ear,
     pub crashed: bool,
+    /// The start moved code or data into place.
+    pub moved: bool,
     pub timer: u16,
 }
 
@@ -63,9 +70,31 @@ impl Take {
 
     /// The reads that fetch tables and tracks.
     pub fn data(&self) -> impl Iterator<Item = &Read> {
-        self.reads().filter(|read| {
-            read.origin == Origin::Loaded && matches!(read.mode, Mode::Indexed | Mode::Indirect)
+        let start = if self.moved {
+            &[]
+        } else {
+            &self.start.reads[..]
+        };
+        start.iter().chain(&self.play.reads).filter(|read| {
+            matches!(read.origin, Origin::Loaded | Origin::Moved)
+                && matches!(read.mode, Mode::Indexed | Mode::Indirect)
         })
+    }
+
+    /// Whether the start is mostly the play routine's own code, entered in the middle.
+    pub fn starts_with_piece(&self) -> bool {
+        let shared = self
+            .start
+            .code
+            .iter()
+            .filter(|pc| self.play.code.contains(pc));
+        let calls_play = self
+            .play
+            .code
+            .iter()
+            .take(3)
+            .any(|pc| self.start.code.contains(pc));
+        !calls_play && shared.count() * 3 > self.start.code.len() * 2 && self.start.code.len() > 12
     }
 
     /// How many bytes were fetched through pointers from where no data can be.
@@ -111,18 +140,32 @@ impl Studio<'_> {
 
     /// With no cue it is the control: what the play routine does unasked.
     pub fn take(&mut self, cue: Option<Cue>, play: u16, frames: u32) -> Take {
+        self.take_with(cue, play, frames, Registers::default())
+    }
+
+    /// The play routine finds these registers at each call.
+    pub fn take_with(
+        &mut self,
+        cue: Option<Cue>,
+        play: u16,
+        frames: u32,
+        registers: Registers,
+    ) -> Take {
         let mark = self.rig.mark();
         let mut take = Take {
             crashed: cue.is_some_and(|cue| !self.rig.apply(&cue.step(), LONGEST_START)),
             start: self.rig.take_trace(),
+            moved: self.rig.settle_move(mark),
             ..Take::default()
         };
-        for _ in 0..frames {
-            if take.crashed || take.ear.stillness() > PATIENCE {
+        let thrifty_until = self.rig.spent() + THRIFT;
+        for frame in 0..HEARING {
+            let is_enough = frame >= frames || take.ear.stillness() > PATIENCE;
+            if take.crashed || is_enough && self.rig.spent() > thrifty_until {
                 break;
             }
             let changes = self.rig.changes;
-            take.crashed = !self.rig.call(play, Registers::default(), LONGEST_PLAY);
+            take.crashed = !self.rig.call(play, registers, LONGEST_PLAY);
             take.ear.hear(&self.rig.chips);
             self.rig.chips.struck = 0;
             if self.rig.changes == changes {

@@ -1,0 +1,7 @@
+//! The search of bare memory for drivers and tunes.
+
+mod bare;
+mod judge;
+mod rips;
+
+use sidetrack::discover::finder;

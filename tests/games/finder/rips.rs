@@ -1,0 +1,67 @@
+//! Measures the finder on HVSC's game rips, with their headers removed.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use sidetrack::formats::psid::SidFile;
+
+use super::finder::{Hints, Image, Watch, search};
+use super::judge::{Notes, subtunes, tune_of};
+
+const SAMPLE: usize = 200;
+
+/// The files are shuffled by the checksums of their names, and dealt into samples.
+fn sample(root: &Path, number: usize) -> Vec<PathBuf> {
+    let entries = |folder: PathBuf| folder.read_dir().unwrap().map(|it| it.unwrap().path());
+    let mut paths: Vec<_> = entries(root.join("GAMES")).flat_map(entries).collect();
+    paths.sort_by_key(|path| crc32fast::hash(path.file_name().unwrap().as_encoded_bytes()));
+    paths.chunks(SAMPLE).nth(number).unwrap().to_vec()
+}
+
+#[test]
+#[ignore = "needs HVSC_BASE"]
+fn most_game_rips_give_their_main_tune_without_a_header() {
+    let root = PathBuf::from(std::env::var_os("HVSC_BASE").expect("HVSC_BASE"));
+    let number = std::env::var("SAMPLE").map_or(1, |it| it.parse().unwrap());
+    let [mut mains, mut all, mut found, mut finds, mut strays] = [0; 5];
+    let mut times = Vec::new();
+    for path in sample(&root, number) {
+        let file = SidFile::parse(&std::fs::read(&path).unwrap()).unwrap();
+        let (tunes, main) = subtunes(&path);
+        let image = Image::of(file.load, &file.data, tunes[0].standard);
+        let began = Instant::now();
+        let drivers = search(&image, &Hints::default(), &Watch::default()).unwrap_or_default();
+        times.push(began.elapsed());
+
+        let ours: Vec<_> = (drivers.iter())
+            .flat_map(|driver| driver.tunes.iter().map(move |find| (driver, find)))
+            .map(|(driver, find)| {
+                Notes::of(&tune_of(&tunes[0], file.load, &file.data, driver, find))
+            })
+            .collect();
+        let theirs: Vec<_> = tunes.iter().map(Notes::of).collect();
+        let is_in = |notes: &Notes, others: &[Notes]| others.iter().any(|it| it.agree_with(notes));
+        let has_main = is_in(&theirs[main], &ours);
+        let matched = theirs.iter().filter(|it| is_in(it, &ours)).count();
+        let unmatched = ours.iter().filter(|it| !is_in(it, &theirs)).count();
+        let name = path.strip_prefix(&root).unwrap().display();
+        println!(
+            "{name}: main {has_main}, {matched} of {}, {unmatched} others",
+            theirs.len()
+        );
+        mains += usize::from(has_main);
+        all += theirs.iter().filter(|it| !it.is_empty()).count();
+        found += matched;
+        finds += ours.len();
+        strays += unmatched;
+    }
+    times.sort();
+    println!("main tunes: {mains} of {SAMPLE}; subtunes with notes: {found} of {all}");
+    println!("finds that match no subtune: {strays} of {finds}");
+    println!(
+        "search: median {:?}, longest {:?}",
+        times[SAMPLE / 2],
+        times[SAMPLE - 1]
+    );
+    assert!(mains * 100 >= SAMPLE * 60);
+}
