@@ -240,7 +240,7 @@ fn nudges(count: usize) -> Option<Script> {
     let mut text = String::new();
     for (nudge, key) in NUDGE_KEYS.iter().cycle().enumerate().take(count) {
         let pause = nudge_time(nudge) - script.length();
-        text += &format!("{{wait {}}}{{{key} {}}}", pause.0, NUDGE_HOLD.0);
+        text += &format!("{{wait {:.2}}}{{{key} {}}}", pause.0, NUDGE_HOLD.0);
         script = text.parse().ok()?;
     }
     (count > 0).then_some(script)

@@ -174,7 +174,8 @@ impl<'a> Ripper<'a> {
             .collect();
         let is_covered = |site: &Site| match input.content {
             Content::Cartridge(_) => false,
-            Content::Snapshot(_) => !outcomes.is_empty(),
+            // Its cartridge's banks are apart from its RAM.
+            Content::Snapshot(_) => !outcomes.is_empty() && site.extent == Some(0..=u16::MAX),
             _ => (outcomes.iter()).any(|(run, drivers)| drivers.is_ok() && run.name == site.name),
         };
         let bare: Vec<_> = (stored.into_par_iter())

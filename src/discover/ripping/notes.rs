@@ -1,6 +1,7 @@
 //! Tells whether two tunes are the same, by their notes.
 
 use std::collections::HashSet;
+use std::hash::Hash;
 
 use crate::album::Tune;
 use crate::log::Log;
@@ -14,6 +15,8 @@ const PHRASE: usize = 4;
 const SHARE: f64 = 0.8;
 /// So many changes of volume are samples.
 const SAMPLES: usize = 2000;
+/// So many changes to registers take seconds.
+const LASTING: usize = 1000;
 const VOICE_REGISTERS: usize = 7;
 const CONTROL: usize = 4;
 const VOLUME: usize = 0x18;
@@ -21,11 +24,11 @@ const VOLUME: usize = 0x18;
 /// The frequency at which a gate opens, and the control register.
 type Note = (u16, u8);
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Default)]
 pub struct Notes {
     voices: [Vec<Note>; 3],
-    /// The frequencies that were set, for sounds with too few notes to tell them by.
-    sweeps: [Vec<u8>; 3],
+    /// Each register that changed and its new value, for sounds with too few notes to go by.
+    changes: Vec<(u8, u8)>,
     has_samples: bool,
 }
 
@@ -44,13 +47,13 @@ impl Notes {
             if write.cycle < performance.origin() || old == write.value {
                 continue;
             }
+            notes.changes.push((write.register, write.value));
             let voice = register / VOICE_REGISTERS;
             match (notes.voices.get_mut(voice), register % VOICE_REGISTERS) {
                 (Some(struck), CONTROL) if write.value & !old & 1 != 0 => {
                     let frequency = [0, 1].map(|byte| registers[register - CONTROL + byte]);
                     struck.push((u16::from_le_bytes(frequency), write.value));
                 }
-                (Some(struck), 1) if !struck.is_empty() => notes.sweeps[voice].push(write.value),
                 _ => volumes += usize::from(register == VOLUME),
             }
         }
@@ -62,21 +65,30 @@ impl Notes {
         (self.voices.iter().flat_map(|notes| notes.windows(PHRASE))).collect()
     }
 
+    /// Whether it is more than a beep.
+    pub fn is_lasting(&self) -> bool {
+        self.is_melody() || self.changes.len() >= LASTING
+    }
+
     /// Whether there are enough notes to know it by.
-    pub fn is_melody(&self) -> bool {
+    fn is_melody(&self) -> bool {
         self.phrases().len() >= PHRASE
     }
 
     /// Whether this has all that there is to hear in `other`.
     pub fn repeats(&self, other: &Self) -> bool {
-        let (ours, theirs) = (self.phrases(), other.phrases());
-        let shared = theirs.intersection(&ours).count();
         if other.has_samples && !self.has_samples {
             false
-        } else if !other.is_melody() {
-            self == other && self.voices.iter().any(|notes| !notes.is_empty())
+        } else if other.is_melody() {
+            covers(&self.phrases(), &other.phrases())
         } else {
-            shared as f64 >= SHARE * theirs.len() as f64
+            let [ours, theirs] = [self, other].map(|it| it.changes.windows(PHRASE).collect());
+            covers(&ours, &theirs) && covers(&theirs, &ours)
         }
     }
+}
+
+fn covers<T: Eq + Hash>(ours: &HashSet<T>, theirs: &HashSet<T>) -> bool {
+    let shared = theirs.intersection(ours).count();
+    shared > 0 && shared as f64 >= SHARE * theirs.len() as f64
 }

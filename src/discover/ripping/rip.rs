@@ -12,6 +12,7 @@ use crate::recipe::{Drive, Rate, Recipe, Step};
 use crate::time::Seconds;
 
 const SID: u16 = 0xD400;
+const MOST_REQUESTED: usize = 40;
 
 /// A driver, and where it is.
 pub struct Rip {
@@ -31,7 +32,9 @@ pub struct Entry {
 }
 
 impl Rip {
-    pub fn of(site: &Arc<Site>, driver: Driver) -> Self {
+    pub fn of(site: &Arc<Site>, mut driver: Driver) -> Self {
+        let finds = driver.tunes.clone();
+        driver.tunes.retain(|find| !is_position(find.start, &finds));
         let entry = |(find, number): (&Find, u8)| Entry {
             number,
             kind: find.kind,
@@ -95,6 +98,12 @@ impl Rip {
         };
         Notes::of(&tune, span)
     }
+}
+
+/// Whether a byte that seems to ask for music is only the place that one tune has come to.
+fn is_position(start: Start, finds: &[Find]) -> bool {
+    let music = finds.iter().filter(|it| it.start == start && it.kind == Kind::Music);
+    matches!(start, Start::Request { .. }) && music.count() > MOST_REQUESTED
 }
 
 /// The tune that the program plays is found first, out of turn. Still, the tunes of its start go

@@ -37,7 +37,7 @@ pub fn sift(rips: &mut Vec<Rip>, mut poised: Vec<Rip>, own: &[Tune], model: &Tun
         for (mut entry, notes) in entries.into_iter().zip(notes) {
             let Some(notes) = notes else { continue };
             // Music with a slow beginning can pass for an effect.
-            if (recordings.iter().flatten()).any(|it| it.is_melody() && notes.repeats(it)) {
+            if (recordings.iter().flatten()).any(|it| it.is_lasting() && notes.repeats(it)) {
                 entry.kind = Kind::Music;
             }
             rips[place].entries.push(entry);
