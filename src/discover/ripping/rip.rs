@@ -102,7 +102,9 @@ impl Rip {
 
 /// Whether a byte that seems to ask for music is only the place that one tune has come to.
 fn is_position(start: Start, finds: &[Find]) -> bool {
-    let music = finds.iter().filter(|it| it.start == start && it.kind == Kind::Music);
+    let music = finds
+        .iter()
+        .filter(|it| it.start == start && it.kind == Kind::Music);
     matches!(start, Start::Request { .. }) && music.count() > MOST_REQUESTED
 }
 
