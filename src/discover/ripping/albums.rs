@@ -50,7 +50,7 @@ pub fn albums(
     let size = if options.as_one_game { usize::MAX } else { 1 };
     let games: Vec<_> = worthy.chunks(size).collect();
     let games: Vec<_> = (games.into_par_iter())
-        .filter_map(|game| Some((game, album_of(game)?)))
+        .filter_map(|game| Some((game, album_of(game, options.all)?)))
         .collect();
     let done: Vec<_> = (games.iter().flat_map(|(game, _)| *game))
         .map(|(own, _)| own.place)
@@ -77,7 +77,7 @@ pub fn albums(
 }
 
 /// Goes by way of a profile's text, so that the saved profile gives just the same.
-fn album_of(inputs: &[(&Own, &Haul)]) -> Option<(usize, Album)> {
+fn album_of(inputs: &[(&Own, &Haul)], with_silent: bool) -> Option<(usize, Album)> {
     let hauls: Vec<_> = inputs.iter().map(|&(_, haul)| haul).collect();
     let profiles = [Profile::parse(&writing::profile(&hauls)).ok()?];
     let mut game = Game::new(&profiles[0]);
@@ -89,7 +89,7 @@ fn album_of(inputs: &[(&Own, &Haul)]) -> Option<(usize, Album)> {
         let (own, _) = inputs.iter().find(|(own, _)| ptr::eq(own.input, input))?;
         own.album.as_ref().ok().cloned()
     };
-    let (place, mut album) = game.into_album(false, own_album, &mut Vec::new())?;
+    let (place, mut album) = game.into_album(with_silent, own_album, &mut Vec::new())?;
     album.key = Some(inputs[0].0.input.key.clone());
     for tune in (album.tunes.iter_mut()).filter(|tune| tune.source == Source::Profile) {
         tune.source = Source::Finder;

@@ -29,6 +29,8 @@ pub struct Entry {
     pub kind: Kind,
     pub start: Vec<Step>,
     pub rate: Rate,
+    /// It writes notes, but the whole chip lets none be heard.
+    pub is_silent: bool,
 }
 
 impl Rip {
@@ -40,6 +42,7 @@ impl Rip {
             kind: find.kind,
             start: vec![find.start.step(find.argument)],
             rate: find.rate,
+            is_silent: false,
         };
         Self {
             site: site.clone(),
@@ -74,11 +77,16 @@ impl Rip {
                 kind: Kind::Music,
                 start: (SID..).zip(sid).filter_map(poke).collect(),
                 rate,
+                is_silent: false,
             }],
         })
     }
 
     pub fn notes(&self, entry: &Entry, model: &Tune, span: Seconds) -> Option<Notes> {
+        Notes::of(&self.tune(entry, model), span)
+    }
+
+    pub fn tune(&self, entry: &Entry, model: &Tune) -> Tune {
         let recipe = Recipe {
             prepare: (self.site.image.steps.iter().chain(&self.prepare))
                 .cloned()
@@ -91,12 +99,11 @@ impl Rip {
             },
             roms: Default::default(),
         };
-        let tune = Tune {
+        Tune {
             recipe,
             standard: self.site.standard,
             ..model.clone()
-        };
-        Notes::of(&tune, span)
+        }
     }
 }
 

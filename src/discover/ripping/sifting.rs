@@ -6,6 +6,7 @@ use super::super::profile::Way;
 use super::notes::{Notes, OPENING};
 use super::rip::{Entry, Rip};
 use crate::album::{Kind, Source, Tune};
+use crate::analysis::soundcheck;
 use crate::time::Seconds;
 
 /// A recording may begin so far into a tune, as a snapshot's does.
@@ -40,11 +41,14 @@ pub fn sift(rips: &mut Vec<Rip>, mut poised: Vec<Rip>, own: &[Tune], model: &Tun
             if (recordings.iter().flatten()).any(|it| it.is_lasting() && notes.repeats(it)) {
                 entry.kind = Kind::Music;
             }
+            let tune = rips[place].tune(&entry, model);
+            entry.is_silent =
+                entry.kind == Kind::Effect && soundcheck(&tune, Seconds(0.0)).first_sound.is_err();
             rips[place].entries.push(entry);
             known.push(notes);
         }
     }
-    rips.retain(|rip| !rip.entries.is_empty());
+    rips.retain(|rip| rip.entries.iter().any(|entry| !entry.is_silent));
 
     let mut is_repeated = |recording: &Notes| {
         let repeats = |rip: &Rip, entry: &Entry, span| {

@@ -91,9 +91,14 @@ fn tune(entry: &Entry) -> String {
         Rate::PerFrame(calls) => format!(", calls_per_frame = {calls}"),
         Rate::Every(period) => format!(", cycles_per_call = {}", period.0),
     };
+    let silent = if entry.is_silent {
+        ", silent = true"
+    } else {
+        ""
+    };
     let start = steps(&entry.start);
     format!(
-        "{{ number = {number}, name = \"{noun} {number}\", kind = \"{kind}\", start = {start}{rate} }}"
+        "{{ number = {number}, name = \"{noun} {number}\", kind = \"{kind}\", start = {start}{rate}{silent} }}"
     )
 }
 
