@@ -118,7 +118,7 @@ impl Catalogue {
         let fresh = take.data().filter(|read| owner(read).is_none()).count() + fresh_code;
         let least_fresh = match (take.ear.kind(), doubted) {
             (Kind::Effect, false) => 3,
-            (Kind::Effect, true) => 4.max(size / 5),
+            (Kind::Effect, true) => (size / 5).clamp(4, 10),
             (_, false) => 8.max(size / 12),
             (_, true) => 12.max(size / 5),
         };

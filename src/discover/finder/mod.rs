@@ -7,6 +7,7 @@ mod ear;
 pub mod family;
 mod image;
 mod leads;
+mod numbers;
 mod opcode;
 mod progress;
 mod repertoire;

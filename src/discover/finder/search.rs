@@ -14,7 +14,7 @@ use crate::album::Kind;
 use crate::recipe::{Rate, Registers, Step};
 use crate::time::Cycle;
 
-const BUDGET: Cycle = Cycle(300_000_000);
+const BUDGET: Cycle = Cycle(500_000_000);
 
 const MOST_MOVES: usize = 3;
 const MOST_LEADS: usize = 16;
@@ -144,7 +144,9 @@ impl Search<'_> {
                         trusted,
                     },
                 );
-                let is_real = self.is_convincing(&found);
+                // A search that was cut short may have missed the driver's set-up.
+                let is_whole = self.drivers.is_empty() || !studio.is_over();
+                let is_real = is_whole && self.is_convincing(&found);
                 // The drivers behind a switchboard may hold more than it asks of them.
                 let is_switchboard = is_switchboard(&found);
                 if is_real && !is_switchboard {
