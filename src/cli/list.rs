@@ -232,15 +232,24 @@ fn write_notes(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
         (tunes().next()).map_or_else(Vec::new, |tune| tune.documented.comments.clone());
     shared.retain(|comment| tunes().all(|tune| tune.documented.comments.contains(comment)));
     let mixed_authors = !tunes().is_sorted_by(|a, b| a.author == b.author);
-    for tune in tunes() {
+    let own_notes = |tune: &Tune| -> Vec<String> {
         let is_credited = mixed_authors && tune.source == Source::Header;
         let author = is_credited.then(|| format!("By {}", tune.author));
         let covers = (tune.documented.covers.iter()).map(|cover| format!("Covers {cover}"));
         let comments = (tune.documented.comments.iter())
             .filter(|comment| !shared.contains(comment))
             .map(ToString::to_string);
-        for note in author.into_iter().chain(covers).chain(comments) {
-            writeln!(out, "  #{}: {}", tune.number, printable(&note))?;
+        author.into_iter().chain(covers).chain(comments).collect()
+    };
+    let noted: Vec<_> = tunes().map(|tune| (tune.number, own_notes(tune))).collect();
+    for alike in noted.chunk_by(|a, b| a.0 + 1 == b.0 && a.1 == b.1) {
+        let (first, notes) = &alike[0];
+        let numbers = match alike.len() {
+            1 => first.to_string(),
+            count => format!("{first}-{}", first + count - 1),
+        };
+        for note in notes {
+            writeln!(out, "  #{numbers}: {}", printable(note))?;
         }
     }
     (shared.iter()).try_for_each(|comment| writeln!(out, "  {}", printable(comment)))

@@ -6,13 +6,15 @@ use std::hash::Hash;
 use crate::album::Tune;
 use crate::log::Log;
 use crate::machine::Performance;
-use crate::time::Seconds;
+use crate::time::{Seconds, Tick};
 
 /// How much of a tune is compared.
 pub const OPENING: Seconds = Seconds(10.0);
 const PHRASE: usize = 4;
 /// One tune repeats another if it has this share of the other's phrases.
 const SHARE: f64 = 0.8;
+/// A tune goes on beneath another that makes this share of its changes: nearly a voice of three.
+const BENEATH: f64 = 0.3;
 /// So many changes of volume are samples.
 const SAMPLES: usize = 2000;
 /// So many changes to registers take seconds.
@@ -29,6 +31,8 @@ pub struct Notes {
     voices: [Vec<Note>; 3],
     /// Each register that changed and its new value, for sounds with too few notes to go by.
     changes: Vec<(u8, u8)>,
+    /// The tick of each change.
+    ticks: Vec<Tick>,
     has_samples: bool,
 }
 
@@ -48,6 +52,7 @@ impl Notes {
                 continue;
             }
             notes.changes.push((write.register, write.value));
+            notes.ticks.push(write.tick);
             let voice = register / VOICE_REGISTERS;
             match (notes.voices.get_mut(voice), register % VOICE_REGISTERS) {
                 (Some(struck), CONTROL) if write.value & !old & 1 != 0 => {
@@ -75,20 +80,51 @@ impl Notes {
         self.phrases().len() >= PHRASE
     }
 
+    /// Whether `other` goes on in this, tick for tick.
+    pub fn accompanies(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|it| it.ticks.iter().zip(&it.changes).collect());
+        covers(&ours, &theirs, BENEATH)
+    }
+
     /// Whether this has all that there is to hear in `other`.
     pub fn repeats(&self, other: &Self) -> bool {
         if other.has_samples && !self.has_samples {
             false
         } else if other.is_melody() {
-            covers(&self.phrases(), &other.phrases())
+            covers(&self.phrases(), &other.phrases(), SHARE)
         } else {
             let [ours, theirs] = [self, other].map(|it| it.changes.windows(PHRASE).collect());
-            covers(&ours, &theirs) && covers(&theirs, &ours)
+            covers(&ours, &theirs, SHARE) && covers(&theirs, &ours, SHARE)
         }
     }
 }
 
-fn covers<T: Eq + Hash>(ours: &HashSet<T>, theirs: &HashSet<T>) -> bool {
+fn covers<T: Eq + Hash>(ours: &HashSet<T>, theirs: &HashSet<T>, share: f64) -> bool {
     let shared = theirs.intersection(ours).count();
-    shared > 0 && shared as f64 >= SHARE * theirs.len() as f64
+    shared > 0 && shared as f64 >= share * theirs.len() as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each voice climbs a step a tick from its own pitch.
+    fn scales(first_tick: u32, pitches: [u8; 3]) -> Notes {
+        let mut notes = Notes::default();
+        for step in 0..50 {
+            for (register, pitch) in [1, 8, 15].into_iter().zip(pitches) {
+                notes.changes.push((register, pitch + step));
+                notes.ticks.push(Tick(first_tick + u32::from(step)));
+            }
+        }
+        notes
+    }
+
+    #[test]
+    fn music_goes_on_if_one_voice_keeps_its_time_and_not_if_it_is_restarted() {
+        let playing = scales(1, [10, 20, 30]);
+        assert!(scales(1, [10, 120, 130]).accompanies(&playing));
+        assert!(!scales(1, [110, 120, 130]).accompanies(&playing));
+        assert!(!scales(4, [10, 20, 30]).accompanies(&playing));
+    }
 }

@@ -34,9 +34,17 @@ pub fn sift(rips: &mut Vec<Rip>, mut poised: Vec<Rip>, own: &[Tune], model: &Tun
             })
             .map(|notes| notes.filter(|new| !known.iter().any(|old| old.repeats(new))))
             .collect();
+        let background = background(rip, model).filter(Notes::is_lasting);
         let entries = std::mem::take(&mut rips[place].entries);
         for (mut entry, notes) in entries.into_iter().zip(notes) {
             let Some(notes) = notes else { continue };
+            // A call that leaves the program's music playing has only disturbed it.
+            let is_first = rips[place].entries.is_empty();
+            if (background.as_ref())
+                .is_some_and(|it| notes.accompanies(it) && !(is_first && notes.repeats(it)))
+            {
+                continue;
+            }
             // Music with a slow beginning can pass for an effect.
             if (recordings.iter().flatten()).any(|it| it.is_lasting() && notes.repeats(it)) {
                 entry.kind = Kind::Music;
@@ -72,6 +80,15 @@ pub fn sift(rips: &mut Vec<Rip>, mut poised: Vec<Rip>, own: &[Tune], model: &Tun
     let kept = (own.iter().zip(&recordings))
         .filter(|(_, notes)| !notes.as_ref().is_some_and(&mut is_repeated));
     kept.map(|(tune, _)| tune.id.clone()).collect()
+}
+
+/// What a driver plays when no tune is started.
+fn background(rip: &Rip, model: &Tune) -> Option<Notes> {
+    let unasked = Entry {
+        start: Vec::new(),
+        ..*rip.entries.first()?
+    };
+    rip.notes(&unasked, model, OPENING)
 }
 
 /// Whether an effect was found earlier in the same program. Its notes may not tell, since they
