@@ -13,13 +13,14 @@ pub const OPENING: Seconds = Seconds(10.0);
 const PHRASE: usize = 4;
 /// One tune repeats another if it has this share of the other's phrases.
 const SHARE: f64 = 0.8;
-/// A tune goes on beneath another that makes this share of its changes: nearly a voice of three.
+/// A tune goes on beneath another that has this share of its pitches: nearly a voice of three.
 const BENEATH: f64 = 0.3;
 /// So many changes of volume are samples.
 const SAMPLES: usize = 2000;
 /// So many changes to registers take seconds.
 const LASTING: usize = 1000;
 const VOICE_REGISTERS: usize = 7;
+const FREQUENCIES: [u8; 6] = [0, 1, 7, 8, 14, 15];
 const CONTROL: usize = 4;
 const VOLUME: usize = 0x18;
 
@@ -80,9 +81,14 @@ impl Notes {
         self.phrases().len() >= PHRASE
     }
 
-    /// Whether `other` goes on in this, tick for tick.
+    /// Whether the pitches of `other` go on in this, tick for tick. Other tunes may share its rhythm.
     pub fn accompanies(&self, other: &Self) -> bool {
-        let [ours, theirs] = [self, other].map(|it| it.ticks.iter().zip(&it.changes).collect());
+        let [ours, theirs] = [self, other].map(|it| {
+            let changes = it.ticks.iter().zip(&it.changes);
+            changes
+                .filter(|(_, (register, _))| FREQUENCIES.contains(register))
+                .collect()
+        });
         covers(&ours, &theirs, BENEATH)
     }
 
