@@ -21,6 +21,7 @@ const SAMPLES: usize = 2000;
 const LASTING: usize = 1000;
 const VOICE_REGISTERS: usize = 7;
 const FREQUENCIES: [u8; 6] = [0, 1, 7, 8, 14, 15];
+const PULSE_WIDTHS: [u8; 6] = [2, 3, 9, 10, 16, 17];
 const CONTROL: usize = 4;
 const VOLUME: usize = 0x18;
 
@@ -99,7 +100,12 @@ impl Notes {
         } else if other.is_melody() {
             covers(&self.phrases(), &other.phrases(), SHARE)
         } else {
-            let [ours, theirs] = [self, other].map(|it| it.changes.windows(PHRASE).collect());
+            // A pulse sweep may be left running by whatever played before.
+            let [ours, theirs] = [self, other].map(|it| -> Vec<_> {
+                let is_telling = |(register, _): &&(u8, u8)| !PULSE_WIDTHS.contains(register);
+                it.changes.iter().filter(is_telling).collect()
+            });
+            let [ours, theirs] = [&ours, &theirs].map(|it| it.windows(PHRASE).collect());
             covers(&ours, &theirs, SHARE) && covers(&theirs, &ours, SHARE)
         }
     }
