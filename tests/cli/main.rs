@@ -16,6 +16,7 @@ mod manual;
 mod models;
 mod options;
 mod performing;
+mod pinned;
 mod played;
 mod playlists;
 mod reading;
