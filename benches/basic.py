@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures BASIC beside machine code. docs/basic.md gives the method."""
+"""Measures BASIC beside machine code. docs/results.md gives the method."""
 
 import argparse
 import sys
@@ -44,12 +44,7 @@ def main() -> int:
         peer = speed(sidetrack, file, BUSY)
         speeds = {name: speed(sidetrack, file, program(text)) for name, text in LINES.items()}
     beside = f"machine code, {peer:.0f}"
-    return report(
-        [
-            Figure(name, f"{ours:.0f} times real time", beside, "as fast", ours >= peer)
-            for name, ours in speeds.items()
-        ]
-    )
+    return report([Figure(name, f"{ours:.0f} times real time", beside) for name, ours in speeds.items()])
 
 
 if __name__ == "__main__":

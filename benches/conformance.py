@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the hardware test programs of libsidplayfp's list. docs/conformance.md gives the method."""
+"""Runs the hardware test programs of libsidplayfp's list. docs/results.md gives the method."""
 
 import argparse
 import re
@@ -20,7 +20,7 @@ VERDICT_REGISTER = 31
 FILL_STEP = 32
 OUR_HARDWARE = {"--cia": "old", "--vic": "pal"}
 CHIPS = {"old": "6581", "new": "8580"}
-GOAL = 0.9
+KNOWN_FAILURES = Path(__file__).with_name("known-failures.tsv")
 PASS = "pass"
 
 
@@ -87,6 +87,12 @@ def outcome(sidetrack: Path, programs: Path, run: Run) -> str:
     return PASS if verdict == 0 else f"fail (${verdict:02X})"
 
 
+def known_failures() -> dict[str, str]:
+    """The cause of each run that is known not to pass."""
+    rows = (line.split("\t") for line in KNOWN_FAILURES.read_text().splitlines()[1:])
+    return {run: cause for run, cause in rows}
+
+
 def print_table(outcomes: Sequence[tuple[Run, str]]) -> None:
     groups: dict[str, list[bool]] = {}
     for run, result in outcomes:
@@ -108,15 +114,19 @@ def main() -> int:
     runs = listed_runs(arguments.testlist, arguments.programs)
     chosen = [run for run in runs if re.search(arguments.only, str(run))]
     outcomes: list[tuple[Run, str]] = []
+    known, surprises = known_failures(), 0
     with ThreadPoolExecutor(arguments.jobs) as pool:
         results = pool.map(lambda run: outcome(arguments.sidetrack, arguments.programs, run), chosen)
         for run, result in zip(chosen, results):
             outcomes.append((run, result))
-            if result != PASS:
-                print(f"{run}: {result}", flush=True)
+            cause = known.get(str(run))
+            if cause and result != PASS:
+                print(f"{run}: known: {cause}", flush=True)
+            elif cause or result != PASS:
+                surprises += 1
+                print(f"{run}: {result}, against {KNOWN_FAILURES.name}", flush=True)
     print_table(outcomes)
-    passes = sum(result == PASS for _, result in outcomes)
-    return 0 if outcomes and passes >= GOAL * len(outcomes) else 1
+    return 0 if outcomes and not surprises else 1
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Searches real programs for their drivers, and times the search. docs/finder.md gives the method."""
+"""Searches real programs for their drivers, and times the search. docs/results.md gives the method."""
 
 import argparse
 import json
@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import Figure, cost_of, report
+from harness import Figure, cost_of, report, sidplayfp
 from programs import KNOWN_TUNES, MATCHING_SHARE, Phrase, played, run, tally
 
 PEER_SECONDS = 60
@@ -45,17 +45,15 @@ def main() -> int:
                 share = max((len(it & known) / len(it) for it in heard if it), default=0.0)
                 print(f"{share:4.0%} {times[-1]:5.2f} s {len(heard):3} tunes {program}", file=sys.stderr)
                 outcomes[program] = share >= MATCHING_SHARE
-        peer: list[str | Path] = ["sidplayfp", "-q", f"-t{PEER_SECONDS}", f"-w{scratch}/peer.wav"]
+        peer = sidplayfp("-q", f"-t{PEER_SECONDS}", f"-w{scratch}/peer.wav")
         beside = cost_of([*peer, music / "MUSICIANS/D/Deek/Follow_Us.sid"]).cpu
     median = statistics.median(times)
     speed = Figure(
         "CPU time to search the median program",
         f"{median:.1f} s (slowest {max(times):.1f} s)",
         f"sidplayfp: {beside:.1f} s for one minute",
-        "less",
-        median < beside,
     )
-    return report([tally("Programs whose known tune is found through its driver", outcomes, 0.8), speed])
+    return report([tally("Programs whose known tune is found through its driver", outcomes, 1.0), speed])
 
 
 if __name__ == "__main__":

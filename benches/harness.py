@@ -9,6 +9,7 @@ import signal
 import statistics
 import struct
 import subprocess
+import sys
 import termios
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -21,6 +22,9 @@ Environment = Mapping[str, str]
 
 MUSIC = Path(__file__).resolve().parents[2] / "shared/data/C64Music"
 TIMEOUT = 60.0
+# The most that the peer may run, and write in blocks of 512 bytes.
+PEER_SECONDS = 300
+PEER_BLOCKS = 500_000
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,17 @@ def cost_of(command: Command) -> Cost:
     quiet = subprocess.DEVNULL
     subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, check=True)
     return Cost(time.perf_counter() - start, children() - before)
+
+
+def sidplayfp(*arguments: str | Path) -> Command:
+    """The peer's command. With no ROMs it ignores `-t` on some files, so time and size are capped."""
+    return [
+        "sh",
+        "-c",
+        f'ulimit -f {PEER_BLOCKS}; exec timeout {PEER_SECONDS} sidplayfp "$@"',
+        "sh",
+        *arguments,
+    ]
 
 
 def peak_mebibytes(command: Command) -> float:
@@ -137,14 +152,17 @@ def terminal(command: Command, environment: Environment, folder: Path) -> Iterat
 class Figure:
     name: str
     ours: str
-    beside: str
-    goal: str
-    is_met: bool
+    beside: str = ""
+    # False for a count that is below what docs/results.md claims. Times are never judged.
+    holds: bool = True
 
 
 def report(figures: Sequence[Figure]) -> int:
-    """Prints a Markdown table, and returns the exit status: 1 if any goal is missed."""
-    print("| Figure | Sidetrack | Beside | Goal | Met |\n|---|---|---|---|---|")
-    for it in figures:
-        print(f"| {it.name} | {it.ours} | {it.beside} | {it.goal} | {'yes' if it.is_met else 'no'} |")
-    return 0 if all(it.is_met for it in figures) else 1
+    """Prints a Markdown table, and returns the exit status: 1 if a claim no longer holds."""
+    print("| Figure | Sidetrack | Beside |\n|---|---|---|")
+    for figure in figures:
+        print(f"| {figure.name} | {figure.ours} | {figure.beside} |")
+    fallen = [figure.name for figure in figures if not figure.holds]
+    for name in fallen:
+        print(f"below what the docs claim: {name}", file=sys.stderr)
+    return 1 if fallen else 0

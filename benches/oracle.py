@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares the register log with libsidplayfp's states, on random PSIDs. docs/hvsc.md gives the method."""
+"""Compares the register log with libsidplayfp's states, on random PSIDs. docs/results.md gives the method."""
 
 import argparse
 import random
@@ -15,7 +15,7 @@ from harness import Command, Figure, report
 
 SECONDS = 30
 REGISTERS = 25
-GOAL = 0.98
+CLAIMED = 298 / 300
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,9 @@ def main() -> int:
     parser.add_argument("sidetrack", type=Path, help="the binary to measure")
     parser.add_argument("hvsc", type=Path, help="HVSC's root")
     parser.add_argument("--oracle", type=Path, help="sid_oracle; without it, only cached tunes are compared")
-    parser.add_argument("--cache", type=Path, required=True, help="a folder for the list of tunes and the oracle's outputs")
+    parser.add_argument(
+        "--cache", type=Path, required=True, help="a folder for the list of tunes and the oracle's outputs"
+    )
     parser.add_argument("--count", type=int, default=300, help="the tunes to pick for a new cache")
     parser.add_argument("--seed", type=int, default=7, help="how to pick them")
     parser.add_argument("--jobs", type=int, default=1)
@@ -114,7 +116,7 @@ def main() -> int:
         parser.error("the cache holds none of these tunes: give --oracle")
     same, count = sum(verdicts), len(verdicts)
     title = f"PSIDs with the same states for {SECONDS} s"
-    return report([Figure(title, f"{same} of {count}", "libsidplayfp", f"{GOAL:.0%}", same >= GOAL * count)])
+    return report([Figure(title, f"{same} of {count}", "libsidplayfp", same / count >= CLAIMED)])
 
 
 if __name__ == "__main__":

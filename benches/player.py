@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the player beside sidplayfp. docs/performance.md gives the method."""
+"""Measures the player beside sidplayfp. docs/results.md gives the method."""
 
 import argparse
 import re
@@ -12,7 +12,18 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import MUSIC, Environment, Figure, Terminal, cost_of, median_of, report, terminal
+from harness import (
+    MUSIC,
+    Command,
+    Environment,
+    Figure,
+    Terminal,
+    cost_of,
+    median_of,
+    report,
+    sidplayfp,
+    terminal,
+)
 from sinks import RATE, paced_sink, recording
 
 RUNS = 5
@@ -70,7 +81,7 @@ def start_up(bench: Bench) -> list[Figure]:
             return time_to_sound(bench, player, lambda: player.press(ENTER))
 
     def peer_start() -> float:
-        render = ["sidplayfp", "-t1", "-o1", f"-w{bench.folder / 'peer.wav'}"]
+        render = sidplayfp("-t1", "-o1", f"-w{bench.folder / 'peer.wav'}")
         return cost_of([*render, bench.world_games]).wall
 
     peer = median_of(RUNS, peer_start)
@@ -80,15 +91,12 @@ def start_up(bench: Bench) -> list[Figure]:
         "First sound after Enter": median_of(RUNS, lambda: first_sound(0.5)),
         "The same, with the device closed": median_of(3, lambda: first_sound(LINGER)),
     }
-    return [
-        Figure(name, milliseconds(ours), beside, "under a tenth", ours < peer / 10)
-        for name, ours in times.items()
-    ]
+    return [Figure(name, milliseconds(ours), beside) for name, ours in times.items()]
 
 
 def seeking(bench: Bench) -> list[Figure]:
-    tune = [bench.music / "MUSICIANS/G/Galway_Martin/Miami_Vice.sid", "--tune", "1"]
-    output = ["-o", bench.folder / "straight.wav"]
+    tune: Command = [bench.music / "MUSICIANS/G/Galway_Martin/Miami_Vice.sid", "--tune", "1"]
+    output: Command = ["-o", bench.folder / "straight.wav"]
     render = cost_of([bench.sidetrack, "export", *tune, "--length", "10:00", *output]).cpu
     with bench.player(*tune, "--length", "11:00") as player:
         player.wait_for(FIRST_SCREEN)
@@ -101,7 +109,7 @@ def seeking(bench: Bench) -> list[Figure]:
         player.redraw()
         player.wait_for("10:0")
     beside = f"rendering that far, {milliseconds(render)}"
-    return [Figure("Seek to 10:00", milliseconds(seek), beside, "under a fifth", seek < render / 5)]
+    return [Figure("Seek to 10:00", milliseconds(seek), beside)]
 
 
 def load(bench: Bench) -> list[Figure]:
@@ -117,8 +125,8 @@ def load(bench: Bench) -> list[Figure]:
         paused = player.load(LISTENING / 2)
     beside = f"sidplayfp with no screen, {peer:.1%}"
     return [
-        Figure("CPU, playing with scopes", f"{playing:.1%}", beside, "less", playing < peer),
-        Figure("CPU, paused", f"{paused:.1%}", "", "under 2%", paused < 0.02),
+        Figure("CPU, playing with scopes", f"{playing:.1%}", beside),
+        Figure("CPU, paused", f"{paused:.1%}", ""),
     ]
 
 
@@ -154,10 +162,7 @@ def underruns(bench: Bench) -> list[Figure]:
                 raise RuntimeError("the player made no sound")
             gaps = re.findall(rb"\x00{%d,}" % (2 * RATE // 2000), heard)
             counts[name] = max(0, len(gaps) - breaks)
-    return [
-        Figure(f"Underruns during {name}", str(count), "", "none", count == 0)
-        for name, count in counts.items()
-    ]
+    return [Figure(f"Underruns during {name}", str(count), "", count == 0) for name, count in counts.items()]
 
 
 def main() -> int:

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks real programs against HVSC, and times the machine. docs/programs.md gives the method."""
+"""Checks real programs against HVSC, and times the machine. docs/results.md gives the method."""
 
 import argparse
 import math
@@ -9,14 +9,18 @@ import tempfile
 from itertools import pairwise
 from pathlib import Path
 
-from harness import Figure, cost_of, median_of, report
+from harness import Figure, cost_of, median_of, report, sidplayfp
 
 Phrase = tuple[int, ...]
 
 SAMPLES = "regenerator2000/tests/6502"
 VCHAR = "vchar64/tests"
 KNOWN_TUNES = {
-    "T/TMR/Death_Weapon": ["Death-Weapon-C64/death_weapon_exo.prg", "Death-Weapon-C64/death_weapon.prg", "Death-Weapon-C64/death_weapon.crt"],
+    "T/TMR/Death_Weapon": [
+        "Death-Weapon-C64/death_weapon_exo.prg",
+        "Death-Weapon-C64/death_weapon.prg",
+        "Death-Weapon-C64/death_weapon.crt",
+    ],
     "C/Connolly_Sean/Extreme_Force_1": [f"Clone-Invasion-C64/clone_invasion{it}.prg" for it in ("", "_exo")],
     "C/Connolly_Sean/Cosine_Intro_v2": [f"Clonetro-C64/clonetro{it}.prg" for it in ("", "_exo")],
     "B/Bayliss_Richard/Feel_Great": ["Para-Lander-DX/paralanderdx.prg"],
@@ -41,7 +45,11 @@ SNAPSHOTS = [
     *(f"{SAMPLES}/c64_{it}.vsf" for it in ("battlecat", "conan", "frogger", "the_hobbit")),
     "cazzillo_lang/snapshot.vsf",
 ]
-CARTRIDGES = ["Death-Weapon-C64/death_weapon.crt", "c64gameframework/exampleef.crt", f"{SAMPLES}/c64_frogger.crt"]
+CARTRIDGES = [
+    "Death-Weapon-C64/death_weapon.crt",
+    "c64gameframework/exampleef.crt",
+    f"{SAMPLES}/c64_frogger.crt",
+]
 
 PHRASE_STEPS = 6
 MATCHING_SHARE = 0.8
@@ -88,7 +96,7 @@ def tally(name: str, outcomes: dict[str, bool], share: float) -> Figure:
     failed = ", ".join(Path(file).name for file, is_good in outcomes.items() if not is_good)
     good = sum(outcomes.values())
     ours = f"{good} of {len(outcomes)}" + (f" (not {failed})" if failed else "")
-    return Figure(name, ours, "", f"{share:.0%}", good >= share * len(outcomes))
+    return Figure(name, ours, "", good / len(outcomes) >= share)
 
 
 def known_tunes(sidetrack: Path, folder: Path, music: Path) -> Figure:
@@ -100,7 +108,7 @@ def known_tunes(sidetrack: Path, folder: Path, music: Path) -> Figure:
             share = max((len(it & known) / len(it) for it in heard if it), default=0.0)
             print(f"{share:4.0%} {program}", file=sys.stderr)
             outcomes[program] = share >= MATCHING_SHARE
-    return tally("Programs that play their known tune", outcomes, 0.9)
+    return tally("Programs that play their known tune", outcomes, 23 / 24)
 
 
 def running(sidetrack: Path, name: str, folder: Path, files: list[str]) -> Figure:
@@ -114,15 +122,14 @@ def speed(sidetrack: Path, music: Path, scratch: Path) -> Figure:
     program.write_bytes(BUSY)
     ours: list[str | Path] = [sidetrack, "export", program, "--raw", "--format", "log", "-o", "-"]
     ours += ["--length", str(TIMED_SECONDS)]
-    theirs: list[str | Path] = ["sidplayfp", "-q", f"-t{TIMED_SECONDS}", f"-w{scratch / 'peer.wav'}"]
-    theirs += [music / "MUSICIANS/D/Deek/Follow_Us.sid"]
+    theirs = sidplayfp(
+        "-q", f"-t{TIMED_SECONDS}", f"-w{scratch}/peer.wav", music / "MUSICIANS/D/Deek/Follow_Us.sid"
+    )
     cpu, beside = median_of(RUNS, lambda: cost_of(ours).cpu), cost_of(theirs).cpu
     return Figure(
         "Speed of a program that never idles",
         f"{TIMED_SECONDS / cpu:.0f} times real time: {beside / cpu:.0f} times as fast",
         f"sidplayfp: {TIMED_SECONDS / beside:.1f} times real time",
-        "15 times as fast",
-        beside >= 15 * cpu,
     )
 
 

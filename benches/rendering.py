@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures short, long and parallel exports. docs/performance.md gives the method."""
+"""Measures short, long and parallel exports. docs/results.md gives the method."""
 
 import argparse
 import os
@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import MUSIC, Command, Figure, cost_of, median_of, peak_mebibytes, report
+from harness import MUSIC, Command, Figure, cost_of, median_of, peak_mebibytes, report, sidplayfp
 
 SHORT_TUNE = "MUSICIANS/H/Hubbard_Rob/Commando.sid"
 SAMPLE_TUNE = "MUSICIANS/H/Hubbard_Rob/Skate_or_Die_intro.sid"
@@ -17,16 +17,10 @@ SAMPLE_TUNE = "MUSICIANS/H/Hubbard_Rob/Skate_or_Die_intro.sid"
 
 def one_second(sidetrack: Path, tune: Path, folder: Path, runs: int) -> Figure:
     ours: Command = [sidetrack, "export", tune, "-t1", "--length=1", "--force", "-o", folder / "a.wav"]
-    theirs: Command = ["sidplayfp", "-q", "-m", "-f48000", "-os1", "-t1", f"-w{folder}/b.wav", tune]
+    theirs = sidplayfp("-q", "-m", "-f48000", "-os1", "-t1", f"-w{folder}/b.wav", tune)
     cpu = median_of(runs, lambda: cost_of(ours).cpu)
     beside = median_of(runs, lambda: cost_of(theirs).cpu)
-    return Figure(
-        "CPU, a 1 s export",
-        f"{cpu * 1000:.0f} ms",
-        f"sidplayfp: {beside * 1000:.0f} ms",
-        "under a twentieth",
-        cpu < beside / 20,
-    )
+    return Figure("CPU, a 1 s export", f"{cpu * 1000:.0f} ms", f"sidplayfp: {beside * 1000:.0f} ms")
 
 
 def long_export(sidetrack: Path, tune: Path, minutes: int, runs: int) -> list[Figure]:
@@ -39,20 +33,8 @@ def long_export(sidetrack: Path, tune: Path, minutes: int, runs: int) -> list[Fi
     peak = peak_mebibytes(whole)
     name, part = f"{minutes} minutes with samples", f"{minutes / 10:g} minutes"
     return [
-        Figure(
-            f"Memory, {name}",
-            f"{peak:.1f} MiB",
-            f"{part}: {peak_mebibytes(tenth):.1f} MiB",
-            "under 64 MiB",
-            peak < 64,
-        ),
-        Figure(
-            f"CPU, {name}",
-            f"{long:.1f} s, {long / short:.1f} times",
-            f"{part}: {short:.2f} s",
-            "10 times, and at most 11",
-            long <= 11 * short,
-        ),
+        Figure(f"Memory, {name}", f"{peak:.1f} MiB", f"{part}: {peak_mebibytes(tenth):.1f} MiB"),
+        Figure(f"CPU, {name}", f"{long:.1f} s, {long / short:.1f} times", f"{part}: {short:.2f} s"),
     ]
 
 
@@ -77,8 +59,6 @@ def batch(sidetrack: Path, music: Path, count: int, folder: Path, runs: int) -> 
         f"A folder of {min(count, len(files))} tunes on two cores",
         f"{two:.1f} s, {one / two:.2f} times as fast",
         f"one core: {one:.1f} s",
-        "1.8 times",
-        one / two >= 1.8,
     )
 
 

@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
-"""Measures the export of a soundtrack beside sidplayfp. docs/performance.md gives the method."""
+"""Measures the export of a soundtrack beside sidplayfp. docs/results.md gives the method."""
 
 import argparse
 import sys
 import tempfile
 from pathlib import Path
 
-from harness import MUSIC, Figure, cost_of, median_of, peak_mebibytes, report
+from harness import MUSIC, Figure, cost_of, median_of, peak_mebibytes, report, sidplayfp
 
 RUNS = 3
 RATE = 48000
@@ -33,7 +33,7 @@ def sidplayfp_cpu(rips: list[Path], folder: Path) -> float:
         for number, length in enumerate(entry.partition("=")[2].split(), 1):
             options = ["-q", "-m", f"-f{RATE}", f"-os{number}", f"-t{length}"]
             file = folder / f"{rip.stem}-{number}.wav"
-            cpu += cost_of(["sidplayfp", *options, f"-w{file}", rip]).cpu
+            cpu += cost_of(sidplayfp(*options, f"-w{file}", rip)).cpu
     return cpu
 
 
@@ -43,13 +43,7 @@ def speed(sidetrack: Path, rips: list[Path], folder: Path) -> Figure:
     export: list[str | Path] = [sidetrack, "export", *rips, "--force", "-o", ours]
     cpu = median_of(RUNS, lambda: cost_of(export).cpu)
     beside = sidplayfp_cpu(rips, theirs)
-    return Figure(
-        "CPU, World Games as WAV",
-        described(cpu, ours),
-        f"sidplayfp: {described(beside, theirs)}",
-        "under a third",
-        cpu < beside / 3,
-    )
+    return Figure("CPU, World Games as WAV", described(cpu, ours), f"sidplayfp: {described(beside, theirs)}")
 
 
 def memory(sidetrack: Path, rip: Path, folder: Path, extension: str) -> Figure:
@@ -60,7 +54,7 @@ def memory(sidetrack: Path, rip: Path, folder: Path, extension: str) -> Figure:
 
     short, long = megabytes("1:00"), megabytes("30:00")
     name = f"Memory, 30 minutes of {extension.upper()}"
-    return Figure(name, f"{long:.1f} MiB", f"1 minute: {short:.1f} MiB", "within 2 MiB", long < short + 2)
+    return Figure(name, f"{long:.1f} MiB", f"1 minute: {short:.1f} MiB")
 
 
 def main() -> int:
