@@ -76,8 +76,8 @@ fn median_length_ratio<'a>(tunes: impl Iterator<Item = &'a (String, Tune)>) -> f
 }
 
 fn hvsc() -> PathBuf {
-    let root = std::env::var_os("SIDETRACK_HVSC");
-    root.expect("SIDETRACK_HVSC is not set").into()
+    let root = std::env::var_os("HVSC_BASE");
+    root.expect("HVSC_BASE is not set").into()
 }
 
 #[test]
@@ -87,13 +87,13 @@ fn shared_basic_tunes_play() {
 }
 
 #[test]
-#[ignore = "needs HVSC's C64Music folder in SIDETRACK_HVSC"]
+#[ignore = "needs HVSC's C64Music folder in HVSC_BASE"]
 fn hvsc_basic_tunes_play() {
-    assert!(share_heard(&tunes_under(&hvsc())) >= 0.93);
+    assert!(share_heard(&tunes_under(&hvsc())) >= 0.988);
 }
 
 #[test]
-#[ignore = "needs HVSC's C64Music folder in SIDETRACK_HVSC"]
+#[ignore = "needs HVSC's C64Music folder in HVSC_BASE"]
 fn hvsc_basic_tunes_keep_their_listed_lengths() {
     let median = median_length_ratio(tunes_under(&hvsc()).iter().step_by(4));
     assert!((median - 1.0).abs() < 0.04);

@@ -1,5 +1,6 @@
 //! Measures the finder on HVSC's game rips, with their headers removed.
 
+use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -9,6 +10,10 @@ use super::finder::{Hints, Image, Watch, search};
 use super::judge::{Notes, subtunes, tune_of};
 
 const SAMPLE: usize = 200;
+/// What the docs claim for the second sample.
+const MAIN_TUNES: usize = 142;
+const SUBTUNES: usize = 619;
+const OTHER_FINDS: usize = 263;
 
 /// The files are shuffled by the checksums of their names, and dealt into samples.
 fn sample(root: &Path, number: usize) -> Vec<PathBuf> {
@@ -25,6 +30,7 @@ fn most_game_rips_give_their_main_tune_without_a_header() {
     let number = std::env::var("SAMPLE").map_or(1, |it| it.parse().unwrap());
     let [mut mains, mut all, mut found, mut finds, mut strays] = [0; 5];
     let mut times = Vec::new();
+    let mut rows = String::from("file\tmain tune\tfound\tsubtunes\tother finds\n");
     for path in sample(&root, number) {
         let file = SidFile::parse(&std::fs::read(&path).unwrap()).unwrap();
         let (tunes, main) = subtunes(&path);
@@ -45,10 +51,8 @@ fn most_game_rips_give_their_main_tune_without_a_header() {
         let matched = theirs.iter().filter(|it| is_in(it, &ours)).count();
         let unmatched = ours.iter().filter(|it| !is_in(it, &theirs)).count();
         let name = path.strip_prefix(&root).unwrap().display();
-        println!(
-            "{name}: main {has_main}, {matched} of {}, {unmatched} others",
-            theirs.len()
-        );
+        let count = theirs.len();
+        writeln!(rows, "{name}\t{has_main}\t{matched}\t{count}\t{unmatched}").unwrap();
         mains += usize::from(has_main);
         all += theirs.iter().filter(|it| !it.is_empty()).count();
         found += matched;
@@ -63,5 +67,9 @@ fn most_game_rips_give_their_main_tune_without_a_header() {
         times[SAMPLE / 2],
         times[SAMPLE - 1]
     );
-    assert!(mains * 100 >= SAMPLE * 60);
+    // Beside tests/pinned/headerless.tsv, this shows a change file by file.
+    let fresh = Path::new(env!("CARGO_TARGET_TMPDIR")).join("headerless.tsv");
+    std::fs::write(&fresh, rows).unwrap();
+    println!("each file's result: {}", fresh.display());
+    assert!(mains >= MAIN_TUNES && found >= SUBTUNES && strays <= OTHER_FINDS);
 }
