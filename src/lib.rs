@@ -9,6 +9,7 @@ pub mod basic;
 pub mod chips;
 pub mod cli;
 pub mod computer;
+pub mod control;
 pub mod discover;
 pub mod export;
 pub mod formats;
