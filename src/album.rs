@@ -43,6 +43,8 @@ pub struct Tune {
     pub released: String,
     pub kind: Kind,
     pub source: Source,
+    /// It is known that the game never starts it.
+    pub unused: bool,
     /// What it was written for.
     pub standard: Standard,
     pub hardware: Hardware,

@@ -124,6 +124,8 @@ struct Record {
     author: String,
     released: String,
     kind: Kind,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unused: bool,
     clock: Standard,
     machine: &'static str,
     chips: Vec<String>,
@@ -157,6 +159,7 @@ impl Record {
             author: printable(&tune.author),
             released: printable(&tune.released),
             kind: tune.kind,
+            unused: tune.unused,
             clock: entry.rendition.standard,
             machine: match tune.hardware.computer() {
                 Computer::C64 => "c64",
@@ -201,13 +204,14 @@ fn write_json(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
     writeln!(out)
 }
 
-const COLUMNS: [(&str, Align); 6] = [
+const COLUMNS: [(&str, Align); 7] = [
     ("#", Align::Right),
     ("Id", Align::Left),
     ("Name", Align::Left),
     ("Kind", Align::Left),
     ("Length", Align::Right),
     ("Ending", Align::Left),
+    ("", Align::Left),
 ];
 
 type Row = [String; COLUMNS.len()];
@@ -242,13 +246,19 @@ fn write_notes(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
         author.into_iter().chain(covers).chain(comments).collect()
     };
     let noted: Vec<_> = tunes().map(|tune| (tune.number, own_notes(tune))).collect();
-    for alike in noted.chunk_by(|a, b| a.0 + 1 == b.0 && a.1 == b.1) {
-        let (first, notes) = &alike[0];
-        let numbers = match alike.len() {
-            1 => first.to_string(),
-            count => format!("{first}-{}", first + count - 1),
-        };
+    for (index, (first, notes)) in noted.iter().enumerate() {
         for note in notes {
+            let is_on = |at: usize, number: usize| {
+                (noted.get(at)).is_some_and(|(own, notes)| *own == number && notes.contains(note))
+            };
+            if index > 0 && is_on(index - 1, first - 1) {
+                continue;
+            }
+            let more = (1..).take_while(|step| is_on(index + step, first + step));
+            let numbers = match more.last() {
+                Some(step) => format!("{first}-{}", first + step),
+                None => first.to_string(),
+            };
             writeln!(out, "  #{numbers}: {}", printable(note))?;
         }
     }
@@ -296,5 +306,6 @@ fn row(entry: &Entry) -> Row {
             Err(_) => "fails",
         }
         .into(),
+        if entry.tune.unused { "unused" } else { "" }.into(),
     ]
 }

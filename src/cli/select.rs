@@ -155,6 +155,7 @@ mod tests {
             source: Source::Profile,
             standard: Default::default(),
             hardware: crate::album::Hardware::C64(Vec::new()),
+            unused: false,
             documented: Default::default(),
             recipe: Recipe {
                 roms: Default::default(),

@@ -44,6 +44,7 @@ pub fn album(input: &Input, file: &SidFile) -> Album {
             standard: file.standard.unwrap_or_default(),
             hardware: Hardware::C64(file.chips.clone()),
             recipe: recipe(file, &prepare, subtune),
+            unused: false,
             documented: Documented::default(),
         };
         input.record.describe(&mut tune, file.subtunes);

@@ -270,6 +270,7 @@ fn running(launch: &Launch, keys: Option<&Script>, options: &Options) -> Tune {
             drive: Drive::Free,
             roms: options.roms.clone(),
         },
+        unused: false,
         documented: Documented::default(),
     }
 }

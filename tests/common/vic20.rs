@@ -30,6 +30,7 @@ pub fn poked(standard: Standard, pokes: &[(u16, u8, f64)]) -> Tune {
         source: Source::Played,
         standard,
         hardware: Hardware::Vic20(Expansion::None),
+        unused: false,
         documented: Default::default(),
         recipe: Recipe {
             prepare: [Step::Rest { masked: true }].into(),

@@ -58,6 +58,7 @@ fn share_heard(tunes: &[(String, Tune)]) -> f64 {
 fn median_length_ratio<'a>(tunes: impl Iterator<Item = &'a (String, Tune)>) -> f64 {
     let ratio = |(_, tune): &(String, Tune)| {
         let unlisted = Tune {
+            unused: false,
             documented: Documented::default(),
             ..tune.clone()
         };

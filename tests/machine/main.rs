@@ -52,6 +52,7 @@ fn tune(blocks: Blocks, start: Vec<Step>, drive: Drive) -> Tune {
         source: Source::Header,
         standard: Standard::Pal,
         hardware: Hardware::C64(vec![SidChip::built_in(SidModel::Mos6581)]),
+        unused: false,
         documented: Default::default(),
         recipe: Recipe {
             roms: Default::default(),

@@ -187,6 +187,7 @@ fn audition(recipe: Recipe, image: &Image) -> Option<Log> {
         standard: image.standard,
         hardware: Hardware::C64(vec![SidChip::built_in(SidModel::default())]),
         recipe,
+        unused: false,
         documented: Documented::default(),
     };
     let mut log = Log::default();

@@ -58,6 +58,9 @@ pub struct SoundProfile {
     pub lines: Lines,
     pub name: String,
     pub kind: Kind,
+    /// The game never comes to its lines.
+    #[serde(default)]
+    pub unused: bool,
     pub note: Option<String>,
     /// Seconds for which it goes on, if its lines leave it on.
     pub hold: Option<f64>,

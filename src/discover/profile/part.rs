@@ -96,6 +96,9 @@ pub struct TuneProfile {
     argument: Option<u8>,
     #[serde(default)]
     pub silent: bool,
+    /// The game never starts it.
+    #[serde(default)]
+    pub unused: bool,
     /// In seconds.
     pub length: Option<f64>,
     pub note: Option<String>,

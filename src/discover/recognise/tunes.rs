@@ -82,6 +82,7 @@ fn tune(
         released: profile.released.clone(),
         kind: entry.kind,
         source: Source::Profile,
+        unused: entry.unused,
         standard: part.clock.unwrap_or(profile.clock),
         hardware: Hardware::C64(vec![SidChip::built_in(profile.chip)]),
         documented,

@@ -119,6 +119,7 @@ fn tunes(
             let lines = sound.lines.range();
             let mut tune = tune(model, &take, *lines.start(), sound.name.clone());
             (tune.kind, tune.source) = (sound.kind, Source::Profile);
+            tune.unused = sound.unused;
             (tune.documented.comments).extend(sound.note.as_deref().map(Into::into));
             tunes.push(tune);
             named_lines.extend(outline.lines(lines));
