@@ -76,6 +76,8 @@ pub struct Documented {
     pub covers: Vec<Cover>,
     /// Those on the tune, then on its file, then on its folder.
     pub comments: Vec<Arc<str>>,
+    /// The SID frequency value of the highest C in its driver's note table, where a profile gives it.
+    pub top_c: Option<u16>,
 }
 
 /// Another work that a tune plays.

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use indicatif::HumanCount;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -13,6 +14,7 @@ use super::table::{self, Align};
 use super::values;
 use crate::album::{Album, Tune};
 use crate::analysis::{self, Ending, pace};
+use crate::chips::sid::Frequency;
 use crate::export::{self, Alternation, Destination, Format, Job, Settings};
 use crate::text::printable;
 use crate::time::{Cents, Hertz, Seconds, Standard};
@@ -140,6 +142,10 @@ struct Comparison {
     cents: Cents,
     pal_a4_hertz: Hertz,
     ntsc_a4_hertz: Hertz,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pal_top_c_hertz: Option<Hertz>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ntsc_top_c_hertz: Option<Hertz>,
     pal_seconds: Option<Seconds>,
     ntsc_seconds: Option<Seconds>,
     tempo_ratio: Option<f64>,
@@ -155,6 +161,10 @@ impl Comparison {
             Hertz(rounded(
                 CONCERT_A.0 * clock(standard).0 / clock(tune.standard).0,
             ))
+        };
+        let top_c = |standard| {
+            let hertz = Frequency(tune.documented.top_c?).hertz(tune.clock(standard));
+            Some(Hertz(rounded(hertz.0)))
         };
         let [pal, ntsc] = [Standard::Pal, Standard::Ntsc].map(|it| analysis::measure(tune, it));
         let seconds = |ending: Option<&Ending>| Some(Seconds(rounded(ending?.seconds()?.0)));
@@ -173,6 +183,8 @@ impl Comparison {
             cents: Cents(rounded(cents.0)),
             pal_a4_hertz: a4(Standard::Pal),
             ntsc_a4_hertz: a4(Standard::Ntsc),
+            pal_top_c_hertz: top_c(Standard::Pal),
+            ntsc_top_c_hertz: top_c(Standard::Ntsc),
             pal_seconds: seconds(pal.as_ref().ok()),
             ntsc_seconds: seconds(ntsc.as_ref().ok()),
             tempo_ratio: pace::tempo_ratio(tune, seconds(own.as_ref().ok())).map(rounded),
@@ -185,8 +197,13 @@ impl Comparison {
 
     /// `World Games · written for NTSC`, then `PAL is 64.6 cents lower: ...`
     fn heading(&self) -> String {
+        let top_c = self.pal_top_c_hertz.zip(self.ntsc_top_c_hertz);
+        let top_c = top_c.map_or_else(String::new, |(pal, ntsc)| {
+            let [pal, ntsc] = [pal, ntsc].map(|hertz| HumanCount(hertz.0.round() as u64));
+            format!("\nThe game's top C is {pal} Hz on PAL and {ntsc} Hz on NTSC")
+        });
         format!(
-            "{} · written for {}\nPAL is {:.1} cents {}: A4 is {:.1} Hz on PAL and {:.1} Hz on NTSC",
+            "{} · written for {}\nPAL is {:.1} cents {}: A4 is {:.1} Hz on PAL and {:.1} Hz on NTSC{top_c}",
             self.album,
             self.clock,
             self.cents.0.abs(),

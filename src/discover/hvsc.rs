@@ -45,6 +45,7 @@ impl Record {
         }
         let comments = blocks().flat_map(|block| &block.comments);
         tune.documented = Documented {
+            top_c: None,
             length: self.lengths.get(tune.number - 1).copied().flatten(),
             covers: blocks().flat_map(|block| block.covers.clone()).collect(),
             comments: (comments.map(|comment| Arc::from(comment.as_str())))

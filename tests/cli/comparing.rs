@@ -82,3 +82,14 @@ fn the_file_is_written_as_safely_as_an_export() {
     }
     assert_eq!(scratch.outputs(), ["ab.wav", "input.wav"]);
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn shared_world_games_top_c_is_2093_hertz_on_ntsc() {
+    let scratch = Scratch::with_shared(&["GAMES/S-Z/World_Games.sid"]);
+    let table = scratch.run("compare World_Games.sid -t title", 0).text();
+    assert!(
+        table.contains("top C is 2,016 Hz on PAL and 2,093 Hz on NTSC"),
+        "{table}"
+    );
+}

@@ -59,6 +59,8 @@ pub struct Profile {
     pub clock: Standard,
     #[serde(default)]
     pub chip: SidModel,
+    /// The SID frequency value of the highest C in the driver's note table.
+    pub top_c: Option<u16>,
     /// The init addresses of the game's rips. With none, every `.sid` is tried.
     #[serde(default)]
     pub rip_inits: Vec<u16>,

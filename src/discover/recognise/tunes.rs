@@ -66,6 +66,7 @@ fn tune(
         Motor::Rip => subtune(input, entry.argument()).map(|own| (own.recipe, own.documented))?,
     };
     documented.length = entry.length.map(Seconds);
+    documented.top_c = profile.top_c;
     let notes = [&entry.note, &part.note].into_iter().flatten();
     documented
         .comments
