@@ -146,8 +146,7 @@ fn list_files(inputs: &[PathBuf]) -> (Vec<(PathBuf, bool)>, Vec<Finding>) {
 impl Arguments {
     /// Gives the format of a file that plays, and nothing for one that is not meant to be a `.sid`.
     fn check(&self, path: &Path, is_named: bool) -> Option<Result<Format, Finding>> {
-        let is_meant =
-            is_named || (path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("sid"));
+        let is_meant = is_named || is_called_sid(path);
         let (flavour, mut tune) = match discover::default_subtune(path) {
             Ok(opened) => opened,
             Err(Cause::NotSid | Cause::Empty | Cause::TooLarge) if !is_meant => return None,
@@ -173,6 +172,13 @@ impl Arguments {
             sounded: first_sound.is_ok(),
         }))
     }
+}
+
+/// macOS keeps the attributes of `x.sid` in `._x.sid` on other systems' disks.
+fn is_called_sid(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    let extension = path.extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("sid") && !name.starts_with(b"._")
 }
 
 impl Trouble {

@@ -54,3 +54,14 @@ fn a_tune_that_only_rendering_shows_to_sound_is_not_called_silent() {
     scratch.run("check buzz.sid", 0);
     assert_eq!(scratch.list("buzz.sid")[0]["ending"], "unknown");
 }
+
+#[test]
+fn the_attribute_files_of_macos_are_passed_over() {
+    let scratch = Scratch::with(&Psid::tone(0x2000));
+    std::fs::write(
+        scratch.path("._tune.sid"),
+        b"\0\x05\x16\x07\0\x02\0\0Mac OS X",
+    )
+    .unwrap();
+    assert!(!scratch.run("check .", 0).text().contains("._"));
+}
