@@ -1,4 +1,4 @@
-//! Stops long work on Ctrl-C or SIGTERM.
+//! Stops long work on Ctrl-C, a closed terminal or another signal that asks the process to end.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{process, thread};
 
 use anyhow::Context;
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::flag;
 
 use super::report;
@@ -24,7 +24,7 @@ pub fn guard<T>(
 ) -> anyhow::Result<T> {
     let cancel = Arc::new(AtomicBool::new(false));
     let caught = Arc::new(AtomicUsize::new(0));
-    for signal in [SIGINT, SIGTERM] {
+    for signal in stop_signals() {
         flag::register_usize(signal, caught.clone(), signal as usize)
             .and_then(|_| flag::register(signal, cancel.clone()))
             .context("cannot watch for Ctrl-C")?;
@@ -60,4 +60,25 @@ pub fn guard<T>(
         leave()
     }
     Ok(result)
+}
+
+fn stop_signals() -> Vec<i32> {
+    let mut signals = TERM_SIGNALS.to_vec();
+    #[cfg(unix)]
+    signals.extend((!ignores_hangup()).then_some(signal_hook::consts::SIGHUP));
+    signals
+}
+
+/// Whether the process was started with SIGHUP ignored, as by `nohup`. A handler would undo that.
+#[cfg(unix)]
+fn ignores_hangup() -> bool {
+    use std::io::IsTerminal;
+
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match ignored.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()) {
+        Some(mask) => mask & 1 << (signal_hook::consts::SIGHUP - 1) != 0,
+        // Only Linux tells. Elsewhere `nohup` shows by taking standard error off the terminal.
+        None => !std::io::stderr().is_terminal(),
+    }
 }

@@ -108,20 +108,24 @@ fn search(arguments: &Arguments, options: &Options) -> anyhow::Result<Found> {
     found
 }
 
-fn save(found: &Found, target: &Target, force: bool) -> anyhow::Result<()> {
+fn save(found: &Found, target: &Target, force: bool) -> Result<(), Failure> {
     let [album] = found.albums.as_slice() else {
         return Err(anyhow!(
             "a profile is of one game, and these inputs hold {}: scan them one at a time",
             found.albums.len()
-        ));
+        )
+        .into());
     };
     let text = (album.profile.as_ref())
         .ok_or_else(|| anyhow!("no driver was found, so there is no profile to write"))?;
-    let mut sink = target.open()?;
-    sink.write(text.as_bytes())?;
-    sink.finish(force)?;
-    if let Some(path) = target.path() {
-        report::say(format_args!("wrote {}", path.display()));
-    }
+    let Some(path) = target.path() else {
+        return report::print(|out| out.write_all(text.as_bytes()));
+    };
+    let written = target.open().and_then(|mut sink| {
+        sink.write(text.as_bytes())?;
+        sink.finish(force)
+    });
+    written.map_err(anyhow::Error::from)?;
+    report::say(format_args!("wrote {}", path.display()));
     Ok(())
 }

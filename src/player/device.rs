@@ -48,16 +48,27 @@ fn open(tap: &Tap) -> Result<MixerDeviceSink, DeviceSinkError> {
             .with_supported_config(&config)
             .with_sample_rate(NonZero::new(rate).unwrap_or(NonZero::<u32>::MIN))
             .with_buffer_size(buffer)
-            .with_error_callback(move |error: cpal::Error| match error.kind() {
-                ErrorKind::DeviceNotAvailable => alarm.raise(),
-                // Sound servers report passing troubles with the same errors as their death.
-                _ => alarm.doubt(),
+            .with_error_callback(move |error: cpal::Error| {
+                if needs_reopening(error.kind()) {
+                    alarm.raise();
+                } else {
+                    // Sound servers report passing troubles with the same errors as their death.
+                    alarm.doubt();
+                }
             })
             .open_stream()
     };
     // About 10 ms a period. rodio's own choice of 50 ms makes the keys feel slow.
     attempt(BufferSize::Fixed((rate / 100).next_power_of_two()))
         .or_else(|_| attempt(BufferSize::Default))
+}
+
+/// Windows invalidates a stream when the default device changes, and goes on pulling for the old one.
+fn needs_reopening(error: ErrorKind) -> bool {
+    matches!(
+        error,
+        ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated
+    )
 }
 
 fn explain(error: &DeviceSinkError) -> DeviceError {

@@ -1,6 +1,7 @@
 //! The thread that keeps the speaker fed and obeys commands between blocks.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError};
 use std::thread;
 use std::time::Duration;
@@ -52,8 +53,8 @@ impl Engine {
     }
 
     /// Runs until the sender is dropped. Whoever sends must also unpark this thread.
-    pub fn run(mut self, inbox: &Receiver<Command>) {
-        loop {
+    pub fn run(mut self, inbox: &Receiver<Command>, stop: &AtomicBool) {
+        while !stop.load(Ordering::Relaxed) {
             self.tend_device();
             self.report_what_is_heard();
             match inbox.try_recv() {

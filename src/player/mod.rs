@@ -9,6 +9,8 @@ mod ring;
 mod speaker;
 
 use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
@@ -65,6 +67,8 @@ impl Preferences {
 /// The handle of an engine thread, which stops when this is dropped.
 pub struct Player {
     engine: Option<(Sender<Command>, JoinHandle<()>)>,
+    /// Tells the engine to drop the commands that still wait.
+    stop: Arc<AtomicBool>,
 }
 
 impl Player {
@@ -75,11 +79,16 @@ impl Player {
         report: impl Fn(Event) + Send + 'static,
     ) -> io::Result<Self> {
         let (commands, inbox) = mpsc::channel();
+        let stop = Arc::new(AtomicBool::new(false));
+        let stopped = Arc::clone(&stop);
         let thread = thread::Builder::new()
             .name("engine".into())
-            .spawn(move || engine::Engine::new(Box::new(connect), Box::new(report)).run(&inbox))?;
+            .spawn(move || {
+                engine::Engine::new(Box::new(connect), Box::new(report)).run(&inbox, &stopped)
+            })?;
         Ok(Self {
             engine: Some((commands, thread)),
+            stop,
         })
     }
 
@@ -95,6 +104,7 @@ impl Player {
 impl Drop for Player {
     fn drop(&mut self) {
         if let Some((commands, thread)) = self.engine.take() {
+            self.stop.store(true, Ordering::Relaxed);
             drop(commands);
             thread.thread().unpark();
             // The panic hook has already reported a panic there.

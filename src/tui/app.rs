@@ -33,6 +33,8 @@ pub struct App {
     /// Whether tunes play as the cursor reaches them.
     pub(super) audition: bool,
     pub(super) preferences: Preferences,
+    /// As the player was started. Switching back returns to these.
+    pub(super) first_preferences: Preferences,
     pub(super) switch: Switch,
     pub(super) volume: Volume,
     pub(super) current: Option<Current>,
@@ -134,6 +136,8 @@ impl Drop for Searching {
 pub enum Popup {
     Help,
     Problems,
+    /// Asks whether to quit during an export.
+    Quit,
 }
 
 impl App {
@@ -154,6 +158,7 @@ impl App {
             view: View::Scopes,
             repeat: false,
             audition: false,
+            first_preferences: preferences.clone(),
             preferences,
             switch: Switch::Pitch,
             volume: Volume::default(),
@@ -249,6 +254,14 @@ impl App {
             .first()
             .map(|chip| chip.model);
         self.preferences.model.or(own).unwrap_or_default()
+    }
+
+    /// Whether a choice of clock or chip keeps a tune from its own.
+    pub(super) fn is_overridden(&self, key: TuneKey) -> bool {
+        let (tune, heard) = (self.library.tune(key), self.rendition(key));
+        let mut sids = tune.hardware.sids().iter();
+        [heard.standard, heard.pitch] != [tune.standard; 2]
+            || sids.any(|sid| heard.model.is_some_and(|model| model != sid.model))
     }
 
     /// How long a tune plays for, once that is known.

@@ -3,7 +3,7 @@
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 /// In characters.
-const LONGEST: usize = 200;
+pub const LONGEST: usize = 200;
 
 pub struct Editor {
     pub before: String,

@@ -19,6 +19,7 @@ use crate::time::Standard;
 
 pub enum Event {
     Key(KeyEvent),
+    Pasted(String),
     Mouse(MouseEvent),
     Resized(Size),
     Player(player::Event),

@@ -13,8 +13,8 @@ pub struct Filter {
 impl Filter {
     /// Each word must be somewhere in what is known of the tune, in any case.
     pub fn admits(&self, album: &Album, tune: &Tune) -> bool {
+        let name = super::list::listed_name(tune);
         let Tune {
-            name,
             part,
             author,
             kind,

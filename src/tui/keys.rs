@@ -36,6 +36,8 @@ pub enum Action {
     Help,
     Close,
     Quit,
+    /// Quits with no question.
+    Interrupt,
 }
 
 /// One line of the help.
@@ -110,13 +112,20 @@ pub const BINDINGS: &[Binding] = {
     ]
 };
 
+/// Each line of the help: the keys, and what they do.
+pub fn key_help() -> impl Iterator<Item = (&'static str, &'static str)> {
+    BINDINGS
+        .iter()
+        .map(|binding| (binding.label, binding.meaning))
+}
+
 pub fn action(key: KeyEvent) -> Option<Action> {
     // Windows reports releases as well as presses.
     if key.kind == KeyEventKind::Release {
         return None;
     }
     if key.modifiers == KeyModifiers::CONTROL {
-        return (key.code == Char('c')).then_some(Action::Quit);
+        return (key.code == Char('c')).then_some(Action::Interrupt);
     }
     let mut keys = BINDINGS.iter().flat_map(|binding| binding.keys);
     keys.find(|(code, _)| *code == key.code)

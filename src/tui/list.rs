@@ -6,10 +6,17 @@ use unicode_width::UnicodeWidthStr;
 
 use super::TuneKey;
 use super::library::Library;
+use crate::album::Tune;
 use crate::text::printable;
 
 /// Rows kept in sight beyond the cursor.
 const MARGIN: usize = 2;
+
+/// A tune's name, with a mark if its game never starts it.
+pub fn listed_name(tune: &Tune) -> String {
+    let mark = if tune.unused { " (unused)" } else { "" };
+    format!("{}{mark}", tune.name)
+}
 
 /// A heading holds the key of the first tune under it.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +55,7 @@ impl TuneList {
             }
             list.tunes.push((key, list.rows.len()));
             list.rows.push(Row::Tune(key));
-            if printable(&library.tune(key).name).width() > name_width {
+            if printable(&listed_name(library.tune(key))).width() > name_width {
                 list.rows.push(Row::Overflow(key));
             }
         }

@@ -26,6 +26,7 @@ pub use app::App;
 pub use browser::{Browsing, Report, Task};
 pub use event::{Effect, Event, ExportOrder, ExportReport, Measurement, Renaming};
 pub use finding::{Finding, Quest};
+pub use keys::key_help;
 pub use library::TuneKey;
 pub use panes::draw;
 pub use runtime::run;

@@ -31,6 +31,10 @@ pub fn run(
         io::stdout().is_terminal(),
         "the player needs a terminal; `sidetrack list` prints the tunes without one"
     );
+    ensure!(
+        std::env::var_os("TERM").is_none_or(|name| name != "dumb"),
+        "the player cannot draw on a dumb terminal (TERM=dumb); `sidetrack list` and `sidetrack play` work there"
+    );
     let (sender, events) = mpsc::channel();
     let reader = Reader {
         options: browsing.options,
@@ -42,7 +46,7 @@ pub fn run(
         found,
         preferences,
         Theme::from_environment(),
-        screen.0.size()?,
+        screen.size()?,
     );
     let first = first.map(|(album, tune)| TuneKey { album, tune });
     let mut effects = start(&mut app, first);
@@ -53,8 +57,10 @@ pub fn run(
         effects.extend(search(&mut app, quest));
     }
     let mut flow = services.perform(effects)?;
-    while flow.is_continue() {
-        screen.0.draw(|frame| draw(&app, frame))?;
+    while flow.is_continue()
+        && !screen.is_interrupted()
+        && screen.draw(|frame| draw(&app, frame))?
+    {
         flow = handle_events(&mut app, &events, &services)?;
     }
     Ok(())

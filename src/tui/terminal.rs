@@ -1,35 +1,71 @@
 //! Takes over the terminal, listens to it, and gives it back however the program ends.
 
-use std::io;
+use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::sync::mpsc::Sender;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 use std::{panic, process, thread};
 
 use crossterm::event::{
-    self, DisableMouseCapture, EnableMouseCapture, Event as Input, MouseEventKind,
+    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+    Event as Input, KeyCode, KeyModifiers, MouseEventKind,
 };
-use ratatui::DefaultTerminal;
 use ratatui::layout::Size;
+use ratatui::{DefaultTerminal, Frame};
 
 use super::Event;
 
 /// The status of a Rust program whose main thread panics.
 const PANIC_STATUS: i32 = 101;
 
+/// How long the keys that came before Ctrl-C may hold it up.
+const BACKLOG_LIMIT: Duration = Duration::from_millis(250);
+
 /// Restores the terminal when dropped.
-pub struct Screen(pub DefaultTerminal);
+pub struct Screen {
+    /// ratatui's own `Drop` panics if the terminal has gone.
+    terminal: ManuallyDrop<DefaultTerminal>,
+    /// When Ctrl-C was read.
+    interrupted: Arc<OnceLock<Instant>>,
+}
 
 impl Screen {
     pub fn open(events: &Sender<Event>) -> io::Result<Self> {
         #[cfg(unix)]
         forward_signals(events.clone())?;
-        let screen = Self(ratatui::try_init().inspect_err(|_| restore())?);
+        let screen = Self {
+            terminal: ManuallyDrop::new(ratatui::try_init().inspect_err(|_| restore())?),
+            interrupted: Arc::default(),
+        };
         exit_on_panic();
         crossterm::execute!(io::stdout(), EnableMouseCapture)?;
-        let events = events.clone();
+        // Old Windows consoles have no such mode.
+        let _ = crossterm::execute!(io::stdout(), EnableBracketedPaste);
+        let (events, interrupted) = (events.clone(), Arc::clone(&screen.interrupted));
         thread::Builder::new()
             .name("input".into())
-            .spawn(move || forward_input(&events))?;
+            .spawn(move || forward_input(&events, &interrupted))?;
         Ok(screen)
+    }
+
+    pub fn size(&self) -> io::Result<Size> {
+        self.terminal.size()
+    }
+
+    /// Draws a frame, and says whether the terminal is still there.
+    pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> io::Result<bool> {
+        match self.terminal.draw(render) {
+            Ok(_) => Ok(true),
+            Err(_) if !io::stdout().is_terminal() => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Whether Ctrl-C has waited too long behind other keys.
+    pub fn is_interrupted(&self) -> bool {
+        let since = self.interrupted.get();
+        since.is_some_and(|since| since.elapsed() > BACKLOG_LIMIT)
     }
 }
 
@@ -41,7 +77,7 @@ impl Drop for Screen {
 
 fn restore() {
     // These fail only if the terminal has gone.
-    let _ = crossterm::execute!(io::stdout(), DisableMouseCapture);
+    let _ = crossterm::execute!(io::stdout(), DisableMouseCapture, DisableBracketedPaste);
     let _ = ratatui::try_restore();
     let _ = crossterm::execute!(io::stdout(), crossterm::cursor::Show);
 }
@@ -52,16 +88,27 @@ fn exit_on_panic() {
     let restore_and_report = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         let mut stdout = io::stdout().lock();
-        let _ = crossterm::execute!(stdout, DisableMouseCapture, crossterm::cursor::Show);
+        let _ = crossterm::execute!(
+            stdout,
+            DisableMouseCapture,
+            DisableBracketedPaste,
+            crossterm::cursor::Show
+        );
         restore_and_report(info);
         process::exit(PANIC_STATUS);
     }));
 }
 
-fn forward_input(events: &Sender<Event>) {
+fn forward_input(events: &Sender<Event>, interrupted: &OnceLock<Instant>) {
     while let Ok(input) = event::read() {
         let event = match input {
-            Input::Key(key) => Event::Key(key),
+            Input::Key(key) => {
+                if (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL) {
+                    interrupted.get_or_init(Instant::now);
+                }
+                Event::Key(key)
+            }
+            Input::Paste(text) => Event::Pasted(text),
             Input::Mouse(mouse) if mouse.kind != MouseEventKind::Moved => Event::Mouse(mouse),
             Input::Resize(width, height) => Event::Resized(Size::new(width, height)),
             _ => continue,

@@ -104,7 +104,10 @@ impl Exporter {
         let thread = thread::Builder::new()
             .name("exports".into())
             .spawn(move || {
-                for order in orders {
+                for order in orders
+                    .iter()
+                    .take_while(|_| !cancelled.load(Ordering::Relaxed))
+                {
                     let report = pool.install(|| fulfil(&order, &settings, &cancelled, &events));
                     let _ = events.send(Event::Exported(report));
                 }

@@ -170,3 +170,16 @@ fn a_profile_replaces_a_file_only_by_force_and_never_an_input() {
     scratch.run("scan game.prg -o game.toml --force", 0);
     assert_eq!(scratch.list("game.prg --profile game.toml").len(), TUNES);
 }
+
+#[test]
+fn a_closed_pipe_is_no_failure_for_a_profile() {
+    let scratch = Scratch::new();
+    std::fs::write(scratch.path("game.prg"), game(&[100])).unwrap();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = scratch
+        .command("scan game.prg -o -")
+        .stdout(writer)
+        .output();
+    crate::harness::Run::of(output.unwrap(), 0);
+}

@@ -8,7 +8,8 @@ use std::{env, fs, thread};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
-use crate::harness::{BINARY, Scratch, beep};
+use crate::common::Psid;
+use crate::harness::{A4, BINARY, Scratch, beep};
 
 /// Only a test that is failing waits this long.
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -17,6 +18,15 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 fn alsa_config(scratch: &Scratch, text: &str) -> std::path::PathBuf {
     fs::write(scratch.path("alsa.conf"), text).unwrap();
     scratch.path("alsa.conf")
+}
+
+/// Keeps a command from the user's folders and sound card.
+fn isolate(command: &mut CommandBuilder, scratch: &Scratch) {
+    command.cwd(scratch.path(""));
+    command.env_remove("HVSC_BASE");
+    command.env("XDG_DATA_HOME", scratch.path("data"));
+    command.env("TERM", "xterm-256color");
+    command.env("ALSA_CONFIG_PATH", alsa_config(scratch, ""));
 }
 
 struct Terminal {
@@ -33,11 +43,7 @@ impl Terminal {
     fn run(mut command: CommandBuilder, scratch: &Scratch) -> Self {
         let pair = native_pty_system().openpty(PtySize::default()).unwrap();
         let modes_at_start = format!("{:?}", pair.master.get_termios().unwrap());
-        command.cwd(scratch.path(""));
-        command.env_remove("HVSC_BASE");
-        command.env("XDG_DATA_HOME", scratch.path("data"));
-        command.env("TERM", "xterm-256color");
-        command.env("ALSA_CONFIG_PATH", alsa_config(scratch, ""));
+        isolate(&mut command, scratch);
         let mut reader = pair.master.try_clone_reader().unwrap();
         let (sender, output) = mpsc::channel();
         thread::spawn(move || {
@@ -142,6 +148,84 @@ fn sigterm_restores_the_terminal() {
     let script = format!("kill -TERM {}", terminal.child.process_id().unwrap());
     Command::new("sh").args(["-c", &script]).status().unwrap();
     terminal.finish();
+}
+
+#[test]
+fn closing_the_terminal_is_an_ordinary_exit_that_leaves_no_partial_file() {
+    let scratch = Scratch::with(&Psid::tone(A4));
+    let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+    let mut command = CommandBuilder::new(BINARY);
+    command.args(["tune.sid", "--length", "10:00:00"]);
+    isolate(&mut command, &scratch);
+    let mut child = pair.slave.spawn_command(command).unwrap();
+    let mut reader = pair.master.try_clone_reader().unwrap();
+    let mut keyboard = pair.master.take_writer().unwrap();
+    let is_part = |file: &String| file.ends_with(".part");
+    reader.read_exact(&mut [0; 100]).unwrap();
+    keyboard.write_all(b"\rw").unwrap();
+    while !scratch.outputs().iter().any(is_part) {
+        assert!(reader.read(&mut [0; 4096]).unwrap() > 0);
+    }
+    drop((reader, keyboard, pair));
+    assert!(child.wait().unwrap().success());
+    assert!(!scratch.outputs().iter().any(is_part));
+}
+
+#[test]
+fn quitting_during_an_export_asks_first() {
+    let scratch = Scratch::with(&Psid::tone(A4));
+    let mut terminal = Terminal::player(&scratch, "tune.sid --length 10:00:00");
+    terminal.press("wq");
+    terminal.wait_for("An export is running");
+    terminal.press("n?");
+    terminal.wait_for("Keys");
+    terminal.press("qy");
+    assert_eq!(terminal.finish(), 0);
+    assert_eq!(scratch.outputs(), ["alsa.conf"]);
+}
+
+#[test]
+fn a_long_paste_is_no_commands_and_does_not_hold_up_ctrl_c() {
+    let scratch = Scratch::with(&beep());
+    let mut terminal = Terminal::player(&scratch, "tune.sid");
+    terminal.press(&format!("\x1b[200~{}\x1b[201~", "wq".repeat(10_000)));
+    terminal.press("?");
+    terminal.wait_for("Keys");
+    terminal.press("\x03");
+    assert_eq!(terminal.finish(), 0);
+    assert_eq!(scratch.outputs(), ["alsa.conf"]);
+}
+
+#[test]
+fn switching_back_leaves_later_tunes_their_own_clock_and_chip() {
+    let scratch = Scratch::with(&beep());
+    let mut bytes = beep().bytes();
+    // The flags for NTSC and an 8580.
+    bytes[0x77] = 0x28;
+    fs::write(scratch.path("other.sid"), bytes).unwrap();
+    let mut terminal = Terminal::player(&scratch, "tune.sid other.sid");
+    terminal.press("cp");
+    terminal.wait_for("overridden");
+    terminal.press("cpjw");
+    terminal.wait_for("Wrote");
+    terminal.press("q");
+    assert_eq!(terminal.finish(), 0);
+    let file = scratch
+        .outputs()
+        .into_iter()
+        .find(|file| file.ends_with(".wav"));
+    assert!(scratch.read(&file.unwrap()) == scratch.run("export other.sid -o -", 0).stdout);
+}
+
+#[test]
+fn a_dumb_terminal_gets_a_message_and_no_escape_codes() {
+    let scratch = Scratch::new();
+    let mut command = CommandBuilder::new("env");
+    command.args(["TERM=dumb", BINARY]);
+    let mut terminal = Terminal::run(command, &scratch);
+    assert_eq!(terminal.finish(), 1);
+    terminal.wait_for("TERM=dumb");
+    assert!(!terminal.everything.contains(&0x1B));
 }
 
 /// The test runs itself as the player. The one argument that picks it also names the input.

@@ -90,6 +90,7 @@ fn ctrl_c_and_sigterm_leave_no_file() {
         ("INT", 130, "wav"),
         ("INT", 130, "flac"),
         ("TERM", 143, "wav"),
+        ("QUIT", 131, "wav"),
     ] {
         let scratch = Scratch::with(&Psid::tone(A4));
         let child = long_export(&scratch, extension);
@@ -97,6 +98,47 @@ fn ctrl_c_and_sigterm_leave_no_file() {
         Run::of(child.wait_with_output().unwrap(), status).says(&["interrupted"]);
         assert!(scratch.outputs().is_empty());
     }
+}
+
+/// Hangs up on an export that `env` has started with SIGHUP treated so.
+#[cfg(target_os = "linux")]
+fn hang_up(treatment: &str, scratch: &Scratch) -> Child {
+    let mut command = Command::new("env");
+    command.args([&format!("--{treatment}-signal=HUP"), BINARY]);
+    command.args("export tune.sid --length 10:00:00 -o long.wav".split(' '));
+    command.envs(["XDG_DATA_HOME", "XDG_CONFIG_HOME"].map(|name| (name, scratch.path("data"))));
+    let command = command.current_dir(scratch.path(""));
+    let mut child = command.stderr(std::process::Stdio::null()).spawn().unwrap();
+    while scratch.outputs().is_empty() {
+        assert!(child.try_wait().unwrap().is_none());
+        sleep(Duration::from_millis(5));
+    }
+    signal(&child, "HUP");
+    child
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_hangup_leaves_no_file_and_passes_nohup_by() {
+    let scratch = Scratch::with(&Psid::tone(A4));
+    assert_eq!(
+        hang_up("default", &scratch).wait().unwrap().code(),
+        Some(129)
+    );
+    assert!(scratch.outputs().is_empty());
+
+    let mut child = hang_up("ignore", &scratch);
+    let size = || {
+        fs::metadata(scratch.path(&scratch.outputs()[0]))
+            .unwrap()
+            .len()
+    };
+    let goal = size() + (2 << 20);
+    while size() < goal {
+        sleep(Duration::from_millis(5));
+    }
+    signal(&child, "TERM");
+    assert_eq!(child.wait().unwrap().code(), Some(143));
 }
 
 #[test]

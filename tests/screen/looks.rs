@@ -115,3 +115,13 @@ fn escape_codes_in_names_stay_text() {
     ui.shows(&["A�[2J"]);
     ui.shows(&["B�]0;�"]);
 }
+
+#[test]
+fn a_tune_that_the_game_never_starts_is_marked_and_can_be_filtered_for() {
+    let mut album = game();
+    album.tunes[2].unused = true;
+    let mut ui = Harness::new(album, Theme::new(true));
+    ui.press("/unused");
+    ui.shows(&["Cheer (unused)"]);
+    ui.shows(&["1 of 1"]);
+}

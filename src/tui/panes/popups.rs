@@ -18,6 +18,7 @@ pub fn draw(app: &App, frame: &mut Frame) {
     match app.popup {
         Some(Popup::Help) => help(app, frame),
         Some(Popup::Problems) => problems(app, frame),
+        Some(Popup::Quit) => quit(app, frame),
         None => {}
     }
 }
@@ -47,6 +48,16 @@ fn problems(app: &App, frame: &mut Frame) {
         text.push_line("None.");
     }
     frame.render_widget(Paragraph::new(text).wrap(Wrap { trim: true }), inner);
+}
+
+fn quit(app: &App, frame: &mut Frame) {
+    let state = match app.exports.pending {
+        0 => "The export has finished.",
+        _ => "An export is running. Quit and cancel it?",
+    };
+    let inner = open(app, frame, "Quit?", Size::new(46, 4));
+    let text = Text::from_iter([state, "y or q quits; any other key stays."]);
+    frame.render_widget(text, inner);
 }
 
 /// Draws an empty box in the middle of the screen, and returns its inside.

@@ -105,6 +105,8 @@ fn settings(app: &App, hardware: bool) -> String {
             (tempo, pitch) => format!("{tempo} tempo, {pitch} pitch, {model}"),
         });
     }
+    let overridden = app.subject().filter(|&key| app.is_overridden(key));
+    words.extend(overridden.map(|_| "overridden".into()));
     words.extend(app.repeat.then(|| "repeat".into()));
     words.extend(app.audition.then(|| "autoplay".into()));
     if !hardware || app.volume != Volume::default() {

@@ -12,7 +12,7 @@ use crate::album::Kind;
 use crate::analysis::Ending;
 use crate::text::printable;
 use crate::tui::layout::Columns;
-use crate::tui::list::Row;
+use crate::tui::list::{Row, listed_name};
 use crate::tui::{App, TuneKey};
 
 pub fn draw(app: &App, frame: &mut Frame, area: Rect) {
@@ -97,7 +97,7 @@ fn tune(app: &App, key: TuneKey, columns: Columns) -> Line<'static> {
         '♪'
     };
     let lead = format!("{mark}{:>3} {kind} ", tune.number);
-    let (name, _) = split_name(&tune.name, columns.name);
+    let (name, _) = split_name(&listed_name(tune), columns.name);
     row(
         app,
         key,
@@ -107,7 +107,7 @@ fn tune(app: &App, key: TuneKey, columns: Columns) -> Line<'static> {
 }
 
 fn overflow(app: &App, key: TuneKey, columns: Columns) -> Line<'static> {
-    let (_, rest) = split_name(&app.library.tune(key).name, columns.name);
+    let (_, rest) = split_name(&listed_name(app.library.tune(key)), columns.name);
     let room = columns.name + columns.length;
     row(
         app,

@@ -8,8 +8,11 @@ mod narrowing;
 mod playback;
 mod searching;
 
+use crossterm::event::{KeyCode, KeyEvent};
+
 use super::app::{Pane, Popup};
 use super::browser::{self, Outcome};
+use super::editor::LONGEST;
 use super::filter::Filter;
 use super::keys::{self, Action};
 use super::layout::Areas;
@@ -38,6 +41,11 @@ pub fn search(app: &mut App, quest: Quest) -> Vec<Effect> {
 }
 
 pub fn update(app: &mut App, event: Event) -> Vec<Effect> {
+    match event {
+        Event::Key(key) if app.popup == Some(Popup::Quit) => return answer_quit(app, key),
+        Event::Pasted(text) => return paste(app, &text),
+        _ => {}
+    }
     let event = match browser::handle(app, event) {
         Outcome::Passed(event) => event,
         Outcome::Done(effects) => return effects,
@@ -82,7 +90,7 @@ pub fn update(app: &mut App, event: Event) -> Vec<Effect> {
             naming::finish(app, renaming, outcome);
             Vec::new()
         }
-        Event::Browsed(_) => Vec::new(),
+        Event::Browsed(_) | Event::Pasted(_) => Vec::new(),
         Event::Terminated => vec![Effect::Quit],
     };
     if app.subject() != subject && app.active().is_none() {
@@ -98,6 +106,28 @@ pub fn update(app: &mut App, event: Event) -> Vec<Effect> {
         app.focus = Pane::List;
     }
     effects
+}
+
+fn answer_quit(app: &mut App, key: KeyEvent) -> Vec<Effect> {
+    if key.is_release() {
+        return Vec::new();
+    }
+    app.popup = None;
+    let agrees = matches!(key.code, KeyCode::Char('y' | 'Y' | 'q'))
+        || keys::action(key) == Some(Action::Interrupt);
+    Vec::from_iter(agrees.then_some(Effect::Quit))
+}
+
+/// Pasted text is typed into the field that is open, and is never taken for commands.
+fn paste(app: &mut App, text: &str) -> Vec<Effect> {
+    let is_searching = app.browser.visible && app.browser.search.is_some();
+    if app.popup.is_some() || !(app.naming.is_some() || app.filter.typing || is_searching) {
+        return Vec::new();
+    }
+    let letters = text.chars().filter(|letter| !letter.is_control());
+    let keys = letters.take(LONGEST).map(KeyCode::Char);
+    keys.flat_map(|key| update(app, Event::Key(key.into())))
+        .collect()
 }
 
 /// Shows other albums in place of the open ones, and plays the first.
@@ -156,7 +186,8 @@ fn act(app: &mut App, action: Action) -> Vec<Effect> {
         Action::Problems => toggle_popup(app, Popup::Problems),
         Action::Help => toggle_popup(app, Popup::Help),
         Action::Close => close(app),
-        Action::Quit => return vec![Effect::Quit],
+        Action::Quit if app.exports.pending > 0 => app.popup = Some(Popup::Quit),
+        Action::Quit | Action::Interrupt => return vec![Effect::Quit],
     }
     Vec::new()
 }
