@@ -46,6 +46,12 @@ pub struct Arguments {
     output: PathBuf,
 }
 
+impl Arguments {
+    pub fn inputs(&self) -> &[PathBuf] {
+        self.listening.tunes.inputs()
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let Listening { tunes, mix, .. } = &arguments.listening;
     let (options, folder) = (tunes.discovery(), tunes.folder_to_browse());

@@ -13,6 +13,7 @@ mod report;
 mod scan;
 mod select;
 mod table;
+mod usage;
 mod values;
 
 use std::process::ExitCode;
@@ -29,6 +30,13 @@ Examples:
   sidetrack play World_Games.sid --tune title --pitch pal
   sidetrack compare World_Games.sid --tune title -o title.wav
   sidetrack export World_Games.sid Summer_Games.sid --tune music,anthem";
+
+const EXPORT_EXAMPLES: &str = "\
+Examples:
+  sidetrack export World_Games.sid Summer_Games.sid --tune music,anthem --format flac
+  sidetrack export World_Games.sid --tune title --pitch pal -o title.wav
+  sidetrack export World_Games.sid --format wav,midi -o soundtrack
+  sidetrack export game.d64 -o game.sid";
 
 /// Plays and exports all the music and sound effects of a Commodore game.
 ///
@@ -49,7 +57,8 @@ enum Command {
     List(list::Arguments),
     /// Play tunes in turn, with a progress line instead of the full screen
     Play(browse::Listening),
-    /// Write tunes as WAV files, or as logs of the sound chip's registers
+    /// Write tunes as WAV, FLAC, MIDI or .sid files, or as logs of the sound chip's registers
+    #[command(after_help = EXPORT_EXAMPLES)]
     Export(export::Arguments),
     /// Compare PAL with NTSC: pitch, tempo and length, and a WAV in which they take turns
     Compare(compare::Arguments),
@@ -69,17 +78,21 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments =
+        Arguments::try_parse().unwrap_or_else(|error| usage::refuse(error, &Arguments::command()));
     let result = match arguments.command {
-        None => browse::run(&arguments.browse),
+        None => usage::check_for_command(arguments.browse.inputs(), &Arguments::command())
+            .and_then(|()| browse::run(&arguments.browse)),
         Some(Command::Play(arguments)) => browse::play(&arguments),
         Some(Command::List(arguments)) => list::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Compare(arguments)) => compare::run(&arguments),
         Some(Command::Scan(arguments)) => scan::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
-        Some(Command::Completions { shell }) => manual::completions(Arguments::command(), shell),
-        Some(Command::Man) => manual::page(Arguments::command()),
+        Some(Command::Completions { shell }) => {
+            manual::completions(usage::public(&Arguments::command()), shell)
+        }
+        Some(Command::Man) => manual::page(usage::public(&Arguments::command())),
     };
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

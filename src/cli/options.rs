@@ -25,6 +25,7 @@ use crate::time::{SampleRate, Seconds, Standard};
 
 /// Which tunes.
 #[derive(Args)]
+#[group(skip)]
 pub struct Tunes {
     /// The files or folders to open. Those of one game make one album [default: the built-in game]
     #[arg(value_name = "INPUT")]
@@ -177,6 +178,7 @@ fn report_problems(found: &Found) {
 
 /// What to play them on.
 #[derive(Args)]
+#[group(skip)]
 #[command(next_help_heading = "Hardware")]
 pub struct Hardware {
     /// The machine, which sets pitch and tempo; auto is what the tune was written for
@@ -217,6 +219,7 @@ impl Hardware {
 
 /// How long they last, and what is heard of them.
 #[derive(Args)]
+#[group(skip)]
 #[command(next_help_heading = "Length and mix")]
 pub struct Mix {
     /// Exactly this long (30, 1:30, 2.5), unfaded unless --fade is given [default: measured]
@@ -254,6 +257,7 @@ impl Mix {
 
 /// How files are written.
 #[derive(Args)]
+#[group(skip)]
 #[command(next_help_heading = "Exports")]
 pub struct Writing {
     /// Samples a second
@@ -294,6 +298,7 @@ impl Writing {
 
 /// How notes are written down.
 #[derive(Args)]
+#[group(skip)]
 #[command(next_help_heading = "MIDI")]
 pub struct Midi {
     /// Notes on a grid for reading, or exact times and bends that line up with the sound
@@ -336,6 +341,7 @@ impl Midi {
 
 /// How many cores to use.
 #[derive(Args)]
+#[group(skip)]
 pub struct Workers {
     /// The tunes to work on at once [default: one for each core]
     #[arg(short, long, value_name = "N", value_parser = values::jobs)]
