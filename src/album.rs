@@ -1,7 +1,7 @@
 //! What a game holds, as plain data.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,8 @@ pub struct Album {
     pub title: String,
     /// The inputs that it came from.
     pub files: Vec<PathBuf>,
+    /// Their content, which for a zip is that of the members used.
+    pub inputs: Vec<InputId>,
     /// In playing order, each part's tunes together.
     pub tunes: Vec<Tune>,
     /// The index of the tune to offer first.
@@ -24,6 +26,23 @@ pub struct Album {
     pub profile: Option<Arc<str>>,
     /// `None` if it comes from `--profile`, which no saved profile overrules.
     pub key: Option<GameKey>,
+}
+
+/// An input as an export records it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct InputId {
+    /// The file's name, with no folder. Only the digest tells inputs apart.
+    pub name: String,
+    pub md5: String,
+}
+
+impl InputId {
+    pub fn of(path: &Path, bytes: &[u8]) -> Self {
+        Self {
+            name: path.file_name().unwrap_or_default().display().to_string(),
+            md5: format!("{:x}", md5::compute(bytes)),
+        }
+    }
 }
 
 /// Ends the file name of a game's saved profile.

@@ -111,11 +111,11 @@ impl Arguments {
         }];
         export::check(&jobs, &settings).map_err(Failure::usage)?;
         let subject = subject(album, tune);
-        for outcome in super::export::write(&jobs, &settings, &self.workers)? {
-            for note in outcome.notes {
+        for file in super::export::write(&jobs, &settings, &self.workers)?.files {
+            for note in file.notes {
                 report::say(format_args!("note: {subject}: {note}"));
             }
-            (outcome.result).map_err(|error| anyhow::anyhow!("{subject}: {error}"))?;
+            (file.result).map_err(|error| anyhow::anyhow!("{subject}: {error}"))?;
         }
         report::say(format_args!(
             "Wrote {}: {} and {} {} take turns, in that order.",

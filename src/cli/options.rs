@@ -16,7 +16,7 @@ use crate::album::{Album, Rendition, Tune};
 use crate::analysis::Wishes;
 use crate::audio::{Mutes, Output};
 use crate::discover::{self, Found, Search};
-use crate::export::{Bits, Settings, midi};
+use crate::export::{Bits, Inputs, Settings, midi};
 use crate::formats::placing::Machine;
 use crate::keys::Script;
 use crate::player::Preferences;
@@ -24,7 +24,7 @@ use crate::roms::Roms;
 use crate::time::{SampleRate, Seconds, Standard};
 
 /// Which tunes.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[group(skip)]
 pub struct Tunes {
     /// The files or folders to open. Those of one game make one album [default: the built-in game]
@@ -171,7 +171,7 @@ impl Tunes {
     }
 }
 
-fn report_problems(found: &Found) {
+pub fn report_problems(found: &Found) {
     found.warnings.iter().for_each(report::warning);
     found.errors.iter().for_each(report::error);
 }
@@ -290,7 +290,7 @@ impl Writing {
             wishes: mix.wishes(),
             force: self.force,
             awaits_verdict: tunes.raw,
-            inputs: tunes.files(),
+            inputs: Inputs::new(tunes.files().iter()),
             ..Settings::default()
         }
     }

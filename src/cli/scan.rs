@@ -121,11 +121,9 @@ fn save(found: &Found, target: &Target, force: bool) -> Result<(), Failure> {
     let Some(path) = target.path() else {
         return report::print(|out| out.write_all(text.as_bytes()));
     };
-    let written = target.open().and_then(|mut sink| {
-        sink.write(text.as_bytes())?;
-        sink.finish(force)
-    });
-    written.map_err(anyhow::Error::from)?;
+    target
+        .save(text.as_bytes(), force)
+        .map_err(anyhow::Error::from)?;
     report::say(format_args!("wrote {}", path.display()));
     Ok(())
 }

@@ -171,6 +171,7 @@ mod tests {
         Album {
             title: "Game".into(),
             files: Vec::new(),
+            inputs: Vec::new(),
             tunes: (1..).zip(rows).map(tune).collect(),
             first: 0,
             profile: None,

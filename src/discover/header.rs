@@ -54,6 +54,7 @@ pub fn album(input: &Input, file: &SidFile) -> Album {
     Album {
         title,
         files: vec![input.file.clone()],
+        inputs: vec![input.id.clone()],
         tunes,
         first: usize::from(file.first_subtune) - 1,
         profile: None,
@@ -71,6 +72,7 @@ pub fn default_subtune(path: &Path) -> Result<(Flavour, Tune), Cause> {
     let input = Input {
         path: path.to_owned(),
         file: path.to_owned(),
+        id: crate::album::InputId::of(path, &bytes),
         content: Content::Sid(file.clone()),
         record: Default::default(),
         key: super::saved::key_of_bytes(&bytes),

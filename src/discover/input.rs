@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::hvsc::Record;
 use super::profile::ProfileError;
 use super::{Found, OpenError};
-use crate::album::GameKey;
+use crate::album::{GameKey, InputId};
 pub use crate::formats::Content;
 use crate::formats::archive::{self, Allowance, Archive, ArchiveError};
 use crate::formats::placing::{self, Machine, Misplaced};
@@ -31,6 +31,7 @@ pub struct Input {
     pub path: PathBuf,
     /// The file that holds it, which no export may replace.
     pub file: PathBuf,
+    pub id: InputId,
     pub content: Content,
     pub record: Record,
     pub key: GameKey,
@@ -166,6 +167,7 @@ impl Haul {
         let input = Input {
             path: path.to_owned(),
             file: file.to_owned(),
+            id: InputId::of(path, bytes),
             content,
             record: Record::default(),
             key: super::saved::key_of_bytes(bytes),
@@ -295,6 +297,11 @@ fn read(path: &Path) -> Result<Haul, Cause> {
         0,
         &mut Allowance::default(),
     )
+}
+
+/// Whether opening a folder would take this file of it for a game, if only a damaged one.
+pub fn is_game(path: &Path) -> bool {
+    !read(path).is_err_and(|cause| cause.is_other_type())
 }
 
 pub fn read_limited(path: &Path) -> Result<Vec<u8>, Cause> {

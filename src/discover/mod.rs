@@ -25,7 +25,7 @@ use crate::recipe::Step;
 use crate::roms::Roms;
 use crate::text::printable;
 pub use header::{default_subtune, subtune_recipe};
-pub use input::{Cause, DEMO, LARGEST_FILE, walk};
+pub use input::{Cause, DEMO, LARGEST_FILE, is_game, read_limited, walk};
 use input::{Content, Input};
 use profile::Profile;
 use recognise::Game;

@@ -183,6 +183,7 @@ fn bind(input: &Input, mut tunes: Vec<Tune>) -> Album {
     Album {
         title: title.into_owned(),
         files: vec![input.file.clone()],
+        inputs: vec![input.id.clone()],
         tunes,
         first: 0,
         profile: None,

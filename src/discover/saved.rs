@@ -3,10 +3,9 @@
 //! Each file's name ends in its game's key, so only those of the open games are ever read.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use etcetera::BaseStrategy;
 use toml_edit::{DocumentMut, Item, TableLike, Value};
@@ -15,6 +14,7 @@ use super::input::{self, Cause, Input};
 use super::profile::{BUILT_IN, FORMAT, Profile};
 use super::{Found, OpenError, Options, is_named_by};
 use crate::album::{Album, GameKey, Source, Tune};
+use crate::export::{lock_folder, replace_durably};
 
 /// The characters of a title that go into a file's name.
 const LONGEST_TITLE: usize = 48;
@@ -170,8 +170,8 @@ pub fn rename(
     let key = album.key.as_ref().ok_or(RenameError::OwnProfile)?;
     let folder = options.saved.as_ref().ok_or(RenameError::NoFolder)?;
     fs::create_dir_all(folder).map_err(|error| OpenError::new(folder, error))?;
-    // Keeps a second player's rename from undoing this one, where a folder can be locked.
-    let _lock = File::open(folder).and_then(|folder| folder.lock().map(|()| folder));
+    // Keeps a second player's rename from undoing this one.
+    let _lock = lock_folder(folder);
     let existing = files_in(folder).remove(key);
     let path = (existing.clone()).unwrap_or_else(|| folder.join(file_name(album, key)));
     let save = || {
@@ -183,7 +183,7 @@ pub fn rename(
         set_name(&mut document, &tune.id, name);
         let text = document.to_string();
         Profile::parse(&text)?;
-        Ok::<_, Cause>(replace(&path, &text)?)
+        Ok::<_, Cause>(replace_durably(&path, text.as_bytes())?)
     };
     save().map_err(|cause| OpenError::new(&path, cause))?;
     Ok(path)
@@ -265,17 +265,4 @@ fn tables(list: &mut Item) -> Vec<&mut dyn TableLike> {
             .collect(),
         _ => Vec::new(),
     }
-}
-
-/// The old file stays whole until the new one is. A link to it stays a link.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    if let Ok(old) = path.metadata() {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }

@@ -2,13 +2,14 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Unfit;
 use crate::machine::Fault;
 use crate::text::printable;
 use crate::time::Seconds;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum ExportError {
     #[error(transparent)]
     Fault(#[from] Fault),
@@ -16,14 +17,24 @@ pub enum ExportError {
     Silent(String),
     #[error("{} exists already; --force replaces it", shown(.0))]
     Exists(PathBuf),
+    #[error("{} exists already, and {cause}; --force replaces it", shown(.path))]
+    MadeOtherwise { path: PathBuf, cause: String },
+    #[error("{} cannot be read as a record of exports: {cause}; --force replaces it", shown(.path))]
+    BadManifest { path: PathBuf, cause: String },
     #[error("{} is an input, and inputs are never overwritten", shown(.0))]
     IsInput(PathBuf),
     #[error("{} exists and is not an ordinary file", shown(.0))]
     NotAFile(PathBuf),
     #[error("cannot write {}: {cause}", shown(.path))]
-    Write { path: PathBuf, cause: io::Error },
+    Write {
+        path: PathBuf,
+        cause: Arc<io::Error>,
+    },
     #[error("cannot write to standard output: {0}")]
-    Stdout(io::Error),
+    Stdout(Arc<io::Error>),
+    /// A failure of a writer whose name is not known here.
+    #[error(transparent)]
+    Io(Arc<io::Error>),
     #[error("{} is too long: {holder} holds at most {}", hours(*.length), hours(*.limit))]
     TooLong {
         length: Seconds,
@@ -44,11 +55,14 @@ pub enum ExportError {
     SeveralParts,
     #[error("it cannot be written as a .sid file: {0}")]
     Unfit(#[from] Unfit),
-    /// What went wrong with a file that was to hold other tunes too.
-    #[error("{0}")]
-    Shared(String),
     #[error("cancelled")]
     Cancelled,
+}
+
+impl From<io::Error> for ExportError {
+    fn from(cause: io::Error) -> Self {
+        Self::Io(Arc::new(cause))
+    }
 }
 
 impl ExportError {

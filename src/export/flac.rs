@@ -1,40 +1,37 @@
 //! FLAC files, with Vorbis comments.
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 
 use flac_codec::encode::{FlacSampleWriter, Options};
 
-use super::batch::Task;
 use super::sound::Sound;
-use super::target::Target;
+use super::task::Task;
 use super::{ExportError, Tags};
 
-pub fn write(task: &mut Task, target: &Target) -> Result<(), ExportError> {
+pub fn write(task: &mut Task, out: &mut (impl io::Write + io::Seek)) -> Result<(), ExportError> {
     let mut sound = Sound::open(task)?;
     let (bits, channels) = (task.settings.bits, sound.channels());
-    let failure = |cause: flac_codec::Error| target.failure(cause.into());
+    let failure = |cause: flac_codec::Error| io::Error::from(cause);
     // The encoder goes back to put the checksum and the seek table at the start.
-    target.write_seeking(task.settings.force, |file| {
-        let mut file = BufWriter::new(file);
-        let mut encoder = FlacSampleWriter::new(
-            &mut file,
-            options(&task.tags()),
-            task.settings.output.rate.0,
-            bits.count().into(),
-            channels as u8,
-            Some(sound.length().0 * channels as u64),
-        )
-        .map_err(failure)?;
-        let mut samples = Vec::new();
-        while let Some(block) = sound.next_block()? {
-            samples.clear();
-            samples.extend(block.iter().map(|&sample| bits.quantise(sample)));
-            encoder.write(&samples).map_err(failure)?;
-            task.reach(sound.done())?;
-        }
-        encoder.finalize().map_err(failure)?;
-        file.flush().map_err(|cause| target.failure(cause))
-    })?;
+    let mut file = BufWriter::new(out);
+    let mut encoder = FlacSampleWriter::new(
+        &mut file,
+        options(&task.tags()),
+        task.settings.output.rate.0,
+        bits.count().into(),
+        channels as u8,
+        Some(sound.length().0 * channels as u64),
+    )
+    .map_err(failure)?;
+    let mut samples = Vec::new();
+    while let Some(block) = sound.next_block()? {
+        samples.clear();
+        samples.extend(block.iter().map(|&sample| bits.quantise(sample)));
+        encoder.write(&samples).map_err(failure)?;
+        task.reach(sound.done())?;
+    }
+    encoder.finalize().map_err(failure)?;
+    file.flush()?;
     sound.close(task);
     Ok(())
 }

@@ -1,10 +1,10 @@
 //! The log of writes to the sound chips, as tab-separated decimal numbers.
 
 use std::fmt::Write as _;
+use std::io;
 
 use super::ExportError;
-use super::batch::Task;
-use super::target::Target;
+use super::task::Task;
 use crate::log::{Log, Write};
 use crate::machine::Performance;
 use crate::time::Cycle;
@@ -15,11 +15,10 @@ const HEADER: &str = "tick\tcycle\tchip\tregister\tvalue\n";
 const STRETCH: Cycle = Cycle(500_000);
 
 /// Covers the set-up, then the same span as the audio.
-pub fn write(task: &mut Task, target: &Target) -> Result<(), ExportError> {
+pub fn write(task: &mut Task, out: &mut impl io::Write) -> Result<(), ExportError> {
     let mut log = Log::default();
     let mut performance = Performance::start_as(task.job.tune, task.job.rendition, &mut log)?;
     let length = performance.clock().cycles(task.timing.span.length);
-    let mut sink = target.open()?;
     let mut text = String::from(HEADER);
     let mut covered = Cycle(0);
     loop {
@@ -30,9 +29,9 @@ pub fn write(task: &mut Task, target: &Target) -> Result<(), ExportError> {
         for write in log.writes.iter().filter(|write| write.cycle < end) {
             push_line(&mut text, write);
         }
-        sink.write(text.as_bytes())?;
+        out.write_all(text.as_bytes())?;
         if covered == length {
-            return sink.finish(task.settings.force);
+            return Ok(());
         }
         text.clear();
         log.clear();

@@ -2,8 +2,8 @@
 
 use ebur128::{EbuR128, Mode};
 
-use super::batch::Task;
 use super::sound::Blocks;
+use super::task::Task;
 
 /// The programme loudness in LUFS, and the highest true peak in dBTP, that R128 asks for.
 const TARGET: f64 = -23.0;

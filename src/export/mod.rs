@@ -3,36 +3,50 @@
 mod alternation;
 mod batch;
 mod bits;
+mod draft;
 mod error;
 mod flac;
+mod folder;
 mod headroom;
 mod log;
 mod loudness;
+mod manifest;
 pub mod midi;
 mod naming;
 mod plan;
 mod playlist;
+mod provenance;
+mod report;
+pub mod rerun;
 mod sid;
 mod sound;
 mod stem;
 mod tags;
 mod tally;
 mod target;
+mod task;
+mod timing;
 mod verdict;
 mod wav;
 
 use std::fmt;
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 pub use alternation::Alternation;
 pub use batch::run;
 pub use bits::Bits;
+pub use draft::{lock_folder, replace_durably};
 pub use error::ExportError;
+pub use folder::drop_exported;
 pub use naming::Folders;
-pub use plan::{LONGEST, check};
+pub use plan::check;
+pub use report::{FileReport, Remark, Report, Severity, Status};
 pub use sid::Unfit;
 pub use tags::Tags;
 pub use target::{Inputs, Target};
+pub use timing::LONGEST;
 
 use crate::album::{Album, Rendition, Tune};
 use crate::analysis::Wishes;
@@ -40,7 +54,8 @@ use crate::audio::Output;
 
 pub const DEFAULT_FOLDER: &str = "exports";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Format {
     Wav,
     Flac,
@@ -90,7 +105,7 @@ impl fmt::Display for Format {
 pub enum Destination {
     /// Gets a folder for each album, with a numbered file for each tune and format.
     Folder(PathBuf),
-    /// The folder of one album of a collection. A file that is there already is finished work.
+    /// The folder of one album of a collection.
     Album(PathBuf),
     /// Takes one tune in one format, or a part's tunes as a `.sid`.
     File(PathBuf),
@@ -104,7 +119,7 @@ impl Default for Destination {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Settings {
     pub formats: Vec<Format>,
     pub output: Output,
@@ -123,7 +138,7 @@ pub struct Settings {
     /// Whether a program's log lasts until its verdict, if it is a hardware test.
     pub awaits_verdict: bool,
     /// Files that are never replaced, beside those that the jobs' albums came from.
-    pub inputs: Vec<PathBuf>,
+    pub inputs: Inputs,
 }
 
 impl Settings {
@@ -146,7 +161,7 @@ impl Default for Settings {
             destination: Destination::default(),
             force: false,
             awaits_verdict: false,
-            inputs: Vec::new(),
+            inputs: Inputs::default(),
         }
     }
 }
@@ -191,19 +206,4 @@ pub struct Progress {
     pub done: f64,
     /// The number of jobs that are over, well or badly.
     pub finished: usize,
-}
-
-/// How one job went.
-#[derive(Debug)]
-pub struct Outcome {
-    /// The files written. Standard output is not among them.
-    pub result: Result<Vec<PathBuf>, ExportError>,
-    /// Whether an earlier run had left nothing to write.
-    pub was_finished: bool,
-    /// The album's playlist, for one of its jobs, if it has changed.
-    pub playlist: Option<PathBuf>,
-    /// What the user should know, whatever the result.
-    pub notes: Vec<String>,
-    /// What ended a tune that was written all the same.
-    pub warning: Option<crate::machine::Fault>,
 }

@@ -1,29 +1,60 @@
 //! Names that are safe and distinct on Linux, macOS and Windows, whatever a title holds.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Job;
+use super::manifest::Manifest;
+use super::provenance::are_one_game;
 use super::stem::Stem;
-use crate::album::Album;
+use crate::album::{Album, InputId};
 use crate::text::printable;
 
 /// Leaves room for a number, a variant and an extension in the 255 bytes of a name,
 /// and for two such names in the 260 characters of a Windows path.
 const LONGEST_TITLE: usize = 96;
 
-/// Gives each album of a batch a folder of its own.
+/// Gives each album a folder of its own: the one that it had before, or else one that no other has.
 #[derive(Default)]
 pub struct Folders {
-    /// In lower case, since most file systems outside Linux ignore case.
+    /// Those given out. In lower case, since most file systems outside Linux ignore case.
     taken: HashSet<String>,
     /// The last number given for each name that has been wanted twice.
     namesakes: HashMap<String, usize>,
+    /// The folders that have been listed.
+    parents: HashSet<PathBuf>,
+    /// What they held, by its name in lower case, with and without a closing number.
+    existing: HashMap<String, Vec<Existing>>,
+}
+
+struct Existing {
+    path: PathBuf,
+    /// The inputs of the files that its manifest records. Read when they are first needed.
+    owners: OnceCell<Vec<Vec<InputId>>>,
+}
+
+impl Existing {
+    fn owners(&self) -> &[Vec<InputId>] {
+        let read = || Manifest::of(&self.path).map_or_else(Vec::new, Manifest::owners);
+        self.owners.get_or_init(read)
+    }
+}
+
+fn folded(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
+}
+
+/// `Title` for `Title (2)`.
+fn unnumbered(name: &str) -> Option<&str> {
+    let (title, number) = name.strip_suffix(')')?.rsplit_once(" (")?;
+    number.parse::<usize>().ok().map(|_| title)
 }
 
 impl Folders {
     pub fn by_title(&mut self, parent: &Path, album: &Album) -> PathBuf {
-        self.claim(parent, &folder_title(album))
+        self.claim(parent, &folder_title(album), album)
     }
 
     /// `Intro (Intro_2.sid)`. Titles repeat in a folder but file names do not, so the name owes
@@ -34,21 +65,47 @@ impl Folders {
             .and_then(|file| safe(&file.file_name()?.to_string_lossy()))
             .filter(|file| *file != format!("{}.sid", title.replace(' ', "_")));
         match file {
-            Some(file) => self.claim(parent, &format!("{title} ({file})")),
-            None => self.claim(parent, &title),
+            Some(file) => self.claim(parent, &format!("{title} ({file})"), album),
+            None => self.claim(parent, &title, album),
         }
     }
 
-    fn claim(&mut self, parent: &Path, name: &str) -> PathBuf {
-        let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    fn claim(&mut self, parent: &Path, name: &str, album: &Album) -> PathBuf {
+        self.list(parent);
         let mut path = parent.join(name);
         let wanted = folded(&path);
-        while !self.taken.insert(folded(&path)) {
+        let existing = self.existing.get(&wanted).map_or(&[][..], Vec::as_slice);
+        for folder in existing {
+            let is_its = |inputs: &Vec<InputId>| are_one_game(inputs, &album.inputs);
+            if folder.owners().iter().any(is_its) && self.taken.insert(folded(&folder.path)) {
+                return folder.path.clone();
+            }
+        }
+        let owned = existing.iter().filter(|folder| !folder.owners().is_empty());
+        let owned: HashSet<_> = owned.map(|folder| folded(&folder.path)).collect();
+        while owned.contains(&folded(&path)) || !self.taken.insert(folded(&path)) {
             let count = self.namesakes.entry(wanted.clone()).or_insert(1);
             *count += 1;
             path = parent.join(format!("{name} ({count})"));
         }
         path
+    }
+
+    fn list(&mut self, parent: &Path) {
+        if !self.parents.insert(parent.into()) {
+            return;
+        }
+        let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+        paths.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
+        for path in paths {
+            let name = folded(&path);
+            for key in unnumbered(&name).into_iter().chain([name.as_str()]) {
+                let (path, owners) = (path.clone(), OnceCell::new());
+                let namesakes = self.existing.entry(key.into()).or_default();
+                namesakes.push(Existing { path, owners });
+            }
+        }
     }
 }
 
@@ -123,7 +180,8 @@ fn safe(title: &str) -> Option<String> {
         .map(|character| match character {
             '/' | '\\' | '|' => '-',
             '"' => '\'',
-            '<' | '>' | ':' | '?' | '*' | char::REPLACEMENT_CHARACTER => ' ',
+            // VLC reads a playlist's entry as a URI, which ends at a `#`.
+            '#' | '<' | '>' | ':' | '?' | '*' | char::REPLACEMENT_CHARACTER => ' ',
             other => other,
         })
         .collect();
@@ -151,6 +209,7 @@ mod tests {
         Album {
             title: title.into(),
             files: vec!["music/Rip.sid".into()],
+            inputs: Vec::new(),
             tunes: Vec::new(),
             first: 0,
             profile: None,
@@ -168,6 +227,7 @@ mod tests {
             (".......", "Rip"),
             ("Hülsbeck\x1b\n2", "Hülsbeck 2"),
             ("Console", "Console"),
+            ("Commando #2", "Commando 2"),
         ] {
             assert_eq!(folder_title(&album(title)).trim_start_matches('_'), name);
         }

@@ -1,33 +1,19 @@
-//! What is settled before a tune is written: its files, and how long it runs.
+//! What is settled before a tune is written: its folder and its files.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::ptr;
 
-use super::naming::{Folders, file_stem, stem_path};
+use super::folder::{AlbumFolder, Occupant};
+use super::manifest::{Checksum, Extent, FileRecord};
+use super::naming::{Folders, departures, file_stem, part_stem, stem_path};
+use super::provenance::Provenance;
+use super::report::{FileReport, Status};
 use super::stem::Stem;
-use super::target::{Inputs, Target};
-use super::{Destination, ExportError, Format, Job, Settings, sid, verdict, wav};
-use crate::album::Source;
-use crate::analysis::{self, Ending, Span};
-use crate::machine::Fault;
-use crate::time::Seconds;
-
-/// The most that any export may last.
-pub const LONGEST: Seconds = Seconds(24.0 * 3600.0);
-
-/// Long enough to show what a silent tune is doing instead.
-const SHORTEST_SILENT_LOG: Seconds = Seconds(10.0);
-
-/// A voice that has lost its waveform can still thump as its envelope closes.
-const AFTER_THE_END: Seconds = Seconds(0.1);
-
-/// One of the files that a job makes.
-pub struct Product {
-    pub format: Format,
-    pub stem: Option<Stem>,
-    pub target: Target,
-}
+use super::target::{Inputs, Sink, Target};
+use super::timing::check_length;
+use super::{Destination, ExportError, Format, Job, Settings, Tags, sid};
+use crate::analysis::Span;
 
 /// Refuses settings that cannot suit these jobs, without running any tune.
 pub fn check(jobs: &[Job], settings: &Settings) -> Result<(), ExportError> {
@@ -51,181 +37,186 @@ fn admit(job: &Job, batch: &[Job], settings: &Settings) -> Result<(), ExportErro
     Span::exact(settings.wishes).map_or(Ok(()), |span| check_length(job, settings, span.length))
 }
 
-fn check_length(job: &Job, settings: &Settings, length: Seconds) -> Result<(), ExportError> {
-    let stereo = job.tune.hardware.chip_count() > 1 && !settings.output.mono;
-    let wav_limit = wav::longest(
-        settings.output.rate,
-        settings.bits,
-        if stereo { 2 } else { 1 },
-    );
-    let (holder, limit) = if settings.formats.contains(&Format::Wav) && wav_limit < LONGEST {
-        ("at this rate, the 4 GiB of a WAV file", wav_limit)
-    } else {
-        ("an export", LONGEST)
-    };
-    if length <= limit {
-        return Ok(());
+/// The jobs of one album, and where they go.
+pub struct AlbumPlan {
+    /// Indices into the batch.
+    pub jobs: Vec<usize>,
+    /// `None` where the user named a file or standard output.
+    pub folder: Option<Result<AlbumFolder, ExportError>>,
+    path: Option<PathBuf>,
+}
+
+pub fn albums(jobs: &[Job], settings: &Settings, inputs: &Inputs) -> Vec<AlbumPlan> {
+    let (mut folders, mut indices) = (Folders::default(), HashMap::new());
+    let mut albums: Vec<AlbumPlan> = Vec::new();
+    for (index, Job { album, .. }) in jobs.iter().enumerate() {
+        let place = *indices.entry(ptr::from_ref(*album)).or_insert(albums.len());
+        if place == albums.len() {
+            let path = match &settings.destination {
+                Destination::Folder(root) => Some(folders.by_title(root, album)),
+                Destination::Album(folder) => Some(folder.clone()),
+                Destination::File(_) | Destination::Stdout => None,
+            };
+            let open = |path| AlbumFolder::open(path, &album.title, inputs, settings.force);
+            albums.push(AlbumPlan {
+                jobs: Vec::new(),
+                folder: path.clone().map(open),
+                path,
+            });
+        }
+        albums[place].jobs.push(index);
     }
-    Err(ExportError::TooLong {
-        length,
-        holder,
-        limit,
-    })
+    albums
 }
 
-pub fn inputs(jobs: &[Job], settings: &Settings) -> Inputs {
-    let sources = jobs.iter().flat_map(|job| &job.album.files);
-    Inputs::new(sources.chain(&settings.inputs))
-}
+impl AlbumPlan {
+    /// The job that shows most of the hardware that the user chose.
+    pub fn typical<'j>(&self, batch: &'j [Job<'j>]) -> &'j Job<'j> {
+        let jobs = self.jobs.iter().map(|&index| &batch[index]);
+        let typical = jobs.max_by_key(|job| departures(job).len());
+        typical.unwrap_or(&batch[self.jobs[0]])
+    }
 
-/// What a job is to write.
-pub struct Files {
-    /// Its album's, unless the user named a file.
-    pub folder: Option<PathBuf>,
-    pub products: Vec<Product>,
-    /// Why the first of the files that it may not write is left out.
-    pub refusal: Option<ExportError>,
-}
-
-pub fn files(jobs: &[Job], settings: &Settings, inputs: &Inputs) -> Vec<Files> {
-    let (mut folders, mut by_album) = (Folders::default(), HashMap::new());
-    let resumes = matches!(settings.destination, Destination::Album(_));
-    let files_of = |job: &Job| {
-        let folder = match &settings.destination {
-            Destination::Folder(root) => Some(
-                (by_album.entry(ptr::from_ref(job.album)))
-                    .or_insert_with(|| folders.by_title(root, job.album))
-                    .clone(),
-            ),
-            Destination::Album(folder) => Some(folder.clone()),
-            _ => None,
-        };
+    /// Every file that is asked of the album.
+    pub fn products(&self, batch: &[Job], settings: &Settings) -> Vec<Product<'_>> {
         let mut products = Vec::new();
-        let mut refusal = admit(job, jobs, settings).err();
-        if refusal.is_none() {
-            for product in wanted(job, settings, folder.as_deref()) {
-                match product.target.check(inputs, settings.force) {
-                    Ok(()) => products.push(product),
-                    Err(ExportError::Exists(_)) if resumes => {}
-                    Err(error) => refusal = refusal.or(Some(error)),
+        for &format in &settings.formats {
+            let groups = match (format, &self.path) {
+                (Format::Sid, None) => vec![self.jobs.clone()],
+                (Format::Sid, Some(_)) => sid::groups(batch, &self.jobs),
+                _ => self.jobs.iter().map(|&job| vec![job]).collect(),
+            };
+            for jobs in groups {
+                let mix = self.product(jobs, format, batch, settings);
+                match &mix.target {
+                    Target::File(path) if settings.stems && format.is_sound() => {
+                        let stems = Stem::all_of(batch[mix.jobs[0]].tune);
+                        products.extend(stems.map(|stem| Product {
+                            stem: Some(stem),
+                            target: Target::File(stem_path(path, stem)),
+                            ..mix.clone()
+                        }));
+                    }
+                    _ => products.push(mix),
                 }
             }
         }
-        Files {
-            folder,
-            products,
-            refusal,
-        }
-    };
-    jobs.iter().map(files_of).collect()
-}
+        products
+    }
 
-fn wanted(job: &Job, settings: &Settings, folder: Option<&Path>) -> Vec<Product> {
-    let mut products = Vec::new();
-    // A .sid file is not one job's.
-    for &format in settings
-        .formats
-        .iter()
-        .filter(|&&format| format != Format::Sid)
-    {
-        let path = match &settings.destination {
-            Destination::File(path) => Some(path.clone()),
-            _ => folder.map(|it| it.join(format!("{}.{}", file_stem(job), format.extension()))),
+    pub fn product(
+        &self,
+        jobs: Vec<usize>,
+        format: Format,
+        batch: &[Job],
+        settings: &Settings,
+    ) -> Product<'_> {
+        let stem = if jobs.len() == 1 {
+            file_stem
+        } else {
+            part_stem
         };
-        match path {
-            Some(mix) if settings.stems && format.is_sound() => {
-                products.extend(Stem::all_of(job.tune).map(|stem| Product {
-                    format,
-                    stem: Some(stem),
-                    target: Target::File(stem_path(&mix, stem)),
-                }));
-            }
-            path => products.push(Product {
-                format,
-                stem: None,
-                target: path.map_or(Target::Stdout, Target::File),
-            }),
-        }
-    }
-    products
-}
-
-/// How long a job runs, and why.
-#[derive(Clone, Copy)]
-pub struct Timing {
-    pub span: Span,
-    /// Not measured when the user gave the length.
-    pub ending: Option<Ending>,
-    /// The last pass of a loop, where the span ends with it unfaded.
-    pub closing_pass: Option<Seconds>,
-}
-
-impl Timing {
-    pub fn of(job: &Job, settings: &Settings) -> Result<Self, ExportError> {
-        let mut timing = Self::on_one_machine(job, settings)?;
-        if let Some(alternation) = settings.alternation.filter(|it| it.tempo) {
-            let rendition = alternation.counterpart(job.rendition);
-            let other = Self::on_one_machine(&Job { rendition, ..*job }, settings)?;
-            timing.span = alternation.span(timing.span, other.span);
-        }
-        timing
-            .closing_pass
-            .take_if(|_| settings.alternation.is_some());
-        Ok(timing)
-    }
-
-    fn on_one_machine(job: &Job, settings: &Settings) -> Result<Self, ExportError> {
-        if let Some(span) = Span::exact(settings.wishes) {
-            return Ok(Self {
-                span,
-                ending: None,
-                closing_pass: None,
-            });
-        }
-        let ending = analysis::measure_sound(job.tune, job.rendition.standard)?;
-        let mut span = Span::of(job.tune.kind, ending, settings.wishes);
-        match ending {
-            Ending::Silent(_) => span.length = span.length.max(SHORTEST_SILENT_LOG),
-            Ending::Ends { .. } => span.length += AFTER_THE_END,
-            _ => {}
-        }
-        if settings.awaits_verdict
-            && settings.formats == [Format::Log]
-            && job.tune.source == Source::Played
-            && let Some(length) = verdict::covering_length(job)
-        {
-            span.length = span.length.max(length);
-        }
-        check_length(job, settings, span.length)?;
-        Ok(Self {
-            span,
-            ending: Some(ending),
-            closing_pass: span.closing_pass(ending),
-        })
-    }
-
-    /// The error in a BASIC program that ends the job's tune.
-    pub fn stoppage(&self, job: &Job) -> Option<Fault> {
-        let (tune, standard) = (job.tune, job.rendition.standard);
-        let error = match self.ending {
-            Some(ending) => analysis::error_behind(tune, standard, ending),
-            None => analysis::error_within(tune, standard, self.span.length),
+        let name = format!("{}.{}", stem(&batch[jobs[0]]), format.extension());
+        let target = match (&settings.destination, &self.path) {
+            (Destination::File(path), _) => Target::File(path.clone()),
+            (_, Some(folder)) => Target::File(folder.join(name)),
+            (_, None) => Target::Stdout,
         };
-        error.map(Fault::Basic)
+        Product {
+            album: self,
+            jobs,
+            format,
+            stem: None,
+            target,
+        }
+    }
+}
+
+/// One file that a batch makes.
+#[derive(Clone)]
+pub struct Product<'a> {
+    pub album: &'a AlbumPlan,
+    /// Indices into the batch. Only a `.sid` file has more than one.
+    pub jobs: Vec<usize>,
+    pub format: Format,
+    pub stem: Option<Stem>,
+    pub target: Target,
+}
+
+impl Product<'_> {
+    pub fn members<'j>(&self, batch: &[Job<'j>]) -> Vec<Job<'j>> {
+        self.jobs.iter().map(|&index| batch[index]).collect()
     }
 
-    /// What to tell the user about a length that is not the tune's own.
-    pub fn note(&self) -> Option<String> {
-        let length = self.span.length;
-        match self.ending? {
-            Ending::Unknown => Some(format!(
-                "no end and no loop was found, so it gets the default length of {length}; \
-                 --length sets another"
-            )),
-            Ending::Silent(cause) => Some(format!(
-                "the tune is silent: {cause}; its log covers {length}"
-            )),
-            _ => None,
+    fn folder(&self) -> Result<Option<&AlbumFolder>, ExportError> {
+        let folder = self.album.folder.as_ref().map(Result::as_ref);
+        folder.transpose().map_err(Clone::clone)
+    }
+
+    /// Refuses a file that cannot be written, without running its tune.
+    pub fn check(
+        &self,
+        batch: &[Job],
+        settings: &Settings,
+        inputs: &Inputs,
+    ) -> Result<Occupant, ExportError> {
+        admit(&batch[self.jobs[0]], batch, settings)?;
+        match self.folder()? {
+            Some(folder) => folder.check(&self.record(batch, settings), inputs),
+            None => self
+                .target
+                .check(inputs, settings.force)
+                .map(|()| Occupant::Nothing),
+        }
+    }
+
+    /// Gives a written file its name, and its place in the manifest.
+    pub fn finish(
+        &self,
+        sink: Sink,
+        extent: Extent,
+        batch: &[Job],
+        settings: &Settings,
+    ) -> Result<Status, ExportError> {
+        let record = self.record(batch, settings);
+        match self.folder()? {
+            Some(folder) => folder.add(FileRecord { extent, ..record }, sink),
+            None => self
+                .target
+                .finish(sink, settings.force)
+                .map(|()| Status::Written),
+        }
+    }
+
+    fn record(&self, batch: &[Job], settings: &Settings) -> FileRecord {
+        let jobs = self.members(batch);
+        let (tune, tags) = (jobs[0].tune, Tags::of(&jobs[0]));
+        let name = self.target.path().and_then(|path| path.file_name());
+        FileRecord {
+            path: name.unwrap_or_default().display().to_string(),
+            number: tags.track,
+            name: tags.title,
+            author: tags.author,
+            part: tune.part.name.clone(),
+            kind: tune.kind,
+            format: self.format,
+            stem: self.stem.map(Stem::name),
+            variant: departures(&jobs[0]),
+            extent: Extent::default(),
+            provenance: Provenance::of(&jobs, self.format, settings),
+            checksum: Checksum::default(),
+        }
+    }
+
+    pub fn report(&self, result: Result<Status, ExportError>) -> FileReport {
+        FileReport {
+            jobs: self.jobs.clone(),
+            format: self.format,
+            stem: self.stem,
+            path: self.target.path().map(PathBuf::from),
+            result,
+            notes: Vec::new(),
+            warning: None,
         }
     }
 }

@@ -1,50 +1,50 @@
 //! An album's `.m3u8` playlist, which lists the sound files that its folder holds.
 
-use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::Read;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::naming::{file_stem, with_departures};
+use super::folder::AlbumFolder;
+use super::manifest::{FileRecord, Manifest, read_text};
+use super::naming::{departures, with_departures};
 use super::target::{Inputs, Target};
-use super::{ExportError, Format, Job, Settings, Tags};
-use crate::time::{Frames, SampleRate, Seconds};
+use super::{ExportError, Format, Job, Settings, Status, Tags};
+use crate::text::printable;
 
 /// A playlist ends in this and a checksum of the rest, which tells ours from one that was edited.
 const SEAL: &str = "# Sidetrack keeps this list up to date unless you edit it. ";
 
-/// A larger file is none of ours.
-const MOST_BYTES: u64 = 16 << 20;
-
-/// Each entry's two lines, by track number and file name without its extension.
+/// Each entry's two lines, by track number and file name.
 type Entries = BTreeMap<(usize, String), String>;
 
-/// Brings the playlist for a job's album and hardware up to date. Gives its path if it changed.
+/// The playlist for a job's album and hardware.
+pub fn path(job: &Job, folder: &Path) -> PathBuf {
+    let title = folder.file_name().unwrap_or_default().to_string_lossy();
+    folder.join(format!("{}.m3u8", with_departures(&title, job)))
+}
+
+/// Brings that playlist up to date.
 pub fn update(
     job: &Job,
-    folder: &Path,
+    folder: &AlbumFolder,
     settings: &Settings,
     inputs: &Inputs,
-) -> Result<Option<PathBuf>, ExportError> {
-    let title = folder.file_name().unwrap_or_default().to_string_lossy();
-    let path = folder.join(format!("{}.m3u8", with_departures(&title, job)));
-    let old = read_own(&path);
-    let mut entries = surviving(old.as_deref().unwrap_or_default(), folder);
-    entries.extend(
-        job.whole_album()
-            .filter_map(|job| entry(&job, folder, settings)),
-    );
-    let lines: String = entries.values().map(String::as_str).collect();
-    let body = format!("#EXTM3U\n#PLAYLIST:{}\n{lines}", Tags::of(job).album);
-    if entries.is_empty() || old.as_ref() == Some(&body) {
-        return Ok(None);
-    }
-    let (target, replace) = (Target::File(path.clone()), settings.force || old.is_some());
-    target.check(inputs, replace)?;
-    let mut sink = target.open()?;
-    sink.write(format!("{body}{}", seal(&body)).as_bytes())?;
-    sink.finish(replace)?;
-    Ok(Some(path))
+) -> Result<Status, ExportError> {
+    let path = path(job, &folder.path);
+    folder.inspect(|manifest| {
+        let old = read_own(&path);
+        let mut entries = recorded(job, manifest, &folder.path, settings);
+        let older = old.as_deref().unwrap_or_default();
+        add_unrecorded(&mut entries, older, manifest, &folder.path);
+        let lines: String = entries.values().map(String::as_str).collect();
+        let body = format!("#EXTM3U\n#PLAYLIST:{}\n{lines}", Tags::of(job).album);
+        if entries.is_empty() || old.as_ref() == Some(&body) {
+            return Ok(Status::Skipped);
+        }
+        let (target, replace) = (Target::File(path.clone()), settings.force || old.is_some());
+        target.check(inputs, replace)?;
+        target.save(format!("{body}{}", seal(&body)).as_bytes(), replace)?;
+        Ok(Status::Written)
+    })
 }
 
 fn seal(body: &str) -> String {
@@ -53,57 +53,58 @@ fn seal(body: &str) -> String {
 
 /// The text before the seal, if the seal is unbroken.
 fn read_own(path: &Path) -> Option<String> {
-    fs::symlink_metadata(path)
-        .ok()
-        .filter(fs::Metadata::is_file)?;
-    let mut text = String::new();
-    let mut file = File::open(path).ok()?.take(MOST_BYTES);
-    file.read_to_string(&mut text).ok()?;
+    let text = read_text(path).ok().filter(|_| !path.is_symlink())?;
     let (body, last_line) = text.split_at(text.rfind(SEAL)?);
     (last_line == seal(body)).then(|| body.to_owned())
 }
 
-/// An earlier export may have had inputs, and so tunes, that this one has not.
-fn surviving(body: &str, folder: &Path) -> Entries {
-    let entry = |(info, name): (&str, &str)| {
-        let (stem, _) = name.rsplit_once('.')?;
-        let number = stem.split(' ').next()?.parse().ok()?;
-        let is_there = folder.join(name).is_file();
-        is_there.then(|| ((number, stem.to_owned()), format!("{info}\n{name}\n")))
-    };
-    (body.lines().zip(body.lines().skip(1)))
-        .filter(|(info, _)| info.starts_with("#EXTINF:"))
-        .filter_map(entry)
-        .collect()
-}
-
-/// A tune is listed once, in a format that was asked for if it can be.
-fn entry(job: &Job, folder: &Path, settings: &Settings) -> Option<((usize, String), String)> {
-    let mut formats = [Format::Flac, Format::Wav];
-    formats.sort_by_key(|format| !settings.formats.contains(format));
-    let stem = file_stem(job);
-    let (name, length) = formats.into_iter().find_map(|format| {
-        let name = format!("{stem}.{}", format.extension());
-        length_of(&folder.join(&name), format).map(|length| (name, length))
-    })?;
-    let Tags { author, title, .. } = Tags::of(job);
-    let dash = if author.is_empty() { "" } else { " - " };
-    let seconds = length.0.round().max(1.0);
-    let lines = format!("#EXTINF:{seconds},{author}{dash}{title}\n{name}\n");
-    Some(((job.tune.number, stem), lines))
-}
-
-/// From the file itself, which an earlier export may have given another length.
-fn length_of(path: &Path, format: Format) -> Option<Seconds> {
-    if !path.is_file() {
-        return None;
+/// Each tune once: under its present name, in a format that was asked for, or as FLAC, if it can be.
+fn recorded(job: &Job, manifest: &Manifest, folder: &Path, settings: &Settings) -> Entries {
+    let tunes: HashMap<_, _> = job.whole_album().map(|job| (&job.tune.id, job)).collect();
+    let mut files = Vec::new();
+    for file in &manifest.files {
+        // An earlier export may have had inputs, and so tunes, that this one has not.
+        let tune = tunes.get(&file.provenance.id);
+        if file.format.is_sound()
+            && file.stem.is_none()
+            && file.variant == departures(tune.unwrap_or(job))
+            && folder.join(&file.path).is_file()
+        {
+            let has_name = tune.is_some_and(|job| Tags::of(job).title == file.name);
+            let is_asked = settings.formats.contains(&file.format);
+            files.push(([has_name, is_asked, file.format == Format::Flac], file));
+        }
     }
-    let (rate, frames) = if format == Format::Flac {
-        let info = flac_codec::metadata::info(path).ok()?;
-        (info.sample_rate, info.total_samples?.get())
-    } else {
-        let reader = hound::WavReader::open(path).ok()?;
-        (reader.spec().sample_rate, reader.duration().into())
-    };
-    (rate > 0).then(|| SampleRate(rate).seconds(Frames(frames)))
+    files.sort_by_key(|&(merits, _)| merits);
+    let by_id = files
+        .into_iter()
+        .map(|(_, file)| (&file.provenance.id, file));
+    let best: HashMap<_, _> = by_id.collect();
+    let entry = |file: &FileRecord| ((file.number, file.path.clone()), lines(file));
+    best.into_values().map(entry).collect()
+}
+
+fn lines(file: &FileRecord) -> String {
+    let dash = if file.author.is_empty() { "" } else { " - " };
+    let label = printable(&format!("{}{dash}{}", file.author, file.name));
+    let seconds = file.extent.seconds.unwrap_or(0.0).round().max(1.0);
+    format!("#EXTINF:{seconds},{label}\n{}\n", file.path)
+}
+
+/// Keeps the old playlist's files that were exported before there were manifests.
+fn add_unrecorded(entries: &mut Entries, old: &str, manifest: &Manifest, folder: &Path) {
+    let numbers: Vec<_> = entries.keys().map(|&(number, _)| number).collect();
+    for (info, name) in old.lines().zip(old.lines().skip(1)) {
+        if info.starts_with("#EXTINF:")
+            && let Some(number) = name
+                .split(' ')
+                .next()
+                .and_then(|digits| digits.parse().ok())
+            && !numbers.contains(&number)
+            && manifest.file(name).is_none()
+            && folder.join(name).is_file()
+        {
+            entries.insert((number, name.into()), format!("{info}\n{name}\n"));
+        }
+    }
 }

@@ -2,9 +2,9 @@
 
 use super::ExportError;
 use super::alternation::Alternating;
-use super::batch::Task;
 use super::headroom::Limiter;
 use super::loudness::Gain;
+use super::task::Task;
 use crate::analysis::{self, Ending};
 use crate::audio::{Fade, Mutes, Output, Stream};
 use crate::machine::Fault;

@@ -4,7 +4,7 @@ use crate::album::{Hardware, Tune};
 use crate::audio::{CHANNELS, Mutes, SAMPLE_CHANNEL};
 use crate::chips::vic20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stem {
     /// `None` where the tune has only one.
     chip: Option<usize>,

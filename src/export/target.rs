@@ -1,33 +1,58 @@
-//! Safe writing: a file appears whole under its name, or not at all.
+//! Where an output goes, and which files it may not replace.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
+use std::sync::Arc;
 
 use super::ExportError;
+use super::draft::Draft;
 
-/// Where one tune goes in one format.
+/// Where one file's bytes go.
+#[derive(Clone)]
 pub enum Target {
     File(PathBuf),
     Stdout,
 }
 
 /// The files that must survive an export, by their real paths.
-pub struct Inputs(HashSet<PathBuf>);
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    /// Named by the user, or known to have been opened.
+    named: HashSet<PathBuf>,
+    /// Found in a folder. Only the games among them are inputs.
+    found: Arc<HashSet<PathBuf>>,
+}
 
 impl Inputs {
     pub fn new<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Self {
-        let distinct: HashSet<_> = paths.collect();
-        let real = distinct.into_iter().flat_map(fs::canonicalize);
-        Self(real.collect())
+        Self::default().with_named(paths)
+    }
+
+    #[must_use]
+    pub fn with_named<'a>(mut self, paths: impl Iterator<Item = &'a PathBuf>) -> Self {
+        self.named.extend(real_paths(paths));
+        self
+    }
+
+    #[must_use]
+    pub fn with_found<'a>(mut self, paths: impl Iterator<Item = &'a PathBuf>) -> Self {
+        Arc::make_mut(&mut self.found).extend(real_paths(paths));
+        self
     }
 
     fn contains(&self, path: &Path) -> bool {
-        fs::canonicalize(path).is_ok_and(|real| self.0.contains(&real))
+        fs::canonicalize(path).is_ok_and(|real| {
+            self.named.contains(&real)
+                || self.found.contains(&real) && crate::discover::is_game(&real)
+        })
     }
+}
+
+fn real_paths<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> impl Iterator<Item = PathBuf> {
+    let distinct: HashSet<_> = paths.collect();
+    distinct.into_iter().flat_map(fs::canonicalize)
 }
 
 impl Target {
@@ -54,119 +79,94 @@ impl Target {
         }
     }
 
-    pub fn open(&self) -> Result<Sink<'_>, ExportError> {
-        Ok(match self {
-            Self::File(path) => Sink::File {
-                draft: draft_beside(path).map_err(|cause| failure(path, cause))?,
-                path,
-            },
-            Self::Stdout => Sink::Stdout,
-        })
+    /// Writes bytes that are all at hand.
+    pub fn save(&self, bytes: &[u8], force: bool) -> Result<(), ExportError> {
+        let mut sink = self.open(false)?;
+        sink.write_all(bytes).map_err(|cause| self.failure(cause))?;
+        self.finish(sink, force)
     }
 
-    /// For a writer that goes back over its bytes. Standard output gets them once they are final.
-    pub fn write_seeking(
-        &self,
-        force: bool,
-        write: impl FnOnce(&mut File) -> Result<(), ExportError>,
-    ) -> Result<(), ExportError> {
-        let mut sink = self.open()?;
-        if let Sink::File { draft, .. } = &mut sink {
-            write(draft.as_file_mut())?;
-        } else {
-            let mut spool = tempfile::tempfile().map_err(|cause| self.failure(cause))?;
-            write(&mut spool)?;
-            spool.rewind().map_err(|cause| self.failure(cause))?;
-            let mut out = io::stdout().lock();
-            let sent = io::copy(&mut spool, &mut out).and_then(|_| out.flush());
-            sent.map_err(ExportError::Stdout)?;
-        }
-        sink.finish(force)
-    }
-
-    /// A failure of the file that [`Self::write_seeking`] lends.
-    pub fn failure(&self, cause: io::Error) -> ExportError {
-        failure(self.path().unwrap_or(&tempfile::env::temp_dir()), cause)
-    }
-}
-
-fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    fs::create_dir_all(folder)?;
-    // Opened here because the crate's own files are private to their owner.
-    tempfile::Builder::new()
-        .prefix(".sidetrack-")
-        .suffix(".part")
-        .make_in(folder, |name| File::create_new(name))
-}
-
-/// An output being written, a block at a time. Dropped unfinished, it leaves no file.
-pub enum Sink<'a> {
-    File {
-        draft: NamedTempFile,
-        path: &'a Path,
-    },
-    Stdout,
-}
-
-impl Sink<'_> {
-    pub fn write(&mut self, bytes: &[u8]) -> Result<(), ExportError> {
+    /// Starts the output. For a writer that `seeks`, standard output waits for the final bytes.
+    pub(super) fn open(&self, seeks: bool) -> Result<Sink, ExportError> {
         match self {
-            Self::File { draft, path } => {
-                let written = draft.as_file_mut().write_all(bytes);
-                written.map_err(|cause| failure(path, cause))
-            }
-            Self::Stdout => {
-                // Bytes left in the buffer could hold up the exit after Ctrl-C.
-                let mut out = io::stdout().lock();
-                let written = out.write_all(bytes).and_then(|()| out.flush());
-                written.map_err(ExportError::Stdout)
-            }
+            Self::File(path) => Draft::new(path).map(Sink::File),
+            Self::Stdout if seeks => tempfile::tempfile().map(Sink::Spool),
+            Self::Stdout => Ok(Sink::Stdout),
         }
+        .map_err(|cause| self.failure(cause))
     }
 
     /// Gives the file its name. Without `force`, one that has taken the name meanwhile stays.
-    pub fn finish(self, force: bool) -> Result<(), ExportError> {
-        let Self::File { draft, path } = self else {
-            return Ok(());
-        };
-        let moved = if force {
-            draft.persist(path)
-        } else {
-            draft.persist_noclobber(path)
-        };
-        match moved {
-            Ok(_) => Ok(()),
-            Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => {
-                Err(ExportError::Exists(path.into()))
+    pub(super) fn finish(&self, sink: Sink, force: bool) -> Result<(), ExportError> {
+        match sink {
+            Sink::File(draft) if force => draft.replace(),
+            Sink::File(draft) => draft.create(),
+            Sink::Spool(mut spool) => spool
+                .rewind()
+                .and_then(|()| io::copy(&mut spool, &mut Sink::Stdout).map(drop)),
+            Sink::Stdout => Ok(()),
+        }
+        .map_err(|cause| match self {
+            Self::File(path) if cause.kind() == ErrorKind::AlreadyExists => {
+                ExportError::Exists(path.clone())
             }
-            Err(refusal) => Err(failure(path, refusal.error)),
+            _ => self.failure(cause),
+        })
+    }
+
+    pub(super) fn failure(&self, cause: io::Error) -> ExportError {
+        self.blame(cause.into())
+    }
+
+    /// Adds this target's name to an error of the writer.
+    pub(super) fn blame(&self, error: ExportError) -> ExportError {
+        match (error, self) {
+            (ExportError::Io(cause), Self::File(path)) => ExportError::Write {
+                path: path.clone(),
+                cause,
+            },
+            (ExportError::Io(cause), Self::Stdout) => ExportError::Stdout(cause),
+            (other, _) => other,
         }
     }
 }
 
-fn failure(path: &Path, cause: io::Error) -> ExportError {
-    ExportError::Write {
-        path: path.into(),
-        cause,
+/// An output being written. Dropped unfinished, it leaves no file.
+pub enum Sink {
+    File(Draft),
+    /// A temporary file that stands in for standard output.
+    Spool(File),
+    Stdout,
+}
+
+impl Sink {
+    pub fn file(&mut self) -> Option<&mut File> {
+        match self {
+            Self::File(draft) => Some(draft.file()),
+            Self::Spool(file) => Some(file),
+            Self::Stdout => None,
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(file) = self.file() {
+            return file.write(bytes);
+        }
+        // Bytes left in the buffer could hold up the exit after Ctrl-C.
+        let mut out = io::stdout().lock();
+        out.write_all(bytes)?;
+        out.flush().map(|()| bytes.len())
+    }
 
-    #[test]
-    fn a_file_that_takes_the_name_during_the_export_is_kept() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("tune.wav");
-        let target = Target::File(path.clone());
-        let mut sink = target.open().unwrap();
-        sink.write(b"ours").unwrap();
-        fs::write(&path, "theirs").unwrap();
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
 
-        assert!(matches!(sink.finish(false), Err(ExportError::Exists(_))));
-        assert_eq!(fs::read_to_string(&path).unwrap(), "theirs");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+impl Seek for Sink {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        self.file().ok_or(ErrorKind::NotSeekable)?.seek(to)
     }
 }

@@ -1,12 +1,12 @@
 //! WAV files, written from first byte to last so that a pipe gets the same bytes as a file.
 
-use std::ops::RangeInclusive;
+use std::io;
 
 use hound::{Sample, SampleFormat, WavSpec};
 
-use super::batch::Task;
+use super::manifest::LoopPoints;
 use super::sound::Sound;
-use super::target::Target;
+use super::task::Task;
 use super::{Bits, ExportError, Tags};
 use crate::time::{Frames, SampleRate, Seconds};
 
@@ -29,7 +29,7 @@ pub fn longest(rate: SampleRate, bits: Bits, channels: u64) -> Seconds {
     Seconds(rate.seconds(frames).0.floor())
 }
 
-pub fn write(task: &mut Task, target: &Target) -> Result<(), ExportError> {
+pub fn write(task: &mut Task, out: &mut impl io::Write) -> Result<(), ExportError> {
     let mut sound = Sound::open(task)?;
     let (rate, bits) = (task.settings.output.rate, task.settings.bits);
     let spec = WavSpec {
@@ -39,17 +39,13 @@ pub fn write(task: &mut Task, target: &Target) -> Result<(), ExportError> {
         sample_format: SampleFormat::Int,
     };
     let mut chunks = info(&task.tags());
-    if let Some(pass) = task.timing.closing_pass {
-        let length = sound.length().0;
-        let start = length.saturating_sub(rate.frames(pass).0);
-        chunks.extend(sampler(
-            rate,
-            start as u32..=length.saturating_sub(1) as u32,
-        ));
-    }
+    chunks.extend(
+        task.loop_points()
+            .iter()
+            .flat_map(|&points| sampler(rate, points)),
+    );
     let size = sound.length().0 * u64::from(spec.channels) * bits.bytes();
-    let mut sink = target.open()?;
-    sink.write(&header(spec, &chunks, size as u32))?;
+    out.write_all(&header(spec, &chunks, size as u32))?;
 
     let mut bytes = Vec::new();
     while let Some(block) = sound.next_block()? {
@@ -58,14 +54,14 @@ pub fn write(task: &mut Task, target: &Target) -> Result<(), ExportError> {
             // A sample that fits its bits cannot fail to go into memory.
             bits.quantise(sample).write(&mut bytes, bits.count()).ok();
         }
-        sink.write(&bytes)?;
+        out.write_all(&bytes)?;
         task.reach(sound.done())?;
     }
     if size % 2 == 1 {
-        sink.write(&[0])?;
+        out.write_all(&[0])?;
     }
     sound.close(task);
-    sink.finish(task.settings.force)
+    Ok(())
 }
 
 /// hound's own writer seeks back to fill in the two sizes. Here they are known from the start.
@@ -108,12 +104,19 @@ fn info(tags: &Tags) -> Vec<u8> {
 }
 
 /// One forward loop that plays for ever.
-fn sampler(rate: SampleRate, frames: RangeInclusive<u32>) -> Vec<u8> {
+fn sampler(rate: SampleRate, LoopPoints { start, length }: LoopPoints) -> Vec<u8> {
     let nanoseconds = 1_000_000_000 / rate.0;
     // Maker, product, a frame's time, key, fine tuning, two of time code, loops, private bytes.
     let head = [0, 0, nanoseconds, MIDDLE_C, 0, 0, 0, 1, 0];
     // Name, direction, first frame, last frame, fraction, passes.
-    let only_loop = [0, 0, *frames.start(), *frames.end(), 0, 0];
+    let only_loop = [
+        0,
+        0,
+        start as u32,
+        (start + length).saturating_sub(1) as u32,
+        0,
+        0,
+    ];
     let words = head.into_iter().chain(only_loop);
     chunk(
         b"smpl",

@@ -156,24 +156,26 @@ fn fulfil(
     let progress = |progress: export::Progress| {
         let _ = events.send(Event::ExportProgress(progress.done));
     };
-    let mut report = ExportReport::default();
-    for (job, outcome) in jobs
-        .iter()
-        .zip(export::run(&jobs, &settings, cancel, &progress))
-    {
-        let name = &job.tune.name;
-        let notes = outcome.notes.iter().map(|note| format!("{name}: {note}"));
-        report.notes.extend(notes);
-        (report.notes).extend(
-            outcome
-                .warning
-                .iter()
-                .map(|fault| format!("{name}: {fault}")),
-        );
-        match outcome.result {
-            Ok(paths) => report.written.extend(paths),
-            Err(error) => report.errors.push(format!("{name}: {error}")),
+    let done = export::run(&jobs, &settings, cancel, &progress);
+    let mut report = ExportReport {
+        written: done.written().cloned().collect(),
+        ..ExportReport::default()
+    };
+    for remark in done.remarks() {
+        let text = format!("{}: {}", jobs[remark.job].tune.name, remark.text);
+        match remark.severity {
+            export::Severity::Error => report.errors.push(text),
+            _ => report.notes.push(text),
         }
     }
+    let skipped = done
+        .files
+        .iter()
+        .filter(|file| file.is(export::Status::Skipped));
+    report.notes.extend(match skipped.count() {
+        0 => None,
+        1 => Some("One file had been exported already".into()),
+        count => Some(format!("{count} files had been exported already")),
+    });
     report
 }

@@ -125,11 +125,15 @@ impl Scratch {
         fs::read(self.path(name)).unwrap()
     }
 
-    /// Every file but the tunes and playlists, hidden ones included, in order.
+    /// Every file but the tunes, playlists and manifests, hidden ones included, in order.
     pub fn outputs(&self) -> Vec<String> {
         let mut files = Vec::new();
         collect_files(self.0.path(), "", &mut files);
-        files.retain(|file| !file.ends_with(".sid") && !file.ends_with(".m3u8"));
+        files.retain(|file| {
+            ![".sid", ".m3u8", "/album.json"]
+                .iter()
+                .any(|end| file.ends_with(end))
+        });
         files.sort();
         files
     }

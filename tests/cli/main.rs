@@ -20,6 +20,7 @@ mod pinned;
 mod played;
 mod playlists;
 mod reading;
+mod reruns;
 mod rips;
 mod running;
 mod scanning;

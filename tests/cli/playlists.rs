@@ -78,6 +78,38 @@ fn an_edited_playlist_is_replaced_only_with_force_and_an_input_never() {
 }
 
 #[test]
+fn no_entry_has_a_number_sign_for_a_player_to_stop_at() {
+    let scratch = Scratch::with(&album(2).titled(b"Hit #9"));
+    scratch.run("export tune.sid", 0);
+    let lines = lines(&scratch, "exports/Hit 9/Hit 9.m3u8");
+    assert_eq!(
+        lines[2..4],
+        ["#EXTINF:1,Sidetrack - Hit #9 #1", "01 Hit 9 1.wav"]
+    );
+}
+
+#[test]
+fn a_renamed_tune_is_listed_once_under_its_new_name() {
+    let scratch = Scratch::with(&album(2));
+    scratch.run("export tune.sid", 0);
+    let text = String::from_utf8(scratch.read(PLAYLIST)).unwrap();
+    fs::create_dir(scratch.path("DOCUMENTS")).unwrap();
+    let stil = "/tune.sid\r\n(#1)\r\n   NAME: Opening\r\n";
+    fs::write(scratch.path("DOCUMENTS/STIL.txt"), stil).unwrap();
+    scratch.run("export tune.sid", 0);
+    let names = |text: &str| {
+        Vec::from_iter(
+            text.lines()
+                .filter(|line| line.ends_with(".wav"))
+                .map(String::from),
+        )
+    };
+    assert_eq!(names(&text), ["01 Test 1.wav", "02 Test 2.wav"]);
+    let text = String::from_utf8(scratch.read(PLAYLIST)).unwrap();
+    assert_eq!(names(&text), ["01 Opening.wav", "02 Test 2.wav"]);
+}
+
+#[test]
 fn a_title_cannot_add_a_line() {
     let scratch = Scratch::with(&beep().titled(b"#\xC4\nx.wav\r\x1b[2J"));
     let listed = scratch.run("export tune.sid", 0).text();

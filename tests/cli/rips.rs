@@ -37,3 +37,13 @@ fn what_one_file_cannot_hold_is_refused() {
         .says(&["--pitch"]);
     assert!(!scratch.path("rip.sid").exists());
 }
+
+#[test]
+fn a_rip_credits_the_author_of_every_subtune() {
+    let scratch = Scratch::with(&album(2));
+    std::fs::create_dir(scratch.path("DOCUMENTS")).unwrap();
+    let stil = "/tune.sid\r\n(#1)\r\n AUTHOR: Ann\r\n(#2)\r\n AUTHOR: Bob\r\n";
+    std::fs::write(scratch.path("DOCUMENTS/STIL.txt"), stil).unwrap();
+    scratch.run("export tune.sid -o rip.sid", 0);
+    assert!(scratch.read("rip.sid")[0x36..].starts_with(b"Ann & Bob\0"));
+}

@@ -94,7 +94,7 @@ fn a_silent_tune_gets_ten_seconds_of_log() {
     assert!(scratch.log("tune.sid").last().unwrap()[0] >= 500);
     scratch
         .run("export tune.sid --format wav,log", 1)
-        .says(&["silent", "01 Test.tsv"]);
+        .says(&["silent", "1 of 2 files"]);
     assert_eq!(scratch.outputs(), ["exports/Test/01 Test.tsv"]);
 }
 

@@ -244,3 +244,54 @@ fn a_link_to_an_input_is_an_input() {
         .says(&["is an input"]);
     assert_eq!(scratch.read("link.wav"), beep().bytes());
 }
+
+#[test]
+fn a_replaced_file_keeps_its_permissions() {
+    let scratch = Scratch::with(&beep());
+    let path = scratch.path("tune.wav");
+    fs::write(&path, "mine").unwrap();
+    fs::set_permissions(&path, Permissions::from_mode(0o600)).unwrap();
+    scratch.run("export tune.sid -o tune.wav --force", 0);
+    assert_eq!(path.metadata().unwrap().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn a_draft_is_removed_by_the_next_export_only_once_its_writer_is_dead() {
+    let scratch = Scratch::with(&Psid::tone(A4));
+    let mut child = long_export(&scratch, "flac");
+    let drafts = || scratch.outputs().concat().matches(".part").count();
+    scratch.run("export tune.sid --length 0.1 -o a.wav", 0);
+    let while_alive = drafts();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(while_alive, 1);
+    scratch.run("export tune.sid --length 0.1 -o b.wav", 0);
+    assert_eq!(drafts(), 0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_path_that_is_not_utf_8_is_printed_as_it_is() {
+    use std::os::unix::ffi::OsStrExt;
+    let scratch = Scratch::with(&beep());
+    let mut command = scratch.command("export tune.sid -o");
+    command.arg(std::ffi::OsStr::from_bytes(b"caf\xE9.wav"));
+    assert_eq!(
+        Run::of(command.output().unwrap(), 0).stdout,
+        b"caf\xE9.wav\n"
+    );
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_file_system_needs_neither_an_exclusive_rename_nor_hard_links() {
+    for faults in [
+        "-e inject=renameat2:error=EOPNOTSUPP",
+        "-e inject=renameat2:error=EINVAL -e inject=linkat,link:error=EPERM",
+    ] {
+        let scratch = Scratch::with(&beep());
+        let script = format!("exec strace -f -o /dev/null {faults} \"$0\" export tune.sid");
+        run_under(&script, &scratch, "", 0);
+        assert_eq!(scratch.outputs(), ["exports/Test/01 Test.wav"]);
+    }
+}

@@ -36,8 +36,8 @@ fn a_batch_run_again_writes_what_is_missing() {
     let scratch = Scratch::with(&album(3));
     scratch.run("export tune.sid --tune 2", 0);
     scratch
-        .run("export tune.sid", 1)
-        .says(&["exists", "2 of 3"]);
+        .run("export tune.sid", 0)
+        .says(&["2 of 3", "1 already there"]);
     assert_eq!(scratch.outputs().len(), 3);
 }
 
@@ -56,6 +56,46 @@ fn an_input_is_never_overwritten() {
     assert_eq!(scratch.read("tune.wav"), beep().bytes());
     assert_eq!(scratch.read("tune.sid"), beep().bytes());
     assert_eq!(scratch.read("unread.wav"), b"mine");
+}
+
+#[test]
+fn an_input_below_the_output_folder_is_never_overwritten() {
+    let scratch = Scratch::new();
+    fs::create_dir_all(scratch.path("k/Test")).unwrap();
+    let other = beep().titled(b"Other");
+    scratch.add("k/Test.sid", &beep());
+    scratch.add("k/Test/01 Test.sid", &other);
+    for command in [
+        "export k -f sid -o k --force",
+        "export k -t test -o k/Test/other.sid --force",
+    ] {
+        scratch.add("k/Test/other.sid", &other);
+        scratch.run(command, 1).says(&["is an input"]);
+        assert_eq!(scratch.read("k/Test/01 Test.sid"), other.bytes());
+        assert_eq!(scratch.read("k/Test/other.sid"), other.bytes());
+    }
+}
+
+#[test]
+fn a_type_of_file_that_is_not_written_makes_no_folder() {
+    let scratch = Scratch::with(&beep());
+    for name in ["x.mp4", "x.opus", "x.M4A", "x.3gp"] {
+        let run = scratch.run(&format!("export tune.sid -o {name}"), 2);
+        run.says(&[name, ".wav"]);
+        assert!(!scratch.path(name).exists());
+    }
+    for folder in ["take.2", "my.music/", "my.music"] {
+        scratch.run(&format!("export tune.sid -o {folder}"), 0);
+        assert!(scratch.path(folder).is_dir());
+    }
+}
+
+#[test]
+fn the_files_of_a_format_that_works_are_listed_and_counted() {
+    let scratch = Scratch::with(&album(2));
+    let run = scratch.run("export tune.sid -f wav,sid --pitch ntsc", 1);
+    run.says(&["Exported 2 of 4 files for 2 tunes; 2 failed"]);
+    assert_eq!(run.text().matches(".wav\n").count(), 2);
 }
 
 #[test]

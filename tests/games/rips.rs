@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use sidetrack::album::{Album, Hardware, Source, Tune};
 use sidetrack::computer::Expansion;
 use sidetrack::discover::{self, Options};
-use sidetrack::export::{self, Destination, Format, Job, Outcome, Settings};
+use sidetrack::export::{self, Destination, FileReport, Format, Job, Settings};
 use sidetrack::log::Log;
 use sidetrack::machine::Performance;
 use sidetrack::recipe::{Drive, Rate, Recipe, Registers, Step};
@@ -16,7 +16,7 @@ use sidetrack::time::{Cycle, Seconds};
 use crate::common::{shared_tune, sid_writes};
 use crate::{album_of, stream, tune};
 
-fn export(album: &Album, tunes: &[&Tune], destination: Destination) -> Vec<Outcome> {
+fn export(album: &Album, tunes: &[&Tune], destination: Destination) -> Vec<FileReport> {
     let jobs: Vec<_> = (tunes.iter())
         .map(|&tune| Job {
             album,
@@ -29,7 +29,7 @@ fn export(album: &Album, tunes: &[&Tune], destination: Destination) -> Vec<Outco
         destination,
         ..Settings::default()
     };
-    export::run(&jobs, &settings, &AtomicBool::new(false), &|_| {})
+    export::run(&jobs, &settings, &AtomicBool::new(false), &|_| {}).files
 }
 
 /// The rules of HVSC's `SID_file_format.txt`.
@@ -108,7 +108,7 @@ fn assert_parts_survive(album: &Album, frames: u32) -> Vec<String> {
     let outcomes = export(album, &tunes, Destination::Folder(folder.path().into()));
     let files: Vec<PathBuf> = outcomes
         .into_iter()
-        .flat_map(|it| it.result.unwrap())
+        .map(|file| file.result.map(|_| file.path.unwrap()).unwrap())
         .collect();
     let copies: Vec<_> = files.iter().flat_map(|file| reopen(file)).collect();
     assert_eq!(copies.len(), tunes.len());
@@ -332,7 +332,7 @@ fn a_tune_that_fails_does_not_cost_its_part_the_others() {
     let folder = tempfile::tempdir().unwrap();
     let tunes: Vec<_> = album.tunes.iter().collect();
     let outcomes = export(&album, &tunes, Destination::Folder(folder.path().into()));
-    assert_eq!(reopen(&outcomes[0].result.as_ref().unwrap()[0]).len(), 1);
+    assert_eq!(reopen(outcomes[0].path.as_ref().unwrap()).len(), 1);
     assert!(
         outcomes[1]
             .result

@@ -50,6 +50,7 @@ pub fn game() -> Album {
     Album {
         title: "Test Games".into(),
         files: Vec::new(),
+        inputs: Vec::new(),
         tunes,
         first: 0,
         profile: None,

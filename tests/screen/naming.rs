@@ -79,6 +79,15 @@ fn a_name_is_shown_at_once_and_changes_nothing_else_next_time() {
 }
 
 #[test]
+fn a_saved_profile_gets_the_permissions_of_any_new_file() {
+    let home = Home::of_two_subtunes(b"Test");
+    home.press(&mut home.player(), "nOther\n");
+    let plain = fs::File::create(home.root.path().join("plain")).unwrap();
+    let saved = home.only_profile().metadata().unwrap();
+    assert_eq!(saved.permissions(), plain.metadata().unwrap().permissions());
+}
+
+#[test]
 fn the_editor_edits_and_esc_or_an_empty_name_saves_nothing() {
     let home = Home::of_two_subtunes(b"Test");
     let mut ui = home.player();

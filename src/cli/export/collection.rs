@@ -1,9 +1,10 @@
 //! Exports folders album by album, into the same layout, and leaves finished work alone.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, SyncSender};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use indicatif::ProgressBar;
@@ -13,6 +14,7 @@ use super::{Arguments, Summary};
 use crate::album::Album;
 use crate::cli::report::{self, Failure};
 use crate::cli::{interrupt, select};
+use crate::export::rerun::{self, Request};
 use crate::export::{self, Destination, Folders, Job, Settings};
 
 /// With more albums under way than threads, no thread waits for another to finish an album.
@@ -22,39 +24,58 @@ struct Collection<'a> {
     arguments: &'a Arguments,
     settings: &'a Settings,
     root: &'a Path,
+    request: Request,
+    summary: Mutex<Summary>,
     /// Counts files, most of which are an album each.
     bar: ProgressBar,
 }
 
 /// An album, and the folder that it goes into.
-type Order = (Album, PathBuf);
+struct Order {
+    album: Album,
+    folder: PathBuf,
+    /// For the album's receipt.
+    searched: Arc<HashMap<PathBuf, usize>>,
+}
 
 pub fn export(arguments: &Arguments, settings: &Settings, root: &Path) -> Result<(), Failure> {
     let mut problems = Problems::default();
     let shelves = tree::shelves(&arguments.tunes.inputs, root, &mut problems);
     let files: usize = shelves.iter().map(|shelf| shelf.files.len()).sum();
+    let found = shelves.iter().flat_map(|shelf| &shelf.files);
+    let settings = &Settings {
+        inputs: settings.inputs.clone().with_found(found),
+        ..settings.clone()
+    };
     let collection = Collection {
+        request: arguments.request(settings),
+        summary: Mutex::default(),
         arguments,
         settings,
         root,
         bar: report::progress_bar("Exporting", files as u64),
     };
     let pool = arguments.workers.pool(usize::MAX)?;
-    let summary = Mutex::new(Summary::default());
     let work = |cancel: &AtomicBool| {
         let (sender, receiver) = mpsc::sync_channel(pool.current_num_threads());
         let receiver = Mutex::new(receiver);
         let next = || -> Option<Order> { receiver.lock().ok()?.recv().ok() };
         let write_albums = || {
-            while let Some((album, folder)) = next() {
+            while let Some(Order {
+                album,
+                folder,
+                searched,
+            }) = next()
+            {
                 let settings = Settings {
                     destination: Destination::Album(folder),
                     ..settings.clone()
                 };
                 let jobs = collection.jobs(&album);
-                let outcomes = pool.install(|| export::run(&jobs, &settings, cancel, &|_| {}));
-                let mut summary = summary.lock().unwrap_or_else(PoisonError::into_inner);
-                collection.bar.suspend(|| summary.add(&jobs, &outcomes));
+                let report = pool.install(|| export::run(&jobs, &settings, cancel, &|_| {}));
+                collection.request.record(&jobs, &report, &searched);
+                let mut summary = collection.summary();
+                collection.bar.suspend(|| summary.add(&jobs, &report));
                 collection.bar.inc(1);
             }
         };
@@ -63,7 +84,7 @@ pub fn export(arguments: &Arguments, settings: &Settings, root: &Path) -> Result
                 (thread::Builder::new().spawn_scoped(scope, write_albums))
                     .map_err(|cause| anyhow::anyhow!("cannot start the worker threads: {cause}"))?;
             }
-            collection.order(&shelves, &mut problems, sender, cancel)
+            collection.order(shelves, &mut problems, sender, cancel)
         })
     };
     let bar = collection.bar.clone();
@@ -71,8 +92,8 @@ pub fn export(arguments: &Arguments, settings: &Settings, root: &Path) -> Result
     collection.bar.finish_and_clear();
     let albums = albums??;
 
-    let mut summary = summary.into_inner().unwrap_or_else(PoisonError::into_inner);
-    if albums == 0 && problems.errors.is_empty() {
+    let mut summary = std::mem::take(&mut *collection.summary());
+    if albums == 0 && summary.tunes == 0 && problems.errors.is_empty() {
         let folders = arguments.tunes.inputs.iter().filter(|path| path.is_dir());
         problems.errors.extend(folders.map(|path| tree::bare(path)));
     }
@@ -93,6 +114,10 @@ pub fn export(arguments: &Arguments, settings: &Settings, root: &Path) -> Result
 }
 
 impl Collection<'_> {
+    fn summary(&self) -> MutexGuard<'_, Summary> {
+        self.summary.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn jobs<'a>(&self, album: &'a Album) -> Vec<Job<'a>> {
         let selected = select::in_one_of_many(album, &self.arguments.tunes.tune);
         (selected.map(|tune| self.arguments.job(album, tune))).collect()
@@ -101,7 +126,7 @@ impl Collection<'_> {
     /// Opens the files no faster than their albums are taken, and counts the albums.
     fn order(
         &self,
-        shelves: &[Shelf],
+        shelves: Vec<Shelf>,
         problems: &mut Problems,
         sender: SyncSender<Order>,
         cancel: &AtomicBool,
@@ -109,11 +134,17 @@ impl Collection<'_> {
         let options = self.arguments.tunes.discovery();
         let mut folders = Folders::default();
         let mut count = 0;
-        for shelf in shelves {
+        for mut shelf in shelves {
             let parent = self.root.join(&shelf.place);
-            shelf.open(&options, problems, |albums, files| {
+            let all = shelf.files.len();
+            let finished = self.request.drop_finished(&parent, &mut shelf.files);
+            self.summary().add_finished(finished);
+            self.bar.inc((all - shelf.files.len()) as u64);
+            shelf.open(&options, problems, |mut albums, errors, files| {
                 self.bar.inc(files.saturating_sub(albums.len()) as u64);
                 count += albums.len();
+                albums.retain(|album| !self.jobs(album).is_empty());
+                let searched = Arc::new(rerun::searched_inputs(albums.iter(), errors));
                 for album in albums {
                     export::check(&self.jobs(&album), self.settings).map_err(Failure::usage)?;
                     let folder = if tree::is_known_game(&album) {
@@ -121,7 +152,13 @@ impl Collection<'_> {
                     } else {
                         folders.by_title_and_file(&parent, &album)
                     };
-                    if cancel.load(Relaxed) || sender.send((album, folder)).is_err() {
+                    let searched = Arc::clone(&searched);
+                    let order = Order {
+                        album,
+                        folder,
+                        searched,
+                    };
+                    if cancel.load(Relaxed) || sender.send(order).is_err() {
                         return Err(Failure::Reported);
                     }
                 }

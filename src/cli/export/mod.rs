@@ -10,14 +10,15 @@ use std::path::{self, Path, PathBuf};
 use clap::Args;
 
 use super::interrupt;
-use super::options::{Hardware, Midi, Mix, Tunes, Workers, Writing};
+use super::options::{self, Hardware, Midi, Mix, Tunes, Workers, Writing};
 use super::report::{self, Failure};
 use crate::album::{Album, Tune};
-use crate::export::{self, Destination, Format, Job, Outcome, Progress, Settings};
+use crate::export::rerun::{self, Request};
+use crate::export::{self, Destination, Format, Job, Progress, Report, Settings};
 use summary::Summary;
 
-/// Someone who ends `-o` in one of these wants such a file, not a folder of WAVs by that name.
-const UNSUPPORTED_EXTENSIONS: [&str; 3] = ["midi", "mp3", "ogg"];
+/// An ending of up to so many letters and digits asks for a type of file, and not for a folder.
+const LONGEST_EXTENSION: usize = 8;
 
 const BAR_STEPS: u64 = 1000;
 
@@ -47,21 +48,41 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let settings = arguments.settings()?;
+    let mut settings = arguments.settings()?;
     if let Destination::Folder(root) = &settings.destination
         && arguments.tunes.inputs.iter().any(|path| path.is_dir())
     {
         return collection::export(arguments, &settings, root);
     }
-    arguments.tunes.with_selected(|tunes| {
+    let (mut remaining, mut summary) = (arguments.tunes.clone(), Summary::default());
+    let request = arguments.request(&settings);
+    // A selection is judged against all the inputs together.
+    if let Destination::Folder(root) = &settings.destination
+        && (remaining.tune.is_empty() || remaining.inputs.len() == 1)
+    {
+        summary.add_finished(request.drop_finished(root, &mut remaining.inputs));
+        if remaining.inputs.is_empty() && summary.tunes > 0 {
+            return summary.conclude();
+        }
+    }
+    let found = remaining.open_quietly()?;
+    options::report_problems(&found);
+    let sources = found.albums.iter().flat_map(|album| &album.files);
+    settings.inputs = settings.inputs.with_named(sources);
+    remaining.with_selected_of(&found, |tunes| {
         arguments.hardware.note_unused(tunes);
         let jobs: Vec<_> = (tunes.iter())
             .map(|&(album, tune)| arguments.job(album, tune))
             .collect();
         export::check(&jobs, &settings).map_err(Failure::usage)?;
-        let outcomes = write(&jobs, &settings, &arguments.workers)?;
-        let mut summary = Summary::default();
-        summary.add(&jobs, &outcomes);
+        let report = write(&jobs, &settings, &arguments.workers)?;
+        let albums = report.albums.iter().map(|album| jobs[album.jobs[0]].album);
+        request.record(
+            &jobs,
+            &report,
+            &rerun::searched_inputs(albums, &found.errors),
+        );
+        summary.add(&jobs, &report);
         summary.conclude()
     })
 }
@@ -73,6 +94,11 @@ impl Arguments {
             tune,
             rendition: self.hardware.rendition(tune),
         }
+    }
+
+    fn request(&self, settings: &Settings) -> Request {
+        let choices = (&self.tunes.tune, self.hardware.preferences());
+        Request::new(&self.tunes.discovery(), settings, choices)
     }
 
     fn settings(&self) -> Result<Settings, Failure> {
@@ -111,22 +137,25 @@ fn format_of(path: &Path) -> Result<Option<Format>, Failure> {
     if path.to_string_lossy().ends_with(path::is_separator) {
         return Ok(None);
     }
-    let extension = path.extension().unwrap_or_default();
-    let is = |known: &str| extension.eq_ignore_ascii_case(known);
-    if UNSUPPORTED_EXTENSIONS.into_iter().any(is) {
+    let extension = path.extension().unwrap_or_default().as_encoded_bytes();
+    let is_its = |format: &Format| extension.eq_ignore_ascii_case(format.extension().as_bytes());
+    let format = Format::ALL.into_iter().find(is_its);
+    let names_a_type = extension.len() <= LONGEST_EXTENSION
+        && extension.iter().all(u8::is_ascii_alphanumeric)
+        && extension.iter().any(u8::is_ascii_alphabetic);
+    if format.is_none() && names_a_type && !path.is_dir() {
         let [known @ .., last] = Format::ALL.map(|format| format!(".{}", format.extension()));
         return Err(Failure::Usage(format!(
-            "cannot write {}: a file's name must end in {} or {last}",
+            "cannot write {}: a file's name must end in {} or {last}, and a folder's may end in {}",
             path.display(),
-            known.join(", ")
+            known.join(", "),
+            path::MAIN_SEPARATOR
         )));
     }
-    Ok(Format::ALL
-        .into_iter()
-        .find(|format| is(format.extension())))
+    Ok(format)
 }
 
-pub fn write(jobs: &[Job], settings: &Settings, workers: &Workers) -> anyhow::Result<Vec<Outcome>> {
+pub fn write(jobs: &[Job], settings: &Settings, workers: &Workers) -> anyhow::Result<Report> {
     let pool = workers.pool(jobs.len())?;
     let bar = report::progress_bar("Exporting", BAR_STEPS);
     // Whatever reads the pipe may be drawing on the same terminal.
@@ -141,10 +170,10 @@ pub fn write(jobs: &[Job], settings: &Settings, workers: &Workers) -> anyhow::Re
         let bar = bar.clone();
         move || bar.finish_and_clear()
     };
-    let outcomes = interrupt::guard(
+    let report = interrupt::guard(
         |cancel| pool.install(|| export::run(jobs, settings, cancel, &show)),
         clear,
     );
     bar.finish_and_clear();
-    outcomes
+    report
 }

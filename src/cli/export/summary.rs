@@ -1,67 +1,100 @@
 //! Tells how an export went: files and notes as they come, and the failures last.
 
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
 use crate::cli::report::{self, Failure, counted, subject};
-use crate::export::{Job, Outcome};
+use crate::export::rerun::Finished;
+use crate::export::{Job, Report, Severity, Status};
 use crate::text::printable;
 
 #[derive(Default)]
 pub struct Summary {
     pub tunes: usize,
     pub failures: Vec<String>,
-    /// The tunes that an earlier run had finished.
-    kept: usize,
+    /// These three count files.
+    written: usize,
+    skipped: usize,
+    failed: usize,
     /// Why the files could not be listed.
     unlisted: Option<Failure>,
 }
 
 impl Summary {
     /// Lists the files on standard output, and the notes on standard error.
-    pub fn add(&mut self, jobs: &[Job], outcomes: &[Outcome]) {
+    pub fn add(&mut self, jobs: &[Job], done: &Report) {
         let listed = report::print(|out| {
-            let tunes = outcomes.iter().flat_map(|outcome| &outcome.result);
-            let playlists = outcomes.iter().flat_map(|outcome| &outcome.playlist);
-            let mut files = tunes.flatten().chain(playlists);
-            files.try_for_each(|file| writeln!(out, "{}", printable(&file.to_string_lossy())))
+            let mut files = done.written().chain(done.written_playlists());
+            files.try_for_each(|path| write_path(out, path))
         });
         self.unlisted = self.unlisted.take().or(listed.err());
         self.tunes += jobs.len();
-        for (job, outcome) in jobs.iter().zip(outcomes) {
-            let subject = subject(job.album, job.tune);
-            for note in &outcome.notes {
-                report::say(format_args!("note: {subject}: {note}"));
+        for file in &done.files {
+            match file.error() {
+                Some(_) => self.failed += 1,
+                None if file.is(Status::Skipped) => self.skipped += 1,
+                None => self.written += 1,
             }
-            if let Some(fault) = &outcome.warning {
-                report::warning(format_args!("{subject}: {fault}"));
-            }
-            match &outcome.result {
-                Err(error) if !error.is_closed_pipe() => {
-                    self.failures.push(format!("{subject}: {error}"));
-                }
-                _ => self.kept += usize::from(outcome.was_finished),
+        }
+        for remark in done.remarks() {
+            let job = &jobs[remark.job];
+            let text = format!("{}: {}", subject(job.album, job.tune), remark.text);
+            match remark.severity {
+                Severity::Note => report::say(format_args!("note: {text}")),
+                Severity::Warning => report::warning(text),
+                Severity::Error => self.failures.push(text),
             }
         }
     }
 
+    /// Counts inputs that were not opened, because all their files are there.
+    pub fn add_finished(&mut self, finished: Finished) {
+        self.tunes += finished.tunes;
+        self.skipped += finished.files;
+    }
+
     pub fn conclude(self) -> Result<(), Failure> {
         self.failures.iter().for_each(report::error);
-        let (kept, failed) = (self.kept, self.failures.len());
-        let all = counted(self.tunes, "tune");
-        let mut line = match self.tunes - kept - failed {
-            written if written == self.tunes => format!("Exported {all}"),
-            written => format!("Exported {written} of {all}"),
-        };
-        if kept > 0 {
-            line += &format!("; {kept} already there (--force writes them again)");
+        if self.tunes > 1 || self.skipped > 0 || self.written > 0 && self.failed > 0 {
+            report::say(self.line());
         }
-        if failed > 0 {
-            line += &format!("; {failed} failed");
-        }
-        if self.tunes > 1 || kept > 0 {
-            report::say(format_args!("{line}."));
-        }
-        if failed > 0 {
+        if !self.failures.is_empty() {
             return Err(Failure::Reported);
         }
         self.unlisted.map_or(Ok(()), Err)
     }
+
+    /// Counts in tunes where each has one file, and otherwise in files.
+    fn line(&self) -> String {
+        let files = self.written + self.skipped + self.failed;
+        let tunes = counted(self.tunes, "tune");
+        let mut line = match (self.written == files, files == self.tunes) {
+            (true, true) => format!("Exported {tunes}"),
+            (true, false) => format!("Exported {tunes} as {}", counted(files, "file")),
+            (false, true) => format!("Exported {} of {tunes}", self.written),
+            (false, false) => {
+                let files = counted(files, "file");
+                format!("Exported {} of {files} for {tunes}", self.written)
+            }
+        };
+        if self.skipped > 0 {
+            line += &format!("; {} already there", self.skipped);
+        }
+        if self.failed > 0 {
+            line += &format!("; {} failed", self.failed);
+        }
+        line + "."
+    }
+}
+
+/// Writes a path on a line. A script gets bytes that are not UTF-8 as they are, and can open it.
+fn write_path(out: &mut dyn Write, path: &Path) -> io::Result<()> {
+    if io::stdout().is_terminal() {
+        return writeln!(out, "{}", printable(&path.to_string_lossy()));
+    }
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
+        out.write_all(printable(chunk.valid()).as_bytes())?;
+        out.write_all(chunk.invalid())?;
+    }
+    writeln!(out)
 }

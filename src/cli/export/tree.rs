@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::album::{Album, Source};
 use crate::discover::{self, Cause, Found, OpenError, Options};
+use crate::export;
 use crate::formats::FormatError;
 
 /// Each opening reads HVSC's documents through, and holds all its files in memory.
@@ -38,6 +39,10 @@ pub fn shelves(inputs: &[PathBuf], output: &Path, problems: &mut Problems) -> Ve
     let output = output.canonicalize().ok();
     let is_output =
         |path: &Path| output.is_some() && path.is_dir() && path.canonicalize().ok() == output;
+    let is_in_output = |folder: &Path| match (&output, folder.canonicalize()) {
+        (Some(output), Ok(real)) => real.starts_with(output),
+        _ => false,
+    };
     let mut seen = BTreeSet::new();
     for root in &folders {
         let mut by_folder: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
@@ -53,6 +58,20 @@ pub fn shelves(inputs: &[PathBuf], output: &Path, problems: &mut Problems) -> Ve
         }
         if by_folder.is_empty() {
             problems.errors.insert(bare(root));
+        }
+        // Where an export's own files are all that there is, they are what the user means.
+        let mut originals = by_folder.clone();
+        for (folder, files) in &mut originals {
+            if is_in_output(folder) {
+                export::drop_exported(folder, files);
+            }
+        }
+        if originals
+            .values()
+            .flatten()
+            .any(|file| discover::is_game(file))
+        {
+            by_folder = originals;
         }
         by_folder.retain(|folder, _| seen.insert(folder.canonicalize().unwrap_or(folder.clone())));
         shelves.extend(by_folder.into_iter().map(|(folder, files)| Shelf {
@@ -75,12 +94,12 @@ pub fn is_known_game(album: &Album) -> bool {
 }
 
 impl Shelf {
-    /// Gives each lot of albums, and the number of files behind it, to `take` until that fails.
+    /// Gives each lot of albums, with its errors and its number of files, to `take` until that fails.
     pub fn open<E>(
         &self,
         options: &Options,
         problems: &mut Problems,
-        mut take: impl FnMut(Vec<Album>, usize) -> Result<(), E>,
+        mut take: impl FnMut(Vec<Album>, &[OpenError], usize) -> Result<(), E>,
     ) -> Result<(), E> {
         // No path at all would open the built-in game.
         let open = |files: &[PathBuf]| match files {
@@ -97,16 +116,19 @@ impl Shelf {
                 files.retain(|file| !waiting.contains(file));
                 found = open(&files);
             }
-            take(problems.sift(found, self.is_named), files.len())?;
+            problems.sift(&found, self.is_named);
+            take(found.albums, &found.errors, files.len())?;
         }
         let files = Vec::from_iter(waiting);
-        take(problems.sift(open(&files), self.is_named), files.len())
+        let found = open(&files);
+        problems.sift(&found, self.is_named);
+        take(found.albums, &found.errors, files.len())
     }
 }
 
 impl Problems {
-    fn sift(&mut self, found: Found, is_named: bool) -> Vec<Album> {
-        for error in found.errors {
+    fn sift(&mut self, found: &Found, is_named: bool) {
+        for error in &found.errors {
             match error.cause {
                 ref cause if !is_named && cause.is_other_type() => false,
                 Cause::Format(FormatError::Unsupported(_)) if !is_named => {
@@ -119,10 +141,9 @@ impl Problems {
         let unused = Cause::ProfileUnused(None).to_string();
         let says_unused = |warning: &String| warning.contains(&unused);
         self.is_profile_used |= !found.albums.is_empty() && !found.warnings.iter().any(says_unused);
-        self.warnings.extend(found.warnings);
+        self.warnings.extend(found.warnings.clone());
         if self.is_profile_used {
             self.warnings.retain(|warning| !says_unused(warning));
         }
-        found.albums
     }
 }

@@ -99,6 +99,11 @@ impl<'a> Game<'a> {
             Album {
                 title,
                 files,
+                inputs: self
+                    .inputs
+                    .iter()
+                    .map(|(input, _)| input.id.clone())
+                    .collect(),
                 tunes,
                 first: first.unwrap_or(0),
                 profile: Some(self.profile.text.clone()),

@@ -63,6 +63,7 @@ pub fn remainder(input: &Input, parts: &[Match]) -> Option<Input> {
     Some(Input {
         path: input.path.clone(),
         file: input.file.clone(),
+        id: input.id.clone(),
         content: Content::Volume(volume),
         record: Record::default(),
         key: input.key.clone(),

@@ -10,15 +10,16 @@ mod score;
 
 pub use options::{Meter, Options, Style};
 
+use std::io;
+
 use super::ExportError;
-use super::batch::Task;
 use super::sound::Blocks;
 use super::tags::Tags;
-use super::target::Target;
+use super::task::Task;
 use crate::analysis::{Ending, notes};
 use arrangement::Marker;
 
-pub fn write(task: &mut Task, target: &Target) -> Result<(), ExportError> {
+pub fn write(task: &mut Task, out: &mut impl io::Write) -> Result<(), ExportError> {
     if let Some(Ending::Silent(cause)) = task.timing.ending {
         return Err(ExportError::Silent(cause.to_string()));
     }
@@ -48,13 +49,7 @@ pub fn write(task: &mut Task, target: &Target) -> Result<(), ExportError> {
     let mutes = task.settings.output.mutes;
     (arrangement.parts).retain(|part| !mutes.is_muted(part.track.channel));
 
-    let bytes = file::encode(&arrangement, &Tags::of(job)).map_err(|cause| ExportError::Write {
-        path: target.path().unwrap_or("-".as_ref()).into(),
-        cause,
-    })?;
-    let mut sink = target.open()?;
-    sink.write(&bytes)?;
-    sink.finish(task.settings.force)
+    Ok(out.write_all(&file::encode(&arrangement, &Tags::of(job))?)?)
 }
 
 /// The names are those that game engines and looping players look for.

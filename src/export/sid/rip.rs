@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::Unfit;
 use super::code::{Code, JMP, LDA_Y, LDY_IMMEDIATE, TAY};
 use super::driver::{Driver, Style, Subtune};
 use super::layout::{Span, is_always_ram};
 use super::proof::{Likeness, Trial};
 use super::survey::{Memory, Survey};
+use super::{Unfit, credits};
 use crate::album::{Kind, SidChip, Tune};
 use crate::analysis::Ending;
 use crate::discover::subtune_recipe;
@@ -253,7 +253,7 @@ impl<'a> Rip<'a> {
         .or_else(|| place(&|tune| tune.kind != Kind::Effect));
         Draft {
             title: &known(&title(&album.title, name)),
-            author: &known(&tune.author),
+            author: &known(&credits::authors(self.jobs)),
             released: &known(&tune.released),
             flavour: program.flavour,
             load: program.span.start as u16,
