@@ -45,9 +45,14 @@ impl InputId {
     }
 }
 
-/// Ends the file name of a game's saved profile.
+/// What a game's saved profile is found by. Either text can end its file's name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct GameKey(pub String);
+pub struct GameKey {
+    /// Stays the same when a listing is laid out anew, or a disk gets a high score.
+    pub game: String,
+    /// Changes with any byte of the file.
+    pub file: String,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tune {

@@ -3,8 +3,8 @@
 use super::ending::{Ending, FINAL_SILENCE};
 use crate::album::Tune;
 use crate::log::Log;
-use crate::machine::{BasicError, Performance};
-use crate::recipe::Drive;
+use crate::machine::{BasicError, Message, Performance};
+use crate::recipe::{Drive, Step};
 use crate::time::{Cycle, Seconds, Standard};
 
 /// For the last notes to ring out, and for music in an interrupt to show that it goes on.
@@ -42,7 +42,8 @@ pub fn error_behind(tune: &Tune, standard: Standard, ending: Ending) -> Option<B
 
 /// The error that ends a tune within a length.
 pub fn error_within(tune: &Tune, standard: Standard, length: Seconds) -> Option<BasicError> {
-    if tune.recipe.drive != Drive::Free {
+    let is_entered = matches!(tune.recipe.start.first(), Some(Step::Lines(_)));
+    if tune.recipe.drive != Drive::Free && !is_entered {
         return None;
     }
     let mut log = Log::default();
@@ -53,7 +54,12 @@ pub fn error_within(tune: &Tune, standard: Standard, length: Seconds) -> Option<
         log.clear();
         (performance.run_until(performance.now() + clock.frame(), &mut log)).ok()?;
         if let Some(error) = stoppage.follow(&performance, &log) {
-            return Some(error);
+            // Lines that are entered by themselves have no caller, and no loop around them.
+            let lacks_caller = matches!(
+                error.message,
+                Message::ReturnWithoutGosub | Message::NextWithoutFor
+            );
+            return Some(error).filter(|_| !(is_entered && lacks_caller));
         }
     }
     None

@@ -39,7 +39,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         ));
     }
     let options = Options {
-        search: Search::Deep,
+        search: Search::Afresh,
         as_one_game: arguments.output.is_some(),
         ..options
     };

@@ -75,7 +75,7 @@ pub fn default_subtune(path: &Path) -> Result<(Flavour, Tune), Cause> {
         id: crate::album::InputId::of(path, &bytes),
         content: Content::Sid(file.clone()),
         record: Default::default(),
-        key: super::saved::key_of_bytes(&bytes),
+        key: super::saved::key_of(&Content::Sid(file.clone()), &bytes),
     };
     let mut album = album(&input, &file);
     Ok((file.flavour, album.tunes.swap_remove(album.first)))

@@ -43,15 +43,26 @@ impl Record {
         if let Some(author) = blocks().find_map(|block| block.author.as_ref()) {
             tune.author.clone_from(author);
         }
-        let comments = blocks().flat_map(|block| &block.comments);
         tune.documented = Documented {
             top_c: None,
             length: self.lengths.get(tune.number - 1).copied().flatten(),
-            covers: blocks().flat_map(|block| block.covers.clone()).collect(),
+            ..self.notes(Some(tune.number))
+        };
+    }
+
+    /// The covers and comments of a subtune, or with none the comments on the whole file.
+    pub fn notes(&self, subtune: Option<usize>) -> Documented {
+        let own = subtune.and_then(|number| self.description.subtunes.get(&number));
+        let blocks = || own.into_iter().chain([&self.description.whole]);
+        let covers = blocks().flat_map(|block| block.covers.clone());
+        let comments = blocks().flat_map(|block| &block.comments);
+        Documented {
+            covers: covers.filter(|_| subtune.is_some()).collect(),
             comments: (comments.map(|comment| Arc::from(comment.as_str())))
                 .chain(self.folder_comment.clone())
                 .collect(),
-        };
+            ..Documented::default()
+        }
     }
 }
 

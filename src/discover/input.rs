@@ -68,6 +68,17 @@ pub enum Cause {
     NoDriver(super::finder::Nothing),
     #[error("nothing was found that its header leaves out")]
     NothingHidden,
+    #[error(
+        "only the first {most} programs are searched as they run; the other {0} are searched only as they are stored",
+        most = super::ripping::MOST_WATCHED
+    )]
+    TooManyPrograms(usize),
+    #[error("the part \"{part}\" is in {file}: put that file beside this one, or name both")]
+    PartElsewhere { part: String, file: String },
+    #[error("names were saved for another file of this title; to use them, give --profile {}", .0.display())]
+    SavedForAnother(PathBuf),
+    #[error("it was searched afresh; other commands list it as {} has it", .0.display())]
+    SavedSetAside(PathBuf),
     #[error(transparent)]
     Profile(#[from] ProfileError),
     #[error("the profile matches none of the inputs{}", .0.as_ref().map(|why| format!(": {why}")).unwrap_or_default())]
@@ -165,12 +176,12 @@ impl Haul {
         let content = formats::parse(bytes, path)?.ok_or(Cause::UnknownType)?;
         allowance.spend(weight(&content).saturating_sub(bytes.len()) as u64)?;
         let input = Input {
+            key: super::saved::key_of(&content, bytes),
             path: path.to_owned(),
             file: file.to_owned(),
             id: InputId::of(path, bytes),
             content,
             record: Record::default(),
-            key: super::saved::key_of_bytes(bytes),
         };
         Ok(Self {
             inputs: vec![input],
@@ -241,11 +252,15 @@ impl Haul {
         }
     }
 
-    /// A release often has a TAP beside its disk, which is no reason to fail.
+    /// A release often has a TAP beside its disk, or a readme that cannot be unzipped.
     fn excuse_unsupported(&mut self) {
         let is_excused = |error: &mut OpenError| {
             !self.inputs.is_empty()
-                && matches!(error.cause, Cause::Format(FormatError::Unsupported(_)))
+                && match error.cause {
+                    Cause::Format(FormatError::Unsupported(_)) => true,
+                    Cause::Archive(ArchiveError::Member(_)) => !formats::is_game_name(&error.path),
+                    _ => false,
+                }
         };
         let excused = self.errors.extract_if(.., is_excused);
         self.warnings
@@ -287,6 +302,15 @@ fn read_folder(folder: &Path) -> Haul {
         haul.add(folder, Err(Cause::BareFolder));
     }
     haul
+}
+
+/// The file of this name, in any letter case, in the folder of another.
+pub fn read_beside(other: &Path, name: &str) -> Option<Input> {
+    let folder = other.parent()?;
+    let entries = folder.join(".").read_dir().ok()?.flatten();
+    let mut names = entries.map(|entry| entry.file_name());
+    let path = folder.join(names.find(|entry| entry.eq_ignore_ascii_case(name))?);
+    path.is_file().then(|| read(&path).ok()?.inputs.pop())?
 }
 
 fn read(path: &Path) -> Result<Haul, Cause> {

@@ -149,7 +149,8 @@ fn programs(volume: &Volume) -> Vec<Result<Launch, Unreadable>> {
     launches
 }
 
-fn is_runnable(program: &Program) -> bool {
+/// Whether it can start without help.
+pub fn is_runnable(program: &Program) -> bool {
     let start = usize::from(program.address);
     let covers = |address: &usize| (start..start + program.bytes.len()).contains(address);
     program.computer() != Computer::C64 || covers(&BASIC_START) || TAKEN_OVER.iter().any(covers)

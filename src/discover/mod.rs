@@ -28,7 +28,7 @@ pub use header::{default_subtune, subtune_recipe};
 pub use input::{Cause, DEMO, LARGEST_FILE, is_game, read_limited, walk};
 use input::{Content, Input};
 use profile::Profile;
-use recognise::Game;
+use recognise::{Game, Match};
 use ripping::Own;
 use saved::Saved;
 pub use survey::files_with_programs;
@@ -68,6 +68,8 @@ pub enum Search {
     Usual,
     /// `.sid` files too, for what their headers leave out.
     Deep,
+    /// As `Deep`, and also where a saved profile has the finds of an earlier search.
+    Afresh,
 }
 
 /// How far a search has come. The total may grow.
@@ -132,10 +134,11 @@ pub fn open_watched(
     let mut inputs = input::read_all(paths, options.machine, &mut found);
     let saved = Saved::join(&mut profiles, &inputs, options);
     hvsc::consult(&mut inputs, options, &mut found);
-    let matches: Vec<_> = inputs
+    let mut matches: Vec<_> = inputs
         .par_iter()
         .map(|input| recognise::first_match(&profiles, input))
         .collect();
+    take_along(&profiles, &mut inputs, &mut matches, options, &mut found);
 
     let mut games: Vec<Game> = profiles.iter().map(Game::new).collect();
     let (mut unknown, mut beside_games) = (Vec::new(), Vec::new());
@@ -175,7 +178,7 @@ pub fn open_watched(
     albums.append(&mut beside_games);
     albums.sort_by_key(|(place, _)| *place);
     found.albums = albums.into_iter().map(|(_, album)| album).collect();
-    saved.apply(&profiles, &mut found);
+    saved.apply(&profiles, options, &mut found);
     for tune in found.albums.iter_mut().flat_map(|album| &mut album.tunes) {
         // Only our own BASIC can be sent to a line.
         if !(tune.recipe.start.iter()).any(|step| matches!(step, Step::Lines(_))) {
@@ -183,6 +186,45 @@ pub fn open_watched(
         }
     }
     found
+}
+
+/// Adds the files that hold a game's other parts, from beside its rip, or says where they are.
+fn take_along<'a>(
+    profiles: &'a [Profile],
+    inputs: &mut Vec<Input>,
+    matches: &mut Vec<Option<(usize, Vec<Match<'a>>)>>,
+    options: &Options,
+    found: &mut Found,
+) {
+    for (index, profile) in profiles.iter().enumerate() {
+        let of_game = |matched: &&(usize, Vec<Match>)| matched.0 == index;
+        let is_its = |matched: &Option<_>| matched.as_ref().filter(of_game).is_some();
+        let Some(rip) = matches.iter().position(is_its) else {
+            continue;
+        };
+        let parts = matches.iter().flatten().filter(of_game);
+        let parts: Vec<_> = parts.flat_map(|(_, parts)| parts).collect();
+        for (part, file) in recognise::parts_beside(profile, &parts) {
+            let rip = inputs[rip].path.clone();
+            let taken = input::read_beside(&rip, file).and_then(|mut input| {
+                hvsc::consult(
+                    std::slice::from_mut(&mut input),
+                    options,
+                    &mut Found::default(),
+                );
+                let matched = recognise::first_match(profiles, &input);
+                is_its(&matched).then_some((input, matched))
+            });
+            if let Some((input, matched)) = taken {
+                inputs.push(input);
+                matches.push(matched);
+            } else {
+                let (part, file) = (part.into(), file.into());
+                let elsewhere = OpenError::new(&rip, Cause::PartElsewhere { part, file });
+                found.warnings.push(elsewhere.to_string());
+            }
+        }
+    }
 }
 
 fn is_named_by(profile: &Profile, album: &Album) -> bool {
@@ -195,9 +237,8 @@ fn profiles(options: &Options) -> Result<Vec<Profile>, OpenError> {
         return Ok(Vec::new());
     }
     let users = options.profile.iter().map(|path| {
-        let bytes = input::read_limited(path).map_err(|cause| OpenError::new(path, cause))?;
-        Profile::parse(&encoding_rs::UTF_8.decode(&bytes).0)
-            .map_err(|error| OpenError::new(path, error))
+        let parse = || Ok::<_, Cause>(Profile::parse(&saved::text_of(path)?)?);
+        parse().map_err(|cause| OpenError::new(path, cause))
     });
     let built_in = profile::BUILT_IN.iter().map(|(name, text)| {
         let key = Some(saved::key_of_built_in(name));

@@ -11,7 +11,7 @@ use crate::album::{Album, Documented, Kind, Part, Source, Tune};
 use crate::analysis::{NoOnset, Opening, find_onset};
 use crate::keys::Script;
 use crate::log::Log;
-use crate::machine::Performance;
+use crate::machine::{BasicError, Fault, Performance};
 use crate::media::Name;
 use crate::recipe::{Delay, Drive, Recipe, Step};
 use crate::time::Seconds;
@@ -25,6 +25,8 @@ const NUDGES: usize = 3 * NUDGE_KEYS.len();
 const NUDGE_HOLD: Seconds = Seconds(0.25);
 /// From one nudge to the next.
 const NUDGE_PERIOD: Seconds = Seconds(3.0);
+/// A program for an extension of BASIC has one on most lines.
+const MISTAKES_NAMED: usize = 20;
 
 /// Why a program gives no tune, or none as it stands.
 #[derive(Debug, thiserror::Error)]
@@ -45,6 +47,42 @@ pub enum Unplayed {
     Silent { after: Seconds, cause: NoOnset },
     #[error("the program is silent for {after} with these keys: {cause}")]
     SilentWithKeys { after: Seconds, cause: NoOnset },
+    #[error("the program has {}", mistakes(.0))]
+    Mistakes(Vec<BasicError>),
+    #[error(
+        "only the first {most} sound routines are tried, so {0} more are left out",
+        most = sounds::MOST_ROUTINES
+    )]
+    TooManySounds(usize),
+}
+
+impl Unplayed {
+    /// The error that stopped a BASIC program before its first sound.
+    fn basic_error(&self) -> Option<BasicError> {
+        match self {
+            Self::Stopped(NoOnset::Fault(Fault::Basic(error))) => Some(*error),
+            Self::Named(_, trouble) => trouble.basic_error(),
+            _ => None,
+        }
+    }
+
+    /// Says which program of a disk or tape it is about.
+    fn of(self, launch: &Launch) -> Self {
+        match &launch.name {
+            Some(name) => Self::Named(name.clone(), self.into()),
+            None => self,
+        }
+    }
+}
+
+fn mistakes(errors: &[BasicError]) -> String {
+    let named = errors.iter().take(MISTAKES_NAMED).map(ToString::to_string);
+    let named = named.collect::<Vec<_>>().join(", ");
+    match errors.len() {
+        1 => format!("a mistake: {named}"),
+        count @ ..=MISTAKES_NAMED => format!("{count} mistakes: {named}"),
+        count => format!("{count} mistakes, which begin with {named}"),
+    }
 }
 
 /// The album, and what is wrong with the programs that it lacks.
@@ -55,7 +93,7 @@ pub fn album(
 ) -> Result<(Album, Vec<Unplayed>), Unplayed> {
     let mut launches = launches(&input.content);
     let (mut tunes, mut troubles) = (Vec::new(), Vec::new());
-    let (mut found, mut title) = (Vec::new(), None);
+    let (mut found, mut title, mut remarks) = (Vec::new(), None, Vec::new());
     if options.raw {
         launches.truncate(1);
         for launch in launches {
@@ -65,13 +103,21 @@ pub fn album(
         let outcomes: Vec<_> = (launches.into_par_iter())
             .map(|launch| match launch {
                 Ok(launch) => explore(&launch, profiles, options),
-                Err(unreadable) => (Some(Err(unreadable.into())), Sounds::default()),
+                Err(unreadable) => Explored {
+                    recording: Some(Err(unreadable.into())),
+                    sounds: Sounds::default(),
+                    remarks: Vec::new(),
+                },
             })
             .collect();
         let mut openings: Vec<Opening> = Vec::new();
         let is_alone = outcomes.len() == 1;
-        for (place, (outcome, sounds)) in outcomes.into_iter().enumerate() {
+        for (place, explored) in outcomes.into_iter().enumerate() {
+            let (outcome, sounds) = (explored.recording, explored.sounds);
             let has_sounds = !sounds.tunes.is_empty();
+            if place == 0 || has_sounds {
+                remarks.extend(explored.remarks);
+            }
             title = sounds
                 .profile
                 .filter(|_| is_alone)
@@ -105,6 +151,7 @@ pub fn album(
     if tunes.is_empty() && found.is_empty() {
         return Err(troubles.into_iter().next().unwrap_or(Unplayed::NoProgram));
     }
+    troubles.append(&mut remarks);
     let mut album = bind(input, tunes);
     album.title = title.unwrap_or(album.title);
     album.tunes.append(&mut found);
@@ -135,12 +182,16 @@ pub fn perform(launch: &Launch, keys: Option<&Script>) -> Option<(Performance, L
 
 type Recording = Result<(Tune, Opening), Unplayed>;
 
+/// What one program gives.
+struct Explored<'a> {
+    recording: Option<Recording>,
+    sounds: Sounds<'a>,
+    /// What is wrong with its lines.
+    remarks: Vec<Unplayed>,
+}
+
 /// A program that a profile knows is recorded only if the user has keys for it.
-fn explore<'a>(
-    launch: &Launch,
-    profiles: &'a [Profile],
-    options: &Options,
-) -> (Option<Recording>, Sounds<'a>) {
+fn explore<'a>(launch: &Launch, profiles: &'a [Profile], options: &Options) -> Explored<'a> {
     let mut sounds = sounds::find(&unplayed(launch, options), profiles, options.keys.as_ref());
     let heading =
         (sounds.profile.map(|it| it.title.clone())).or(launch.name.as_ref().map(Name::to_string));
@@ -148,7 +199,20 @@ fn explore<'a>(
         tune.part.name = heading.clone().unwrap_or_else(|| "Sounds".into());
     }
     let is_wanted = sounds.profile.is_none() || options.keys.is_some();
-    (is_wanted.then(|| hear_named(launch, options)), sounds)
+    let recording = is_wanted.then(|| hear(launch, options).map_err(|trouble| trouble.of(launch)));
+    let told = (recording.as_ref()).and_then(|recording| recording.as_ref().err()?.basic_error());
+    let mut mistakes = std::mem::take(&mut sounds.mistakes);
+    mistakes.retain(|&mistake| Some(mistake) != told);
+    let remarks = [
+        (!mistakes.is_empty()).then_some(Unplayed::Mistakes(mistakes)),
+        (sounds.untried > 0).then_some(Unplayed::TooManySounds(sounds.untried)),
+    ];
+    let remarks = remarks.into_iter().flatten();
+    Explored {
+        recording,
+        sounds,
+        remarks: remarks.map(|remark| remark.of(launch)).collect(),
+    }
 }
 
 /// The program from its start, under our own BASIC and with no key pressed.
@@ -189,13 +253,6 @@ fn bind(input: &Input, mut tunes: Vec<Tune>) -> Album {
         profile: None,
         key: Some(input.key.clone()),
     }
-}
-
-fn hear_named(launch: &Launch, options: &Options) -> Recording {
-    hear(launch, options).map_err(|trouble| match &launch.name {
-        Some(name) => Unplayed::Named(name.clone(), trouble.into()),
-        None => trouble,
-    })
 }
 
 /// The program from its first sound on, with only the keys that it took to get there.

@@ -87,6 +87,18 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<Option<Content>, FormatError> 
     }))
 }
 
+/// Whether a file that cannot be read is a game, to go by its extension.
+pub fn is_game_name(path: &Path) -> bool {
+    const EXTENSIONS: [&str; 14] = [
+        "bas", "bin", "crt", "d64", "d71", "d81", "g64", "p00", "prg", "sid", "t64", "tap", "vsf",
+        "zip",
+    ];
+    let extension = path.extension().unwrap_or_default();
+    EXTENSIONS
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
+}
+
 fn unsupported(bytes: &[u8]) -> Option<&'static str> {
     const SIGNATURES: [(&[u8], &str); 6] = [
         (b"C64-TAPE-RAW", "a TAP recording of a tape"),

@@ -13,6 +13,8 @@ mod hvsc;
 mod levels;
 mod listing;
 mod manual;
+mod mismatches;
+mod mistakes;
 mod models;
 mod options;
 mod performing;

@@ -39,7 +39,7 @@ fn driver(lowest: u8) -> Vec<u8> {
 }
 
 /// Starts the second tune, and calls play at these raster lines.
-fn game(lines: &[u8]) -> Vec<u8> {
+pub fn game(lines: &[u8]) -> Vec<u8> {
     let mut main = vec![0x78, 0xA9, 1, 0x20, 0x00, 0x10];
     for &line in lines {
         main.extend([0xA9, line, 0xCD, 0x12, 0xD0, 0xD0, 0xFB, 0x20, 0x03, 0x10]);

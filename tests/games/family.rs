@@ -33,6 +33,7 @@ fn shared_each_part_of_world_games_gives_its_audible_tunes() {
     let known: Vec<_> = album
         .tunes
         .into_iter()
+        .filter(|tune| tune.kind != Kind::Anthem)
         .map(|tune| (tune.id, tune.kind))
         .collect();
     // From the disk's analysis: each part's start and play routines.

@@ -99,7 +99,7 @@ fn shared_the_rips_make_one_album_and_each_alone_gives_what_it_holds() {
     );
     assert_eq!(
         open(&[&world]),
-        ("World Games".into(), 77, "title/1".into(), Source::Profile)
+        ("World Games".into(), 97, "title/1".into(), Source::Profile)
     );
     assert_eq!(
         open(&[&summer]),
@@ -122,7 +122,10 @@ fn shared_a_revised_rip_is_recognised_and_a_damaged_part_is_reported() {
         (found.albums[0].title.as_str(), found.albums[0].tunes.len()),
         ("World Games", 77 - 13)
     );
-    assert!(matches!(&found.warnings[..], [warning] if warning.contains("Weightlifting")));
+    let [anthems, damage] = &found.warnings[..] else {
+        panic!("{:?}", found.warnings);
+    };
+    assert!(anthems.contains("Summer_Games.sid") && damage.contains("Weightlifting"));
 }
 
 /// Endless entries: the frame by which the loop has begun, and its period in frames.

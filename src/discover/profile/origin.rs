@@ -14,6 +14,8 @@ pub struct Origin {
     pub way: Way,
     /// The writer's name for the disk side or rip. Parts that share one are expected together.
     pub on: Option<String>,
+    /// The name of the rip, which is taken along if it lies beside another rip of the game.
+    pub beside: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -87,14 +89,15 @@ struct Keys {
     program: Option<u32>,
     keys: Option<String>,
     on: Option<String>,
+    beside: Option<String>,
 }
 
 impl TryFrom<Keys> for Origin {
     type Error = &'static str;
 
     fn try_from(keys: Keys) -> Result<Self, Self::Error> {
-        if keys.own_subtunes.is_some() && keys.sid.is_none() {
-            return Err("`own_subtunes` goes with `sid`");
+        if (keys.own_subtunes.is_some() || keys.beside.is_some()) && keys.sid.is_none() {
+            return Err("`own_subtunes` and `beside` go with `sid`");
         }
         if keys.unpack && keys.load.is_none() {
             return Err("`unpack` goes with `load`");
@@ -123,7 +126,11 @@ impl TryFrom<Keys> for Origin {
             },
             _ => return Err("a way to load needs just one of `sid`, `load`, `memory` and `run`"),
         };
-        Ok(Self { way, on: keys.on })
+        Ok(Self {
+            way,
+            on: keys.on,
+            beside: keys.beside,
+        })
     }
 }
 

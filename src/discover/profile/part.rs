@@ -94,6 +94,8 @@ pub struct TuneProfile {
     pub kind: Kind,
     /// What the steps get as `"tune"`, where that is not the number.
     argument: Option<u8>,
+    /// The rip's subtune that plays the same, and lends it STIL's covers and comments.
+    pub subtune: Option<usize>,
     #[serde(default)]
     pub silent: bool,
     /// The game never starts it.

@@ -17,8 +17,6 @@ use crate::time::Cycle;
 
 /// Enough for an init that copies all of memory.
 const INIT_BUDGET: Cycle = Cycle(1_500_000);
-/// Of one disk or tape, so many programs are left to unpack themselves.
-const MOST_UNPACKED: usize = 48;
 
 /// All of RAM, and the steps that make it so.
 #[derive(Clone)]
@@ -123,7 +121,6 @@ pub fn unpacked(content: &Content) -> Vec<Image> {
         .into_iter()
         .flatten()
         .filter(|launch| launch.hardware.computer() == Computer::C64)
-        .take(MOST_UNPACKED)
         .collect();
     (launches.into_par_iter())
         .flat_map_iter(|launch| {

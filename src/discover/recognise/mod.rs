@@ -49,6 +49,22 @@ pub fn first_match<'a>(profiles: &'a [Profile], input: &Input) -> Option<(usize,
         .find(|(_, parts)| parts.iter().any(|part| !part.is_loose))
 }
 
+/// The parts that the game's own rip lacks, each with the name of the file that has it.
+pub fn parts_beside<'a>(profile: &'a Profile, found: &[&Match]) -> Vec<(&'a str, &'a str)> {
+    let is_own_rip =
+        |part: &&Match| matches!(part.origin.way, Way::Sid { .. }) && part.origin.beside.is_none();
+    let parts = profile.parts.iter().enumerate();
+    parts
+        .filter(|(index, _)| found.iter().all(|part| part.index != *index))
+        .filter(|_| found.iter().any(is_own_rip))
+        .filter_map(|(_, part)| {
+            let mut origins = part.builds().flat_map(|build| &build.from);
+            let file = origins.find_map(|origin| origin.beside.as_deref())?;
+            Some((part.name.as_str(), file))
+        })
+        .collect()
+}
+
 /// What else a disk or tape holds, where the game's parts were only files among others.
 pub fn remainder(input: &Input, parts: &[Match]) -> Option<Input> {
     let Content::Volume(volume) = &input.content else {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::images::Image;
-use crate::album::{Documented, Hardware, Part, SidChip, Source, Tune};
+use crate::album::{Hardware, Part, SidChip, Source, Tune};
 use crate::discover::header;
 use crate::discover::input::{Content, Input};
 use crate::discover::profile::{Motor, PartProfile, Profile, TuneProfile, are_loose, steps_for};
@@ -54,7 +54,7 @@ fn tune(
                 drive,
                 roms: Default::default(),
             },
-            Documented::default(),
+            input.record.notes(entry.subtune),
         )
     };
     let (recipe, mut documented) = match part.motor(entry)? {

@@ -59,6 +59,10 @@ pub fn albums(
 
     for (own, haul) in owns.into_iter().zip(&hauls) {
         let path = &own.input.path;
+        if let Some(haul) = haul.as_ref().filter(|haul| haul.unwatched > 0) {
+            let limit = OpenError::new(path, Cause::TooManyPrograms(haul.unwatched));
+            found.warnings.push(limit.to_string());
+        }
         let nothing = haul.as_ref().and_then(|haul| haul.nothing);
         if let (Some(nothing), Ok(_)) = (nothing, &own.album) {
             let cause = match own.input.content {

@@ -21,7 +21,8 @@ use crate::album::{Album, Hardware, Source, Tune};
 use crate::computer::Computer;
 pub use albums::{Own, albums};
 use rip::Rip;
-use sites::Site;
+pub use sites::MOST_WATCHED;
+use sites::{Run, Site};
 
 const POLL: Duration = Duration::from_millis(25);
 /// A routine so near to the play routine of a family's driver belongs to that driver.
@@ -39,6 +40,8 @@ struct Haul {
     identity: Option<Site>,
     /// Why it has none.
     nothing: Option<Nothing>,
+    /// How many programs lie past [`MOST_WATCHED`].
+    unwatched: usize,
 }
 
 impl Haul {
@@ -116,7 +119,10 @@ impl<'a> Ripper<'a> {
             Content::Sid(file) => sites::ripped(file, first.unwrap_or(&model)),
             content => sites::bare(content, model.standard),
         };
-        let outcomes = self.search_everywhere(input, own, stored());
+        let mut runs = sites::runs(&input.content, own);
+        let unwatched = runs.len().saturating_sub(MOST_WATCHED);
+        runs.truncate(MOST_WATCHED);
+        let outcomes = self.search_everywhere(input, &runs, stored());
         let (mut rips, mut poised, mut causes) = (Vec::new(), Vec::new(), Vec::new());
         for (site, outcome) in outcomes {
             poised.extend(Rip::poised(&site));
@@ -147,17 +153,12 @@ impl<'a> Ripper<'a> {
             model,
             rips,
             kept,
+            unwatched,
         })
     }
 
     /// The running programs first, and then the files in which they showed no driver.
-    fn search_everywhere(
-        &self,
-        input: &Input,
-        own: Option<&Album>,
-        stored: Vec<Site>,
-    ) -> Vec<Outcome> {
-        let runs = sites::runs(&input.content, own);
+    fn search_everywhere(&self, input: &Input, runs: &[Run], stored: Vec<Site>) -> Vec<Outcome> {
         self.advance(|progress| progress.total += runs.len() + stored.len());
         let mut outcomes: Vec<Outcome> = (runs.par_iter())
             .flat_map_iter(|run| {

@@ -19,7 +19,7 @@ use crate::recipe::{Registers, Step};
 use crate::time::{Cycle, Seconds, Standard};
 
 /// Of one disk or tape, so many programs are watched.
-const MOST_WATCHED: usize = 24;
+pub const MOST_WATCHED: usize = 24;
 /// How long a program is given to unpack, where no sound says that it has.
 const UNPACKING: Seconds = Seconds(20.0);
 /// From the first sound to the space bar, which ends most crackers' intros.
@@ -110,7 +110,6 @@ pub fn runs<'a>(content: &Content, own: Option<&'a Album>) -> Vec<Run<'a>> {
     };
     (launches.into_iter())
         .filter(|launch| launch.hardware.computer() == Computer::C64)
-        .take(MOST_WATCHED)
         .map(|launch| Run {
             recording: recording_of(&launch),
             launch,

@@ -1,5 +1,6 @@
 //! Finds a BASIC program's sounds one by one. `docs/sounds.md` is the manual.
 
+mod mistakes;
 mod named;
 mod outline;
 mod pokes;
@@ -15,11 +16,13 @@ use super::profile::Profile;
 use crate::album::{Documented, Hardware, Part, Source, Tune};
 use crate::basic::token;
 use crate::keys::Script;
+use crate::machine::BasicError;
 use crate::recipe::{Drive, Recipe, Step};
 use outline::Outline;
 use pokes::Pokes;
 use rehearsal::Scene;
 use routines::Span;
+pub use stage::MOST_ROUTINES;
 use stage::Stage;
 use take::{HOLD, Take};
 
@@ -32,6 +35,10 @@ pub struct Sounds<'a> {
     pub profile: Option<&'a Profile>,
     /// With no part yet, and an id that is only a line number.
     pub tunes: Vec<Tune>,
+    /// How many routines lie past [`MOST_ROUTINES`].
+    pub untried: usize,
+    /// The errors that its lines give, in order of line.
+    pub mistakes: Vec<BasicError>,
 }
 
 /// A program in a machine, about to be run.
@@ -76,10 +83,11 @@ pub fn find<'a>(program: &Tune, profiles: &'a [Profile], keys: Option<&Script>) 
         model.hardware = Hardware::stock(program.hardware.computer(), profile.chip);
     }
     let keys = keys.cloned().unwrap_or_else(rehearsal::answers);
-    let tunes = tunes(&loaded, &model, profile, keys).unwrap_or_default();
+    let sounds = search(&loaded, &model, profile, keys).unwrap_or_default();
+    let is_named = (sounds.tunes.iter()).any(|tune| tune.source == Source::Profile);
     Sounds {
-        profile: profile.filter(|_| tunes.iter().any(|it| it.source == Source::Profile)),
-        tunes,
+        profile: profile.filter(|_| is_named),
+        ..sounds
     }
 }
 
@@ -99,12 +107,12 @@ pub fn mismatch(program: &Tune, profile: &Profile) -> Option<String> {
     })
 }
 
-fn tunes(
+fn search(
     loaded: &Loaded,
     model: &Tune,
     profile: Option<&Profile>,
     keys: Script,
-) -> Option<Vec<Tune>> {
+) -> Option<Sounds<'static>> {
     let outline = &loaded.outline;
     let scene = match profile {
         Some(_) => Scene::of(model)?,
@@ -151,7 +159,12 @@ fn tunes(
             tune.id += &format!(".{count}");
         }
     }
-    Some(tunes)
+    Some(Sounds {
+        profile: None,
+        tunes,
+        untried: stage.untried,
+        mistakes: stage.mistakes,
+    })
 }
 
 fn name(outline: &Outline, span: &Span) -> String {

@@ -1,5 +1,6 @@
 //! What can be told of a BASIC program without running it: its statements, jumps and loops.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::routines::Span;
@@ -73,6 +74,13 @@ impl Statement {
     }
 }
 
+/// Whether the text of a REM is a magazine's checksum of its line, as in `:rem 252` or `:REM*7`.
+fn is_checksum(remark: &[u8]) -> bool {
+    let remark = remark.trim_ascii();
+    let digits = remark.strip_prefix(b"*").unwrap_or(remark);
+    (1..=3).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit)
+}
+
 fn words(code: &[u8]) -> impl Iterator<Item = &[u8]> {
     (code.split(|byte| !byte.is_ascii_alphanumeric())).filter(|word| !word.is_empty())
 }
@@ -89,13 +97,16 @@ pub fn numbers(code: &[u8]) -> impl Iterator<Item = u32> {
 
 pub struct Outline {
     pub statements: Vec<Statement>,
+    /// Those of lines with no statement too.
+    line_numbers: BTreeSet<u32>,
 }
 
 impl Outline {
     /// Of lines, each with its number, the address of its text, and that text.
     pub fn new<'a>(lines: impl Iterator<Item = (u16, u16, &'a [u8])>) -> Self {
-        let mut statements = Vec::new();
+        let (mut statements, mut line_numbers) = (Vec::new(), BTreeSet::new());
         for (row, (line, start, text)) in lines.enumerate() {
+            line_numbers.insert(line.into());
             let (mut open, mut is_quoted) = (None::<Statement>, false);
             for (at, (address, &byte)) in (start..=u16::MAX).zip(text).enumerate() {
                 is_quoted ^= byte == b'"';
@@ -104,6 +115,9 @@ impl Outline {
                 } else if byte == b':' {
                     statements.extend(open.take());
                     continue;
+                }
+                if byte == token::REM && at > 0 && is_checksum(&text[at + 1..]) {
+                    break;
                 }
                 let follows_then = |it: &mut Statement| it.code.last() == Some(&token::THEN);
                 statements.extend(open.take_if(|it| follows_then(it) && !byte.is_ascii_digit()));
@@ -120,7 +134,15 @@ impl Outline {
             }
             statements.extend(open);
         }
-        Self { statements }
+        Self {
+            statements,
+            line_numbers,
+        }
+    }
+
+    /// Whether a statement jumps to a line that the program does not have.
+    pub fn jumps_nowhere(&self, statement: &Statement) -> bool {
+        (statement.targets()).any(|line| !self.line_numbers.contains(&line))
     }
 
     /// The statements that share a line with this one.
@@ -203,10 +225,15 @@ impl Outline {
         let within = start..=*self.line_of(*span.end()).end();
         ([*line.end()].into_iter().chain(above).chain(within)).find_map(|at| {
             let text = from_petscii(self.statements[at].code.strip_prefix(&[token::REM])?);
+            let text = text.to_lowercase();
+            let text = match text.rsplit_once(":rem") {
+                Some((words, rest)) if is_checksum(rest.as_bytes()) => words,
+                _ => &text,
+            };
             let text =
                 text.trim_matches(|it: char| !it.is_ascii_alphanumeric() && !"()".contains(it));
             let short: String = text.chars().take(LONGEST_REMARK).collect();
-            (!short.is_empty()).then(|| short.trim_end().to_lowercase())
+            (!short.is_empty()).then(|| short.trim_end().to_owned())
         })
     }
 }

@@ -8,7 +8,7 @@ use crate::album::Tune;
 use crate::basic::token;
 use crate::keys::Script;
 use crate::log::{Log, Write};
-use crate::machine::{Machine, Performance};
+use crate::machine::{BasicError, Machine, Performance};
 use crate::recipe::{Passage, PassageEnd, Place, Step};
 use crate::time::{Cycle, Seconds};
 
@@ -108,6 +108,8 @@ pub struct Rehearsal {
     pub reached: Vec<usize>,
     /// The POKEs that wrote to the sound chip.
     pub pokes: BTreeSet<usize>,
+    /// The error that stopped the program.
+    pub error: Option<BasicError>,
 }
 
 impl Rehearsal {
@@ -143,6 +145,7 @@ impl Rehearsal {
                 deadline = deadline.min(now + clock.cycles(STALE_AT_KEYS));
             }
         }
+        rehearsal.error = scene.machine.basic_error();
         rehearsal
     }
 

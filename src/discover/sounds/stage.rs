@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::mistakes;
 use super::outline::Outline;
 use super::pokes::Pokes;
 use super::rehearsal::{Rehearsal, Scene, only};
@@ -9,13 +10,12 @@ use super::routines::{self, Span};
 use super::take::{TRIAL, Take};
 use crate::album::Tune;
 use crate::basic::token;
+use crate::machine::BasicError;
 use crate::recipe::{Passage, PassageEnd, Place};
 use crate::time::Seconds;
 
 /// No more of a program's routines are tried.
-const MOST_ROUTINES: usize = 100;
-/// Nor more of its other POKEs, to see where they lead.
-const MOST_PROBES: usize = 500;
+pub const MOST_ROUTINES: usize = 100;
 
 pub struct Stage<'a> {
     outline: &'a Outline,
@@ -23,6 +23,9 @@ pub struct Stage<'a> {
     /// The statements that poke the sound chip.
     pub pokes: BTreeSet<usize>,
     pub routines: Vec<Span>,
+    /// How many more routines there are, past the limit.
+    pub untried: usize,
+    pub mistakes: Vec<BasicError>,
     /// For a statement, the nearest that the program came: itself, its IF, or a jump to it.
     approaches: HashMap<usize, usize>,
     /// The machine at each routine's approach.
@@ -53,6 +56,7 @@ impl<'a> Stage<'a> {
         };
         let elsewhere: Vec<Scene> = ends.iter().filter_map(define).collect();
 
+        let mistakes = mistakes::find(outline, &rehearsal, elsewhere.first().unwrap_or(&opening));
         let mut pokes = rehearsal.pokes;
         pokes.extend(known.addresses.keys());
         let writes = |scene: &Scene, at: usize| {
@@ -62,12 +66,12 @@ impl<'a> Stage<'a> {
         let probed: Vec<usize> = (0..outline.statements.len())
             .filter(|at| outline.statements[*at].is(token::POKE))
             .filter(|at| !pokes.contains(at) && !reached.contains(at))
-            .take(MOST_PROBES)
             .filter(|&at| elsewhere.first().is_some_and(|scene| writes(scene, at)))
             .collect();
         pokes.extend(probed);
 
         let mut routines = routines::find(outline, &pokes);
+        let untried = routines.len().saturating_sub(MOST_ROUTINES);
         routines.truncate(MOST_ROUTINES);
         let approaches: HashMap<usize, usize> = (0..outline.statements.len())
             .rev()
@@ -88,6 +92,8 @@ impl<'a> Stage<'a> {
             model,
             pokes,
             routines,
+            untried,
+            mistakes,
             elsewhere,
         }
     }

@@ -5,7 +5,7 @@ use std::iter;
 
 use crate::album::Cover;
 
-/// A comment's later lines start with this.
+/// A field's later lines start with this.
 const CONTINUATION: &str = "         ";
 
 pub struct Entry<'a> {
@@ -48,14 +48,16 @@ impl Entry<'_> {
     pub fn parse(&self) -> Description {
         let mut description = Description::default();
         let mut block = &mut description.whole;
+        let mut last_field = "";
         for (_, line) in super::lines(self.body) {
             let text = line.trim();
             if line.starts_with(CONTINUATION) {
-                block.continue_comment(text);
+                block.extend(last_field, text);
             } else if let Some(number) = subtune_number(text) {
                 block = description.subtunes.entry(number).or_default();
             } else if let Some((field, value)) = text.split_once(':') {
                 block.add(field, value.trim().to_owned());
+                last_field = field;
             }
         }
         description
@@ -86,9 +88,16 @@ impl Block {
         }
     }
 
-    fn continue_comment(&mut self, text: &str) {
-        if let Some(comment) = self.comments.last_mut().filter(|_| !text.is_empty()) {
-            comment.extend([" ", text]);
+    fn extend(&mut self, field: &str, text: &str) {
+        let value = match field {
+            "NAME" => self.name.as_mut(),
+            "AUTHOR" => self.author.as_mut(),
+            "TITLE" => self.covers.last_mut().map(|cover| &mut cover.title),
+            "ARTIST" => self.covers.last_mut().map(|cover| &mut cover.artist),
+            _ => self.comments.last_mut(),
+        };
+        if let Some(value) = value.filter(|_| !text.is_empty()) {
+            value.extend([" ", text]);
         }
     }
 }

@@ -45,6 +45,10 @@ pub enum ListingError {
 pub enum LineFault {
     #[error("it has no line number; if it continues the line above, join the two")]
     Unnumbered,
+    #[error(
+        "it seems to continue the line above, and not to begin with its own number; join the two"
+    )]
+    Wrapped,
     #[error("its number is above {LAST_LINE_NUMBER}")]
     NumberTooHigh,
     #[error("it is longer than the {LONGEST_LINE} bytes that BASIC can hold")]
@@ -197,10 +201,46 @@ fn petcat_address(text: &str) -> Option<u16> {
     Computer::with_basic_at(address).map(Computer::basic_start)
 }
 
+/// Whether a row that begins with digits is the rest of the row above it, broken at a number.
+fn is_wrapped(rows: &[Row], index: usize, is_entered: impl Fn(u16) -> bool) -> bool {
+    let number = |row: &Row| row.digits.parse::<u64>().ok();
+    let row = &rows[index];
+    let (Some(own), Some(above)) = (number(row), rows[..index].last()) else {
+        return false;
+    };
+    let below = rows.get(index + 1).and_then(number);
+    let is_in_order = number(above) < Some(own)
+        && below.is_none_or(|below| own <= below || Some(below) <= number(above));
+    let above = typing::sketch(above.text);
+    let is_unfinished = !above.contains(&REM)
+        && matches!(
+            above.last().copied(),
+            Some(b',' | b'(' | token::GOTO | token::GOSUB | token::POKE | token::SYS | DATA)
+                | Some(token::TAB..=token::LESS)
+        );
+    let tokens = typing::sketch(row.text);
+    match tokens.first().copied() {
+        Some(b',') => true,
+        Some(b')' | b';' | token::TO | token::THEN..=token::LESS) => is_unfinished || !is_in_order,
+        None if is_unfinished => !is_in_order || below.is_none(),
+        None => !is_in_order && above.contains(&DATA) && !own.try_into().is_ok_and(is_entered),
+        Some(token::END..=NEW | GO) => false,
+        Some(b':') => is_unfinished && !is_in_order,
+        Some(_) => is_unfinished && !is_in_order && !tokens.contains(&EQUAL),
+    }
+}
+
 fn enter(rows: &[Row], address: u16) -> Result<Program, ListingError> {
     let case = Case::of(rows.iter().map(|row| row.text));
     let mut lines = BTreeMap::new();
-    for row in rows {
+    for (index, row) in rows.iter().enumerate() {
+        if is_wrapped(rows, index, |number| lines.contains_key(&number)) {
+            return Err(ListingError::Line {
+                row: row.place,
+                number: rows[index - 1].digits.parse().ok(),
+                fault: LineFault::Wrapped,
+            });
+        }
         let number = row
             .digits
             .parse()

@@ -168,9 +168,10 @@ fn random_bytes_give_nothing() {
 #[ignore = "needs the rips"]
 fn shared_world_games_is_recovered_from_its_nine_memories() {
     let rip = crate::common::shared_tune("GAMES/S-Z/World_Games.sid");
-    let album = sidetrack::discover::open(std::slice::from_ref(&rip), &Default::default())
+    let mut album = sidetrack::discover::open(std::slice::from_ref(&rip), &Default::default())
         .albums
         .remove(0);
+    album.tunes.retain(|tune| tune.part.id != "anthem");
     let known: Vec<_> = album
         .tunes
         .iter()

@@ -33,8 +33,9 @@ impl Interpreter<'_> {
     /// The way back comes off the stack first, since frames may go on it.
     pub(super) fn called_statement(&mut self) -> Outcome {
         self.machine.return_from_subroutine();
+        let is_typed = self.line().is_none();
         let basic = &mut self.machine.firmware.basic;
-        (basic.is_at_prompt, basic.error) = (false, None);
+        (basic.is_at_prompt, basic.error) = (false, basic.error.filter(|_| is_typed));
         self.charge(cost::STATEMENT - cost::STATEMENT_LOOP);
         self.statement()
     }

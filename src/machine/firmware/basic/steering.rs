@@ -30,7 +30,7 @@ impl Machine {
         })
     }
 
-    /// The error that stopped the program, until something else is run.
+    /// The error that stopped the program, until it is run again. Keys at READY leave it.
     pub fn basic_error(&self) -> Option<BasicError> {
         self.firmware.basic.error
     }
