@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::chips::sid::Frequency;
 use crate::computer::{Computer, Expansion};
 use crate::recipe::Recipe;
 use crate::time::{Clock, Seconds, Standard};
@@ -100,8 +101,8 @@ pub struct Documented {
     pub covers: Vec<Cover>,
     /// Those on the tune, then on its file, then on its folder.
     pub comments: Vec<Arc<str>>,
-    /// The SID frequency value of the highest C in its driver's note table, where a profile gives it.
-    pub top_c: Option<u16>,
+    /// The highest C in its driver's note table, where a profile gives it.
+    pub top_c: Option<Frequency>,
 }
 
 /// Another work that a tune plays.

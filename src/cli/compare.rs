@@ -14,7 +14,6 @@ use super::table::{self, Align};
 use super::values;
 use crate::album::{Album, Tune};
 use crate::analysis::{self, Ending, pace};
-use crate::chips::sid::Frequency;
 use crate::export::{self, Alternation, Destination, Format, Job, Settings};
 use crate::text::printable;
 use crate::time::{Cents, Hertz, Seconds, Standard};
@@ -163,7 +162,7 @@ impl Comparison {
             ))
         };
         let top_c = |standard| {
-            let hertz = Frequency(tune.documented.top_c?).hertz(tune.clock(standard));
+            let hertz = tune.documented.top_c?.hertz(tune.clock(standard));
             Some(Hertz(rounded(hertz.0)))
         };
         let [pal, ntsc] = [Standard::Pal, Standard::Ntsc].map(|it| analysis::measure(tune, it));

@@ -99,8 +99,16 @@ fn exit_on_panic() {
     }));
 }
 
+/// Waits for input, for as long as there is a terminal. One that has gone reads as empty, not as an error.
+fn next_input() -> Option<Input> {
+    while !event::poll(Duration::from_millis(500)).ok()? {
+        io::stdout().is_terminal().then_some(())?;
+    }
+    event::read().ok()
+}
+
 fn forward_input(events: &Sender<Event>, interrupted: &OnceLock<Instant>) {
-    while let Ok(input) = event::read() {
+    while let Some(input) = next_input() {
         let event = match input {
             Input::Key(key) => {
                 if (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL) {

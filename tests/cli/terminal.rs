@@ -197,6 +197,14 @@ fn a_long_paste_is_no_commands_and_does_not_hold_up_ctrl_c() {
 }
 
 #[test]
+fn twenty_thousand_keys_at_once_do_not_hold_up_ctrl_c() {
+    let scratch = Scratch::new();
+    let mut terminal = Terminal::player(&scratch, "");
+    terminal.press(&format!("{}\x03", "j\rkp".repeat(5_000)));
+    assert_eq!(terminal.finish(), 0);
+}
+
+#[test]
 fn switching_back_leaves_later_tunes_their_own_clock_and_chip() {
     let scratch = Scratch::with(&beep());
     let mut bytes = beep().bytes();

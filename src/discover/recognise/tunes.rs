@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::images::Image;
 use crate::album::{Hardware, Part, SidChip, Source, Tune};
+use crate::chips::sid::Frequency;
 use crate::discover::header;
 use crate::discover::input::{Content, Input};
 use crate::discover::profile::{Motor, PartProfile, Profile, TuneProfile, are_loose, steps_for};
@@ -66,7 +67,7 @@ fn tune(
         Motor::Rip => subtune(input, entry.argument()).map(|own| (own.recipe, own.documented))?,
     };
     documented.length = entry.length.map(Seconds);
-    documented.top_c = profile.top_c;
+    documented.top_c = profile.top_c.map(Frequency);
     let notes = [&entry.note, &part.note].into_iter().flatten();
     documented
         .comments
