@@ -14,7 +14,6 @@ use sidetrack::audio::{Output, Stream};
 use sidetrack::chips::cpu::{Bus, Cpu};
 use sidetrack::discover;
 use sidetrack::log::Log;
-use sidetrack::machine::Performance;
 use sidetrack::time::Seconds;
 
 const SPAN: Seconds = Seconds(5.0);
@@ -83,7 +82,7 @@ fn machine() -> Duration {
     let cycles = tune.clock(tune.standard).cycles(SPAN);
     fastest(|| {
         let mut log = Log::default();
-        let mut performance = Performance::start(&tune, tune.standard, &mut log).unwrap();
+        let mut performance = tune.perform(tune.standard).unwrap();
         let end = performance.origin() + cycles;
         performance.run_until(end, &mut log).unwrap();
         log

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::chips::sid::Frequency;
-use crate::computer::{Computer, Expansion};
+use crate::hardware::HardwareChoice;
+pub use crate::hardware::{Hardware, Rendition, SidChip, SidModel};
+use crate::machine::{Fault, Performance};
 use crate::recipe::Recipe;
 use crate::time::{Clock, Seconds, Standard};
 
@@ -85,11 +87,18 @@ impl Tune {
 
     /// The tune as it was meant to be heard.
     pub fn own_rendition(&self) -> Rendition {
-        Rendition {
-            standard: self.standard,
-            pitch: self.standard,
-            model: None,
-        }
+        HardwareChoice::default().rendition(self.standard)
+    }
+
+    /// Prepares the tune on its own hardware.
+    pub fn perform(&self, standard: Standard) -> Result<Performance, Fault> {
+        Performance::start(&self.recipe, &self.hardware, standard)
+    }
+
+    /// Prepares the tune on the hardware of a rendition, whose model of SID a program can tell.
+    pub fn perform_as(&self, rendition: Rendition) -> Result<Performance, Fault> {
+        let hardware = self.hardware.with_model(rendition.model);
+        Performance::start(&self.recipe, &hardware, rendition.standard)
     }
 }
 
@@ -156,111 +165,4 @@ pub enum Source {
     Finder,
     /// It is what a program plays when it is left running.
     Played,
-}
-
-/// A computer with its sound chips.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Hardware {
-    /// With one to three SIDs, the first at `$D400`.
-    C64(Vec<SidChip>),
-    /// Its video chip makes the sound: chip 0 of the log, registers 10 to 14.
-    Vic20(Expansion),
-}
-
-impl Hardware {
-    /// A computer as it was sold. The model matters only if it has a SID.
-    pub fn stock(computer: Computer, model: SidModel) -> Self {
-        match computer {
-            Computer::C64 => Self::C64(vec![SidChip::built_in(model)]),
-            Computer::Vic20(expansion) => Self::Vic20(expansion),
-        }
-    }
-
-    pub fn computer(&self) -> Computer {
-        match self {
-            Self::C64(_) => Computer::C64,
-            Self::Vic20(expansion) => Computer::Vic20(*expansion),
-        }
-    }
-
-    pub fn sids(&self) -> &[SidChip] {
-        match self {
-            Self::C64(sids) => sids,
-            Self::Vic20(_) => &[],
-        }
-    }
-
-    /// The part number of each chip that is heard.
-    pub fn chip_names(&self, rendition: Rendition) -> Vec<String> {
-        let model = |sid: &SidChip| rendition.model.unwrap_or(sid.model).to_string();
-        match (self, rendition.pitch) {
-            (Self::C64(sids), _) => sids.iter().map(model).collect(),
-            (Self::Vic20(_), Standard::Pal) => vec!["6561".into()],
-            (Self::Vic20(_), Standard::Ntsc) => vec!["6560".into()],
-        }
-    }
-
-    /// What the chips' makers called them.
-    pub fn chip_family(&self) -> &'static str {
-        match self {
-            Self::C64(_) => "SID",
-            Self::Vic20(_) => "VIC",
-        }
-    }
-
-    /// Why the model of SID cannot be chosen, if it cannot.
-    pub fn why_no_model(&self) -> Option<&'static str> {
-        matches!(self, Self::Vic20(_))
-            .then_some("the VIC-20 has no SID, so there is no model to choose")
-    }
-
-    /// How many sound chips there are, of whatever kind.
-    pub fn chip_count(&self) -> usize {
-        self.sids().len().max(1)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SidChip {
-    pub address: u16,
-    pub model: SidModel,
-}
-
-impl SidChip {
-    /// The chip that every C64 has.
-    pub fn built_in(model: SidModel) -> Self {
-        Self {
-            address: 0xD400,
-            model,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum SidModel {
-    #[default]
-    #[serde(rename = "6581")]
-    Mos6581,
-    #[serde(rename = "8580")]
-    Mos8580,
-}
-
-impl fmt::Display for SidModel {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Mos6581 => "6581",
-            Self::Mos8580 => "8580",
-        })
-    }
-}
-
-/// The hardware that a tune is played on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Rendition {
-    /// The machine's standard, which sets the tempo.
-    pub standard: Standard,
-    /// The standard of the sound chip's clock, which sets the pitch.
-    pub pitch: Standard,
-    /// A model for every SID, in place of the tune's own.
-    pub model: Option<SidModel>,
 }

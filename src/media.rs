@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::album::SidModel;
 use crate::basic::token;
-use crate::computer::Computer;
+use crate::hardware::Computer;
 use crate::time::Standard;
 
 /// The name of a file, disk or tape in PETSCII, without its padding.

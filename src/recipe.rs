@@ -2,44 +2,33 @@
 
 use std::sync::Arc;
 
-use crate::keys::Script;
+use crate::hardware::Roms;
+use crate::hardware::keys::Script;
 use crate::media::{Cartridge, Program, Snapshot, Volume};
-use crate::roms::Roms;
 use crate::time::{Cycle, Seconds, Standard};
 
+/// All that it takes to play a tune on a machine that has just been switched on.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
     /// Run on a freshly booted machine before listening starts. The tunes of a part share them.
     pub prepare: Arc<[Step]>,
     /// Run once listening has started.
     pub start: Vec<Step>,
-    pub drive: Drive,
+    pub playback: Playback,
     pub roms: Roms,
 }
 
+/// One thing that is done to the machine.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     /// Puts bytes in RAM, whatever is banked in above it.
-    Load {
-        address: u16,
-        bytes: Arc<[u8]>,
-    },
+    Load { address: u16, bytes: Arc<[u8]> },
     /// Writes as the processor would, so it reaches the chips and the port at `$01`.
-    Poke {
-        address: u16,
-        value: u8,
-    },
+    Poke { address: u16, value: u8 },
     /// Calls a routine with interrupts masked, carry and decimal clear, and waits for its return.
-    Call {
-        address: u16,
-        registers: Registers,
-    },
+    Call { address: u16, registers: Registers },
     /// Copies RAM to RAM, whatever is banked in, and takes no time. The two may overlap.
-    Copy {
-        from: u16,
-        to: u16,
-        length: u16,
-    },
+    Copy { from: u16, to: u16, length: u16 },
     /// Jumps as [`Step::Call`] does, and runs until the instruction at `until` is next.
     RunTo {
         address: u16,
@@ -47,9 +36,7 @@ pub enum Step {
         until: u16,
     },
     /// Leaves the processor in an empty loop, where it takes interrupts: only NMIs if `masked`.
-    Rest {
-        masked: bool,
-    },
+    Rest { masked: bool },
     /// Lets the machine run by itself, interrupts and all.
     Wait(Delay),
     /// Puts a disk or tape in its drive.
@@ -58,13 +45,16 @@ pub enum Step {
     Start(Program),
     /// Plugs a cartridge in and resets the machine.
     Plug(Cartridge),
+    /// Puts the machine in the state of a snapshot.
     Resume(Arc<Snapshot>),
-    /// Begins to press keys. They go on being pressed during the steps and the drive that follow.
+    /// Begins to press keys. They go on being pressed during the steps and the playback that follow.
     Keys(Script),
     /// Runs some of the BASIC program that has been started. An error there only ends the step.
     Lines(Passage),
     /// Lets time pass with the processor halted.
     Pause(Seconds),
+    /// Takes a write to `$D7FF` as the verdict of a hardware test, after which a crash is no fault.
+    AwaitVerdict,
 }
 
 /// A stretch of a BASIC program's run.
@@ -84,7 +74,7 @@ pub struct Place {
     pub address: u16,
 }
 
-/// Statements are given by their addresses.
+/// Where a passage ends. Statements are given by their addresses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PassageEnd {
     Before(u16),
@@ -124,6 +114,7 @@ impl From<Seconds> for Delay {
     }
 }
 
+/// What a routine finds in the processor's registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Registers {
     pub a: u8,
@@ -133,7 +124,7 @@ pub struct Registers {
 
 /// What keeps a tune going once its steps have run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Drive {
+pub enum Playback {
     /// Calls a driver's routine at even intervals, as [`Step::Call`] does, with registers of 0.
     /// Nothing else runs, but for NMIs where `takes_nmi`.
     Play {
@@ -142,10 +133,10 @@ pub enum Drive {
         takes_nmi: bool,
     },
     /// The environment that the `.sid` format defines. Its init need not return.
-    Sid(SidDrive),
+    Sid(SidPlayback),
     /// The machine runs on by itself. Ticks are video frames, from the first start step on.
     Free,
-    /// The start steps make the sound, and then the processor halts. Ticks are as for [`Drive::Free`].
+    /// The start steps make the sound, and then the processor halts. Ticks are as for [`Playback::Free`].
     Halt,
 }
 
@@ -158,8 +149,9 @@ pub enum Rate {
     Every(Cycle),
 }
 
+/// What a `.sid` file's header says of one subtune.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SidDrive {
+pub struct SidPlayback {
     pub init: u16,
     /// What init finds in A: the subtune, counted from 0.
     pub subtune: u8,
@@ -170,6 +162,7 @@ pub struct SidDrive {
     pub free_pages: Option<(u8, u8)>,
 }
 
+/// The machine that a `.sid` file expects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SidEnvironment {
     /// With no play routine, init installs an interrupt handler of its own.

@@ -23,6 +23,11 @@ use serde::{Deserialize, Serialize};
 )]
 pub struct Cycle(pub u64);
 
+impl Cycle {
+    /// Later than any moment of a run.
+    pub const NEVER: Self = Self(u64::MAX);
+}
+
 /// A frame of the driver: the musical clock. Tick 0 is set-up.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Add, AddAssign, Sub,

@@ -146,8 +146,8 @@ struct Ear {
 
 impl Ear {
     fn new(tune: &Tune, standard: Standard) -> Result<Self, Fault> {
-        let mut log = Log::default();
-        let performance = Performance::start(tune, standard, &mut log)?;
+        let log = Log::default();
+        let performance = tune.perform(standard)?;
         Ok(Self {
             audibility: Audibility::new(tune, performance.origin()),
             performance,

@@ -59,8 +59,10 @@ pub struct Survey {
 
 impl Survey {
     pub fn start(tune: &Tune, standard: Standard) -> Result<Self, Fault> {
+        let mut performance = tune.perform(standard)?;
+        performance.take_set_up();
         Ok(Self {
-            performance: Performance::start(tune, standard, &mut Log::default())?,
+            performance,
             counter: NoteCounter::new(&tune.hardware),
             starts: Vec::new(),
             has_failed: false,

@@ -5,7 +5,7 @@ use super::stoppage::Stoppage;
 use crate::album::Tune;
 use crate::audio::{Output, Stream};
 use crate::log::Log;
-use crate::machine::{Fault, Performance};
+use crate::machine::Fault;
 use crate::time::{SampleRate, Seconds};
 
 const RATE: SampleRate = SampleRate(8000);
@@ -45,7 +45,7 @@ fn follow(
     first_sound: &mut Result<Seconds, Silence>,
 ) -> Result<(), Fault> {
     let mut log = Log::default();
-    let mut performance = Performance::start(tune, tune.standard, &mut log)?;
+    let mut performance = tune.perform(tune.standard)?;
     let (clock, origin) = (performance.clock(), performance.origin());
     let mut audibility = Audibility::new(tune, origin);
     let mut stoppage = Stoppage::new(&performance);

@@ -4,7 +4,7 @@ use super::ending::{Ending, FINAL_SILENCE};
 use crate::album::Tune;
 use crate::log::Log;
 use crate::machine::{BasicError, Message, Performance};
-use crate::recipe::{Drive, Step};
+use crate::recipe::{Playback, Step};
 use crate::time::{Cycle, Seconds, Standard};
 
 /// For the last notes to ring out, and for music in an interrupt to show that it goes on.
@@ -43,11 +43,11 @@ pub fn error_behind(tune: &Tune, standard: Standard, ending: Ending) -> Option<B
 /// The error that ends a tune within a length.
 pub fn error_within(tune: &Tune, standard: Standard, length: Seconds) -> Option<BasicError> {
     let is_entered = matches!(tune.recipe.start.first(), Some(Step::Lines(_)));
-    if tune.recipe.drive != Drive::Free && !is_entered {
+    if tune.recipe.playback != Playback::Free && !is_entered {
         return None;
     }
     let mut log = Log::default();
-    let mut performance = Performance::start(tune, standard, &mut log).ok()?;
+    let mut performance = tune.perform(standard).ok()?;
     let (clock, mut stoppage) = (performance.clock(), Stoppage::new(&performance));
     let end = performance.origin() + clock.cycles(length);
     while stoppage.last_alive < end {

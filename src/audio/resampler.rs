@@ -8,7 +8,7 @@ use pulp::Simd;
 use super::blocker::Blocker;
 use super::kernel::{LowPass, WIDEST_VECTOR, normalised, products};
 use super::{DECIMATION, Output, decimator};
-use crate::computer::Computer;
+use crate::hardware::Computer;
 use crate::time::{Clock, SampleRate};
 
 const BOARD_LOW_PASS_HERTZ: f64 = 15_900.0;

@@ -67,7 +67,7 @@ pub struct Stream {
 impl Stream {
     pub fn open(tune: &Tune, rendition: Rendition, output: Output) -> Result<Self, Fault> {
         let mut log = Log::default();
-        let performance = Performance::start_as(tune, rendition, &mut log)?;
+        let performance = tune.perform_as(rendition)?;
         let (origin, clock) = (performance.origin(), tune.clock(rendition.pitch));
         let rate = SampleRate(output.rate.0.clamp(*RATES.start(), *RATES.end()));
         let mut renderer = Renderer::new(

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::token::{self, DATA, GO, PI, REM, SYS};
-use crate::computer::{Computer, Expansion};
+use crate::hardware::{Computer, Expansion};
 
 /// `STA`, `STX` and `STY` with a whole address.
 const STORES: [u8; 3] = [0x8D, 0x8E, 0x8C];

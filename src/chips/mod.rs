@@ -7,3 +7,4 @@ pub mod sid;
 pub mod via;
 pub mod vic;
 pub mod vic20;
+pub mod video_memory;

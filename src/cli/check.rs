@@ -15,8 +15,8 @@ use super::values;
 use crate::analysis::{Soundcheck, soundcheck};
 use crate::discover::{self, Cause};
 use crate::formats::psid::Flavour;
+use crate::hardware::Roms;
 use crate::machine::Fault;
-use crate::roms::Roms;
 use crate::text::printable;
 use crate::time::Seconds;
 
@@ -34,7 +34,7 @@ pub struct Arguments {
     length: Seconds,
     /// A folder with your own KERNAL, BASIC and character ROMs [default: built-in replacements]
     #[arg(long, value_name = "DIR")]
-    #[arg(value_parser = PathBufValueParser::new().try_map(|folder| Roms::find(&folder)))]
+    #[arg(value_parser = PathBufValueParser::new().try_map(|folder| crate::files::roms::read(&folder)))]
     roms: Option<Roms>,
     #[command(flatten)]
     workers: Workers,

@@ -12,7 +12,7 @@ use super::report::{self, Failure, counted, subject};
 use super::table::{self, Align};
 use crate::album::{Album, Cover, Kind, Rendition, Source, Tune};
 use crate::analysis::{self, Ending};
-use crate::computer::Computer;
+use crate::hardware::Computer;
 use crate::machine::{BasicError, Fault};
 use crate::text::printable;
 use crate::time::{Seconds, Standard};

@@ -18,9 +18,9 @@ use crate::audio::{Mutes, Output};
 use crate::discover::{self, Found, Search};
 use crate::export::{Bits, Inputs, Settings, midi};
 use crate::formats::placing::Machine;
-use crate::keys::Script;
+use crate::hardware::Roms;
+use crate::hardware::keys::Script;
 use crate::player::Preferences;
-use crate::roms::Roms;
 use crate::time::{SampleRate, Seconds, Standard};
 
 /// Which tunes.
@@ -59,7 +59,7 @@ pub struct Tunes {
     machine: Option<Machine>,
     /// A folder with your own KERNAL, BASIC and character ROMs [default: built-in replacements]
     #[arg(long, value_name = "DIR")]
-    #[arg(value_parser = PathBufValueParser::new().try_map(|folder| Roms::find(&folder)))]
+    #[arg(value_parser = PathBufValueParser::new().try_map(|folder| crate::files::roms::read(&folder)))]
     roms: Option<Roms>,
 }
 
@@ -289,7 +289,6 @@ impl Writing {
             normalize: self.normalize,
             wishes: mix.wishes(),
             force: self.force,
-            awaits_verdict: tunes.raw,
             inputs: Inputs::new(tunes.files().iter()),
             ..Settings::default()
         }

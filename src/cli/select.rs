@@ -131,7 +131,7 @@ fn numbering(albums: &[Album]) -> String {
 mod tests {
     use super::*;
     use crate::album::{Kind, Part, Source};
-    use crate::recipe::{Drive, Recipe};
+    use crate::recipe::{Playback, Recipe};
 
     fn game() -> Album {
         let rows = [
@@ -161,7 +161,7 @@ mod tests {
                 roms: Default::default(),
                 prepare: [].into(),
                 start: Vec::new(),
-                drive: Drive::Play {
+                playback: Playback::Play {
                     address: 0x1000,
                     rate: crate::recipe::Rate::PerFrame(1),
                     takes_nmi: false,

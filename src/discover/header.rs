@@ -7,9 +7,9 @@ use super::input::{self, Cause, Content, Input};
 use crate::album::{Album, Documented, Hardware, Kind, Part, Source, Tune};
 use crate::formats::FormatError;
 use crate::formats::psid::{self, Flavour, SidFile};
-use crate::machine::bank_for;
+use crate::hardware::map::bank_for;
 use crate::media::{Name, Program};
-use crate::recipe::{Drive, Recipe, Registers, SidDrive, SidEnvironment, Step};
+use crate::recipe::{Playback, Recipe, Registers, SidEnvironment, SidPlayback, Step};
 
 /// Where a BASIC tune finds its subtune, counted from 0: the value of A for the next SYS.
 const BASIC_SUBTUNE: u16 = 780;
@@ -117,28 +117,28 @@ pub fn subtune_recipe(file: &SidFile, subtune: u8) -> Recipe {
 
 fn recipe(file: &SidFile, loading: &Arc<[Step]>, subtune: u8) -> Recipe {
     let driven = |environment| {
-        let drive = Drive::Sid(SidDrive {
+        let playback = Playback::Sid(SidPlayback {
             init: file.init,
             subtune,
             environment,
             data: (file.load, file.last_address()),
             free_pages: file.free_pages,
         });
-        (loading.clone(), drive)
+        (loading.clone(), playback)
     };
-    let (prepare, drive) = match file.flavour {
+    let (prepare, playback) = match file.flavour {
         Flavour::Psid { play, speeds } => driven(SidEnvironment::Psid {
             play,
             speed: speeds.of(subtune),
         }),
         Flavour::Rsid => driven(SidEnvironment::Rsid),
-        Flavour::Basic => (run_in_basic(file, subtune), Drive::Free),
+        Flavour::Basic => (run_in_basic(file, subtune), Playback::Free),
     };
     Recipe {
         roms: Default::default(),
         prepare,
         start: Vec::new(),
-        drive,
+        playback,
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::input::Content;
 use crate::album::{Hardware, SidModel};
-use crate::computer::Computer;
+use crate::hardware::Computer;
 use crate::media::{FileFault, FileKind, Name, Program, Volume};
 use crate::recipe::Step;
 use crate::time::Standard;

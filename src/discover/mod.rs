@@ -12,6 +12,7 @@ mod ripping;
 pub mod saved;
 mod sounds;
 mod survey;
+mod trial;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -20,9 +21,9 @@ use rayon::prelude::*;
 
 use crate::album::{Album, Source};
 use crate::formats::placing::Machine;
-use crate::keys::Script;
+use crate::hardware::Roms;
+use crate::hardware::keys::Script;
 use crate::recipe::Step;
-use crate::roms::Roms;
 use crate::text::printable;
 pub use header::{default_subtune, subtune_recipe};
 pub use input::{Cause, DEMO, LARGEST_FILE, is_game, read_limited, walk};

@@ -9,11 +9,11 @@ use super::profile::Profile;
 use super::sounds::{self, Sounds};
 use crate::album::{Album, Documented, Kind, Part, Source, Tune};
 use crate::analysis::{NoOnset, Opening, find_onset};
-use crate::keys::Script;
+use crate::hardware::keys::Script;
 use crate::log::Log;
 use crate::machine::{BasicError, Fault, Performance};
 use crate::media::Name;
-use crate::recipe::{Delay, Drive, Recipe, Step};
+use crate::recipe::{Delay, Playback, Recipe, Step};
 use crate::time::Seconds;
 
 /// How long a program is left alone. The slowest that are known take 18 s to unpack.
@@ -173,11 +173,8 @@ pub fn model(content: &Content) -> Option<Tune> {
 
 /// The program at its start, under our own ROMs, so that every user gets the same run.
 pub fn perform(launch: &Launch, keys: Option<&Script>) -> Option<(Performance, Log)> {
-    let (tune, mut log) = (running(launch, keys, &Options::default()), Log::default());
-    Some((
-        Performance::start(&tune, launch.standard, &mut log).ok()?,
-        log,
-    ))
+    let (tune, log) = (running(launch, keys, &Options::default()), Log::default());
+    Some((tune.perform(launch.standard).ok()?, log))
 }
 
 type Recording = Result<(Tune, Opening), Unplayed>;
@@ -307,6 +304,7 @@ fn nudges(count: usize) -> Option<Script> {
 /// The program from its start.
 fn running(launch: &Launch, keys: Option<&Script>, options: &Options) -> Tune {
     let steps = launch.steps.iter().cloned();
+    let steps = steps.chain(options.raw.then_some(Step::AwaitVerdict));
     Tune {
         number: 1,
         id: String::new(),
@@ -325,7 +323,7 @@ fn running(launch: &Launch, keys: Option<&Script>, options: &Options) -> Tune {
         recipe: Recipe {
             prepare: steps.chain(keys.cloned().map(Step::Keys)).collect(),
             start: Vec::new(),
-            drive: Drive::Free,
+            playback: Playback::Free,
             roms: options.roms.clone(),
         },
         unused: false,

@@ -230,7 +230,7 @@ fn carry_names(saved: &Profile, album: &mut Album) {
                 entry.argument(),
             );
             part.name == tune.part.name
-                && part.motor(entry) == Some(Motor::Drive(tune.recipe.drive))
+                && part.motor(entry) == Some(Motor::Drive(tune.recipe.playback))
                 && start.eq(tune.recipe.start.iter().cloned())
         });
         let name = match same {

@@ -6,7 +6,6 @@ use std::io;
 use super::ExportError;
 use super::task::Task;
 use crate::log::{Log, Write};
-use crate::machine::Performance;
 use crate::time::Cycle;
 
 const HEADER: &str = "tick\tcycle\tchip\tregister\tvalue\n";
@@ -17,7 +16,7 @@ const STRETCH: Cycle = Cycle(500_000);
 /// Covers the set-up, then the same span as the audio.
 pub fn write(task: &mut Task, out: &mut impl io::Write) -> Result<(), ExportError> {
     let mut log = Log::default();
-    let mut performance = Performance::start_as(task.job.tune, task.job.rendition, &mut log)?;
+    let mut performance = task.job.tune.perform_as(task.job.rendition)?;
     let length = performance.clock().cycles(task.timing.span.length);
     let mut text = String::from(HEADER);
     let mut covered = Cycle(0);

@@ -135,8 +135,6 @@ pub struct Settings {
     pub destination: Destination,
     /// Whether to replace files that exist.
     pub force: bool,
-    /// Whether a program's log lasts until its verdict, if it is a hardware test.
-    pub awaits_verdict: bool,
     /// Files that are never replaced, beside those that the jobs' albums came from.
     pub inputs: Inputs,
 }
@@ -160,7 +158,6 @@ impl Default for Settings {
             alternation: None,
             destination: Destination::default(),
             force: false,
-            awaits_verdict: false,
             inputs: Inputs::default(),
         }
     }

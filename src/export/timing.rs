@@ -1,7 +1,6 @@
 //! How long an export runs.
 
 use super::{ExportError, Format, Job, Settings, verdict, wav};
-use crate::album::Source;
 use crate::analysis::{self, Ending, Span};
 use crate::machine::Fault;
 use crate::time::Seconds;
@@ -54,9 +53,7 @@ impl Timing {
             Ending::Ends { .. } => span.length += AFTER_THE_END,
             _ => {}
         }
-        if settings.awaits_verdict
-            && settings.formats == [Format::Log]
-            && job.tune.source == Source::Played
+        if settings.formats == [Format::Log]
             && let Some(length) = verdict::covering_length(job)
         {
             span.length = span.length.max(length);

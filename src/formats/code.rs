@@ -4,12 +4,10 @@
 
 use std::collections::HashSet;
 
+use crate::chips::cpu::opcode::{JMP, JSR, LDA_IMMEDIATE};
+
 /// Idioms count together if they lie within this many bytes.
 const WINDOW: usize = 256;
-
-pub const JSR: u8 = 0x20;
-pub const JMP: u8 = 0x4C;
-const LDA_IMMEDIATE: u8 = 0xA9;
 
 /// Pictures, sounds and documents, whose smooth runs of values can pass for idioms.
 const OTHER_FORMATS: [&[u8]; 10] = [

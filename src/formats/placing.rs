@@ -3,7 +3,7 @@
 use super::Content;
 use crate::basic::clues::Clues;
 use crate::basic::token;
-use crate::computer::{Computer, Expansion};
+use crate::hardware::{Computer, Expansion};
 use crate::media::{Program, Volume};
 
 /// A computer as the user names it.

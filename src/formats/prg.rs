@@ -1,8 +1,9 @@
 //! PRG: a load address and bytes, known only by holding BASIC or machine code. P00 wraps one.
 
-use super::code::{self, JMP, JSR};
+use super::code;
 use super::fields::{padded_name, word};
 use crate::basic::token::is_basic;
+use crate::chips::cpu::opcode::{JMP, JSR};
 use crate::media::{Name, Program};
 
 pub const P00_SIGNATURE: &[u8] = b"C64File\0";

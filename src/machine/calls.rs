@@ -1,6 +1,8 @@
 //! Runs a recipe's steps, and calls routines on the host's behalf.
 
-use super::{Fault, Machine, Stop, kernal};
+use super::sound::VerdictWatch;
+use super::{Fault, Machine, Observer, Stop, kernal};
+use crate::chips::cpu::opcode::JMP;
 use crate::chips::cpu::{Cpu, Next};
 use crate::recipe::{PassageEnd, Registers, Step};
 use crate::time::{Cycle, Seconds};
@@ -9,8 +11,8 @@ use crate::time::{Cycle, Seconds};
 const CALL_BUDGET: Seconds = Seconds(30.0);
 /// Above all that a call stacks, and in RAM however memory is banked.
 const RESTING_PLACE: u16 = 0x01FA;
-const JMP: u8 = 0x4C;
 
+/// What ends a step that takes time.
 #[derive(Clone, Copy)]
 enum Goal {
     /// The return of the routine at an address.
@@ -36,7 +38,7 @@ impl Call {
         machine.jump(address, registers);
         let top = Cpu::STACK + u16::from(machine.cpu.s);
         machine.load(top + 1, &(kernal::CALL_RETURN - 1).to_le_bytes());
-        machine.board.interrupts_connected = false;
+        machine.backplane.interrupts.are_connected = false;
         Self {
             goal: Goal::Return(address),
             deadline: machine.now() + machine.clock.cycles(CALL_BUDGET),
@@ -49,10 +51,17 @@ impl Call {
     }
 
     /// Does a step, or if it takes time only begins it.
-    pub fn for_step(machine: &mut Machine, step: &Step) -> Result<Option<Self>, Fault> {
+    pub fn for_step(
+        machine: &mut Machine,
+        step: &Step,
+        observer: &mut impl Observer,
+    ) -> Result<Option<Self>, Fault> {
         match *step {
             Step::Load { address, ref bytes } => machine.load(address, bytes),
-            Step::Poke { address, value } => machine.poke(address, value),
+            Step::Poke { address, value } => {
+                observer.write(address, value, &machine.memory);
+                machine.poke(address, value);
+            }
             Step::Copy { from, to, length } => {
                 let source = machine.ram()[usize::from(from)..].iter();
                 let bytes: Vec<u8> = source.take(length.into()).copied().collect();
@@ -88,13 +97,19 @@ impl Call {
                 let goal = Goal::Passage(passage.end, machine.subroutine_depth());
                 return Ok(Some(Self::lasting(machine, goal, passage.longest)));
             }
+            Step::AwaitVerdict => machine.backplane.sound.verdict = Some(VerdictWatch::default()),
             Step::Pause(span) => return Ok(Some(Self::lasting(machine, Goal::Pause, span))),
         }
         Ok(None)
     }
 
     /// Runs on, and says whether the step is done.
-    pub fn resume(self, machine: &mut Machine, until: Cycle) -> Result<bool, Fault> {
+    pub fn resume(
+        self,
+        machine: &mut Machine,
+        until: Cycle,
+        observer: &mut impl Observer,
+    ) -> Result<bool, Fault> {
         let breakpoint = match self.goal {
             Goal::Return(_) => Some(kernal::CALL_RETURN),
             Goal::Reach(address) => Some(address),
@@ -104,12 +119,13 @@ impl Call {
                 return Ok(machine.now() >= self.deadline);
             }
             Goal::Passage(end, depth) => {
-                let has_ended = machine.run_passage(end, depth, until.min(self.deadline));
+                let has_ended = machine.run_passage(end, depth, until.min(self.deadline), observer);
                 return Ok(has_ended || machine.now() >= self.deadline);
             }
         };
-        if machine.run(until.min(self.deadline), breakpoint)? == Stop::Breakpoint {
-            machine.board.interrupts_connected = true;
+        if machine.run_observed(until.min(self.deadline), breakpoint, observer)? == Stop::Breakpoint
+        {
+            machine.backplane.interrupts.are_connected = true;
             return Ok(true);
         }
         if machine.now() < self.deadline {
@@ -125,28 +141,64 @@ impl Call {
 }
 
 impl Machine {
+    /// Leaves the processor in an empty loop.
     pub(super) fn rest(&mut self, masked: bool) {
         let [low, high] = RESTING_PLACE.to_le_bytes();
         self.load(RESTING_PLACE, &[JMP, low, high]);
         self.jump(RESTING_PLACE, Registers::default());
         self.cpu.flags.interrupts_masked = masked;
-        self.board.interrupts_connected = true;
+        self.backplane.interrupts.are_connected = true;
     }
 
     /// Rests until `due` and any NMI has been served, or else to `until`.
-    pub(super) fn serve_nmis(&mut self, due: Cycle, until: Cycle) -> Result<(), Fault> {
-        self.run(due.min(until), None)?;
+    pub(super) fn serve_nmis(
+        &mut self,
+        due: Cycle,
+        until: Cycle,
+        observer: &mut impl Observer,
+    ) -> Result<(), Fault> {
+        self.run_observed(due.min(until), None, observer)?;
         if self.cpu.pc != RESTING_PLACE || self.cpu.next != Next::Instruction {
-            self.run(until, Some(RESTING_PLACE))?;
+            self.run_observed(until, Some(RESTING_PLACE), observer)?;
         }
         Ok(())
     }
 
     /// Does a step to its end.
     pub fn apply(&mut self, step: &Step) -> Result<(), Fault> {
-        match Call::for_step(self, step)? {
-            Some(call) => call.resume(self, call.deadline).map(drop),
-            None => Ok(()),
+        self.apply_until(step, Cycle::NEVER).map(drop)
+    }
+
+    /// Does a step, and says whether it was over by the deadline.
+    pub fn apply_until(&mut self, step: &Step, deadline: Cycle) -> Result<bool, Fault> {
+        self.apply_observed(step, deadline, &mut ())
+    }
+
+    /// As [`Self::apply_until`], with an observer, which may also cut the step short.
+    pub fn apply_observed(
+        &mut self,
+        step: &Step,
+        deadline: Cycle,
+        observer: &mut impl Observer,
+    ) -> Result<bool, Fault> {
+        match Call::for_step(self, step, observer)? {
+            Some(call) => call.resume(self, deadline, observer),
+            None => Ok(true),
         }
+    }
+
+    /// Calls a routine as [`Step::Call`] does, and says whether it returned within `limit`.
+    pub fn call_observed(
+        &mut self,
+        address: u16,
+        registers: Registers,
+        limit: Cycle,
+        observer: &mut impl Observer,
+    ) -> Result<bool, Fault> {
+        self.apply_observed(
+            &Step::Call { address, registers },
+            self.now() + limit,
+            observer,
+        )
     }
 }

@@ -16,7 +16,7 @@ const EASYFLASH_SETS_GAME: u8 = 0x04;
 
 /// A cartridge that is plugged in. Its ROM is shared between clones.
 #[derive(Clone)]
-pub(super) struct Slot {
+pub struct Slot {
     cartridge: Cartridge,
     bank: u8,
     pub lines: CartridgeLines,
@@ -90,10 +90,13 @@ impl Slot {
 impl Machine {
     /// Plugs a cartridge in and resets the machine. Its first instruction is next.
     pub fn plug(&mut self, cartridge: &Cartridge) {
-        self.board.connect(Some(Slot::new(cartridge)));
+        let Some(board) = self.board.c64_mut() else {
+            return;
+        };
+        board.connect(&mut self.memory, Some(Slot::new(cartridge)));
         let autostarts = (0x8004..)
             .zip(AUTOSTART)
-            .all(|(at, byte)| self.peek(at) == byte);
+            .all(|(at, byte)| self.memory.peek(at) == Some(byte));
         let vector = match cartridge.lines {
             CartridgeLines::ULTIMAX => Cpu::RESET_VECTOR,
             _ if autostarts => 0x8000,
@@ -102,15 +105,11 @@ impl Machine {
             _ => Cpu::RESET_VECTOR,
         };
         if vector != 0xA000 {
-            self.board.reset_chips(self.standard);
+            board.reset_chips(&mut self.backplane, &mut self.memory);
         }
         let entry = u16::from_le_bytes([self.peek(vector), self.peek(vector + 1)]);
         self.jump(entry, Registers::default());
         self.cpu.s = 0xFF;
         self.cpu.flags.interrupts_masked = vector != 0xA000;
-    }
-
-    fn peek(&self, address: u16) -> u8 {
-        self.board.memory.read(address).unwrap_or(0xFF)
     }
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::Machine;
 use crate::chips::cia::{self, Cia};
-use crate::keys::{Pressed, Script};
+use crate::hardware::keys::{Pressed, Script};
 use crate::time::Cycle;
 
 #[derive(Clone, Default)]
-pub(super) struct Controls {
+pub struct Controls {
     /// What is pressed from each time on, in order.
     changes: Arc<[(Cycle, Pressed)]>,
 }
@@ -28,11 +28,12 @@ impl Controls {
 
     /// What is pressed, and until when.
     pub fn pressed(&self, at: Cycle) -> (Pressed, Cycle) {
-        let (past, future) = (self.changes).split_at(self.changes.partition_point(|c| c.0 <= at));
+        let begun = self.changes.partition_point(|&(from, _)| from <= at);
+        let (past, future) = self.changes.split_at(begun);
         let pressed = past.last().map_or(Pressed::default(), |change| change.1);
         (
             pressed,
-            future.first().map_or(Cycle(u64::MAX), |change| change.0),
+            future.first().map_or(Cycle::NEVER, |change| change.0),
         )
     }
 }
@@ -54,13 +55,15 @@ pub(super) fn pulled_down(matrix: u64, lines: u8, sense: u8) -> [u8; 2] {
 impl Machine {
     /// Begins a script now, or once the one before it has ended. It plays out as the machine runs.
     pub fn type_keys(&mut self, script: &Script) {
-        let mut changes = self.board.controls.changes.to_vec();
-        let mut at = (changes.last()).map_or(self.now(), |last| last.0.max(self.now()));
+        let mut changes = self.backplane.controls.changes.to_vec();
+        let mut at = changes
+            .last()
+            .map_or(self.now(), |last| last.0.max(self.now()));
         for hold in script.holds() {
             changes.push((at, hold.pressed.wired_for(self.computer)));
             at += self.clock.cycles(hold.time);
         }
         changes.push((at, Pressed::default()));
-        self.board.controls.changes = changes.into();
+        self.backplane.controls.changes = changes.into();
     }
 }

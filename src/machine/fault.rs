@@ -4,7 +4,7 @@ use super::BasicError;
 use crate::media::{FileFault, Name};
 use crate::time::Seconds;
 
-/// Times count from the start of listening.
+/// Why a tune cannot go on. Times count from the start of listening.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Fault {
     #[error("the processor jammed at ${address:04X} after {after:.1}")]

@@ -4,12 +4,13 @@
 //! each further time round is the same until the next event. Only whole iterations are skipped,
 //! so an interrupt still lands on the cycle of the loop that it would have.
 
-use super::board::Board;
+use super::board::Backplane;
 use crate::chips::cpu::Cpu;
 
 /// A loop with subroutines in it jumps backwards more than once.
 const MOST_JUMPS_IN_A_LOOP: u8 = 8;
 
+/// Notices a loop that is going nowhere.
 #[derive(Clone, Default)]
 pub(super) struct IdleWatch {
     /// A state that the processor may come back to, and when it was in it.
@@ -22,29 +23,29 @@ pub(super) struct IdleWatch {
 impl IdleWatch {
     /// To be called after each backward jump. Skips no further than `until`.
     #[inline(always)]
-    pub fn jumped_back(&mut self, cpu: &Cpu, board: &mut Board, until: u64) {
-        if board.changes == 0 {
+    pub fn jumped_back(&mut self, cpu: &Cpu, backplane: &mut Backplane, until: u64) {
+        if backplane.changes == 0 {
             if cpu.pc != self.anchor.pc && self.jumps < MOST_JUMPS_IN_A_LOOP {
                 self.jumps += 1;
                 return;
             }
             if *cpu == self.anchor {
-                self.skip(board, until);
+                self.skip(backplane, until);
             }
         }
-        (self.anchor, self.anchored_at, self.jumps) = (*cpu, board.now, 0);
-        board.changes = 0;
-        board.steady_until = u64::MAX;
+        (self.anchor, self.anchored_at, self.jumps) = (*cpu, backplane.now, 0);
+        backplane.changes = 0;
+        backplane.steady_until = u64::MAX;
     }
 
-    fn skip(&mut self, board: &mut Board, until: u64) {
-        let period = board.now - self.anchored_at;
+    fn skip(&mut self, backplane: &mut Backplane, until: u64) {
+        let period = backplane.now - self.anchored_at;
         let room = until
-            .min(board.next_event)
-            .min(board.steady_until)
-            .saturating_sub(board.now);
+            .min(backplane.next_event)
+            .min(backplane.steady_until)
+            .saturating_sub(backplane.now);
         let span = room - room.checked_rem(period).unwrap_or(room);
-        board.now += span;
+        backplane.now += span;
         self.skipped += span;
     }
 }

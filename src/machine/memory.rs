@@ -2,24 +2,21 @@
 
 use std::ops::Range;
 
-use super::{kernal, vic20_kernal};
-use crate::computer::Expansion;
+use crate::chips::cpu::opcode::JAM;
+use crate::chips::video_memory::VideoMemory;
+use crate::hardware::map::MEMORY_SIZE;
+use crate::hardware::{Expansion, RomSet};
 use crate::media::{Bank, CartridgeLines, ROM_SIZE};
-use crate::roms::RomSet;
 use crate::time::Cycle;
 
-const RAM_SIZE: usize = 0x1_0000;
 /// The ROMs follow the RAM in one array, so that banking is only an offset.
-const BASIC: usize = RAM_SIZE;
+const BASIC: usize = MEMORY_SIZE;
 const KERNAL: usize = BASIC + 0x2000;
 const CHARACTERS: usize = KERNAL + 0x2000;
 /// A cartridge's selected bank is copied here.
 const ROML: usize = CHARACTERS + 0x1000;
 const ROMH: usize = ROML + ROM_SIZE;
 const SIZE: usize = ROMH + ROM_SIZE;
-
-/// Stands where there is no ROM code of ours.
-const JAM: u8 = 0x02;
 
 const IO_BLOCK: u16 = 1 << 0xD;
 const NO_CARTRIDGE: CartridgeLines = CartridgeLines {
@@ -32,49 +29,76 @@ const PULLED_UP: u8 = 0x17;
 /// These pins keep their last level for a while when they become inputs.
 const FLOATING: u8 = 0xC8;
 const FLOATING_TIME: Cycle = Cycle(350_000);
-const NEVER: Cycle = Cycle(u64::MAX);
 
-#[derive(Clone)]
-pub(super) struct Memory {
-    /// The first two bytes hold what the port's two registers read as.
-    bytes: Box<[u8; SIZE]>,
+/// The built-in BASIC and KERNAL, one after the other.
+pub(super) type FirmwareImage = [u8; CHARACTERS - BASIC];
+
+/// A write to RAM that can be undone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Overwritten {
+    pub address: u16,
+    /// What the address held before.
+    pub old: u8,
+}
+
+/// What the processor sees where, and the port that decides it.
+#[derive(Clone, Default)]
+struct Banking {
     /// What to add to an address in each 4 KiB block. For I/O, it leads out of the array.
     offsets: [u32; 16],
     /// A bit for each block in which writes do not reach RAM.
     diverted: u16,
-    lines: CartridgeLines,
+    cartridge: Option<(Bank, CartridgeLines)>,
     port_output: u8,
     charge: u8,
     /// When the floating pins fall to 0.
-    pub discharge: Cycle,
+    discharge: Option<Cycle>,
+}
+
+/// The state of memory at a moment, as far as the journal does not hold it.
+#[derive(Clone)]
+pub(super) struct MemoryMark {
+    banking: Banking,
+    port: [u8; 2],
+    journal_length: usize,
+}
+
+/// The RAM and the ROMs, as they are banked now.
+#[derive(Clone)]
+pub struct Memory {
+    /// The first two bytes hold what the port's two registers read as.
+    bytes: Box<[u8; SIZE]>,
+    banking: Banking,
+    /// A bit for each block whose writes take the slow way: those that are diverted, or all while
+    /// there is a journal. So the journal costs nothing when there is none.
+    trapped: u16,
+    /// The writes since the first mark.
+    journal: Option<Vec<Overwritten>>,
     /// In a VIC-20, which has no port, a bit for each KiB of RAM that is fitted.
     fitted: Option<u64>,
 }
 
 impl Memory {
-    pub fn new() -> Self {
+    pub(super) fn c64(firmware: &FirmwareImage) -> Self {
         let mut bytes = Box::new([JAM; SIZE]);
         // Dynamic RAM wakes in stripes, and some tunes read it without ever setting it.
-        for (address, byte) in bytes[..RAM_SIZE].iter_mut().enumerate() {
+        for (address, byte) in bytes[..MEMORY_SIZE].iter_mut().enumerate() {
             let is_high = ((address + 2) >> 2 ^ address >> 14) & 1 != 0;
             *byte = if is_high { 0xFF } else { 0 };
         }
-        bytes[BASIC..CHARACTERS].copy_from_slice(kernal::BYTES);
+        bytes[BASIC..CHARACTERS].copy_from_slice(firmware);
         let mut memory = Self {
             bytes,
-            offsets: [0; 16],
-            diverted: 0,
-            lines: NO_CARTRIDGE,
-            port_output: 0,
-            charge: 0,
-            discharge: NEVER,
+            banking: Banking::default(),
+            trapped: 0,
+            journal: None,
             fitted: None,
         };
         memory.write_port(Cycle(0), 0, 0);
         memory
     }
 
-    pub fn vic20(expansion: Expansion) -> Self {
+    pub(super) fn vic20(firmware: &FirmwareImage, expansion: Expansion) -> Self {
         const BUILT_IN: u64 = 0xF1;
         let (fitted, diverted) = match expansion {
             Expansion::None => (BUILT_IN, 0x0EFD),
@@ -82,42 +106,35 @@ impl Memory {
             Expansion::Large => (BUILT_IN | 0xFFFF_FF00, 0x0E01),
         };
         let mut memory = Self {
-            offsets: [0; 16],
-            diverted,
+            banking: Banking {
+                diverted,
+                ..Banking::default()
+            },
+            trapped: diverted,
             fitted: Some(fitted),
-            ..Self::new()
+            ..Self::c64(firmware)
         };
         for address in 0..=u16::MAX {
             // Where nothing answers, the bus still holds the address's high byte.
             let open_bus = (address >> 8) as u8;
-            *memory.ram_mut(address) = if memory.is_fitted(address) {
-                0
-            } else {
-                open_bus
-            };
+            memory.store(address, if memory.is_io(address) { open_bus } else { 0 });
         }
-        memory.bytes[BASIC..CHARACTERS].copy_from_slice(vic20_kernal::BYTES);
         memory.show(0x8..0x9, CHARACTERS);
         memory.show(0x9..0xA, SIZE);
         memory.show(0xC..0x10, BASIC);
         memory
     }
 
-    /// Whether this is RAM of a VIC-20. Writes to it may be diverted for a gap in the same block.
-    pub fn is_fitted(&self, address: u16) -> bool {
-        self.fitted
-            .is_some_and(|fitted| fitted >> (address >> 10) & 1 != 0)
-    }
-
     /// Sets the byte that the processor reads at an address, even in ROM.
-    pub fn burn(&mut self, address: u16, value: u8) {
-        let offset = self.offsets[usize::from(address >> 12)];
-        if let Some(byte) = self.bytes.get_mut(offset as usize + usize::from(address)) {
+    pub(super) fn patch(&mut self, address: u16, value: u8) {
+        let place = self.place(address);
+        if let Some(byte) = self.bytes.get_mut(place) {
             *byte = value;
         }
     }
 
-    pub fn fit(&mut self, roms: &RomSet) {
+    /// Puts the user's ROMs in place of ours.
+    pub(super) fn fit(&mut self, roms: &RomSet) {
         let images = [
             (BASIC, roms.basic.as_ref().map(|image| image.as_slice())),
             (KERNAL, roms.kernal.as_ref().map(|image| image.as_slice())),
@@ -134,97 +151,187 @@ impl Memory {
 
     /// What the processor reads, or nothing where the I/O chips are banked in.
     #[inline(always)]
-    pub fn read(&self, address: u16) -> Option<u8> {
-        let offset = self.offsets[usize::from(address >> 12)];
-        self.bytes
-            .get(offset as usize + usize::from(address))
-            .copied()
+    pub fn peek(&self, address: u16) -> Option<u8> {
+        self.bytes.get(self.place(address)).copied()
     }
 
-    /// Whether a write goes to the port, the I/O chips or an Ultimax cartridge. Under any other ROM
-    /// it reaches RAM.
     #[inline(always)]
-    pub fn is_register(&self, address: u16) -> bool {
-        address < 2 || self.diverted >> (address >> 12) & 1 != 0
+    fn place(&self, address: u16) -> usize {
+        self.banking.offsets[usize::from(address >> 12)] as usize + usize::from(address)
+    }
+
+    /// Whether a write misses RAM: for the port, the I/O chips, an Ultimax cartridge or RAM that is
+    /// not fitted. Under any other ROM it reaches RAM.
+    #[inline]
+    pub fn is_io(&self, address: u16) -> bool {
+        match self.fitted {
+            Some(fitted) => fitted >> (address >> 10) & 1 == 0,
+            None => address < 2 || self.banking.diverted >> (address >> 12) & 1 != 0,
+        }
     }
 
     /// Whether one of the machine's own ROMs is banked in here.
+    #[inline]
     pub fn is_rom(&self, address: u16) -> bool {
-        let offset = self.offsets[usize::from(address >> 12)];
-        (BASIC..ROML).contains(&(offset as usize + usize::from(address)))
+        (BASIC..ROML).contains(&self.place(address))
     }
 
-    /// Maps a cartridge's bank, or with none takes the cartridge away. Blank flash reads `$FF`.
-    pub fn show_cartridge(&mut self, shown: Option<(Bank, CartridgeLines)>) {
-        let (bank, lines) = shown.unwrap_or((Bank::default(), NO_CARTRIDGE));
-        for (start, chip) in [(ROML, bank.low), (ROMH, bank.high)] {
-            let bytes = chip.as_deref().unwrap_or(&[0xFF; ROM_SIZE]);
-            self.bytes[start..start + ROM_SIZE].copy_from_slice(bytes);
+    /// All 64 KiB, whatever is banked in. A C64's first two bytes are the port's registers.
+    pub fn ram(&self) -> &[u8] {
+        &self.bytes[..MEMORY_SIZE]
+    }
+
+    /// What a VIC-II sees in one of its four banks.
+    pub(super) fn video_bank<'a>(&'a self, bank: u8, colours: &'a [u8; 0x400]) -> VideoMemory<'a> {
+        let page = |start: usize| &self.bytes[start..start + 0x1000];
+        let mut blocks = [0, 1, 2, 3].map(|block| page(usize::from(bank) << 14 | block << 12));
+        if self.lines() == CartridgeLines::ULTIMAX {
+            blocks[3] = page(ROMH + 0x1000);
+        } else if bank & 1 == 0 {
+            blocks[1] = page(CHARACTERS);
         }
-        self.lines = lines;
+        VideoMemory { blocks, colours }
+    }
+
+    /// Maps a cartridge's bank, or with none takes the cartridge away.
+    pub(super) fn show_cartridge(&mut self, shown: Option<(Bank, CartridgeLines)>) {
+        self.banking.cartridge = shown;
+        self.copy_cartridge();
         self.settle_port();
     }
 
-    pub fn ram(&self) -> &[u8] {
-        &self.bytes[..RAM_SIZE]
+    /// Blank flash reads `$FF`.
+    fn copy_cartridge(&mut self) {
+        if let Some((bank, _)) = &self.banking.cartridge {
+            for (start, chip) in [(ROML, &bank.low), (ROMH, &bank.high)] {
+                let bytes = chip.as_deref().unwrap_or(&[0xFF; ROM_SIZE]);
+                self.bytes[start..start + ROM_SIZE].copy_from_slice(bytes);
+            }
+        }
     }
 
+    fn lines(&self) -> CartridgeLines {
+        let cartridge = self.banking.cartridge.as_ref();
+        cartridge.map_or(NO_CARTRIDGE, |&(_, lines)| lines)
+    }
+
+    /// The byte of RAM that a write goes straight to, unless it needs more care.
     #[inline(always)]
-    pub fn ram_mut(&mut self, address: u16) -> &mut u8 {
-        &mut self.bytes[usize::from(address)]
+    pub(super) fn plain_ram(&mut self, address: u16) -> Option<&mut u8> {
+        let is_trapped = address < 2 || self.trapped >> (address >> 12) & 1 != 0;
+        (!is_trapped).then(|| &mut self.bytes[usize::from(address)])
     }
 
-    /// Bytes past the end of memory are dropped, and so are any that fall on the port or on missing RAM.
-    pub fn load(&mut self, address: u16, bytes: &[u8]) {
-        if self.fitted.is_some() {
+    /// Writes to RAM, whatever is banked in, and gives what was there.
+    pub(super) fn store(&mut self, address: u16, value: u8) -> u8 {
+        let old = std::mem::replace(&mut self.bytes[usize::from(address)], value);
+        if let Some(journal) = &mut self.journal {
+            journal.push(Overwritten { address, old });
+        }
+        old
+    }
+
+    /// Puts bytes in RAM. Those past its end, on the port or on missing RAM are dropped.
+    pub(super) fn load(&mut self, address: u16, bytes: &[u8]) {
+        if self.fitted.is_some() || self.journal.is_some() {
             for (address, &byte) in (address..=u16::MAX).zip(bytes) {
-                if self.is_fitted(address) {
-                    *self.ram_mut(address) = byte;
+                if !self.is_io(address) || (self.fitted.is_none() && address >= 2) {
+                    self.store(address, byte);
                 }
             }
             return;
         }
         let port = [self.bytes[0], self.bytes[1]];
         let start = usize::from(address);
-        let length = bytes.len().min(RAM_SIZE - start);
+        let length = bytes.len().min(MEMORY_SIZE - start);
         self.bytes[start..start + length].copy_from_slice(&bytes[..length]);
         self.bytes[..2].copy_from_slice(&port);
     }
 
-    pub fn write_port(&mut self, at: Cycle, address: u16, value: u8) {
+    /// Begins the journal, if there is none, and notes how far it has got.
+    pub(super) fn mark(&mut self) -> MemoryMark {
+        self.trapped = !0;
+        MemoryMark {
+            banking: self.banking.clone(),
+            port: [self.bytes[0], self.bytes[1]],
+            journal_length: self.journal.get_or_insert_default().len(),
+        }
+    }
+
+    pub(super) fn written_since(&self, mark: &MemoryMark) -> &[Overwritten] {
+        let journal = self.journal.as_deref().unwrap_or_default();
+        journal.get(mark.journal_length..).unwrap_or_default()
+    }
+
+    pub(super) fn rewind(&mut self, mark: &MemoryMark) {
+        if let Some(journal) = &mut self.journal {
+            for write in journal
+                .drain(mark.journal_length.min(journal.len())..)
+                .rev()
+            {
+                self.bytes[usize::from(write.address)] = write.old;
+            }
+        }
+        self.bytes[..2].copy_from_slice(&mark.port);
+        let left = std::mem::replace(&mut self.banking, mark.banking.clone());
+        if left.cartridge != self.banking.cartridge {
+            self.copy_cartridge();
+        }
+        self.set_traps();
+    }
+
+    pub(super) fn drop_journal(&mut self) {
+        self.journal = None;
+        self.set_traps();
+    }
+
+    fn set_traps(&mut self) {
+        self.trapped = match self.journal {
+            Some(_) => !0,
+            None => self.banking.diverted,
+        };
+    }
+
+    /// When the port's floating pins fall to 0.
+    pub(super) fn next_discharge(&self) -> Cycle {
+        self.banking.discharge.unwrap_or(Cycle::NEVER)
+    }
+
+    pub(super) fn write_port(&mut self, at: Cycle, address: u16, value: u8) {
         if address == 0 {
-            if self.bytes[0] & !value & self.charge != 0 {
-                self.discharge = at + FLOATING_TIME;
+            if self.bytes[0] & !value & self.banking.charge != 0 {
+                self.banking.discharge = Some(at + FLOATING_TIME);
             }
             self.bytes[0] = value;
         } else {
-            self.port_output = value;
+            self.banking.port_output = value;
         }
         self.settle_port();
     }
 
-    pub fn discharge_port(&mut self) {
-        self.charge = 0;
-        self.discharge = NEVER;
+    pub(super) fn discharge_port(&mut self) {
+        self.banking.charge = 0;
+        self.banking.discharge = None;
         self.settle_port();
     }
 
     fn settle_port(&mut self) {
         let outputs = self.bytes[0];
-        let driven = self.port_output & outputs;
-        self.charge = (driven | self.charge & !outputs) & FLOATING;
-        let pins = driven | (PULLED_UP | self.charge) & !outputs;
+        let driven = self.banking.port_output & outputs;
+        self.banking.charge = (driven | self.banking.charge & !outputs) & FLOATING;
+        let pins = driven | (PULLED_UP | self.banking.charge) & !outputs;
         self.bytes[1] = pins;
-        self.offsets = [0; 16];
-        match self.lines {
+        self.banking.offsets = [0; 16];
+        match self.lines() {
             CartridgeLines::ULTIMAX => self.map_ultimax(),
             _ => self.map(pins),
         }
+        self.set_traps();
     }
 
     fn map(&mut self, pins: u8) {
         let (loram, hiram, charen) = (pins & 1 != 0, pins & 2 != 0, pins & 4 != 0);
-        let CartridgeLines { exrom, game } = self.lines;
+        let CartridgeLines { exrom, game } = self.lines();
         if exrom && loram && hiram {
             self.show(0x8..0xA, ROML);
         }
@@ -240,7 +347,7 @@ impl Memory {
         } else if hiram || (loram && !game) {
             self.show(0xD..0xE, CHARACTERS);
         }
-        self.diverted = if has_io { IO_BLOCK } else { 0 };
+        self.banking.diverted = if has_io { IO_BLOCK } else { 0 };
     }
 
     /// The port has no say, and only the first 4 KiB of RAM are there.
@@ -248,11 +355,11 @@ impl Memory {
         self.show(0x1..0xE, SIZE);
         self.show(0x8..0xA, ROML);
         self.show(0xE..0x10, ROMH);
-        self.diverted = !1;
+        self.banking.diverted = !1;
     }
 
     fn show(&mut self, blocks: Range<usize>, start: usize) {
         let offset = (start - (blocks.start << 12)) as u32;
-        self.offsets[blocks].fill(offset);
+        self.banking.offsets[blocks].fill(offset);
     }
 }

@@ -8,12 +8,13 @@ mod fault;
 mod firmware;
 mod idle;
 mod memory;
+mod observer;
 mod passage;
 mod performance;
+mod rewind;
 mod sid_file;
 mod snapshot;
 mod sound;
-mod trial;
 mod usage;
 
 mod kernal {
@@ -27,18 +28,19 @@ mod vic20_kernal {
 
 pub use fault::Fault;
 pub use firmware::{BasicError, Message, Statement};
-pub use performance::Performance;
-pub use sid_file::bank_for;
-pub use trial::{memories_once_unpacked, memory_after, starts_to_play};
+pub use memory::{Memory, Overwritten};
+pub use observer::Observer;
+pub use performance::{Performance, PlayError};
+pub use rewind::Mark;
 pub use usage::{Usage, Use};
 
-use crate::album::{Hardware, SidChip};
 use crate::chips::cpu::{Bus, Cpu, Flags, Next};
-use crate::computer::Computer;
+use crate::chips::video_memory::VideoMemory;
+use crate::hardware::{Computer, Hardware, SidChip};
 use crate::log::Write;
 use crate::recipe::Registers;
 use crate::time::{Clock, Cycle, Seconds, Standard};
-use board::Board;
+use board::{Backplane, Board, C64Board, SystemBus, Vic20Board};
 use idle::IdleWatch;
 
 /// Why a run ended.
@@ -47,12 +49,16 @@ pub enum Stop {
     Time,
     /// The instruction at the breakpoint is next.
     Breakpoint,
+    /// The observer has seen enough.
+    Observer,
 }
 
-/// Deterministic, so a clone is a checkpoint.
+/// An emulated computer. It is deterministic, so a clone is a checkpoint.
 #[derive(Clone)]
 pub struct Machine {
     pub cpu: Cpu,
+    memory: Memory,
+    backplane: Backplane,
     board: Board,
     firmware: firmware::Firmware,
     idle: IdleWatch,
@@ -62,8 +68,6 @@ pub struct Machine {
     clock: Clock,
     /// What a fault's time is counted from.
     origin: Cycle,
-    /// Kept only while a tune is being ripped.
-    usage: Option<Box<Usage>>,
 }
 
 impl Machine {
@@ -78,12 +82,21 @@ impl Machine {
     /// Switches a machine on and lets the KERNAL set it up. Interrupts are left masked.
     pub fn switch_on(standard: Standard, hardware: &Hardware) -> Result<Self, Fault> {
         let computer = hardware.computer();
+        let (memory, board) = match computer {
+            Computer::C64 => (
+                Memory::c64(kernal::BYTES),
+                Board::C64(C64Board::new(standard)),
+            ),
+            Computer::Vic20(expansion) => (
+                Memory::vic20(vic20_kernal::BYTES, expansion),
+                Board::Vic20(Vic20Board::new(standard)),
+            ),
+        };
         let mut machine = Self {
             cpu: Cpu::default(),
-            board: match computer {
-                Computer::C64 => Board::new(standard, hardware.sids()),
-                Computer::Vic20(expansion) => Board::vic20(standard, expansion),
-            },
+            memory,
+            backplane: Backplane::new(hardware.sids()),
+            board,
             firmware: firmware::Firmware::default(),
             idle: IdleWatch::default(),
             skips_idle: true,
@@ -91,26 +104,24 @@ impl Machine {
             standard,
             clock: computer.clock(standard),
             origin: Cycle(0),
-            usage: None,
         };
         let is_pal = machine.entry(kernal::IS_PAL);
         machine
-            .board
             .memory
-            .burn(is_pal, u8::from(standard == Standard::Pal));
+            .patch(is_pal, u8::from(standard == Standard::Pal));
         machine.cpu.pc = machine.entry(kernal::POWER_ON);
         machine.run(machine.clock.frame(), Some(machine.entry(kernal::READY)))?;
-        machine.board.sound.writes.clear();
+        machine.backplane.sound.writes.clear();
         Ok(machine)
     }
 
     pub fn now(&self) -> Cycle {
-        Cycle(self.board.now)
+        Cycle(self.backplane.now)
     }
 
     /// The cycles that were really executed.
     pub fn busy(&self) -> Cycle {
-        Cycle(self.board.now - self.idle.skipped)
+        Cycle(self.backplane.now - self.idle.skipped)
     }
 
     pub fn computer(&self) -> Computer {
@@ -128,32 +139,76 @@ impl Machine {
 
     /// All 64 KiB, whatever is banked in. A C64's first two bytes are the port's registers.
     pub fn ram(&self) -> &[u8] {
-        self.board.memory.ram()
+        self.memory.ram()
+    }
+
+    /// The RAM and the ROMs, as they are banked now.
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    /// What the processor would read, without disturbing a chip. The chips read as `$FF`.
+    pub fn peek(&self, address: u16) -> u8 {
+        self.memory.peek(address).unwrap_or(0xFF)
+    }
+
+    /// What a C64's video chip sees.
+    pub fn video_memory(&self) -> Option<VideoMemory<'_>> {
+        Some(
+            self.board
+                .c64()?
+                .video_memory(&self.backplane, &self.memory),
+        )
     }
 
     /// Puts bytes in RAM, whatever is banked in, and takes no time.
     pub fn load(&mut self, address: u16, bytes: &[u8]) {
-        self.board.memory.load(address, bytes);
+        self.memory.load(address, bytes);
     }
 
     /// Writes as the processor would, in one cycle.
     pub fn poke(&mut self, address: u16, value: u8) {
-        if let Some(usage) = &mut self.usage {
-            usage.note_write(&self.board, address, value);
+        self.bus(&mut ()).write(address, value);
+    }
+
+    /// Reads as the processor would, in one cycle.
+    fn read(&mut self, address: u16) -> u8 {
+        self.bus(&mut ()).read(address)
+    }
+
+    #[inline(always)]
+    fn bus<'a, O>(&'a mut self, observer: &'a mut O) -> SystemBus<'a, O> {
+        SystemBus {
+            backplane: &mut self.backplane,
+            memory: &mut self.memory,
+            board: &mut self.board,
+            observer,
         }
-        self.board.write(address, value);
+    }
+
+    /// Does something to the board, if it is a C64's.
+    fn on_c64(&mut self, action: impl FnOnce(&mut C64Board, &mut Backplane, &mut Memory)) {
+        if let Some(board) = self.board.c64_mut() {
+            action(board, &mut self.backplane, &mut self.memory);
+        }
+    }
+
+    /// Whether a hardware test has reported its result, once a step has asked for that.
+    pub fn has_verdict(&self) -> bool {
+        let watch = self.backplane.sound.verdict;
+        watch.is_some_and(|watch| watch.is_given)
     }
 
     /// Lets time pass with the processor halted.
     pub fn wait_until(&mut self, until: Cycle) {
-        let span = until.0.saturating_sub(self.board.now);
-        self.board.now += span;
+        let span = until.0.saturating_sub(self.backplane.now);
+        self.backplane.now += span;
         self.idle.skipped += span;
     }
 
     /// Takes the writes to the sound chips since the last call. Their ticks are 0.
     pub fn take_writes(&mut self) -> impl Iterator<Item = Write> {
-        self.board.sound.writes.drain(..)
+        self.backplane.sound.writes.drain(..)
     }
 
     /// Sends the processor somewhere with an empty stack, and every flag clear but the mask.
@@ -173,15 +228,20 @@ impl Machine {
         };
     }
 
-    /// Runs one instruction, or the entry to an interrupt handler.
-    pub fn step(&mut self) -> Result<(), Fault> {
-        self.run(self.now() + Cycle(1), None).map(drop)
-    }
-
     /// Runs to the first instruction boundary at or after `until`, or until a breakpoint is reached.
     pub fn run(&mut self, until: Cycle, breakpoint: Option<u16>) -> Result<Stop, Fault> {
+        self.run_observed(until, breakpoint, &mut ())
+    }
+
+    /// As [`Self::run`], with an observer.
+    pub fn run_observed(
+        &mut self,
+        until: Cycle,
+        breakpoint: Option<u16>,
+        observer: &mut impl Observer,
+    ) -> Result<Stop, Fault> {
         loop {
-            let stop = self.execute(until, breakpoint);
+            let stop = self.execute(until, breakpoint, observer);
             if self.cpu.next != Next::Jammed {
                 return self.check_serial_lines().map(|()| stop);
             }
@@ -194,27 +254,35 @@ impl Machine {
         }
     }
 
-    /// Also ends at a JAM, which is how the firmware calls the host.
-    fn execute(&mut self, until: Cycle, breakpoint: Option<u16>) -> Stop {
-        if self.usage.is_some() {
-            return self.execute_watched(until.0, breakpoint);
-        }
+    /// The run loop. It also ends at a JAM, which is how the firmware calls the host.
+    #[inline(never)]
+    fn execute(
+        &mut self,
+        until: Cycle,
+        breakpoint: Option<u16>,
+        observer: &mut impl Observer,
+    ) -> Stop {
         let breakpoint = breakpoint.map_or(u32::MAX, u32::from);
-        let board = &mut self.board;
         // The caller may have changed anything since the last run.
-        board.changes = 1;
+        self.backplane.changes = 1;
         // A local copy can live in the host's registers.
         let mut cpu = self.cpu;
         let mut stop = Stop::Time;
-        while board.now < until.0 && cpu.next != Next::Jammed {
+        while self.backplane.now < until.0 && cpu.next != Next::Jammed {
+            observer.before_step(&cpu, &self.memory, self.now());
+            if observer.is_done() {
+                stop = Stop::Observer;
+                break;
+            }
             let from = cpu.pc;
-            cpu.step(board);
+            cpu.step(&mut self.bus(observer));
+            observer.after_step(&cpu, &self.memory);
             if u32::from(cpu.pc) == breakpoint && cpu.next == Next::Instruction {
                 stop = Stop::Breakpoint;
                 break;
             }
-            if cpu.pc <= from && self.skips_idle {
-                self.idle.jumped_back(&cpu, board, until.0);
+            if cpu.pc <= from && self.skips_idle && !observer.is_done() {
+                self.idle.jumped_back(&cpu, &mut self.backplane, until.0);
             }
         }
         self.cpu = cpu;
@@ -228,7 +296,7 @@ impl Machine {
     /// The gaps in the ROMs are JAM opcodes, and so is the KERNAL's BRK handler.
     fn explain_jam(&self) -> Fault {
         let (address, after) = (self.cpu.pc, self.elapsed());
-        if !self.board.memory.is_rom(address) {
+        if !self.memory.is_rom(address) {
             return Fault::Jammed { address, after };
         }
         if address != self.entry(kernal::DEFAULT_BRK) {

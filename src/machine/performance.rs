@@ -1,15 +1,27 @@
 //! Turns a tune's recipe into a log.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::calls::Call;
 use super::sid_file::SidDriver;
-use super::{Fault, Machine, Stop, Usage};
-use crate::album::{Hardware, Rendition, Tune};
+use super::{Fault, Machine, Observer, Stop};
+use crate::control::{Cancelled, Control};
+use crate::hardware::Hardware;
 use crate::log::{Log, TickStart, Write};
-use crate::recipe::{Drive, Rate, Registers, Step};
-use crate::time::{Clock, Cycle, Standard, Tick};
+use crate::recipe::{Playback, Rate, Recipe, Registers, Step};
+use crate::time::{Clock, Cycle, Seconds, Standard, Tick};
 
+/// Why [`Performance::play`] stopped short.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum PlayError {
+    #[error(transparent)]
+    Fault(#[from] Fault),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+/// What is keeping the machine going.
 #[derive(Clone, Copy)]
 enum Stage {
     /// So many of the start steps have been begun.
@@ -39,7 +51,7 @@ enum Stage {
 pub struct Performance {
     machine: Machine,
     start: Arc<[Step]>,
-    drive: Drive,
+    playback: Playback,
     stage: Stage,
     call: Option<Call>,
     tick: Tick,
@@ -48,53 +60,44 @@ pub struct Performance {
 }
 
 impl Performance {
-    /// Boots a machine and prepares the tune. The writes that takes are logged as tick 0.
-    pub fn start(tune: &Tune, standard: Standard, log: &mut Log) -> Result<Self, Fault> {
-        Self::start_on(Machine::switch_on(standard, &tune.hardware)?, tune, log)
+    /// Switches a machine on and prepares the tune. The writes that takes are tick 0 of the log.
+    pub fn start(recipe: &Recipe, hardware: &Hardware, standard: Standard) -> Result<Self, Fault> {
+        Self::start_observed(recipe, hardware, standard, &mut ())
     }
 
-    /// Starts a tune whose use of memory is watched from here on. Also gives what preparing it used.
-    pub fn start_watched(
-        tune: &Tune,
+    /// As [`Self::start`], with an observer of the steps that prepare the tune.
+    pub fn start_observed(
+        recipe: &Recipe,
+        hardware: &Hardware,
         standard: Standard,
-        log: &mut Log,
-    ) -> Result<(Self, Usage), Fault> {
-        let mut machine = Machine::switch_on(standard, &tune.hardware)?;
-        machine.usage = Some(Box::default());
-        let mut performance = Self::start_on(machine, tune, log)?;
-        let preparing = performance.machine.usage.replace(Box::default());
-        Ok((performance, *preparing.unwrap_or_default()))
-    }
-
-    fn start_on(mut machine: Machine, tune: &Tune, log: &mut Log) -> Result<Self, Fault> {
-        let recipe = &tune.recipe;
+        observer: &mut impl Observer,
+    ) -> Result<Self, Fault> {
+        let mut machine = Machine::switch_on(standard, hardware)?;
         machine.fit_roms(&recipe.roms)?;
-        if let Drive::Sid(sid) = recipe.drive {
-            SidDriver::new(sid).furnish(&mut machine);
+        if let Playback::Sid(sid) = recipe.playback {
+            SidDriver::new(sid).set_up(&mut machine);
         }
         for step in recipe.prepare.iter() {
-            machine.apply(step)?;
+            machine.apply_observed(step, Cycle::NEVER, observer)?;
         }
         machine.origin = machine.now();
-        log.writes.extend(machine.take_writes());
+        let has_frame_ticks = matches!(recipe.playback, Playback::Free | Playback::Halt);
         Ok(Self {
-            frame_tick: matches!(recipe.drive, Drive::Free | Drive::Halt).then_some(machine.now()),
+            frame_tick: has_frame_ticks.then_some(machine.now()),
             machine,
             start: recipe.start.as_slice().into(),
-            drive: recipe.drive,
+            playback: recipe.playback,
             stage: Stage::Starting(0),
             call: None,
             tick: Tick(0),
         })
     }
 
-    /// Starts on the machine that a rendition asks for, whose model of SID a program can tell.
-    pub fn start_as(tune: &Tune, rendition: Rendition, log: &mut Log) -> Result<Self, Fault> {
-        let mut tune = tune.clone();
-        if let (Hardware::C64(sids), Some(model)) = (&mut tune.hardware, rendition.model) {
-            sids.iter_mut().for_each(|sid| sid.model = model);
-        }
-        Self::start(&tune, rendition.standard, log)
+    /// Takes the writes that prepared the tune, which otherwise begin the log of the first run.
+    pub fn take_set_up(&mut self) -> Log {
+        let mut log = Log::default();
+        self.collect(&mut log);
+        log
     }
 
     /// Where listening starts: time 0 of the audio and of every length.
@@ -104,6 +107,11 @@ impl Performance {
 
     pub fn now(&self) -> Cycle {
         self.machine.now()
+    }
+
+    /// The time since the origin.
+    pub fn elapsed(&self) -> Seconds {
+        self.machine.elapsed()
     }
 
     pub fn tick(&self) -> Tick {
@@ -123,16 +131,60 @@ impl Performance {
         &self.machine
     }
 
+    /// Ends the performance, and leaves its machine as it is.
+    pub fn into_machine(self) -> Machine {
+        self.machine
+    }
+
     /// See [`Machine::set_idle_skipping`].
     pub fn set_idle_skipping(&mut self, skips: bool) {
         self.machine.set_idle_skipping(skips);
     }
 
+    /// Plays a frame at a time until `span` after the origin, and gives each frame's log to the
+    /// listener, which may end the run with a result. It also hears all that came before a fault.
+    pub fn play<T>(
+        &mut self,
+        span: Seconds,
+        control: &Control,
+        mut listener: impl FnMut(&Self, &Log) -> ControlFlow<T>,
+    ) -> Result<Option<T>, PlayError> {
+        let end = Cycle(self.origin().0.saturating_add(self.clock().cycles(span).0));
+        let mut log = Log::default();
+        loop {
+            control.check()?;
+            let outcome = self.run_until(end.min(self.now() + self.clock().frame()), &mut log);
+            if let ControlFlow::Break(result) = listener(self, &log) {
+                return Ok(Some(result));
+            }
+            outcome?;
+            if self.now() >= end {
+                return Ok(None);
+            }
+            log.clear();
+        }
+    }
+
     /// Plays on to the first instruction boundary at or after `until`, adding to the log.
     /// The log is the same however a run is cut up, and holds all that came before a fault.
     pub fn run_until(&mut self, until: Cycle, log: &mut Log) -> Result<(), Fault> {
-        while self.now() < until {
-            let result = self.advance(self.frame_tick.map_or(until, |due| due.min(until)), log);
+        self.run_observed(until, log, &mut ())
+    }
+
+    /// As [`Self::run_until`], with an observer, which may end the run sooner.
+    pub fn run_observed(
+        &mut self,
+        until: Cycle,
+        log: &mut Log,
+        observer: &mut impl Observer,
+    ) -> Result<(), Fault> {
+        self.collect(log);
+        while self.now() < until && !observer.is_done() {
+            let result = self.advance(
+                self.frame_tick.map_or(until, |due| due.min(until)),
+                log,
+                observer,
+            );
             if let Some(due) = self.frame_tick.filter(|&due| due <= self.now()) {
                 self.begin_tick(due, log);
                 self.frame_tick = Some(self.frame_after(due));
@@ -143,9 +195,14 @@ impl Performance {
         Ok(())
     }
 
-    fn advance(&mut self, until: Cycle, log: &mut Log) -> Result<(), Fault> {
+    fn advance(
+        &mut self,
+        until: Cycle,
+        log: &mut Log,
+        observer: &mut impl Observer,
+    ) -> Result<(), Fault> {
         if let Some(call) = self.call {
-            if call.resume(&mut self.machine, until)? {
+            if call.resume(&mut self.machine, until, observer)? {
                 self.call = None;
                 if let Stage::Calling {
                     takes_nmi: true, ..
@@ -159,10 +216,10 @@ impl Performance {
         match self.stage {
             Stage::Starting(begun) => match self.start.get(begun) {
                 Some(step) => {
-                    self.call = Call::for_step(&mut self.machine, step)?;
+                    self.call = Call::for_step(&mut self.machine, step, observer)?;
                     self.stage = Stage::Starting(begun + 1);
                 }
-                None => self.begin_drive(log),
+                None => self.begin_playback(log),
             },
             Stage::Calling {
                 address,
@@ -174,11 +231,11 @@ impl Performance {
             } => {
                 let due = first + Cycle(made * tick.0 / calls_per_tick);
                 if takes_nmi {
-                    self.machine.serve_nmis(due, until)?;
+                    self.machine.serve_nmis(due, until, observer)?;
                 } else {
                     self.machine.wait_until(due.min(until));
                 }
-                if self.now() < until {
+                if self.now() < until && !observer.is_done() {
                     if made % calls_per_tick == 0 {
                         self.begin_tick(self.now(), log);
                     }
@@ -187,7 +244,7 @@ impl Performance {
                         address,
                         Registers::default(),
                     ));
-                    self.machine.board.interrupts_connected = takes_nmi;
+                    self.machine.backplane.interrupts.are_connected = takes_nmi;
                     self.stage = Stage::Calling {
                         address,
                         calls_per_tick,
@@ -203,10 +260,10 @@ impl Performance {
                 next_frame,
                 last_play,
             } => {
-                self.run_freely(driver, next_frame, last_play, until, log)?;
+                self.run_freely(driver, next_frame, last_play, until, log, observer)?;
             }
-            Stage::Free => match self.machine.run(until, None) {
-                Err(_) if self.machine.board.sound.has_verdict => self.stage = Stage::Halted,
+            Stage::Free => match self.machine.run_observed(until, None, observer) {
+                Err(_) if self.machine.has_verdict() => self.stage = Stage::Halted,
                 outcome => outcome.map(drop)?,
             },
             Stage::Halted => self.machine.wait_until(until),
@@ -218,9 +275,9 @@ impl Performance {
         Cycle((cycle.0 + 1).next_multiple_of(self.clock().frame().0))
     }
 
-    fn begin_drive(&mut self, log: &mut Log) {
-        self.stage = match self.drive {
-            Drive::Play {
+    fn begin_playback(&mut self, log: &mut Log) {
+        self.stage = match self.playback {
+            Playback::Play {
                 address,
                 rate,
                 takes_nmi,
@@ -241,7 +298,7 @@ impl Performance {
                     made: 0,
                 }
             }
-            Drive::Sid(sid) => {
+            Playback::Sid(sid) => {
                 let driver = SidDriver::new(sid);
                 if driver.play_call().is_none() {
                     self.begin_tick(self.now(), log);
@@ -253,8 +310,8 @@ impl Performance {
                     last_play: self.now(),
                 }
             }
-            Drive::Free => Stage::Free,
-            Drive::Halt => Stage::Halted,
+            Playback::Free => Stage::Free,
+            Playback::Halt => Stage::Halted,
         };
     }
 
@@ -266,10 +323,11 @@ impl Performance {
         mut last_play: Cycle,
         until: Cycle,
         log: &mut Log,
+        observer: &mut impl Observer,
     ) -> Result<(), Fault> {
-        let stop = self
-            .machine
-            .run(until.min(next_frame), driver.play_call())?;
+        let stop =
+            self.machine
+                .run_observed(until.min(next_frame), driver.play_call(), observer)?;
         if stop == Stop::Breakpoint {
             driver.prepare_return(&mut self.machine);
             last_play = self.now();
@@ -277,7 +335,7 @@ impl Performance {
         }
         if self.now() >= next_frame {
             let patience = self.clock().cycles(driver.patience(&self.machine));
-            if stop == Stop::Time && next_frame >= last_play + patience {
+            if stop != Stop::Breakpoint && next_frame >= last_play + patience {
                 self.begin_tick(next_frame, log);
             }
             next_frame += self.clock().frame();
@@ -290,7 +348,7 @@ impl Performance {
         Ok(())
     }
 
-    /// A tick may begin in the middle of the instruction that has just run.
+    /// Logs the start of a tick, which may be in the middle of the instruction just run.
     fn begin_tick(&mut self, cycle: Cycle, log: &mut Log) {
         let (old, new) = (self.tick, Tick(self.tick.0.saturating_add(1)));
         log.writes

@@ -1,8 +1,8 @@
 //! The environment that the `.sid` format promises a tune.
 
 use super::{Machine, kernal};
-use crate::chips::cpu::Bus;
-use crate::recipe::{Registers, SidDrive, SidEnvironment, Speed};
+use crate::hardware::map::{self, bank_for};
+use crate::recipe::{Registers, SidEnvironment, SidPlayback, Speed};
 use crate::time::{Cycle, Seconds, Standard};
 
 mod driver {
@@ -15,16 +15,16 @@ const SPARE_VARIABLES: u16 = 0x02A7;
 const STACK_END: u16 = 0x0100;
 
 /// The driver's own call of init.
-const JSR: Cycle = Cycle(6);
+const JSR_TIME: Cycle = Cycle(6);
 
 /// The cycles, counted from the top of a frame, in which sidplayfp starts a tune. The format
 /// leaves them open, and they decide which notes meet the envelopes' delay.
-struct Schedule {
+struct StartPhase {
     timer: Cycle,
     init: Cycle,
 }
 
-impl Schedule {
+impl StartPhase {
     fn of(environment: SidEnvironment, standard: Standard) -> Self {
         let (timer, init) = match environment {
             SidEnvironment::Rsid => (66, 104),
@@ -43,34 +43,23 @@ impl Schedule {
     }
 }
 
-/// The value of the port at `$01` under which a PSID's routine is called.
-pub fn bank_for(address: u16) -> u8 {
-    match address {
-        ..0xA000 => 0x37,
-        0xA000..0xD000 => 0x36,
-        0xD000..0xE000 => 0x34,
-        0xE000.. => 0x35,
-    }
-}
-
 /// The driver of one tune, at its place in memory.
 #[derive(Clone, Copy)]
 pub(super) struct SidDriver {
-    tune: SidDrive,
+    tune: SidPlayback,
     base: u16,
 }
 
 impl SidDriver {
-    pub fn new(tune: SidDrive) -> Self {
+    pub fn new(tune: SidPlayback) -> Self {
         let (first, last) = tune.data;
         let pages = match tune.free_pages {
             Some((start, count)) => u16::from(start)..u16::from(start) + u16::from(count),
             None => 0..0x100,
         };
-        let is_always_ram = |page: &u16| matches!(page, 0x04..0xA0 | 0xC0..0xD0);
         let is_clear = |&base: &u16| base > last || base + driver::BYTES.len() as u16 <= first;
         let base = pages
-            .filter(is_always_ram)
+            .filter(|&page| map::is_always_ram(usize::from(page) << 8))
             .filter(|page| !(first >> 8..=last >> 8).contains(page))
             .map(|page| page << 8)
             .chain([SPARE_VARIABLES])
@@ -118,7 +107,7 @@ impl SidDriver {
     }
 
     /// Sets up a machine that has just booted, before the tune is loaded.
-    pub fn furnish(self, machine: &mut Machine) {
+    pub fn set_up(self, machine: &mut Machine) {
         if self.tune.environment != SidEnvironment::Rsid {
             // PSIDs were ripped on players that leave the system's variables at 0.
             machine.load(0, &[0; kernal::IS_PAL as usize]);
@@ -131,19 +120,19 @@ impl SidDriver {
         machine.poke(0xD012, 0);
         let frame = machine.clock().frame().0;
         machine.wait_until(Cycle(machine.now().0.next_multiple_of(frame)));
-        machine.poke(0xD418, 0x0F);
+        machine.poke(map::SID_VOLUME, 0x0F);
     }
 
     /// Installs the driver, starts the tune's interrupt, and leaves the processor about to call init.
     pub fn launch(self, machine: &mut Machine) {
         self.install(machine);
-        let schedule = Schedule::of(self.tune.environment, machine.standard);
+        let phase = StartPhase::of(self.tune.environment, machine.standard);
         let top = Cycle(machine.now().0 - machine.now().0 % machine.clock().frame().0);
         machine.poke(0xDC0D, 0x7F);
         machine.poke(0xDC0E, 0x10);
-        machine.wait_until(top + schedule.timer);
+        machine.wait_until(top + phase.timer);
         machine.poke(0xDC0E, 0x01);
-        machine.board.read(0xDC0D);
+        machine.read(0xDC0D);
         let (speed, bank) = match self.tune.environment {
             SidEnvironment::Psid { speed, .. } => (speed, bank_for(self.tune.init)),
             SidEnvironment::Rsid => {
@@ -156,8 +145,8 @@ impl SidDriver {
             Speed::Frame => machine.poke(0xD01A, 0x01),
             Speed::Timer => machine.poke(0xDC0D, 0x81),
         }
-        machine.poke(0x0001, bank);
-        machine.wait_until(top + schedule.init - JSR);
+        machine.poke(map::PORT, bank);
+        machine.wait_until(top + phase.init - JSR_TIME);
 
         // The format leaves X and Y open. Some tunes count on what sidplayfp happens to leave.
         let x = u8::from(speed == Speed::Timer);

@@ -4,32 +4,35 @@ use super::Machine;
 use super::cartridge::Slot;
 use crate::chips::cpu::{Cpu, Flags, Next};
 use crate::chips::sid::register::{self, PER_VOICE};
+use crate::hardware::map::{COLOUR_RAM, SID};
 use crate::media::{Snapshot, VicState};
 use crate::time::Cycle;
 
-const SID: u16 = 0xD400;
-const COLOURS: u16 = 0xD800;
-
 impl Machine {
-    /// Takes a few frames, in which the processor is halted and the sound is off.
+    /// Takes on the state of a snapshot. That takes a few frames,
+    /// in which the processor is halted and the sound is off.
     pub fn resume(&mut self, snapshot: &Snapshot) {
-        self.board.connect(None);
-        self.board.reset_chips(self.standard);
+        self.on_c64(|board, backplane, memory| {
+            board.connect(memory, None);
+            board.reset_chips(backplane, memory);
+        });
         self.load(0, snapshot.ram.as_slice());
-        for (address, &colour) in (COLOURS..).zip(snapshot.colour_ram.iter()) {
+        for (address, &colour) in (COLOUR_RAM..).zip(snapshot.colour_ram.iter()) {
             self.poke(address, colour);
         }
         self.hold_notes(&snapshot.sid_registers);
-        self.board.set_up_vic(&snapshot.vic);
+        self.on_c64(|board, backplane, memory| board.set_up_vic(backplane, memory, &snapshot.vic));
         // In a whole frame the VIC finds its bad lines and sprites again.
         self.wait_until(self.now() + self.clock.frame());
         self.restore_rates_and_volume(&snapshot.sid_registers);
         self.poke(1, snapshot.port_data);
         self.poke(0, snapshot.port_direction);
-        self.board
-            .connect(snapshot.cartridge.as_ref().map(Slot::restored));
+        let slot = snapshot.cartridge.as_ref().map(Slot::restored);
+        self.on_c64(|board, _, memory| board.connect(memory, slot));
         self.wait_until(self.next_raster_position(&snapshot.vic));
-        self.board.restore_interrupts(snapshot, self.standard);
+        self.on_c64(|board, backplane, memory| {
+            board.restore_interrupts(backplane, memory, snapshot)
+        });
 
         let cpu = snapshot.cpu;
         self.cpu = Cpu {
@@ -49,14 +52,14 @@ impl Machine {
     fn hold_notes(&mut self, registers: &[u8; 0x20]) {
         for number in (0..register::MODE_VOLUME)
             .rev()
-            .filter(|&it| !is_attack_decay(it))
+            .filter(|&number| !is_attack_decay(number))
         {
             self.poke(SID + u16::from(number), registers[usize::from(number)]);
         }
     }
 
     fn restore_rates_and_volume(&mut self, registers: &[u8; 0x20]) {
-        let rates = (0..register::MODE_VOLUME).filter(|&it| is_attack_decay(it));
+        let rates = (0..register::MODE_VOLUME).filter(|&number| is_attack_decay(number));
         for number in rates.chain([register::MODE_VOLUME]) {
             self.poke(SID + u16::from(number), registers[usize::from(number)]);
         }

@@ -1,7 +1,7 @@
 //! The sound chips as the processor sees them: writes are recorded, and a SID runs only to be read.
 
-use crate::album::SidChip;
 use crate::chips::sid::DigitalSid;
+use crate::hardware::SidChip;
 use crate::log::Write;
 use crate::time::{Cycle, Tick};
 
@@ -11,7 +11,28 @@ const BACKLOG_LIMIT: usize = 2048;
 const FIRST_FILTER_REGISTER: u8 = 0x15;
 /// Where hardware test programs write their result, expecting the emulator to stop.
 const VERDICT: u16 = 0xD7FF;
+const BELOW_VERDICT: u16 = VERDICT - 1;
 
+/// Notices a hardware test's result.
+#[derive(Clone, Copy, Default)]
+pub struct VerdictWatch {
+    last_address: u16,
+    pub is_given: bool,
+}
+
+impl VerdictWatch {
+    /// A loop that fills the I/O area writes to the address below just before or after.
+    fn note(&mut self, address: u16) {
+        match (std::mem::replace(&mut self.last_address, address), address) {
+            (VERDICT, BELOW_VERDICT) => self.is_given = false,
+            (BELOW_VERDICT, VERDICT) => {}
+            (_, VERDICT) => self.is_given = true,
+            _ => {}
+        }
+    }
+}
+
+/// A SID, and the writes that it has yet to be given.
 #[derive(Clone)]
 struct Socket {
     address: u16,
@@ -28,16 +49,15 @@ impl Socket {
 }
 
 #[derive(Clone)]
-pub(super) struct Sound {
+pub struct SoundChips {
     sockets: Vec<Socket>,
     /// Not yet collected, and not yet given their ticks.
     pub writes: Vec<Write>,
-    last_address: u16,
-    /// Whether a hardware test program has reported its result.
-    pub has_verdict: bool,
+    /// There only while a hardware test runs.
+    pub verdict: Option<VerdictWatch>,
 }
 
-impl Sound {
+impl SoundChips {
     pub fn new(chips: &[SidChip]) -> Self {
         let socket = |chip: &SidChip| Socket {
             address: chip.address,
@@ -47,12 +67,17 @@ impl Sound {
         Self {
             sockets: chips.iter().map(socket).collect(),
             writes: Vec::new(),
-            last_address: 0,
-            has_verdict: false,
+            verdict: None,
         }
     }
 
-    /// The first chip answers throughout `$D400`-`$D7FF`, wherever no other does.
+    /// Gives each chip its backlog, which makes a clone cheap.
+    pub fn catch_up(&mut self) {
+        self.sockets.iter_mut().for_each(Socket::catch_up);
+    }
+
+    /// The chip at an address, and its number. The first answers throughout `$D400`-`$D7FF`,
+    /// wherever no other does.
     fn select(&mut self, address: u16) -> Option<(u8, &mut Socket)> {
         let own = self
             .sockets
@@ -80,9 +105,9 @@ impl Sound {
     }
 
     pub fn write(&mut self, cycle: Cycle, address: u16, value: u8) {
-        // A loop that fills the I/O area passes there too.
-        self.has_verdict |= address == VERDICT && self.last_address != VERDICT - 1;
-        self.last_address = address;
+        if let Some(verdict) = &mut self.verdict {
+            verdict.note(address);
+        }
         let Some((chip, socket)) = self.select(address) else {
             return;
         };

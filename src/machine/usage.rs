@@ -1,8 +1,10 @@
 //! Which memory a tune needs, found by watching every access that it makes.
 
-use super::board::Board;
-use super::{Machine, Stop};
-use crate::chips::cpu::{Bus, Next};
+use super::{Memory, Observer};
+use crate::chips::cpu::opcode::{Mode, OPCODES};
+use crate::chips::cpu::{Cpu, Next};
+use crate::hardware::map::MEMORY_SIZE;
+use crate::time::Cycle;
 
 /// What has been done with a byte of RAM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,6 +15,7 @@ pub enum Use {
     Needed,
 }
 
+/// An observer that notes which memory and chips are used.
 #[derive(Clone)]
 pub struct Usage {
     /// By address.
@@ -21,65 +24,47 @@ pub struct Usage {
     pub chip_settings: Vec<(u16, u8)>,
     /// Whether the raster, a timer or the SID was read, so that a cycle's delay can change the tune.
     pub depends_on_timing: bool,
+    /// The mode of the instruction that is running, and its bus cycles so far.
+    mode: Option<Mode>,
+    cycles: Vec<BusCycle>,
 }
 
 impl Default for Usage {
     fn default() -> Self {
         Self {
-            ram: vec![Use::Untouched; 0x1_0000],
+            ram: vec![Use::Untouched; MEMORY_SIZE],
             chip_settings: Vec::new(),
             depends_on_timing: false,
+            mode: None,
+            cycles: Vec::new(),
         }
     }
 }
 
+/// One bus cycle, by what it reached.
 #[derive(Clone, Copy)]
-enum Access {
+enum BusCycle {
     Ram(u16, Use),
     ChipRead(u16),
     ChipWrite(u16, u8),
     Rom,
 }
 
-impl Access {
-    fn read(board: &Board, address: u16) -> Self {
-        if board.memory.is_register(address) {
-            Self::ChipRead(address)
-        } else if board.memory.is_rom(address) {
-            Self::Rom
-        } else {
-            Self::Ram(address, Use::Needed)
-        }
-    }
-
-    fn write(board: &Board, address: u16, value: u8) -> Self {
-        if board.memory.is_register(address) {
-            Self::ChipWrite(address, value)
-        } else {
-            Self::Ram(address, Use::Scratch)
-        }
-    }
-}
-
 impl Usage {
-    pub(super) fn note_write(&mut self, board: &Board, address: u16, value: u8) {
-        self.note(Access::write(board, address, value));
-    }
-
-    fn note(&mut self, access: Access) {
-        match access {
-            Access::Ram(address, first) if self.ram[usize::from(address)] == Use::Untouched => {
+    fn note(&mut self, cycle: BusCycle) {
+        match cycle {
+            BusCycle::Ram(address, first) if self.ram[usize::from(address)] == Use::Untouched => {
                 self.ram[usize::from(address)] = first;
             }
-            Access::ChipRead(
+            BusCycle::ChipRead(
                 0xD011 | 0xD012 | 0xD400..0xD800 | 0xDC04..0xDC0C | 0xDD04..0xDD0C,
             ) => {
                 self.depends_on_timing = true;
             }
-            Access::ChipWrite(address @ (0xD000..0xD400 | 0xDC00..0xDE00), value) => {
+            BusCycle::ChipWrite(address @ (0xD000..0xD400 | 0xDC00..0xDE00), value) => {
                 // A CIA's interrupt mask is set by one write and cleared by another.
                 let is_mask = address & 0xFE0F == 0xDC0D;
-                (self.chip_settings)
+                self.chip_settings
                     .retain(|&(other, old)| other != address || is_mask && old != value);
                 self.chip_settings.push((address, value));
             }
@@ -88,85 +73,46 @@ impl Usage {
     }
 }
 
-/// The board, with a list of the present instruction's accesses.
-struct Tap<'a> {
-    board: &'a mut Board,
-    accesses: Vec<Access>,
-}
-
-impl Bus for Tap<'_> {
-    #[inline(never)]
-    fn read(&mut self, address: u16) -> u8 {
-        self.accesses.push(Access::read(self.board, address));
-        self.board.read(address)
+impl Observer for Usage {
+    fn before_step(&mut self, cpu: &Cpu, memory: &Memory, _: Cycle) {
+        let opcode = memory
+            .peek(cpu.pc)
+            .filter(|_| cpu.next == Next::Instruction);
+        self.mode = Some(opcode.map_or(Mode::Implied, |opcode| OPCODES[usize::from(opcode)].mode));
     }
 
     #[inline(never)]
-    fn write(&mut self, address: u16, value: u8) {
-        self.accesses
-            .push(Access::write(self.board, address, value));
-        self.board.write(address, value);
+    fn read(&mut self, address: u16, _: u8, memory: &Memory) {
+        self.cycles.push(if memory.is_io(address) {
+            BusCycle::ChipRead(address)
+        } else if memory.is_rom(address) {
+            BusCycle::Rom
+        } else {
+            BusCycle::Ram(address, Use::Needed)
+        });
     }
 
-    fn stall(&self) -> u64 {
-        self.board.stall()
-    }
-
-    fn irq(&self, cycles_ago: u64) -> bool {
-        self.board.irq(cycles_ago)
-    }
-
-    fn nmi(&self, cycles_ago: u64) -> bool {
-        self.board.nmi(cycles_ago)
-    }
-
-    fn acknowledge_nmi(&mut self) {
-        self.board.acknowledge_nmi();
-    }
-}
-
-/// The cycle in which an indexed instruction reads an unfinished address and drops the byte.
-fn dummy_read(opcode: u8, cycles: usize) -> Option<usize> {
-    match opcode & 0x1F {
-        0x01 | 0x03 | 0x14..=0x17 => Some(2),
-        0x19 | 0x1B..=0x1F if cycles > 4 => Some(3),
-        0x11 | 0x13 if cycles > 5 => Some(4),
-        _ => None,
-    }
-}
-
-impl Machine {
-    /// What has been used since watching began, if it has.
-    pub fn usage(&self) -> Option<&Usage> {
-        self.usage.as_deref()
-    }
-
-    /// As `execute`, which stays free of the cost.
-    #[cold]
-    pub(super) fn execute_watched(&mut self, until: u64, breakpoint: Option<u16>) -> Stop {
-        let (cpu, usage) = (&mut self.cpu, self.usage.get_or_insert_default());
-        self.board.changes = 1;
-        let mut tap = Tap {
-            board: &mut self.board,
-            accesses: Vec::new(),
+    #[inline(never)]
+    fn write(&mut self, address: u16, value: u8, memory: &Memory) {
+        let cycle = if memory.is_io(address) {
+            BusCycle::ChipWrite(address, value)
+        } else {
+            BusCycle::Ram(address, Use::Scratch)
         };
-        while tap.board.now < until && cpu.next != Next::Jammed {
-            let from = cpu.pc;
-            let opcode = (tap.board.memory.read(from)).filter(|_| cpu.next == Next::Instruction);
-            cpu.step(&mut tap);
-            let dummy = opcode.and_then(|opcode| dummy_read(opcode, tap.accesses.len()));
-            for (cycle, access) in tap.accesses.drain(..).enumerate() {
-                if Some(cycle) != dummy {
-                    usage.note(access);
-                }
-            }
-            if Some(cpu.pc) == breakpoint && cpu.next == Next::Instruction {
-                return Stop::Breakpoint;
-            }
-            if cpu.pc <= from && self.skips_idle {
-                self.idle.jumped_back(cpu, tap.board, until);
-            }
+        match self.mode {
+            Some(_) => self.cycles.push(cycle),
+            None => self.note(cycle),
         }
-        Stop::Time
+    }
+
+    fn after_step(&mut self, _: &Cpu, _: &Memory) {
+        let dummy = self
+            .mode
+            .take()
+            .and_then(|mode| mode.dummy_read(self.cycles.len()));
+        for index in (0..self.cycles.len()).filter(|&index| Some(index) != dummy) {
+            self.note(self.cycles[index]);
+        }
+        self.cycles.clear();
     }
 }

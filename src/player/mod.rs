@@ -17,6 +17,7 @@ use std::thread::{self, JoinHandle};
 use crate::album::{Rendition, SidModel, Tune};
 use crate::analysis::Wishes;
 use crate::audio::Mutes;
+use crate::hardware::HardwareChoice;
 use crate::time::Standard;
 
 pub use message::{Command, Cue, Event, Glimpse, Moment, Take, Volume};
@@ -44,12 +45,18 @@ pub struct Preferences {
 
 impl Preferences {
     pub fn rendition(&self, tune: &Tune) -> Rendition {
-        let standard = self.clock.unwrap_or(tune.standard);
-        Rendition {
-            standard,
-            pitch: self.pitch.unwrap_or(standard),
-            model: self.model,
+        let Self {
+            clock,
+            pitch,
+            model,
+            ..
+        } = *self;
+        HardwareChoice {
+            clock,
+            pitch,
+            model,
         }
+        .rendition(tune.standard)
     }
 
     pub fn cue(&self, take: Take, tune: &Tune) -> Cue {

@@ -1,8 +1,8 @@
 //! Tunes for a VIC-20 that are only pokes and waits.
 
 use sidetrack::album::{Hardware, Kind, Source, Tune};
-use sidetrack::computer::Expansion;
-use sidetrack::recipe::{Drive, Recipe, Step};
+use sidetrack::hardware::Expansion;
+use sidetrack::recipe::{Playback, Recipe, Step};
 use sidetrack::time::{Seconds, Standard};
 
 pub const BASS: u16 = 36874;
@@ -35,7 +35,7 @@ pub fn poked(standard: Standard, pokes: &[(u16, u8, f64)]) -> Tune {
         recipe: Recipe {
             prepare: [Step::Rest { masked: true }].into(),
             start: steps.collect(),
-            drive: Drive::Halt,
+            playback: Playback::Halt,
             roms: Default::default(),
         },
     }

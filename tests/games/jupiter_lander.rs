@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use sidetrack::album::Tune;
 use sidetrack::log::Log;
-use sidetrack::machine::Performance;
 use sidetrack::time::{Cycle, Standard};
 
 use crate::common::images::{LINES_ULTIMAX, crt};
@@ -22,7 +21,7 @@ const GATES: [(&str, [f64; 2]); 7] = [
 
 fn last_write(tune: &Tune, standard: Standard) -> f64 {
     let mut log = Log::default();
-    let mut performance = Performance::start(tune, standard, &mut log).unwrap();
+    let mut performance = tune.perform(standard).unwrap();
     performance.run_until(Cycle(12_000_000), &mut log).unwrap();
     let last = log.writes.last().unwrap().cycle;
     performance.clock().seconds(last - performance.origin()).0

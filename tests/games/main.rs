@@ -27,9 +27,9 @@ use sidetrack::album::{Album, Tune};
 use sidetrack::discover::{self, Found, Options};
 use sidetrack::formats::psid::SidFile;
 use sidetrack::log::{Log, Write};
-use sidetrack::machine::{Performance, memory_after};
+use sidetrack::machine::Machine;
 use sidetrack::recipe::{Registers, Step};
-use sidetrack::time::{Cycle, Tick};
+use sidetrack::time::{Standard, Tick};
 
 /// The one album that the inputs make, with its silent entries.
 fn album_of(inputs: &[PathBuf]) -> Album {
@@ -101,7 +101,9 @@ fn ram_of_rip(path: &Path, subtune: u8) -> Vec<u8> {
             },
         },
     ];
-    memory_after(&steps, Cycle(1_000_000)).unwrap()
+    let mut machine = Machine::boot(Standard::Pal, &[]).unwrap();
+    steps.iter().for_each(|step| machine.apply(step).unwrap());
+    machine.ram().to_vec()
 }
 
 fn snapshot(ram: Vec<u8>) -> Vec<u8> {
@@ -141,7 +143,7 @@ fn tune<'a>(album: &'a Album, id: &str) -> &'a Tune {
 /// The writes of ticks 1 to `last`.
 fn writes(tune: &Tune, last: u32) -> Vec<Write> {
     let mut log = Log::default();
-    let mut performance = Performance::start(tune, tune.standard, &mut log).unwrap();
+    let mut performance = tune.perform(tune.standard).unwrap();
     while performance.tick() <= Tick(last) {
         performance
             .run_until(performance.now() + performance.clock().frame(), &mut log)

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use sidetrack::album::{Album, Hardware, Source, Tune};
-use sidetrack::computer::Expansion;
 use sidetrack::discover::{self, Options};
 use sidetrack::export::{self, Destination, FileReport, Format, Job, Settings};
+use sidetrack::hardware::Expansion;
 use sidetrack::log::Log;
-use sidetrack::machine::Performance;
-use sidetrack::recipe::{Drive, Rate, Recipe, Registers, Step};
+use sidetrack::recipe::{Playback, Rate, Recipe, Registers, Step};
 use sidetrack::time::{Cycle, Seconds};
 
 use crate::common::{shared_tune, sid_writes};
@@ -78,8 +77,8 @@ fn reopen(path: &Path) -> Vec<Tune> {
 }
 
 fn assert_same_log(original: &Tune, copy: &Tune, frames: u32) {
-    let calls = match original.recipe.drive {
-        Drive::Play {
+    let calls = match original.recipe.playback {
+        Playback::Play {
             rate: Rate::PerFrame(calls),
             ..
         } => calls.into(),
@@ -135,7 +134,7 @@ fn each_part_of_the_demo_becomes_a_file_of_subtunes() {
 }
 
 /// The demo's album, with one tune of this recipe in place of its own.
-fn homemade(memory: &[(u16, &[u8])], start: Vec<Step>, drive: Drive) -> Album {
+fn homemade(memory: &[(u16, &[u8])], start: Vec<Step>, playback: Playback) -> Album {
     let mut album = album_of(&[]);
     album.tunes.truncate(1);
     let loads = memory.iter().map(|&(address, bytes)| Step::Load {
@@ -148,7 +147,7 @@ fn homemade(memory: &[(u16, &[u8])], start: Vec<Step>, drive: Drive) -> Album {
     album.tunes[0].recipe = Recipe {
         prepare,
         start,
-        drive,
+        playback,
         roms: Default::default(),
     };
     album
@@ -161,8 +160,8 @@ fn call(address: u16) -> Step {
     }
 }
 
-fn playing(address: u16, rate: Rate) -> Drive {
-    Drive::Play {
+fn playing(address: u16, rate: Rate) -> Playback {
+    Playback::Play {
         address,
         rate,
         takes_nmi: false,
@@ -207,7 +206,7 @@ fn a_start_that_takes_over_the_interrupts_still_gives_a_psid() {
 
 fn writes_within(tune: &Tune, span: Cycle) -> Vec<(u8, u8)> {
     let mut log = Log::default();
-    let mut performance = Performance::start(tune, tune.standard, &mut log).unwrap();
+    let mut performance = tune.perform(tune.standard).unwrap();
     performance
         .run_until(performance.origin() + span, &mut log)
         .unwrap();
@@ -232,7 +231,7 @@ fn an_inline_sound_becomes_an_rsid_that_stops_where_its_run_does() {
             value: 0x20,
         },
     ];
-    let album = homemade(&[(0x1000, &inline)], start, Drive::Halt);
+    let album = homemade(&[(0x1000, &inline)], start, Playback::Halt);
     let (file, copies) = rip(&album, &[&album.tunes[0]]);
     assert!(file.starts_with(b"RSID"));
     assert!(writes_within(&copies[0], Cycle(400_000)).ends_with(&[(4, 0x21), (1, 30)]));
@@ -253,12 +252,12 @@ fn samples_on_the_nmi_make_an_rsid() {
     ];
     let timer = [(0xDD04, 0xE7), (0xDD05, 3), (0xDD0D, 0x81), (0xDD0E, 0x11)];
     let start = timer.map(|(address, value)| Step::Poke { address, value });
-    let drive = Drive::Play {
+    let playback = Playback::Play {
         address: 0x1000,
         rate: Rate::PerFrame(1),
         takes_nmi: true,
     };
-    let mut album = homemade(&memory, start.into(), drive);
+    let mut album = homemade(&memory, start.into(), playback);
     album.tunes[0].documented.length = Some(Seconds(2.0));
     let (file, copies) = rip(&album, &[&album.tunes[0]]);
     let writes = writes_within(&copies[0], Cycle(1_000_000));
@@ -327,7 +326,7 @@ fn a_tune_that_fails_does_not_cost_its_part_the_others() {
         playing(0x1000, Rate::PerFrame(1)),
     );
     let mut slow = album.tunes[0].clone();
-    (slow.number, slow.recipe.drive) = (2, playing(0x1000, Rate::Every(Cycle(70_000))));
+    (slow.number, slow.recipe.playback) = (2, playing(0x1000, Rate::Every(Cycle(70_000))));
     album.tunes.push(slow);
     let folder = tempfile::tempdir().unwrap();
     let tunes: Vec<_> = album.tunes.iter().collect();

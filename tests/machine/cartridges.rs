@@ -38,7 +38,7 @@ fn read(machine: &mut Machine, address: u16) -> u8 {
     let [low, high] = address.to_le_bytes();
     machine.load(0x0200, &[0xAD, low, high]);
     machine.jump(0x0200, Registers::default());
-    machine.step().unwrap();
+    crate::step(machine).unwrap();
     machine.cpu.a
 }
 

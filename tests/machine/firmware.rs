@@ -1,11 +1,12 @@
 //! The KERNAL as programs call it, starting a program, and the keyboard.
 
 use sidetrack::album::{SidChip, SidModel};
-use sidetrack::keys::{Script, ScriptError};
+use sidetrack::files::roms::RomFolderError;
+use sidetrack::hardware::RomError;
+use sidetrack::hardware::keys::{Script, ScriptError};
 use sidetrack::machine::{Fault, Machine};
 use sidetrack::media::{File, FileKind, Name, Program, Volume};
 use sidetrack::recipe::{Registers, Step};
-use sidetrack::roms::{RomError, Roms};
 use sidetrack::time::{Seconds, Standard};
 
 const CHROUT: u16 = 0xFFD2;
@@ -261,7 +262,10 @@ fn a_snapshot_leaves_commodores_keyboard_scan_by_way_of_its_stack() {
 #[test]
 fn roms_are_known_by_content_and_booted() {
     let folder = tempfile::tempdir().unwrap();
-    assert!(matches!(Roms::find(folder.path()), Err(RomError::Empty)));
+    assert!(matches!(
+        sidetrack::files::roms::read(folder.path()),
+        Err(RomFolderError::Unusable(RomError::Empty))
+    ));
     // From reset: it writes to a CIA, stores 42, and asks for input.
     let mut kernal = [0; 0x2000];
     kernal[..10].copy_from_slice(&[0x8D, 0x0D, 0xDC, 0xA9, 42, 0x85, 0x02, 0x20, 0xCF, 0xFF]);
@@ -269,8 +273,8 @@ fn roms_are_known_by_content_and_booted() {
     kernal[0x1FFC..][..2].copy_from_slice(&[0x00, 0xE0]);
     std::fs::write(folder.path().join("a"), kernal).unwrap();
     assert!(matches!(
-        Roms::find(folder.path()),
-        Err(RomError::Unpaired { .. })
+        sidetrack::files::roms::read(folder.path()),
+        Err(RomFolderError::Unusable(RomError::Unpaired { .. }))
     ));
 
     let mut basic = [0; 0x2000];
@@ -279,7 +283,7 @@ fn roms_are_known_by_content_and_booted() {
     let mut machine =
         Machine::boot(Standard::Pal, &[SidChip::built_in(SidModel::Mos6581)]).unwrap();
     machine
-        .fit_roms(&Roms::find(folder.path()).unwrap())
+        .fit_roms(&sidetrack::files::roms::read(folder.path()).unwrap())
         .unwrap();
     assert_eq!(machine.ram()[2], 42);
 }

@@ -9,6 +9,8 @@ mod common;
 mod cpu;
 mod firmware;
 mod interrupts;
+mod observing;
+mod opcodes;
 mod performance;
 mod sid_files;
 mod snapshots;
@@ -18,9 +20,9 @@ mod vic20;
 use proptest::test_runner::{Config, RngSeed};
 use sidetrack::album::{Hardware, Kind, Part, SidChip, SidModel, Source, Tune};
 use sidetrack::log::Log;
-use sidetrack::machine::{Fault, Performance};
-use sidetrack::recipe::{Drive, Recipe, Step};
-use sidetrack::time::{Seconds, Standard};
+use sidetrack::machine::{Fault, Machine, Stop};
+use sidetrack::recipe::{Playback, Recipe, Step};
+use sidetrack::time::{Cycle, Seconds, Standard};
 
 /// Code, by its address.
 type Blocks<'a> = &'a [(u16, &'a [u8])];
@@ -33,7 +35,7 @@ fn seeded() -> Config {
     }
 }
 
-fn tune(blocks: Blocks, start: Vec<Step>, drive: Drive) -> Tune {
+fn tune(blocks: Blocks, start: Vec<Step>, playback: Playback) -> Tune {
     let prepare = blocks
         .iter()
         .map(|&(address, bytes)| Step::Load {
@@ -58,17 +60,22 @@ fn tune(blocks: Blocks, start: Vec<Step>, drive: Drive) -> Tune {
             roms: Default::default(),
             prepare,
             start,
-            drive,
+            playback,
         },
     }
 }
 
 fn perform(tune: &Tune, seconds: f64) -> Result<Log, Fault> {
     let mut log = Log::default();
-    let mut performance = Performance::start(tune, tune.standard, &mut log)?;
+    let mut performance = tune.perform(tune.standard)?;
     let end = performance.origin() + performance.clock().cycles(Seconds(seconds));
     performance.run_until(end, &mut log)?;
     Ok(log)
+}
+
+/// Runs one instruction, or the entry to an interrupt handler.
+fn step(machine: &mut Machine) -> Result<Stop, Fault> {
+    machine.run(machine.now() + Cycle(1), None)
 }
 
 /// The tick and value of each write to a register.

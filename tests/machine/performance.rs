@@ -1,7 +1,7 @@
 //! Recipes whose play routine the host calls, and the board under them.
 
 use sidetrack::machine::{Fault, Machine};
-use sidetrack::recipe::{Drive, Registers, Step};
+use sidetrack::recipe::{Playback, Registers, Step};
 use sidetrack::time::{Cycle, Standard};
 
 use crate::{gaps, perform, tune, written};
@@ -19,8 +19,8 @@ fn call(address: u16, a: u8) -> Step {
     }
 }
 
-fn play(address: u16, calls_per_frame: u8) -> Drive {
-    Drive::Play {
+fn play(address: u16, calls_per_frame: u8) -> Playback {
+    Playback::Play {
         address,
         rate: sidetrack::recipe::Rate::PerFrame(calls_per_frame),
         takes_nmi: false,
@@ -109,7 +109,7 @@ fn read_after(writes: &[(u16, u8)], address: u16) -> u8 {
         machine.poke(address, value);
     }
     machine.jump(0x1000, Registers::default());
-    machine.step().unwrap();
+    crate::step(&mut machine).unwrap();
     machine.cpu.a
 }
 
@@ -171,7 +171,7 @@ fn a_halting_drive_counts_frames_while_its_steps_make_the_sound() {
             until: 0x2010,
         },
     ];
-    let log = perform(&tune(&[(0x1000, &code)], steps, Drive::Halt), 0.1).unwrap();
+    let log = perform(&tune(&[(0x1000, &code)], steps, Playback::Halt), 0.1).unwrap();
     assert_eq!(written(&log, 0), [(1, 9), (2, 9)]);
     assert_eq!(log.ticks.len(), 6);
 }
@@ -184,6 +184,6 @@ fn after_a_call_a_free_machine_idles_and_takes_interrupts() {
     ];
     let handler = [0x8D, 0x00, 0xD4, 0x4C, 0x31, 0xEA];
     let blocks = [(0x1000, &hook[..]), (0x1100, &handler[..])];
-    let log = perform(&tune(&blocks, vec![call(0x1000, 0)], Drive::Free), 1.0).unwrap();
+    let log = perform(&tune(&blocks, vec![call(0x1000, 0)], Playback::Free), 1.0).unwrap();
     assert!(written(&log, 0).len().abs_diff(60) <= 1);
 }

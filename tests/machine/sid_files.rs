@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use sidetrack::album::{Hardware, SidChip, SidModel, Tune};
 use sidetrack::log::Log;
-use sidetrack::machine::{Fault, Performance};
-use sidetrack::recipe::{Drive, SidDrive, SidEnvironment, Speed};
+use sidetrack::machine::Fault;
+use sidetrack::recipe::{Playback, SidEnvironment, SidPlayback, Speed};
 use sidetrack::time::{Cycle, Standard};
 
 use crate::{Blocks, gaps, perform, tune, written};
@@ -17,14 +17,14 @@ const STORE: &[u8] = &[0x8D, 0x00, 0xD4, 0x60];
 /// Init is the first block.
 fn sid(blocks: Blocks, environment: SidEnvironment) -> Tune {
     let init = blocks[0].0;
-    let drive = SidDrive {
+    let playback = SidPlayback {
         init,
         subtune: 3,
         environment,
         data: (0x1000, 0xFFF0),
         free_pages: None,
     };
-    tune(blocks, vec![], Drive::Sid(drive))
+    tune(blocks, vec![], Playback::Sid(playback))
 }
 
 fn psid(init: &[u8], play: &[u8], speed: Speed) -> Tune {
@@ -179,7 +179,7 @@ fn an_init_that_never_returns_still_plays() {
 /// The log of 300,000 cycles, run so many at a time.
 fn cut_up(tune: &Tune, skips_idle: bool, stride: usize) -> Log {
     let mut log = Log::default();
-    let mut performance = Performance::start(tune, Standard::Pal, &mut log).unwrap();
+    let mut performance = tune.perform(Standard::Pal).unwrap();
     performance.set_idle_skipping(skips_idle);
     for until in (0..=300_000).step_by(stride) {
         performance.run_until(Cycle(until), &mut log).unwrap();

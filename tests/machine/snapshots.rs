@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sidetrack::log::Log;
 use sidetrack::media::{CiaState, CpuState, Snapshot, VicState};
-use sidetrack::recipe::{Drive, Step};
+use sidetrack::recipe::{Playback, Step};
 use sidetrack::time::Standard;
 
 use crate::{gaps, perform, tune, written};
@@ -50,7 +50,7 @@ fn idle() -> Snapshot {
 
 /// The first 0.1 s, less what resuming itself writes.
 fn resumed(snapshot: Snapshot) -> Log {
-    let mut tune = tune(&[], vec![], Drive::Free);
+    let mut tune = tune(&[], vec![], Playback::Free);
     tune.recipe.prepare = [Step::Resume(Arc::new(snapshot))].into();
     let mut log = perform(&tune, 0.1).unwrap();
     log.writes.retain(|write| write.tick.0 > 0);

@@ -5,11 +5,10 @@ use proptest::test_runner::TestRunner;
 use sidetrack::album::Hardware;
 use sidetrack::basic::token;
 use sidetrack::chips::via::Via;
-use sidetrack::computer::Expansion;
+use sidetrack::hardware::{Expansion, Roms};
 use sidetrack::machine::Machine;
 use sidetrack::media::{Name, Program};
 use sidetrack::recipe::{Registers, Step};
-use sidetrack::roms::Roms;
 use sidetrack::time::{Cycle, Seconds, Standard};
 
 /// The tape buffer.
@@ -235,12 +234,12 @@ fn a_hooked_interrupt_comes_sixty_times_a_second_with_or_without_skipping() {
 fn an_interrupt_takes_222_cycles() {
     let mut machine = holding("");
     while machine.cpu.pc != CODE {
-        machine.step().unwrap();
+        crate::step(&mut machine).unwrap();
     }
     let mut before = machine.now();
     while machine.cpu.pc == CODE {
         before = machine.now();
-        machine.step().unwrap();
+        crate::step(&mut machine).unwrap();
     }
     machine.run(before + Cycle(1000), Some(CODE)).unwrap();
     assert_eq!(machine.now() - before, Cycle(222));
@@ -298,10 +297,12 @@ fn the_users_kernal_serves_the_standard_that_it_was_made_for() {
     basic[..2].copy_from_slice(&[0x78, 0xE3]);
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a"), kernal).unwrap();
-    let error = Roms::find(folder.path()).unwrap_err().to_string();
+    let error = sidetrack::files::roms::read(folder.path())
+        .unwrap_err()
+        .to_string();
     assert!(error.contains("VIC-20 KERNAL ROM but no BASIC"), "{error}");
     std::fs::write(folder.path().join("b"), basic).unwrap();
-    let roms = Roms::find(folder.path()).unwrap();
+    let roms = sidetrack::files::roms::read(folder.path()).unwrap();
     for (standard, stored) in [(Standard::Pal, 0x48), (Standard::Ntsc, 0)] {
         let mut machine = Machine::switch_on(standard, &Hardware::Vic20(Expansion::None)).unwrap();
         machine.fit_roms(&roms).unwrap();
@@ -312,7 +313,7 @@ fn the_users_kernal_serves_the_standard_that_it_was_made_for() {
 /// A machine with our ROMs, and one with Commodore's.
 fn beside_commodores(standard: Standard, expansion: Expansion) -> [Machine; 2] {
     let folder = std::env::var("SIDETRACK_VIC20_ROMS").expect("SIDETRACK_VIC20_ROMS");
-    let roms = Roms::find(folder.as_ref()).unwrap();
+    let roms = sidetrack::files::roms::read(folder.as_ref()).unwrap();
     let pair = [Roms::default(), roms].map(|roms| started_with(&roms, standard, expansion, LOOP));
     assert_ne!(word(&pair[0], 0xC004), word(&pair[1], 0xC004));
     pair

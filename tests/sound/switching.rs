@@ -107,11 +107,11 @@ fn shared_seeks_in_miami_vice_are_exact() {
 #[test]
 #[ignore = "needs ../shared"]
 fn shared_voice_3_of_world_games_is_silent_until_it_enters() {
-    use sidetrack::{log::Log, machine::Performance, time::Seconds};
+    use sidetrack::{log::Log, time::Seconds};
 
     let tune = first_tune(shared_tune("GAMES/S-Z/World_Games.sid"));
     let mut log = Log::default();
-    let mut performance = Performance::start(&tune, tune.standard, &mut log).unwrap();
+    let mut performance = tune.perform(tune.standard).unwrap();
     let (clock, origin) = (performance.clock(), performance.origin());
     let end = origin + clock.cycles(Seconds(30.0));
     performance.run_until(end, &mut log).unwrap();

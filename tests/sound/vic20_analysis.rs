@@ -3,7 +3,7 @@
 use sidetrack::album::Source;
 use sidetrack::analysis::notes::Sound;
 use sidetrack::analysis::{Ending, Silence, find_onset, measure, transcribe};
-use sidetrack::recipe::Drive;
+use sidetrack::recipe::Playback;
 use sidetrack::time::Seconds;
 use sidetrack::time::Standard::Ntsc;
 
@@ -59,7 +59,7 @@ fn a_program_loops_though_its_waits_differ_by_a_tick_of_its_clock() {
         .into_iter()
         .chain((0..100).flat_map(bar));
     let mut tune = poked(Ntsc, &Vec::from_iter(pokes));
-    tune.recipe.drive = Drive::Free;
+    tune.recipe.playback = Playback::Free;
     let seconds = measure(&tune, Ntsc).unwrap().seconds().unwrap();
     assert!((seconds.0 - 3.0).abs() < 0.1, "{seconds:.2}");
 }
@@ -67,7 +67,7 @@ fn a_program_loops_though_its_waits_differ_by_a_tick_of_its_clock() {
 #[test]
 fn a_basic_tunes_listed_length_counts_from_its_first_sound_however_late() {
     let mut tune = poked(Ntsc, &[(VOLUME, 15, 170.0), (ALTO, 195, 0.0)]);
-    (tune.source, tune.recipe.drive) = (Source::Header, Drive::Free);
+    (tune.source, tune.recipe.playback) = (Source::Header, Playback::Free);
     tune.documented.length = Some(Seconds(20.0));
     let seconds = measure(&tune, Ntsc).unwrap().seconds().unwrap();
     assert!((seconds.0 - 190.0).abs() < 0.1, "{seconds:.2}");

@@ -13,7 +13,7 @@ use super::stoppage::Stoppage;
 use crate::album::{Source, Tune};
 use crate::log::Log;
 use crate::machine::{Fault, Performance};
-use crate::recipe::Drive;
+use crate::recipe::Playback;
 use crate::time::{Clock, Cycle, Seconds, Standard};
 pub use audibility::Audibility;
 use fade::Fade;
@@ -111,7 +111,7 @@ pub struct Observation {
 
 /// Of all `.sid` files, only those in BASIC run with no driver.
 fn is_basic_sid(tune: &Tune) -> bool {
-    tune.source == Source::Header && tune.recipe.drive == Drive::Free
+    tune.source == Source::Header && tune.recipe.playback == Playback::Free
 }
 
 /// How long a tune may take to make its first sound.
@@ -125,7 +125,7 @@ pub(super) fn longest_wait(tune: &Tune) -> Seconds {
 
 pub fn observe(tune: &Tune, standard: Standard) -> Result<Observation, Fault> {
     let mut log = Log::default();
-    let mut performance = Performance::start(tune, standard, &mut log)?;
+    let mut performance = tune.perform(standard)?;
     let (clock, origin) = (performance.clock(), performance.origin());
     let mut listener = Listener {
         clock,

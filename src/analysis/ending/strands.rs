@@ -6,7 +6,7 @@
 use crate::album::Tune;
 use crate::analysis::follower::{Follower, Role};
 use crate::log::{Log, Write};
-use crate::recipe::{Drive, SidDrive, SidEnvironment};
+use crate::recipe::{Playback, SidEnvironment, SidPlayback};
 use crate::time::Cycle;
 
 /// Bounds the memory of a tune that plays samples through its voices.
@@ -75,9 +75,9 @@ pub struct Strands {
 impl Strands {
     pub fn new(tune: &Tune) -> Self {
         let has_calls = matches!(
-            tune.recipe.drive,
-            Drive::Play { .. }
-                | Drive::Sid(SidDrive {
+            tune.recipe.playback,
+            Playback::Play { .. }
+                | Playback::Sid(SidPlayback {
                     environment: SidEnvironment::Psid { play: Some(_), .. },
                     ..
                 })
@@ -91,7 +91,7 @@ impl Strands {
             samples: Vec::new(),
             recent_samples: 0,
             has_calls,
-            is_program: tune.recipe.drive == Drive::Free,
+            is_program: tune.recipe.playback == Playback::Free,
             call: None,
         }
     }

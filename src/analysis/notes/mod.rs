@@ -21,7 +21,7 @@ pub use transcript::{
 
 use crate::album::{Hardware, Rendition, Tune};
 use crate::log::Log;
-use crate::machine::{Fault, Performance};
+use crate::machine::Fault;
 use crate::time::{Cents, Clock, Cycle, Seconds};
 use events::Cutter;
 use trace::{ChipTracer, Trace};
@@ -41,7 +41,7 @@ pub fn transcribe_watched<E: From<Fault>>(
     mut watch: impl FnMut(f64) -> Result<(), E>,
 ) -> Result<Transcript, E> {
     let mut log = Log::default();
-    let mut performance = Performance::start_as(tune, rendition, &mut log)?;
+    let mut performance = tune.perform_as(rendition)?;
     let origin = performance.origin();
     let mut scribe = Scribe::new(tune, rendition, origin, length);
     loop {

@@ -1,19 +1,7 @@
 //! The addressing modes, with the dummy accesses that I/O chips notice.
 
+use super::opcode::Mode;
 use super::{Bus, Cpu};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mode {
-    Immediate,
-    ZeroPage,
-    ZeroPageX,
-    ZeroPageY,
-    Absolute,
-    AbsoluteX,
-    AbsoluteY,
-    IndirectX,
-    IndirectY,
-}
 
 /// The high byte of an indexed address is corrected a cycle late.
 #[inline(always)]
@@ -30,11 +18,12 @@ fn read_pointer(bus: &mut impl Bus, pointer: u8) -> u16 {
 }
 
 impl Cpu {
-    /// A load may use the uncorrected address if it proves right. A store always waits.
+    /// The operand's address. A load may use the uncorrected one if it proves right.
     #[inline(always)]
     fn address(&mut self, bus: &mut impl Bus, mode: Mode, writing: bool) -> u16 {
         match mode {
-            Mode::Immediate => {
+            // The instructions with the other three modes find no operand here.
+            Mode::Immediate | Mode::Implied | Mode::Relative | Mode::Indirect => {
                 let address = self.pc;
                 self.pc = address.wrapping_add(1);
                 address

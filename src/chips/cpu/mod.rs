@@ -5,7 +5,8 @@
 mod addressing;
 mod arithmetic;
 mod flow;
-mod opcodes;
+mod instruction_set;
+pub mod opcode;
 
 /// All that the processor is wired to. Each read or write is one cycle.
 pub trait Bus {
@@ -78,6 +79,7 @@ pub enum Next {
     Jammed,
 }
 
+/// The processor's registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cpu {
     pub pc: u16,
@@ -100,7 +102,7 @@ impl Cpu {
     pub fn step(&mut self, bus: &mut impl Bus) {
         if self.next == Next::Instruction {
             let opcode = self.fetch(bus);
-            self.execute(opcode, bus);
+            instruction_set::execute(self, opcode, bus);
         } else if self.next == Next::Interrupt {
             self.idle(bus);
             self.idle(bus);

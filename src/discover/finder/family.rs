@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use super::{Driver, Find, Image, Register, Start};
 use crate::album::{Documented, Hardware, Kind, Part, SidChip, SidModel, Source, Tune};
 use crate::log::Log;
-use crate::machine::Performance;
-use crate::recipe::{Drive, Rate, Recipe, Registers, Step};
+use crate::recipe::{Playback, Rate, Recipe, Registers, Step};
 use crate::time::Seconds;
 
 /// Opcodes and constants, with `ANY` where an address stands.
@@ -142,7 +141,7 @@ impl Copy {
         let mut recipe = Recipe {
             prepare: [memory].into_iter().chain(prepare.clone()).collect(),
             start: Vec::new(),
-            drive: Drive::Play {
+            playback: Playback::Play {
                 address: self.play,
                 rate,
                 takes_nmi: false,
@@ -191,7 +190,7 @@ fn audition(recipe: Recipe, image: &Image) -> Option<Log> {
         documented: Documented::default(),
     };
     let mut log = Log::default();
-    let mut performance = Performance::start(&tune, image.standard, &mut log).ok()?;
+    let mut performance = tune.perform(image.standard).ok()?;
     let end = performance.origin() + performance.clock().cycles(AUDITION);
     performance.run_until(end, &mut log).ok()?;
     Some(log)

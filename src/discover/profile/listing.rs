@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Deserialize;
 
 use crate::album::Kind;
-use crate::keys::{Script, ScriptError};
+use crate::hardware::keys::{Script, ScriptError};
 
 const LONGEST_HOLD: f64 = 60.0;
 

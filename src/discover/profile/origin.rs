@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::keys::Script;
+use crate::hardware::keys::Script;
 use crate::time::Cycle;
 
 /// About ten minutes.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{Check, Origin, StepPattern, Way};
 use crate::album::Kind;
-use crate::recipe::{Drive, Rate};
+use crate::recipe::{Playback, Rate};
 use crate::time::{Cycle, Seconds, Standard};
 
 const LONGEST_TUNE: Seconds = Seconds(3600.0);
@@ -78,7 +78,7 @@ enum DriveName {
 /// How one tune is kept going.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Motor {
-    Drive(Drive),
+    Drive(Playback),
     /// The handlers that the steps have installed.
     Interrupts,
     /// The tune is a subtune of the rip.
@@ -170,13 +170,13 @@ impl PartProfile {
             (calls, None) => Rate::PerFrame(calls.unwrap_or(1)),
         };
         Some(match keys {
-            (Some(address), None) => Motor::Drive(Drive::Play {
+            (Some(address), None) => Motor::Drive(Playback::Play {
                 address,
                 rate,
                 takes_nmi: self.nmi,
             }),
-            (None, Some(DriveName::Steps)) => Motor::Drive(Drive::Halt),
-            (None, Some(DriveName::Program)) => Motor::Drive(Drive::Free),
+            (None, Some(DriveName::Steps)) => Motor::Drive(Playback::Halt),
+            (None, Some(DriveName::Program)) => Motor::Drive(Playback::Free),
             (None, Some(DriveName::Interrupts)) => Motor::Interrupts,
             (None, Some(DriveName::Sid)) => Motor::Rip,
             _ => return None,

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::computer::Computer;
 use crate::discover::input::Content;
 use crate::discover::launch::{guessed, launches};
+use crate::discover::trial;
 use crate::discover::{header, played};
 use crate::formats::psid::SidFile;
-use crate::keys::Script;
-use crate::machine;
+use crate::hardware::Computer;
+use crate::hardware::keys::Script;
 use crate::media::{Bank, Cartridge, CartridgeLines, Name, Program, Volume};
 use crate::recipe::Step;
 use crate::time::Cycle;
@@ -29,7 +29,7 @@ pub struct Image {
 
 impl Image {
     pub fn after(steps: Vec<Step>, budget: Cycle) -> Option<Self> {
-        let ram = machine::memory_after(&steps, budget)?.into();
+        let ram = trial::memory_after(&steps, budget)?.into();
         Some(Self {
             steps,
             ram,
@@ -124,7 +124,7 @@ pub fn unpacked(content: &Content) -> Vec<Image> {
         .collect();
     (launches.into_par_iter())
         .flat_map_iter(|launch| {
-            let images = machine::memories_once_unpacked(&launch.steps).into_iter();
+            let images = trial::memories_once_unpacked(&launch.steps).into_iter();
             images.map(move |ram| Image {
                 file: launch.name.clone(),
                 ..Image::of(ram.into())

@@ -8,8 +8,8 @@ use crate::chips::sid::Frequency;
 use crate::discover::header;
 use crate::discover::input::{Content, Input};
 use crate::discover::profile::{Motor, PartProfile, Profile, TuneProfile, are_loose, steps_for};
-use crate::machine;
-use crate::recipe::{Drive, Recipe, Step};
+use crate::discover::trial;
+use crate::recipe::{Playback, Recipe, Step};
 use crate::time::Seconds;
 
 /// Those that this copy of the part holds: the audible ones, and the silent ones.
@@ -25,7 +25,7 @@ pub fn of_part(
     let make = |entry: &TuneProfile| {
         let is_vouched_for = !are_loose(&part.code) && !are_loose(&entry.needs);
         tune(profile, part, entry, prepare.clone(), input)
-            .filter(|tune| is_vouched_for || machine::starts_to_play(tune))
+            .filter(|tune| is_vouched_for || trial::starts_to_play(tune))
     };
     [false, true].map(|silent| {
         (part.tunes.iter())
@@ -47,22 +47,22 @@ fn tune(
         entry.start.as_ref().unwrap_or(&part.start),
         entry.argument(),
     );
-    let made = |start, drive| {
+    let made = |start, playback| {
         (
             Recipe {
                 prepare,
                 start,
-                drive,
+                playback,
                 roms: Default::default(),
             },
             input.record.notes(entry.subtune),
         )
     };
     let (recipe, mut documented) = match part.motor(entry)? {
-        Motor::Drive(drive) => made(start.collect(), drive),
+        Motor::Drive(playback) => made(start.collect(), playback),
         Motor::Interrupts => made(
             start.chain([Step::Rest { masked: false }]).collect(),
-            Drive::Free,
+            Playback::Free,
         ),
         Motor::Rip => subtune(input, entry.argument()).map(|own| (own.recipe, own.documented))?,
     };

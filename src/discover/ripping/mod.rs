@@ -18,7 +18,7 @@ use super::finder::{self, Driver, Nothing, Watch};
 use super::input::{Content, Input};
 use super::{Options, Progress, played};
 use crate::album::{Album, Hardware, Source, Tune};
-use crate::computer::Computer;
+use crate::hardware::Computer;
 pub use albums::{Own, albums};
 use rip::Rip;
 pub use sites::MOST_WATCHED;

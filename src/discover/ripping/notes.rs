@@ -5,7 +5,6 @@ use std::hash::Hash;
 
 use crate::album::Tune;
 use crate::log::Log;
-use crate::machine::Performance;
 use crate::time::{Seconds, Tick};
 
 /// How much of a tune is compared.
@@ -42,7 +41,7 @@ impl Notes {
     /// `None` if the tune faults.
     pub fn of(tune: &Tune, span: Seconds) -> Option<Self> {
         let mut log = Log::default();
-        let mut performance = Performance::start(tune, tune.standard, &mut log).ok()?;
+        let mut performance = tune.perform(tune.standard).ok()?;
         let end = performance.now() + performance.clock().cycles(span);
         performance.run_until(end, &mut log).ok()?;
 

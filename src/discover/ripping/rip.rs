@@ -8,7 +8,7 @@ use super::super::finder::{Driver, Find, Start};
 use super::notes::Notes;
 use super::sites::Site;
 use crate::album::{Kind, Tune};
-use crate::recipe::{Drive, Rate, Recipe, Step};
+use crate::recipe::{Playback, Rate, Recipe, Step};
 use crate::time::Seconds;
 
 const SID: u16 = 0xD400;
@@ -92,7 +92,7 @@ impl Rip {
                 .cloned()
                 .collect(),
             start: entry.start.clone(),
-            drive: Drive::Play {
+            playback: Playback::Play {
                 address: self.play,
                 rate: entry.rate,
                 takes_nmi: false,

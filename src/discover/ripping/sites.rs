@@ -9,11 +9,10 @@ use super::super::played;
 use super::super::profile::Way;
 use super::super::recognise::{Image, as_ripped, as_stored};
 use crate::album::{Album, Source, Tune};
-use crate::computer::Computer;
 use crate::formats::psid::SidFile;
-use crate::keys::Script;
+use crate::hardware::Computer;
+use crate::hardware::keys::Script;
 use crate::log::Log;
-use crate::machine::Performance;
 use crate::media::Program;
 use crate::recipe::{Registers, Step};
 use crate::time::{Cycle, Seconds, Standard};
@@ -219,13 +218,11 @@ pub fn bare(content: &Content, standard: Standard) -> Vec<Site> {
 
 /// A `.sid` file as it is stored, and as the init of its first tune leaves it.
 pub fn ripped(file: &SidFile, first: &Tune) -> Vec<Site> {
-    let mut log = Log::default();
-    let sighting = Performance::start(first, first.standard, &mut log)
-        .ok()
-        .and_then(|performance| {
-            let onset = performance.now() + performance.clock().cycles(Seconds(0.5));
-            finder::observe(performance, log, onset)
-        });
+    let log = Log::default();
+    let sighting = first.perform(first.standard).ok().and_then(|performance| {
+        let onset = performance.now() + performance.clock().cycles(Seconds(0.5));
+        finder::observe(performance, log, onset)
+    });
     let mut hints = sighting.map(|it| it.hints).unwrap_or_default();
     let registers = Registers {
         a: (file.first_subtune - 1) as u8,

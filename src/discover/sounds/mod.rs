@@ -15,9 +15,9 @@ use std::collections::HashMap;
 use super::profile::Profile;
 use crate::album::{Documented, Hardware, Part, Source, Tune};
 use crate::basic::token;
-use crate::keys::Script;
+use crate::hardware::keys::Script;
 use crate::machine::BasicError;
-use crate::recipe::{Drive, Recipe, Step};
+use crate::recipe::{Playback, Recipe, Step};
 use outline::Outline;
 use pokes::Pokes;
 use rehearsal::Scene;
@@ -188,7 +188,7 @@ fn tune(model: &Tune, take: &Take, line: u16, name: String) -> Tune {
         recipe: Recipe {
             prepare: take.prepare.as_slice().into(),
             start: take.start.clone(),
-            drive: Drive::Halt,
+            playback: Playback::Halt,
             roms: Default::default(),
         },
         documented: Documented::default(),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::outline::{Outline, names, numbers};
 use crate::basic::token;
-use crate::computer::Computer;
+use crate::hardware::Computer;
 
 /// Programs count from the chip's base, or from just below its first sound register.
 const BASE_MARGIN: i64 = 16;

@@ -2,7 +2,7 @@
 
 use crate::chips::sid::register::{self, CONTROL, GATE, PER_VOICE, SUSTAIN_RELEASE};
 use crate::chips::vic20;
-use crate::computer::Computer;
+use crate::hardware::Computer;
 use crate::log::Write;
 use crate::recipe::Step;
 use crate::time::Seconds;

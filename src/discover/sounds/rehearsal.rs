@@ -6,9 +6,9 @@ use super::outline::Outline;
 use super::registers::Registers;
 use crate::album::Tune;
 use crate::basic::token;
-use crate::keys::Script;
-use crate::log::{Log, Write};
-use crate::machine::{BasicError, Machine, Performance};
+use crate::hardware::keys::Script;
+use crate::log::Write;
+use crate::machine::{BasicError, Machine};
 use crate::recipe::{Passage, PassageEnd, Place, Step};
 use crate::time::{Cycle, Seconds};
 
@@ -38,7 +38,8 @@ pub struct Scene {
 impl Scene {
     /// Where a tune's listening would start.
     pub fn of(tune: &Tune) -> Option<Self> {
-        let performance = Performance::start(tune, tune.standard, &mut Log::default()).ok()?;
+        let mut performance = tune.perform(tune.standard).ok()?;
+        performance.take_set_up();
         Some(Self {
             machine: performance.machine().clone(),
             registers: Registers::new(tune.hardware.computer()),

@@ -1,23 +1,6 @@
 //! 6502 instructions, written one after another at a known address.
 
-pub const LDA_IMMEDIATE: u8 = 0xA9;
-pub const LDX_IMMEDIATE: u8 = 0xA2;
-pub const LDY_IMMEDIATE: u8 = 0xA0;
-pub const LDA: u8 = 0xAD;
-pub const LDA_Y: u8 = 0xB9;
-pub const LDX: u8 = 0xAE;
-pub const STA: u8 = 0x8D;
-pub const STX: u8 = 0x8E;
-pub const TAY: u8 = 0xA8;
-pub const TSX: u8 = 0xBA;
-pub const TXS: u8 = 0x9A;
-pub const PHA: u8 = 0x48;
-pub const PLA: u8 = 0x68;
-pub const SEI: u8 = 0x78;
-pub const CLI: u8 = 0x58;
-pub const RTS: u8 = 0x60;
-pub const JMP: u8 = 0x4C;
-pub const JSR: u8 = 0x20;
+use crate::chips::cpu::opcode::{LDA, LDA_IMMEDIATE, STA};
 
 pub struct Code {
     pub base: u16,
@@ -71,14 +54,5 @@ impl Code {
     pub fn fill(&mut self, address: u16, bytes: &[u8]) {
         let offset = usize::from(address.wrapping_sub(self.base));
         self.bytes[offset..offset + bytes.len()].copy_from_slice(bytes);
-    }
-}
-
-/// The length of a documented instruction.
-pub fn length(opcode: u8) -> usize {
-    match (opcode, opcode & 0x1F) {
-        (JSR, _) | (_, 0x0C..=0x0E | 0x19 | 0x1C..=0x1E) => 3,
-        (0x00 | 0x40 | RTS, _) | (_, 0x08 | 0x0A | 0x18 | 0x1A) => 1,
-        _ => 2,
     }
 }

@@ -1,12 +1,13 @@
 //! Turns recipes into the 6502 code that starts them and keeps them going.
 
 use super::Unfit;
-use super::code::{self, *};
+use super::code::Code;
 use super::layout::{PIECE_ENTRY, Span};
 use super::survey::{Memory, SetUp};
+use crate::chips::cpu::opcode::*;
 use crate::formats::psid::write::MARK;
 use crate::formats::psid::{Flavour, Speeds};
-use crate::recipe::{Drive, Rate, Recipe, Registers, Speed, Step};
+use crate::recipe::{Playback, Rate, Recipe, Registers, Speed, Step};
 use crate::time::{Clock, Seconds, Standard};
 
 mod fixed {
@@ -40,8 +41,8 @@ impl Style {
     pub fn suits(self, recipe: &Recipe) -> bool {
         self == Self::Real
             || matches!(
-                recipe.drive,
-                Drive::Play {
+                recipe.playback,
+                Playback::Play {
                     takes_nmi: false,
                     ..
                 }
@@ -112,8 +113,8 @@ impl Driver<'_> {
         };
         let is_once_a_frame = |subtune: &Subtune| {
             matches!(
-                subtune.recipe.drive,
-                Drive::Play {
+                subtune.recipe.playback,
+                Playback::Play {
                     rate: Rate::PerFrame(..=1),
                     ..
                 }
@@ -173,13 +174,13 @@ impl Driver<'_> {
         speed: Speed,
     ) -> Result<(), Unfit> {
         code.poke(PORT, 0x35);
-        if self.style != Style::Plain && recipe.drive != Drive::Free {
+        if self.style != Style::Plain && recipe.playback != Playback::Free {
             stop_interrupts(code);
         }
         code.absolute(JSR, set_up);
-        let steps = match (recipe.drive, recipe.start.as_slice()) {
+        let steps = match (recipe.playback, recipe.start.as_slice()) {
             (
-                Drive::Free,
+                Playback::Free,
                 [
                     steps @ ..,
                     Step::RunTo {
@@ -194,12 +195,12 @@ impl Driver<'_> {
             (_, steps) => steps,
         };
         steps.iter().try_for_each(|step| self.step(code, step))?;
-        match recipe.drive {
-            Drive::Play { address, rate, .. } => {
+        match recipe.playback {
+            Playback::Play { address, rate, .. } => {
                 return self.keep_playing(code, address, rate, speed);
             }
-            Drive::Halt => code.put(&[SEI]),
-            Drive::Free | Drive::Sid(_) => {}
+            Playback::Halt => code.put(&[SEI]),
+            Playback::Free | Playback::Sid(_) => {}
         }
         code.absolute(JMP, code.here());
         Ok(())
@@ -278,7 +279,7 @@ fn fixed_part(base: u16) -> Code {
     let own = fixed::ORIGIN..fixed::ORIGIN + fixed::BYTES.len() as u16;
     let mut at = usize::from(fixed::INIT - fixed::ORIGIN);
     while at < usize::from(fixed::VARIABLES - fixed::ORIGIN) {
-        let length = code::length(fixed::BYTES[at]);
+        let length = usize::from(OPCODES[usize::from(fixed::BYTES[at])].length());
         if let [_, low, high] = fixed::BYTES[at..at + length]
             && let operand = u16::from_le_bytes([low, high])
             && own.contains(&operand)

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::survey::Memory;
+use crate::hardware::map::is_always_ram;
 use crate::machine::Use;
 
 pub type Span = Range<usize>;
@@ -18,11 +19,6 @@ const WIDEST_GAP: usize = 0x400;
 /// What a piece costs in the driver's list, and the most that it holds.
 pub const PIECE_ENTRY: usize = 5;
 const LONGEST_PIECE: usize = 255;
-
-/// Whether RAM shows here however memory is banked.
-pub fn is_always_ram(address: usize) -> bool {
-    matches!(address, 0x0400..0xA000 | 0xC000..IO)
-}
 
 /// The stretches of addresses that pass a test, joined across gaps of up to `gap`.
 fn runs(within: Span, gap: usize, test: impl Fn(usize) -> bool) -> Vec<Span> {

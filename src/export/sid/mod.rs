@@ -15,7 +15,7 @@ use std::{io, ptr};
 use super::tally::Tally;
 use super::{ExportError, Job};
 use crate::album::{Hardware, Source, Tune};
-use crate::recipe::{Drive, Step};
+use crate::recipe::{Playback, Step};
 pub use error::Unfit;
 
 const MOST_SUBTUNES: usize = 256;
@@ -23,8 +23,8 @@ const MOST_SUBTUNES: usize = 256;
 /// What can be told without running the tune.
 fn admit(tune: &Tune) -> Result<(), Unfit> {
     let recipe = &tune.recipe;
-    let runs_basic = match (recipe.drive, recipe.start.as_slice()) {
-        (Drive::Free, []) => true,
+    let runs_basic = match (recipe.playback, recipe.start.as_slice()) {
+        (Playback::Free, []) => true,
         (_, steps) => steps.iter().any(|step| matches!(step, Step::Lines(_))),
     };
     match (&tune.hardware, tune.source) {
@@ -37,7 +37,7 @@ fn admit(tune: &Tune) -> Result<(), Unfit> {
 
 /// Whether two tunes of an album can be subtunes of one file.
 fn are_companions(first: &Tune, second: &Tune) -> bool {
-    let has_header = |tune: &Tune| matches!(tune.recipe.drive, Drive::Sid(_));
+    let has_header = |tune: &Tune| matches!(tune.recipe.playback, Playback::Sid(_));
     first.part.id == second.part.id
         && first.standard == second.standard
         && first.hardware == second.hardware

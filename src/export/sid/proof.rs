@@ -63,7 +63,8 @@ struct Side {
 
 impl Side {
     fn new(tune: &Tune, job: &Job, preamble: usize) -> Option<Self> {
-        let performance = Performance::start_as(tune, job.rendition, &mut Log::default()).ok()?;
+        let mut performance = tune.perform_as(job.rendition).ok()?;
+        performance.take_set_up();
         Some(Self {
             performance,
             preamble,

@@ -2,21 +2,23 @@
 
 use rayon::prelude::*;
 
-use super::code::{Code, JMP, LDA_Y, LDY_IMMEDIATE, TAY};
+use super::code::Code;
 use super::driver::{Driver, Style, Subtune};
-use super::layout::{Span, is_always_ram};
+use super::layout::Span;
 use super::proof::{Likeness, Trial};
 use super::survey::{Memory, Survey};
 use super::{Unfit, credits};
 use crate::album::{Kind, SidChip, Tune};
 use crate::analysis::Ending;
+use crate::chips::cpu::opcode::{JMP, LDA_Y, LDY_IMMEDIATE, TAY};
 use crate::discover::subtune_recipe;
 use crate::export::tally::Tally;
 use crate::export::{ExportError, Job};
 use crate::formats::psid::write::{Draft, LONGEST_TEXT, MARK};
 use crate::formats::psid::{Flavour, SidFile, Speeds};
-use crate::machine::{Use, bank_for};
-use crate::recipe::{Drive, SidDrive, SidEnvironment, Speed};
+use crate::hardware::map::{bank_for, is_always_ram};
+use crate::machine::Use;
+use crate::recipe::{Playback, SidEnvironment, SidPlayback, Speed};
 use crate::text::printable;
 
 /// HVSC's word for what nobody knows.
@@ -54,9 +56,9 @@ pub fn make(jobs: &[Job], tally: &Tally) -> Result<(Vec<u8>, Likeness), ExportEr
     Err(Unfit::Differs(format!("tune {}", printable(&stray.tune.id))).into())
 }
 
-fn own_header(job: &Job) -> Option<SidDrive> {
-    match job.tune.recipe.drive {
-        Drive::Sid(drive) => Some(drive),
+fn own_header(job: &Job) -> Option<SidPlayback> {
+    match job.tune.recipe.playback {
+        Playback::Sid(playback) => Some(playback),
         _ => None,
     }
 }
@@ -86,8 +88,8 @@ impl<'a> Rip<'a> {
 
     /// Those worth trying, plainest first.
     fn programs(&self) -> Result<Vec<Program>, Unfit> {
-        if let Some(drives) = self.jobs.iter().map(own_header).collect::<Option<Vec<_>>>() {
-            return Ok(vec![self.trimmed(&drives)?]);
+        if let Some(playbacks) = self.jobs.iter().map(own_header).collect::<Option<Vec<_>>>() {
+            return Ok(vec![self.trimmed(&playbacks)?]);
         }
         let suits = |style: &Style| self.jobs.iter().all(|job| style.suits(&job.tune.recipe));
         let styles = [Style::Plain, Style::Guarded, Style::Real]
@@ -145,26 +147,26 @@ impl<'a> Rip<'a> {
     }
 
     /// Subtunes of a `.sid` keep their own init and play, and need at most to be renumbered.
-    fn trimmed(&self, drives: &[SidDrive]) -> Result<Program, Unfit> {
-        let SidDrive {
+    fn trimmed(&self, playbacks: &[SidPlayback]) -> Result<Program, Unfit> {
+        let SidPlayback {
             init,
             environment,
             data: (first, last),
             free_pages,
             ..
-        } = drives[0];
+        } = playbacks[0];
         let core = self.memory.extent(first.into()..usize::from(last) + 1);
         let is_renumbered =
-            !(drives.iter().zip(0..=u8::MAX)).all(|(drive, place)| drive.subtune == place);
+            !(playbacks.iter().zip(0..=u8::MAX)).all(|(playback, place)| playback.subtune == place);
         let is_rsid = environment == SidEnvironment::Rsid;
         let addition = |base: usize| {
             let mut code = Code::at(base as u16);
             code.put(MARK);
             let numbers = code.here();
             code.bytes.extend(
-                drives
+                playbacks
                     .iter()
-                    .map(|drive| drive.subtune)
+                    .map(|playback| playback.subtune)
                     .filter(|_| is_renumbered),
             );
             let entry = if is_renumbered { code.here() } else { init };
@@ -189,14 +191,14 @@ impl<'a> Rip<'a> {
         let base = (self.memory.room(addition(0).0.len(), &core, suits)).ok_or(Unfit::NoRoom)?;
         let (code, init) = addition(base);
         let (span, data) = self.memory.data(&core, base, &code);
-        let speed = |drive: &SidDrive| match drive.environment {
+        let speed = |playback: &SidPlayback| match playback.environment {
             SidEnvironment::Psid { speed, .. } => speed,
             SidEnvironment::Rsid => Speed::Frame,
         };
         let flavour = match environment {
             SidEnvironment::Psid { play, .. } => Flavour::Psid {
                 play,
-                speeds: Speeds::new(drives.iter().map(speed)),
+                speeds: Speeds::new(playbacks.iter().map(speed)),
             },
             SidEnvironment::Rsid => Flavour::Rsid,
         };

@@ -6,7 +6,7 @@ use crate::analysis::{self, DEFAULT_LENGTH, Ending};
 use crate::export::tally::Tally;
 use crate::export::{ExportError, Job};
 use crate::log::Log;
-use crate::machine::{Performance, Use};
+use crate::machine::{Performance, Usage, Use};
 use crate::recipe::Step;
 use crate::time::{Cycle, Seconds};
 
@@ -69,8 +69,10 @@ impl Survey {
         let (tune, standard) = (job.tune, job.rendition.standard);
         let ending = analysis::measure_sound(tune, standard)?;
         let (length, is_open) = reach(ending);
-        let mut log = Log::default();
-        let (mut performance, preparing) = Performance::start_watched(tune, standard, &mut log)?;
+        let (mut preparing, mut usage) = (Usage::default(), Usage::default());
+        let mut performance =
+            Performance::start_observed(&tune.recipe, &tune.hardware, standard, &mut preparing)?;
+        let mut log = performance.take_set_up();
         let ram = performance.machine().ram().to_vec();
         let set_up = SetUp {
             sids: sid_settings(tune, &log),
@@ -87,13 +89,12 @@ impl Survey {
             log.clear();
             // Measuring has reported any fault that is heard.
             if performance
-                .run_until(performance.now() + STRETCH, &mut log)
+                .run_observed(performance.now() + STRETCH, &mut log, &mut usage)
                 .is_err()
             {
                 break;
             }
         }
-        let usage = performance.machine().usage().cloned().unwrap_or_default();
         let depends_on_timing = usage.depends_on_timing;
         let memory = needs(tune, &ram, usage.ram, is_open || depends_on_timing);
         Ok((

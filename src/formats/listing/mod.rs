@@ -6,7 +6,7 @@ mod typing;
 use std::collections::BTreeMap;
 
 use crate::basic::token::{self, DATA, EQUAL, GO, LAST_LINE_NUMBER, NEW, REM};
-use crate::computer::Computer;
+use crate::hardware::Computer;
 use crate::media::{Name, Program};
 use typing::Case;
 

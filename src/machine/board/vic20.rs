@@ -1,12 +1,12 @@
-//! A VIC-20's chips, which answer at `$9000-$9FFF`: the VIC, two VIAs and the colour RAM.
+//! The VIC-20's board, whose chips answer at `$9000-$9FFF`: the VIC, two VIAs and the colour RAM.
 
 use std::ops::RangeInclusive;
 
-use super::{Board, Memory, NEVER};
+use super::{Backplane, Wiring};
 use crate::chips::via::{self, Via};
-use crate::computer::Expansion;
-use crate::keys::Pressed;
+use crate::hardware::keys::Pressed;
 use crate::machine::controls::pulled_down;
+use crate::machine::memory::Memory;
 use crate::time::{Clock, Cycle, Standard};
 
 /// Bit 7 is the raster line's lowest bit.
@@ -22,13 +22,32 @@ const SELECTS: [u16; 2] = [0x10, 0x20];
 const SERIAL_CLOCK: u8 = 0x01;
 
 #[derive(Clone)]
-pub(super) struct Chips {
+pub struct Vic20Board {
     clock: Clock,
     vic: [u8; 16],
     vias: [Via; 2],
 }
 
-impl Chips {
+impl Vic20Board {
+    pub fn new(standard: Standard) -> Self {
+        Self {
+            clock: Clock::vic20(standard),
+            vic: [0; 16],
+            vias: Default::default(),
+        }
+    }
+
+    /// Brings the VIAs to a cycle, and takes their interrupt lines from it.
+    fn follow_vias(&mut self, backplane: &mut Backplane, at: u64) {
+        let [nmi, irq] = self.vias.each_mut().map(|via| {
+            via.run_to(Cycle(at));
+            via.is_interrupting()
+        });
+        backplane.interrupts.set(at, irq, nmi);
+        let [first, second] = self.vias.each_ref().map(Via::next_event);
+        backplane.next_event = first.min(second).0;
+    }
+
     fn read_vic(&self, at: Cycle, register: u8) -> (u8, Cycle) {
         let length = u64::from(self.clock.cycles_per_line);
         let line = at.0 / length % u64::from(self.clock.lines);
@@ -37,9 +56,9 @@ impl Chips {
         match register {
             ROWS => (written & 0x7F | (line as u8) << 7, next_line),
             RASTER => ((line / 2) as u8, next_line),
-            _ if LIGHT_PEN.contains(&register) => (0, Cycle(NEVER)),
-            _ if PADDLES.contains(&register) => (0xFF, Cycle(NEVER)),
-            _ => (written, Cycle(NEVER)),
+            _ if LIGHT_PEN.contains(&register) => (0, Cycle::NEVER),
+            _ if PADDLES.contains(&register) => (0xFF, Cycle::NEVER),
+            _ => (written, Cycle::NEVER),
         }
     }
 
@@ -60,84 +79,54 @@ fn selected(address: u16) -> impl Iterator<Item = usize> {
     (0..2).filter(move |&index| address & SELECTS[index] != 0)
 }
 
-impl Board {
-    pub fn vic20(standard: Standard, expansion: Expansion) -> Self {
-        Self {
-            vic_due: NEVER,
-            memory: Memory::vic20(expansion),
-            vic20: Some(Box::new(Chips {
-                clock: Clock::vic20(standard),
-                vic: [0; 16],
-                vias: Default::default(),
-            })),
-            ..Self::new(standard, &[])
+impl Wiring for Vic20Board {
+    fn serve_events(&mut self, backplane: &mut Backplane, _: &mut Memory) {
+        while backplane.next_event <= backplane.now {
+            self.follow_vias(backplane, backplane.next_event);
         }
     }
 
-    pub(super) fn serve_vias(&mut self) {
-        while self.next_event <= self.now {
-            self.follow_vias(self.next_event);
-        }
+    /// The VIC has its own half of each cycle, and never holds the processor up.
+    fn wait_for_bus(&mut self, backplane: &mut Backplane, memory: &mut Memory) {
+        self.serve_events(backplane, memory);
     }
 
-    /// Brings the VIAs to a cycle, and takes their interrupt lines from it.
-    fn follow_vias(&mut self, at: u64) {
-        let Some(chips) = &mut self.vic20 else {
-            return;
-        };
-        let [nmi, irq] = chips.vias.each_mut().map(|via| {
-            via.run_to(Cycle(at));
-            via.is_interrupting()
-        });
-        self.lines.set(at, irq, nmi);
-        let [first, second] = chips.vias.each_ref().map(Via::next_event);
-        self.next_event = first.min(second).0;
-    }
-
-    /// The value, and until when it will read the same; or nothing on a C64.
-    #[inline(never)]
-    pub(super) fn read_vic20(&mut self, address: u16) -> Option<(u8, Cycle)> {
-        let (chips, at) = (self.vic20.as_mut()?, Cycle(self.now));
-        let open_bus = ((address >> 8) as u8, Cycle(NEVER));
-        Some(match (address, selected(address).next()) {
-            (0x9000..0x9100, _) => chips.read_vic(at, address as u8 & 0x0F),
+    fn read(&mut self, backplane: &mut Backplane, _: &mut Memory, address: u16) -> (u8, Cycle) {
+        let at = Cycle(backplane.now);
+        match (address, selected(address).next()) {
+            (0x9000..0x9100, _) => self.read_vic(at, address as u8 & 0x0F),
             (0x9100..0x9400, Some(index)) => {
-                let (pressed, held_until) = self.controls.pressed(at);
-                let pins = chips.pins(index, pressed);
-                let (value, steady_until) = chips.vias[index].read(at, address as u8, pins);
-                self.follow_vias(at.0);
+                let (pressed, held_until) = backplane.controls.pressed(at);
+                let pins = self.pins(index, pressed);
+                let (value, steady_until) = self.vias[index].read(at, address as u8, pins);
+                self.follow_vias(backplane, at.0);
                 (value, steady_until.min(held_until))
             }
-            (0x9400..0x9800, _) => (self.colours[usize::from(address & 0x3FF)], Cycle(NEVER)),
-            _ => open_bus,
-        })
+            (0x9400..0x9800, _) => (
+                backplane.colours[usize::from(address & 0x3FF)],
+                Cycle::NEVER,
+            ),
+            // Where nothing answers, the bus still holds the address's high byte.
+            _ => ((address >> 8) as u8, Cycle::NEVER),
+        }
     }
 
-    #[inline(never)]
-    pub(super) fn write_vic20(&mut self, address: u16, value: u8) {
-        if self.memory.is_fitted(address) {
-            self.changes |= std::mem::replace(self.memory.ram_mut(address), value) ^ value;
-            return;
-        }
-        let Some(chips) = &mut self.vic20 else {
-            return;
-        };
-        let (at, register) = (Cycle(self.now), address as u8 & 0x0F);
-        self.changes = 1;
+    fn write(&mut self, backplane: &mut Backplane, _: &mut Memory, address: u16, value: u8) {
+        let (at, register) = (Cycle(backplane.now), address as u8 & 0x0F);
         match address {
             0x9000..0x9100 => {
-                chips.vic[usize::from(register)] = value;
+                self.vic[usize::from(register)] = value;
                 if SOUND.contains(&register) {
-                    self.sound.write_vic(at, register, value);
+                    backplane.sound.write_vic(at, register, value);
                 }
             }
             0x9100..0x9400 => {
                 for index in selected(address) {
-                    chips.vias[index].write(at, register, value);
+                    self.vias[index].write(at, register, value);
                 }
-                self.follow_vias(at.0);
+                self.follow_vias(backplane, at.0);
             }
-            0x9400..0x9800 => self.colours[usize::from(address & 0x3FF)] = value & 0x0F,
+            0x9400..0x9800 => backplane.colours[usize::from(address & 0x3FF)] = value & 0x0F,
             _ => {}
         }
     }

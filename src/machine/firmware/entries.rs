@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::computer::Computer;
+use crate::hardware::Computer;
 use crate::machine::{Machine, kernal, vic20_kernal};
 
 /// Each symbol on a C64, and on a VIC-20.

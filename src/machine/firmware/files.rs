@@ -51,7 +51,7 @@ impl Machine {
     fn file_name(&self) -> Vec<u8> {
         let start = self.pointer(kernal::NAME_POINTER);
         (0..self.variable(kernal::NAME_LENGTH))
-            .map(|offset| self.visible(start.wrapping_add(offset.into())))
+            .map(|offset| self.peek(start.wrapping_add(offset.into())))
             .collect()
     }
 
@@ -213,7 +213,7 @@ impl Machine {
         for &byte in bytes {
             if verifying == 0 {
                 self.store(address, byte);
-            } else if self.visible(address) != byte {
+            } else if self.peek(address) != byte {
                 self.report(VERIFY_FAILED);
             }
             address = address.wrapping_add(1);

@@ -1,8 +1,7 @@
 //! The keyboard scan and its buffer.
 
 use super::{BRIEF, Machine, kernal};
-use crate::chips::cpu::Bus;
-use crate::keys;
+use crate::hardware::keys;
 use crate::time::Cycle;
 
 const SCAN_TIME: Cycle = Cycle(1500);
@@ -22,8 +21,8 @@ impl Machine {
         let [lines, sense] =
             [kernal::KEYBOARD_LINES, kernal::KEYBOARD_SENSE].map(|port| self.entry(port));
         for line in 0..8 {
-            self.board.write(lines, !(1 << line));
-            let sensed = self.board.read(sense);
+            self.poke(lines, !(1 << line));
+            let sensed = self.read(sense);
             for number in (0..8)
                 .filter(|pin| sensed >> pin & 1 == 0)
                 .map(|pin| line * 8 + pin)

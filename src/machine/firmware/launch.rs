@@ -4,18 +4,17 @@ use std::ops::Range;
 
 use super::serial::{DATA, DRIVE, END_OF_FILE};
 use super::{Fault, Machine, kernal};
+use crate::chips::cpu::Cpu;
+use crate::chips::cpu::opcode::JAM;
+use crate::hardware::{Roms, map};
 use crate::media::Program;
 use crate::recipe::Registers;
-use crate::roms::Roms;
 use crate::time::Seconds;
 
-const KERNAL_START: u16 = 0xE000;
-const RESET_VECTOR: u16 = 0xFFFC;
 const CHRIN: u16 = 0xFFCF;
 const LOAD: u16 = 0xFFD5;
 const STOP: u16 = 0xFFE1;
 const CLALL: u16 = 0xFFE7;
-const JAM: u8 = 0x02;
 
 /// The jump table's entries for the serial bus, and the service behind each.
 const BUS_ENTRIES: [(u16, u16); 8] = [
@@ -44,16 +43,16 @@ impl Machine {
         if let Some(image) = &mut roms.kernal {
             self.firmware.patches = Some(patch(std::sync::Arc::make_mut(image)));
         }
-        self.board.memory.fit(&roms);
+        self.memory.fit(&roms);
         if roms.kernal.is_some() {
             self.boot_to_prompt()?;
-            self.board.sound.writes.clear();
+            self.backplane.sound.writes.clear();
         }
         Ok(())
     }
 
     fn boot_to_prompt(&mut self) -> Result<(), Fault> {
-        let reset = [RESET_VECTOR, RESET_VECTOR + 1].map(|address| self.visible(address));
+        let reset = [Cpu::RESET_VECTOR, Cpu::RESET_VECTOR + 1].map(|address| self.peek(address));
         self.jump(u16::from_le_bytes(reset), Registers::default());
         self.run(self.now() + self.clock.cycles(BOOT_BUDGET), Some(CHRIN))?;
         self.cpu.flags.interrupts_masked = true;
@@ -118,7 +117,7 @@ impl Machine {
 /// Puts a JAM at the head of each routine that we serve, and lists them.
 fn patch(image: &mut [u8; 0x2000]) -> Vec<(u16, u16)> {
     let target = |entry: u16| {
-        let at = usize::from(entry - KERNAL_START);
+        let at = usize::from(entry - map::KERNAL);
         u16::from_le_bytes([image[at + 1], image[at + 2]])
     };
     let mut patches = BUS_ENTRIES
@@ -130,7 +129,7 @@ fn patch(image: &mut [u8; 0x2000]) -> Vec<(u16, u16)> {
     }
     for offset in patches
         .iter()
-        .filter_map(|patch| patch.0.checked_sub(KERNAL_START))
+        .filter_map(|patch| patch.0.checked_sub(map::KERNAL))
     {
         image[usize::from(offset)] = JAM;
     }

@@ -14,13 +14,12 @@ mod resume;
 mod serial;
 
 use super::{Fault, Machine, kernal};
-use crate::chips::cpu::{Bus, Cpu, Next};
+use crate::chips::cpu::{Cpu, Next};
 use crate::time::Cycle;
 pub use basic::{BasicError, Message, Statement};
 use drive::Drive;
 use editor::Editor;
 use serial::Addressed;
-pub(super) use serial::LineWatch;
 
 /// What a service takes that only looks at a few variables.
 const BRIEF: Cycle = Cycle(0);
@@ -49,7 +48,7 @@ impl Machine {
         };
         self.cpu.next = Next::Instruction;
         self.cpu.pc = stopped.pc.wrapping_add(1);
-        self.board.changes = 1;
+        self.backplane.changes = 1;
         match entry.map_or(Ok(None), |entry| self.serve(entry)) {
             Ok(Some(_)) if self.firmware.patches.is_some() => self.return_from_subroutine(),
             Ok(Some(time)) => self.spend(time),
@@ -144,17 +143,12 @@ impl Machine {
         self.load(address, &value.to_le_bytes());
     }
 
-    /// What the processor would read, without disturbing a chip.
-    fn visible(&self, address: u16) -> u8 {
-        self.board.memory.read(address).unwrap_or(0xFF)
-    }
-
     /// Writes as the processor would. Only a write to a chip takes time.
     fn store(&mut self, address: u16, value: u8) {
-        if self.board.memory.is_register(address) && !self.board.memory.is_fitted(address) {
-            self.board.write(address, value);
+        if self.memory.is_io(address) {
+            self.poke(address, value);
         } else {
-            *self.board.memory.ram_mut(address) = value;
+            self.memory.store(address, value);
         }
     }
 

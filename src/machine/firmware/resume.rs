@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Machine;
+use crate::chips::cpu::opcode::{JMP, JSR};
 use crate::chips::cpu::{Cpu, Next};
 use crate::recipe::Registers;
 
@@ -31,8 +32,6 @@ const STALE: [u16; 2] = [0xEEA9, 0xFC93];
 /// Just above the stack pointer that a jump sets.
 const IDLE_LOOP: u16 = Cpu::STACK + Machine::STACK_AT_SYS as u16 + 1;
 
-const JMP: u8 = 0x4C;
-const JSR: u8 = 0x20;
 /// The main program, an IRQ and an NMI may each have been in the KERNAL.
 const MOST_REJOINS: u8 = 3;
 
@@ -69,7 +68,7 @@ impl Machine {
     /// Where to go on, and with what stack pointer.
     fn way_out(&mut self) -> Option<(u16, u8)> {
         let (pc, s) = (self.cpu.pc, self.cpu.s);
-        if !self.board.memory.is_rom(pc) || KEY_WAIT.contains(&pc) {
+        if !self.memory.is_rom(pc) || KEY_WAIT.contains(&pc) {
             None
         } else if HANDLER.contains(&pc) {
             Some((HANDLER_EXIT, s))
@@ -88,8 +87,8 @@ impl Machine {
 
     /// Where to go on, if this is an address that a call to the KERNAL returns to.
     fn caller(&self, address: u16) -> Option<u16> {
-        let before = |distance| self.visible(address.wrapping_sub(distance));
-        let is_rom = self.board.memory.is_rom(address);
+        let before = |distance| self.peek(address.wrapping_sub(distance));
+        let is_rom = self.memory.is_rom(address);
         if is_rom && (HANDLER.start..=HANDLER_EXIT).contains(&address) {
             return Some(HANDLER_EXIT);
         }

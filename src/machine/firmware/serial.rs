@@ -34,34 +34,6 @@ pub enum Addressed {
 /// The drive cuts a name or command short long before this.
 const LONGEST_MESSAGE: usize = 256;
 
-/// Notices a program that waits on the bus's lines, where no drive will ever answer.
-#[derive(Clone, Default)]
-pub struct LineWatch {
-    reads: u32,
-    latest: Cycle,
-}
-
-impl LineWatch {
-    /// A few seconds of a tight loop.
-    const PATIENCE: u32 = 300_000;
-    /// Longer than an interrupt handler, and shorter than a frame.
-    const LONGEST_PAUSE: Cycle = Cycle(12_000);
-
-    pub fn read(&mut self, at: Cycle) {
-        let is_polling = at - self.latest < Self::LONGEST_PAUSE;
-        self.reads = if is_polling {
-            self.reads.saturating_add(1)
-        } else {
-            0
-        };
-        self.latest = at;
-    }
-
-    pub fn written(&mut self) {
-        self.reads = 0;
-    }
-}
-
 impl Machine {
     /// Puts a disk in drive 8, or a tape in the recorder. Either answers for both.
     pub fn insert(&mut self, volume: &Volume) {
@@ -77,8 +49,10 @@ impl Machine {
 
     /// A program that came on no disk has nothing to load, and reads the port for another reason.
     pub(in crate::machine) fn check_serial_lines(&self) -> Result<(), Fault> {
-        match self.board.serial_lines.reads {
-            LineWatch::PATIENCE.. if self.firmware.drive.is_loaded() => {
+        match self.board.c64() {
+            Some(board)
+                if board.serial_lines.is_waiting_in_vain() && self.firmware.drive.is_loaded() =>
+            {
                 Err(self.fault_for(Refusal::DriveCode))
             }
             _ => Ok(()),

@@ -1,9 +1,9 @@
 //! Which computer a BASIC program is for.
 
-use sidetrack::computer::Computer::{self, C64, Vic20};
-use sidetrack::computer::Expansion;
 use sidetrack::formats::Content;
 use sidetrack::formats::placing::{Machine, place};
+use sidetrack::hardware::Computer::{self, C64, Vic20};
+use sidetrack::hardware::Expansion;
 use sidetrack::media::{File, FileKind, Name, Program, Volume};
 
 use super::open;

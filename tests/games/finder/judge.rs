@@ -6,8 +6,7 @@ use std::path::Path;
 use sidetrack::album::Tune;
 use sidetrack::discover::{self, Options};
 use sidetrack::log::Log;
-use sidetrack::machine::Performance;
-use sidetrack::recipe::{Drive, Step};
+use sidetrack::recipe::{Playback, Step};
 use sidetrack::time::Seconds;
 
 use super::finder::{Driver, Find};
@@ -36,7 +35,7 @@ pub fn tune_of(like: &Tune, address: u16, bytes: &[u8], driver: &Driver, find: &
     };
     tune.recipe.prepare = [load].into_iter().chain(driver.prepare.clone()).collect();
     tune.recipe.start = vec![find.start.step(find.argument)];
-    tune.recipe.drive = Drive::Play {
+    tune.recipe.playback = Playback::Play {
         address: driver.play,
         rate: find.rate,
         takes_nmi: false,
@@ -48,7 +47,7 @@ impl Notes {
     /// Of the first ten seconds, or up to a crash.
     pub fn of(tune: &Tune) -> Self {
         let mut log = Log::default();
-        if let Ok(mut performance) = Performance::start(tune, tune.standard, &mut log) {
+        if let Ok(mut performance) = tune.perform(tune.standard) {
             let end = performance.now() + performance.clock().cycles(Seconds(10.0));
             let _ = performance.run_until(end, &mut log);
         }

@@ -6,7 +6,6 @@ use super::variables::Kind;
 use super::{Exit, Interpreter, Message, Outcome, cost, kernal};
 use crate::basic::number::Float;
 use crate::basic::token;
-use crate::chips::cpu::Bus;
 
 /// USR's routine is run by the processor, which cannot happen in the middle of a service. So the
 /// statement, or PRINT's item, is begun again afterwards, with the results that are known by then.
@@ -26,7 +25,7 @@ impl Interpreter<'_> {
             token::USR => (0, Value::Number(self.call_user(argument.number()?)?)),
             token::RND => (0, Value::Number(self.random(argument.number()?)?)),
             token::PEEK => {
-                let byte = self.machine.board.read(argument.address()?);
+                let byte = self.machine.read(argument.address()?);
                 (cost::PEEK, Value::whole(byte))
             }
             token::FRE => (

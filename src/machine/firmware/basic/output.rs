@@ -3,7 +3,7 @@
 use super::expression::Value;
 use super::{Interpreter, Outcome, cost, kernal};
 use crate::basic::token;
-use crate::computer::Computer;
+use crate::hardware::Computer;
 
 const CURSOR_RIGHT: u8 = 0x1D;
 

@@ -1,7 +1,7 @@
 //! Lets a statement's time pass without executing anything but interrupts.
 
 use super::{Machine, cost, kernal};
-use crate::chips::cpu::{Bus, Next};
+use crate::chips::cpu::Next;
 
 /// The host's run may be cut after so many cycles, as it may after any instruction.
 const SLICE: u64 = 2048;
@@ -31,22 +31,23 @@ impl Machine {
     pub(super) fn pass_time(&mut self) {
         self.cpu.pc = self.entry(kernal::PASS_TIME);
         let mut debt = self.firmware.basic.debt.saturating_sub(CALL);
-        let end = self.board.now + SLICE;
-        while self.board.now < end {
-            if self.board.nmi(0) || (!self.cpu.flags.interrupts_masked && self.board.irq(0)) {
+        let end = self.backplane.now + SLICE;
+        while self.backplane.now < end {
+            if self.backplane.nmi(0) || (!self.cpu.flags.interrupts_masked && self.backplane.irq(0))
+            {
                 self.cpu.next = Next::Interrupt;
                 break;
             }
             if debt > 0 {
                 let room = self
-                    .board
+                    .backplane
                     .next_event
                     .min(end)
-                    .saturating_sub(self.board.now);
+                    .saturating_sub(self.backplane.now);
                 let span = room.min(debt - 1);
-                self.board.now += span;
+                self.backplane.now += span;
                 self.idle.skipped += span;
-                self.board.read(PLAIN_RAM);
+                self.read(PLAIN_RAM);
                 debt -= span + 1;
             } else if self.take_effect() {
                 self.cpu.pc = self.firmware.basic.resume;
@@ -60,13 +61,14 @@ impl Machine {
 
     /// Says whether the statement is over.
     fn take_effect(&mut self) -> bool {
-        match self.firmware.basic.effect {
-            Some(Effect::Poke { address, value }) => self.board.write(address, value),
+        let effect = self.firmware.basic.effect;
+        match effect {
+            Some(Effect::Poke { address, value }) => self.poke(address, value),
             Some(Effect::Wait {
                 address,
                 mask,
                 flip,
-            }) if (self.board.read(address) ^ flip) & mask == 0 => return false,
+            }) if (self.read(address) ^ flip) & mask == 0 => return false,
             _ => {}
         }
         self.firmware.basic.effect = None;

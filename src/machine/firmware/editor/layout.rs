@@ -125,7 +125,7 @@ impl Editor<'_> {
     }
 
     fn colour(&mut self, cell: u16) -> &mut u8 {
-        &mut self.machine.board.colours[usize::from(cell & COLOUR_MASK)]
+        &mut self.machine.backplane.colours[usize::from(cell & COLOUR_MASK)]
     }
 
     pub(super) fn draw(&mut self, cell: u16, screen_code: u8) {

@@ -6,8 +6,7 @@ mod input;
 mod layout;
 
 use super::{Machine, kernal};
-use crate::chips::cpu::Bus;
-use crate::computer::Computer;
+use crate::hardware::Computer;
 use crate::time::Cycle;
 
 #[derive(Clone, Copy)]
@@ -148,7 +147,7 @@ impl Editor<'_> {
 
     fn choose_characters(&mut self, case: u8) {
         let register = self.geometry.character_set;
-        let rest = self.machine.board.read(register) & !LOWER_CASE_BIT;
+        let rest = self.machine.read(register) & !LOWER_CASE_BIT;
         self.set(register, rest | case);
     }
 

@@ -1,22 +1,19 @@
-//! The user's own ROMs, from `--roms`. They are known by size and content, since their names vary.
+//! The user's own ROMs. They are known by size and content, since their names vary.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
 use memchr::memmem;
-use walkdir::WalkDir;
 
-use crate::computer::Computer;
+use super::Computer;
 use crate::time::Standard;
 
 const ROM: usize = 0x2000;
 const CHARACTERS: usize = 0x1000;
-/// The C64C has BASIC and the KERNAL in one chip.
-const COMBINED: usize = 2 * ROM;
+/// The sizes that a ROM's image can have. The C64C has BASIC and the KERNAL in one chip.
+pub const IMAGE_SIZES: [usize; 3] = [CHARACTERS, ROM, 2 * ROM];
 
 /// What tells a computer's ROMs from another's.
-struct Marks {
+struct Signature {
     name: &'static str,
     /// BASIC begins with the address of its cold start.
     cold_start: u16,
@@ -25,27 +22,27 @@ struct Marks {
     usual: [u32; 3],
 }
 
-const C64: Marks = Marks {
+const C64: Signature = Signature {
     name: "C64",
     cold_start: 0xE394,
     is_kernal: |image| holds(image, &0xDC0D_u16.to_le_bytes()),
     usual: [0xDBE3_E7C7, 0xF833_D117, 0xEC42_72EE],
 };
 
-const VIC20_PAL: Marks = Marks {
+const VIC20_PAL: Signature = Signature {
     name: "VIC-20",
     cold_start: 0xE378,
     is_kernal: |image| starts_via_timer(image, 0x48),
     usual: [0x4BE0_7CB4, 0xDB4C_43C1, 0x83E0_32A6],
 };
 
-const VIC20_NTSC: Marks = Marks {
+const VIC20_NTSC: Signature = Signature {
     is_kernal: |image| starts_via_timer(image, 0x42),
     usual: [0xE5E7_C174, 0xDB4C_43C1, 0x83E0_32A6],
     ..VIC20_PAL
 };
 
-/// The default has none.
+/// The ROMs of each computer. The default has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Roms {
     c64: RomSet,
@@ -61,10 +58,9 @@ pub struct RomSet {
     pub characters: Option<Arc<[u8; CHARACTERS]>>,
 }
 
+/// Why a folder's images make no set of ROMs.
 #[derive(Debug, thiserror::Error)]
 pub enum RomError {
-    #[error("cannot read {}: {cause}", path.display())]
-    Unreadable { path: PathBuf, cause: io::Error },
     #[error(
         "the folder holds no C64 or VIC-20 KERNAL or BASIC (8,192 bytes each) and no character ROM (4,096)"
     )]
@@ -80,11 +76,11 @@ pub enum RomError {
 }
 
 impl Roms {
-    /// Looks in a folder and in those directly inside it, as VICE keeps one for each machine.
-    pub fn find(folder: &Path) -> Result<Self, RomError> {
-        let images = images_in(folder)?;
-        let sets =
-            [C64, VIC20_PAL, VIC20_NTSC].map(|marks| (marks.name, RomSet::choose(&images, &marks)));
+    /// Picks each computer's ROMs from the contents of some files, and passes over the rest.
+    pub fn from_images(files: &[Vec<u8>]) -> Result<Self, RomError> {
+        let images: Vec<_> = files.iter().flat_map(|file| file.chunks(ROM)).collect();
+        let sets = [C64, VIC20_PAL, VIC20_NTSC]
+            .map(|signature| (signature.name, RomSet::choose(&images, &signature)));
         // Half of one machine's ROMs does no harm beside the whole of another's.
         if !sets
             .iter()
@@ -112,6 +108,7 @@ impl Roms {
         Ok(roms)
     }
 
+    /// The ROMs for one computer. A VIC-20's KERNAL is made for one standard.
     pub fn for_machine(&self, computer: Computer, standard: Standard) -> &RomSet {
         match (computer, standard) {
             (Computer::C64, _) => &self.c64,
@@ -122,15 +119,15 @@ impl Roms {
 }
 
 impl RomSet {
-    fn choose(images: &[Vec<u8>], marks: &Marks) -> Self {
+    fn choose(images: &[&[u8]], signature: &Signature) -> Self {
         Self {
-            kernal: choose(images, marks, |image| {
-                has_jump_table(image) && (marks.is_kernal)(image)
+            kernal: choose(images, signature, |image| {
+                has_jump_table(image) && (signature.is_kernal)(image)
             }),
-            basic: choose(images, marks, |image| {
-                image.starts_with(&marks.cold_start.to_le_bytes())
+            basic: choose(images, signature, |image| {
+                image.starts_with(&signature.cold_start.to_le_bytes())
             }),
-            characters: choose(images, marks, is_characters),
+            characters: choose(images, signature, is_characters),
         }
     }
 
@@ -151,37 +148,16 @@ impl RomSet {
     }
 }
 
-fn images_in(folder: &Path) -> Result<Vec<Vec<u8>>, RomError> {
-    let unreadable = |path: &Path, cause| RomError::Unreadable {
-        path: path.into(),
-        cause,
-    };
-    fs::read_dir(folder).map_err(|cause| unreadable(folder, cause))?;
-    let mut images = Vec::new();
-    let entries = WalkDir::new(folder)
-        .max_depth(2)
-        .follow_links(true)
-        .sort_by_file_name();
-    for entry in entries.into_iter().flatten() {
-        let size = entry.metadata().map_or(0, |metadata| metadata.len());
-        if entry.file_type().is_file() && matches!(size.try_into(), Ok(CHARACTERS | ROM | COMBINED))
-        {
-            let bytes = fs::read(entry.path()).map_err(|cause| unreadable(entry.path(), cause))?;
-            images.extend(bytes.chunks(ROM).map(<[u8]>::to_vec));
-        }
-    }
-    Ok(images)
-}
-
 fn choose<const SIZE: usize>(
-    images: &[Vec<u8>],
-    marks: &Marks,
-    is_it: impl Fn(&[u8; SIZE]) -> bool,
+    images: &[&[u8]],
+    signature: &Signature,
+    is_wanted: impl Fn(&[u8; SIZE]) -> bool,
 ) -> Option<Arc<[u8; SIZE]>> {
-    (images.iter())
-        .filter_map(|image| <[u8; SIZE]>::try_from(image.as_slice()).ok())
-        .filter(is_it)
-        .min_by_key(|image| !marks.usual.contains(&crc32fast::hash(image)))
+    images
+        .iter()
+        .filter_map(|image| <[u8; SIZE]>::try_from(*image).ok())
+        .filter(is_wanted)
+        .min_by_key(|image| !signature.usual.contains(&crc32fast::hash(image)))
         .map(Arc::new)
 }
 

@@ -1,9 +1,9 @@
 //! Tries steps on a machine of their own, to see what they leave in memory.
 
-use super::calls::Call;
-use super::{Fault, Machine, Performance};
-use crate::album::{SidChip, SidModel, Tune};
+use crate::album::Tune;
+use crate::hardware::{SidChip, SidModel};
 use crate::log::Log;
+use crate::machine::{Fault, Machine};
 use crate::recipe::Step;
 use crate::time::{Cycle, Seconds, Standard, Tick};
 
@@ -20,11 +20,10 @@ fn machine_after(steps: &[Step], budget: Cycle) -> Option<Machine> {
         Machine::boot(Standard::Pal, &[SidChip::built_in(SidModel::default())]).ok()?;
     let deadline = machine.now() + budget;
     for step in steps {
-        if let Some(call) = Call::for_step(&mut machine, step).ok()? {
-            call.resume(&mut machine, deadline)
-                .ok()
-                .filter(|&returned| returned)?;
-        }
+        machine
+            .apply_until(step, deadline)
+            .ok()
+            .filter(|&is_over| is_over)?;
     }
     Some(machine)
 }
@@ -66,7 +65,7 @@ fn run_until_playing(machine: &mut Machine) -> Result<(), Fault> {
 /// Whether a tune gets through its first moments, and writes to the sound chip in them.
 pub fn starts_to_play(tune: &Tune) -> bool {
     let mut log = Log::default();
-    Performance::start(tune, tune.standard, &mut log)
+    tune.perform(tune.standard)
         .and_then(|mut performance| {
             performance.run_until(performance.now() + FIRST_MOMENTS, &mut log)
         })

@@ -4,17 +4,22 @@ use std::fmt;
 
 use crate::time::{Clock, Standard};
 
+/// A computer that a program can be for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Computer {
+    /// The Commodore 64.
     #[default]
     C64,
+    /// The VIC-20, with the RAM that is plugged into it.
     Vic20(Expansion),
 }
 
 impl Computer {
+    /// The computer whose BASIC programs begin at an address.
     pub fn with_basic_at(address: u16) -> Option<Self> {
         let vic20s = [Expansion::None, Expansion::ThreeK, Expansion::Large].map(Self::Vic20);
-        (vic20s.into_iter().chain([Self::C64])).find(|computer| computer.basic_start() == address)
+        let mut computers = vic20s.into_iter().chain([Self::C64]);
+        computers.find(|computer| computer.basic_start() == address)
     }
 
     /// The bytes free at power-on.
@@ -27,6 +32,7 @@ impl Computer {
         end - self.basic_start() as usize
     }
 
+    /// Where its BASIC programs begin.
     pub const fn basic_start(self) -> u16 {
         match self {
             Self::C64 => 0x0801,
@@ -36,6 +42,7 @@ impl Computer {
         }
     }
 
+    /// Its processor's clock under a standard.
     pub const fn clock(self, standard: Standard) -> Clock {
         match self {
             Self::C64 => Clock::c64(standard),

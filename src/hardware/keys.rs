@@ -4,7 +4,7 @@ use std::ops::BitOr;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::computer::Computer;
+use super::Computer;
 use crate::time::Seconds;
 
 /// How long a key is down, and then up: several frames, for programs that debounce.

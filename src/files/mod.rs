@@ -1,0 +1,3 @@
+//! The file system: all that reads or writes a path.
+
+pub mod roms;

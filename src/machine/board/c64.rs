@@ -1,0 +1,291 @@
+//! The C64's board: the VIC-II, two CIAs, the SIDs and the expansion port.
+
+use super::serial_bus::LineWatch;
+use super::{Backplane, NEVER, Wiring};
+use crate::chips::cia::{self, Cia};
+use crate::chips::vic::Vic;
+use crate::chips::video_memory::VideoMemory;
+use crate::hardware::map::{CIA_1, CIA_2, COLOUR_RAM, IO_1, KERNAL, SID, VIC};
+use crate::machine::cartridge::Slot;
+use crate::machine::memory::Memory;
+use crate::media::{Snapshot, VicState};
+use crate::time::{Clock, Cycle, Standard};
+
+/// A device that acts by itself at times which it can foretell, and sleeps in between.
+#[derive(Clone, Copy)]
+enum Device {
+    Vic,
+    Cia1,
+    Cia2,
+    /// The floating pins of the processor's port.
+    Port,
+}
+
+/// In the order in which they are served within a cycle.
+const DEVICES: [Device; 4] = [Device::Vic, Device::Cia1, Device::Cia2, Device::Port];
+const CIAS: [Device; 2] = [Device::Cia1, Device::Cia2];
+
+/// On CIA 1's port B.
+const LIGHT_PEN: u8 = 0x10;
+
+#[derive(Clone)]
+pub struct C64Board {
+    standard: Standard,
+    /// When each device next needs attention.
+    due: [u64; DEVICES.len()],
+    vic: Vic,
+    cias: [Cia; 2],
+    slot: Option<Box<Slot>>,
+    pub serial_lines: LineWatch,
+}
+
+impl C64Board {
+    pub fn new(standard: Standard) -> Self {
+        Self {
+            standard,
+            due: [0; DEVICES.len()],
+            vic: Vic::new(Clock::c64(standard)),
+            cias: [Cia::new(standard), Cia::new(standard)],
+            slot: None,
+            serial_lines: LineWatch::default(),
+        }
+    }
+
+    /// Brings a device to a cycle at which it is due, and says when it next is.
+    #[inline(always)]
+    fn run_device(
+        &mut self,
+        device: Device,
+        at: Cycle,
+        backplane: &Backplane,
+        memory: &mut Memory,
+    ) -> Cycle {
+        match device {
+            Device::Vic => {
+                self.vic.run_to(at);
+                match self.vic.next_event() {
+                    // Cycles stolen while the processor was halted cost it nothing.
+                    due if due.0 < backplane.now => self.vic.next_match().min(Cycle(backplane.now)),
+                    due => due,
+                }
+            }
+            Device::Cia1 | Device::Cia2 => {
+                let cia = &mut self.cias[device as usize - Device::Cia1 as usize];
+                cia.run_to(at);
+                cia.next_event()
+            }
+            Device::Port => {
+                if memory.next_discharge() <= at {
+                    memory.discharge_port();
+                }
+                memory.next_discharge()
+            }
+        }
+    }
+
+    /// Sets when a device next needs attention.
+    #[inline(always)]
+    fn schedule(&mut self, backplane: &mut Backplane, device: Device, due: Cycle) {
+        let before = std::mem::replace(&mut self.due[device as usize], due.0);
+        if due.0 <= backplane.next_event {
+            backplane.next_event = due.0;
+        } else if before <= backplane.next_event {
+            backplane.next_event = self.due.into_iter().fold(NEVER, u64::min);
+        }
+    }
+
+    fn sample_interrupts(&self, backplane: &mut Backplane, at: u64) {
+        let irq = self.vic.is_interrupting() || self.cias[0].is_interrupting();
+        backplane
+            .interrupts
+            .set(at, irq, self.cias[1].is_interrupting());
+    }
+
+    /// Plugs a cartridge in, or with none pulls it out.
+    pub fn connect(&mut self, memory: &mut Memory, slot: Option<Slot>) {
+        self.slot = slot.map(Box::new);
+        self.map_cartridge(memory);
+    }
+
+    fn map_cartridge(&self, memory: &mut Memory) {
+        memory.show_cartridge(self.slot.as_ref().map(|slot| (slot.selected(), slot.lines)));
+    }
+
+    /// Leaves the port, the CIAs and the VIC as they are at power-on.
+    pub fn reset_chips(&mut self, backplane: &mut Backplane, memory: &mut Memory) {
+        let now = Cycle(backplane.now);
+        self.serve_events(backplane, memory);
+        memory.write_port(now, 0, 0);
+        self.cias = [Cia::new(self.standard), Cia::new(self.standard)];
+        self.vic.set_registers(now, &[0; 0x40], 0);
+        self.adopt_chips(backplane);
+    }
+
+    /// Takes on a snapshot's VIC.
+    pub fn set_up_vic(&mut self, backplane: &mut Backplane, memory: &mut Memory, state: &VicState) {
+        self.serve_events(backplane, memory);
+        self.vic
+            .set_registers(Cycle(backplane.now), &state.registers, state.raster_compare);
+        self.adopt_chips(backplane);
+    }
+
+    /// Takes on a snapshot's CIAs, and the interrupts that were pending.
+    pub fn restore_interrupts(
+        &mut self,
+        backplane: &mut Backplane,
+        memory: &mut Memory,
+        snapshot: &Snapshot,
+    ) {
+        let now = Cycle(backplane.now);
+        self.serve_events(backplane, memory);
+        self.vic
+            .set_interrupt_flags(now, snapshot.vic.interrupt_flags);
+        self.cias = snapshot
+            .cias
+            .map(|state| Cia::restored(&state, self.standard, now));
+        self.adopt_chips(backplane);
+    }
+
+    /// Follows chips that were changed behind the bus's back. An NMI that is low was served long ago.
+    fn adopt_chips(&mut self, backplane: &mut Backplane) {
+        self.due.fill(backplane.now);
+        backplane.next_event = backplane.now;
+        self.sample_interrupts(backplane, backplane.now);
+        backplane.interrupts.nmi_fell = NEVER;
+    }
+
+    fn video_bank(&self) -> u8 {
+        !self.cias[1].port_a() & 3
+    }
+
+    /// What the VIC sees, in the bank that CIA 2 selects.
+    pub fn video_memory<'a>(
+        &self,
+        backplane: &'a Backplane,
+        memory: &'a Memory,
+    ) -> VideoMemory<'a> {
+        memory.video_bank(self.video_bank(), &backplane.colours)
+    }
+
+    /// With nothing driving it, the bus holds what the VIC last fetched.
+    fn floating_bus(&self, memory: &Memory, at: Cycle) -> u8 {
+        memory.ram()
+            [usize::from(self.video_bank()) << 14 | usize::from(self.vic.fetched_address(at))]
+    }
+
+    fn read_cia(&mut self, backplane: &mut Backplane, address: u16) -> (u8, Cycle) {
+        let (at, register) = (Cycle(backplane.now), address as u8 & 0x0F);
+        let index = usize::from(address >= CIA_2);
+        let cia = &mut self.cias[index];
+        let mut read = (cia.read(at, register), cia.steady_until(register));
+        if index == 0 {
+            read = backplane.controls.overlay(at, cia, register, read);
+        } else if register == cia::PORT_A {
+            self.serial_lines.read(at);
+            read.1 = at;
+        }
+        self.schedule(backplane, CIAS[index], self.cias[index].next_event());
+        read
+    }
+
+    fn write_cia(&mut self, backplane: &mut Backplane, address: u16, value: u8) {
+        let (at, register) = (Cycle(backplane.now), address as u8 & 0x0F);
+        let index = usize::from(address >= CIA_2);
+        if index == 1 && register == cia::PORT_A {
+            self.serial_lines.written();
+        }
+        self.cias[index].write(at, register, value);
+        self.schedule(backplane, CIAS[index], self.cias[index].next_event());
+        let is_pen_low = self.cias[0].port_b() & LIGHT_PEN == 0;
+        if self.vic.pull_light_pen(at + Cycle(1), is_pen_low) {
+            self.sample_interrupts(backplane, at.0 + 1);
+        }
+    }
+}
+
+impl Wiring for C64Board {
+    fn serve_events(&mut self, backplane: &mut Backplane, memory: &mut Memory) {
+        while backplane.next_event <= backplane.now {
+            let (at, mut next) = (Cycle(backplane.next_event), NEVER);
+            for device in DEVICES {
+                if self.due[device as usize] <= at.0 {
+                    self.due[device as usize] = self.run_device(device, at, backplane, memory).0;
+                }
+                next = next.min(self.due[device as usize]);
+            }
+            self.sample_interrupts(backplane, at.0);
+            backplane.next_event = next;
+        }
+    }
+
+    fn wait_for_bus(&mut self, backplane: &mut Backplane, memory: &mut Memory) {
+        loop {
+            let may_be_stolen = self.due[Device::Vic as usize] <= backplane.now;
+            self.serve_events(backplane, memory);
+            if !may_be_stolen {
+                return;
+            }
+            self.vic.run_to(Cycle(backplane.now));
+            let stall = self.vic.stall().0;
+            if stall == 0 {
+                return;
+            }
+            // The VIC has nothing to do in the cycles that it has just claimed.
+            backplane.now += stall;
+            self.schedule(backplane, Device::Vic, Cycle(backplane.now));
+        }
+    }
+
+    fn read(
+        &mut self,
+        backplane: &mut Backplane,
+        memory: &mut Memory,
+        address: u16,
+    ) -> (u8, Cycle) {
+        let (at, register) = (Cycle(backplane.now), address as u8);
+        let value = match address {
+            VIC..SID => return (self.vic.read(at, register), self.vic.steady_until(register)),
+            CIA_1..IO_1 => return self.read_cia(backplane, address),
+            COLOUR_RAM..CIA_1 => {
+                let colour = backplane.colours[usize::from(address & 0x3FF)];
+                Some(colour | self.floating_bus(memory, at) & 0xF0)
+            }
+            SID..COLOUR_RAM => backplane.sound.read(at, address),
+            IO_1..KERNAL => {
+                let sid = backplane.sound.read(at, address);
+                sid.or_else(|| self.slot.as_ref()?.read(address))
+            }
+            _ => None,
+        };
+        (value.unwrap_or_else(|| self.floating_bus(memory, at)), at)
+    }
+
+    fn write(&mut self, backplane: &mut Backplane, memory: &mut Memory, address: u16, value: u8) {
+        let at = Cycle(backplane.now);
+        match address {
+            ..2 => {
+                memory.write_port(at, address, value);
+                self.schedule(backplane, Device::Port, memory.next_discharge());
+            }
+            VIC..SID => {
+                self.vic.write(at, address as u8, value);
+                self.schedule(backplane, Device::Vic, self.vic.next_event());
+                self.sample_interrupts(backplane, at.0 + 1);
+            }
+            SID..COLOUR_RAM => backplane.sound.write(at, address, value),
+            COLOUR_RAM..CIA_1 => backplane.colours[usize::from(address & 0x3FF)] = value & 0x0F,
+            CIA_1..IO_1 => self.write_cia(backplane, address, value),
+            IO_1..KERNAL => {
+                backplane.sound.write(at, address, value);
+                if self
+                    .slot
+                    .as_mut()
+                    .is_some_and(|slot| slot.write(address, value))
+                {
+                    self.map_cartridge(memory);
+                }
+            }
+            _ => {}
+        }
+    }
+}
