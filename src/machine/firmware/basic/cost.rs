@@ -73,7 +73,7 @@ pub const GET: u64 = 250;
 /// GET's work on the key, beside that of the statement itself.
 pub const KEY: u64 = 730;
 pub const RESTORE: u64 = 70;
-pub const SYS: u64 = 585;
+pub const SYS: u64 = 580;
 pub const WAIT: u64 = 1900;
 pub const WAIT_POLL: u64 = 17;
 pub const PRINT: u64 = 270;
