@@ -4,7 +4,6 @@
 
 use super::transistor::{Bend, Transistor};
 use crate::album::SidModel;
-use crate::chips::sid::PEAK;
 
 #[derive(Clone, Copy)]
 pub struct Analogue {
@@ -148,51 +147,5 @@ impl Analogue {
                 most + (least - most + damping_bow * (1.0 - share)) * share
             }
         }
-    }
-}
-
-/// The waveform converter, as arithmetic that vectorises where a table would not.
-///
-/// A ladder whose bits are worth less than double steps back at each carry. Only the carries
-/// into the top bits are large enough to matter.
-#[derive(Clone, Copy)]
-pub struct WaveConverter {
-    slope: f32,
-    carries: [f32; Self::CARRIES],
-    zero: f32,
-}
-
-impl WaveConverter {
-    const CARRIES: usize = 4;
-    const FIRST_CARRY: usize = 12 - Self::CARRIES;
-
-    pub fn new(analogue: &Analogue) -> Self {
-        let weight = |bit: usize| analogue.convert(1 << bit, 12);
-        let carries = std::array::from_fn(|index| {
-            weight(Self::FIRST_CARRY + index) - 2.0 * weight(Self::FIRST_CARRY + index - 1)
-        });
-        let slope = weight(Self::FIRST_CARRY - 1) / (1 << (Self::FIRST_CARRY - 1)) as f32;
-        Self {
-            slope,
-            carries,
-            zero: analogue.wave_zero,
-        }
-    }
-
-    pub fn is_linear(&self) -> bool {
-        self.carries[0] == 0.0
-    }
-
-    #[inline(always)]
-    pub fn convert_linear(&self, value: u32) -> f32 {
-        (value & PEAK) as i32 as f32 * self.slope - self.zero
-    }
-
-    #[inline(always)]
-    pub fn convert(&self, value: u32) -> f32 {
-        let carry = |index: usize| {
-            ((value & PEAK) >> (Self::FIRST_CARRY + index)) as i32 as f32 * self.carries[index]
-        };
-        self.convert_linear(value) + (carry(0) + carry(1)) + (carry(2) + carry(3))
     }
 }

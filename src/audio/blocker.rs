@@ -5,41 +5,40 @@ use std::f64::consts::TAU;
 use crate::time::SampleRate;
 
 const CORNER_HERTZ: f64 = 10.0;
+/// Keeps a decay from reaching the subnormal numbers, which are slow.
+const TRICKLE: f64 = 1e-30;
 
 /// Two high-passes in a row, as the board's output and an amplifier's input are. After one alone,
 /// a step of the volume would leave a short file with a mean that is not zero.
 #[derive(Clone, Copy)]
 pub struct Blocker {
-    leak: f64,
-    /// What each stage takes away.
-    levels: [f64; 2],
+    /// The weights of the last output and of the one before.
+    feedback: [f64; 2],
+    outputs: [f64; 2],
+    input: f64,
+    /// The input's last step.
+    slope: f64,
 }
 
 impl Blocker {
     pub fn new(rate: SampleRate) -> Self {
+        let pole = 1.0 - TAU * CORNER_HERTZ / f64::from(rate.0);
         Self {
-            leak: TAU * CORNER_HERTZ / f64::from(rate.0),
-            levels: [0.0; 2],
+            feedback: [2.0 * pole, -pole * pole],
+            outputs: [0.0; 2],
+            input: 0.0,
+            slope: 0.0,
         }
     }
 
+    /// Both stages as one recurrence, so that a sample waits only for a product and a sum.
     #[inline(always)]
     pub fn pass(&mut self, sample: f32) -> f32 {
-        let mut signal = f64::from(sample);
-        for level in &mut self.levels {
-            let passed = signal - *level;
-            *level = *level * (1.0 - self.leak) + signal * self.leak;
-            signal = passed;
-        }
-        signal as f32
-    }
-
-    /// Ends a decay before it reaches the subnormal numbers, which are slow.
-    pub fn settled(self) -> Self {
-        let settle = |level: f64| if level.abs() < 1e-12 { 0.0 } else { level };
-        Self {
-            levels: self.levels.map(settle),
-            ..self
-        }
+        let (input, [last, earlier]) = (f64::from(sample), self.outputs);
+        let slope = input - self.input;
+        let known = (slope - self.slope + TRICKLE) + earlier * self.feedback[1];
+        let output = last * self.feedback[0] + known;
+        (self.input, self.slope, self.outputs) = (input, slope, [output, last]);
+        output as f32
     }
 }

@@ -5,7 +5,7 @@ use pulp::Simd;
 use super::monitor::{ChipState, Scope};
 use super::sid::Sid;
 use super::vic20::Vic;
-use super::{Mutes, STEPS};
+use super::{Mutes, Steps};
 use crate::album::{Hardware, SidModel};
 use crate::log::Write;
 use crate::time::{Clock, Cycle};
@@ -75,9 +75,30 @@ impl Chip {
         either!(self, chip => chip.skip(writes, until));
     }
 
-    /// Runs for a block, in which all the writes lie.
-    #[inline(always)]
-    pub fn render<S: Simd>(&mut self, simd: S, writes: &[Write]) -> [f32; STEPS] {
-        either!(self, chip => chip.render(simd, writes))
+    /// Runs for the blocks of `signals`, in which all the writes lie.
+    pub fn render<S: Simd>(&mut self, simd: S, writes: &[Write], signals: &mut Signals) {
+        either!(self, chip => chip.render(simd, writes, signals));
     }
+}
+
+/// Room for one chip's signals over the blocks that are rendered together.
+#[derive(Default)]
+pub struct Signals {
+    /// What goes round the filter, and in the end the chip's output.
+    pub output: Vec<Steps>,
+    pub filter_input: Vec<Steps>,
+    pub filter_output: Vec<Steps>,
+}
+
+/// Nothing in it lasts from one rendering to the next, so a checkpoint need not copy it.
+impl Clone for Signals {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+/// Takes the writes that come before `end` off the front of a list.
+pub fn take_before<'a>(writes: &mut &'a [Write], end: Cycle) -> &'a [Write] {
+    let count = writes.iter().take_while(|write| write.cycle < end).count();
+    writes.split_off(..count).unwrap_or_default()
 }

@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use pulp::Simd;
 
 use super::kernel::{LowPass, normalised, products};
-use super::{BLOCK, DECIMATION, STEPS};
+use super::vector::{WIDEST, totals, vectorised};
+use super::{BLOCK, DECIMATION, Steps};
 
 /// Only what would fold to under 20 kHz has to be stopped here, so few taps do.
 const TAPS: usize = 48;
-const HISTORY: usize = TAPS - DECIMATION;
 
 /// Cycles by which the middle of a step's window lies before the start of that step.
 pub const DELAY: usize = TAPS / 2 - DECIMATION;
@@ -26,10 +26,11 @@ static KERNEL: LazyLock<[f32; TAPS]> = LazyLock::new(|| {
     std::array::from_fn(|_| weights.next().unwrap_or_default())
 });
 
+/// The sum of some voices in each cycle of a block, after the end of the block before.
 #[derive(Clone)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub struct Bus {
-    samples: [f32; HISTORY + BLOCK],
+    samples: [f32; TAPS + BLOCK],
     /// Whether anything was added in this block, and in the one before.
     used: [bool; 2],
 }
@@ -37,7 +38,7 @@ pub struct Bus {
 impl Default for Bus {
     fn default() -> Self {
         Self {
-            samples: [0.0; HISTORY + BLOCK],
+            samples: [0.0; TAPS + BLOCK],
             used: [false; 2],
         }
     }
@@ -48,7 +49,7 @@ impl Bus {
     #[inline(always)]
     pub fn slots(&mut self, cycles: Range<usize>) -> &mut [f32] {
         self.used[0] = true;
-        &mut self.samples[HISTORY..][cycles]
+        &mut self.samples[TAPS..][cycles]
     }
 
     pub fn is_silent(&self) -> bool {
@@ -56,19 +57,28 @@ impl Bus {
     }
 
     /// Finishes this block and clears the bus for the next.
-    #[inline(always)]
-    pub fn decimate<S: Simd>(&mut self, simd: S) -> [f32; STEPS] {
-        let mut steps = [0.0; STEPS];
-        if !self.is_silent() {
-            let kernel = *KERNEL;
-            for (index, step) in steps.iter_mut().enumerate() {
-                let window = &self.samples[index * DECIMATION..][..TAPS];
-                *step = simd.reduce_sum_f32s(products(simd, window, &kernel));
-            }
-            self.samples.copy_within(BLOCK.., 0);
-            self.samples[HISTORY..].fill(0.0);
-            self.used = [false, self.used[0]];
+    pub fn decimate<S: Simd>(&mut self, simd: S, steps: &mut Steps) {
+        if self.is_silent() {
+            return steps.fill(0.0);
         }
-        steps
+        vectorised(
+            simd,
+            #[inline(always)]
+            || {
+                let kernel = *KERNEL;
+                for (index, out) in S::as_mut_simd_f32s(steps).0.iter_mut().enumerate() {
+                    let first = (index * S::F32_LANES + 1) * DECIMATION;
+                    let samples = &self.samples[first..][..(S::F32_LANES - 1) * DECIMATION + TAPS];
+                    let mut sums = [simd.splat_f32s(0.0); WIDEST];
+                    for lane in 0..S::F32_LANES {
+                        sums[lane] = products(simd, &samples[lane * DECIMATION..][..TAPS], &kernel);
+                    }
+                    *out = totals(simd, sums);
+                }
+                self.samples.copy_within(BLOCK.., 0);
+                self.samples[TAPS..].fill(0.0);
+            },
+        );
+        self.used = [false, self.used[0]];
     }
 }

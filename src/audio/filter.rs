@@ -1,17 +1,20 @@
 //! The SID's filter: a summer and two integrators in a loop, stepped once in eight cycles.
 //!
 //! Each of the three is an inverting amplifier of low gain. Voltages are in voices, and count
-//! from the point at which such an amplifier rests.
+//! from the point at which such an amplifier rests. `lanes` runs these steps.
 
 use std::f32::consts::PI;
 
+use pulp::Simd;
+
 use super::analogue::{Analogue, Design, Stages, ladder};
 use super::transistor::Resistor;
+use super::vector::Floats;
 use crate::chips::sid::register::{BAND_PASS, HIGH_PASS, LOW_PASS, VOICE_3_OFF};
 
 /// The registers that set the filter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Setting {
+pub struct FilterRegisters {
     pub cutoff: u16,
     pub resonance: u8,
     /// A bit for each input that goes through the filter.
@@ -20,7 +23,7 @@ pub struct Setting {
     pub mode: u8,
 }
 
-impl Setting {
+impl FilterRegisters {
     /// How many signals the mixer takes: the inputs that go round the filter, and its outputs.
     pub fn mixer_inputs(self) -> u32 {
         let cut_off = u8::from(self.mode & VOICE_3_OFF != 0) << 2;
@@ -29,125 +32,153 @@ impl Setting {
     }
 }
 
+/// What the registers make of a circuit: five numbers of its own kind, and then the weights of
+/// the low-, band- and high-pass outputs.
+pub type Coefficients<T = f32> = [T; 8];
+
+/// The voltages across the two integrators' capacitors, and then those integrators' saturation.
+/// That lags by a step, which takes it out of the loop's longest chain.
+pub type Voltages<T = f32> = [T; 4];
+
+/// One chip's filter at one clock.
 #[derive(Clone, Copy)]
-enum Circuit {
-    Linear {
-        /// An integrator's gain over half a step.
-        gain: f32,
-    },
-    Bent {
-        resistor: Resistor,
-        stages: Stages,
-    },
+pub enum Circuit {
+    Linear(LinearCircuit),
+    Bent(BentCircuit),
 }
 
-impl Default for Circuit {
-    fn default() -> Self {
-        Self::Linear { gain: 0.0 }
-    }
-}
-
-#[derive(Clone, Default)]
-pub struct Filter {
-    circuit: Circuit,
-    damping: f32,
-    /// The weights of the low-, band- and high-pass outputs.
-    mix: [f32; 3],
-    /// The voltages across the first and the second integrator's capacitor.
-    charges: [f32; 2],
-    /// The integrators' saturation. It lags by a step, which takes it out of the loop's longest chain.
-    bends: [f32; 2],
-}
-
-impl Filter {
-    pub fn set(&mut self, setting: Setting, analogue: &Analogue, steps_per_second: f32) {
+impl Circuit {
+    pub fn new(analogue: &Analogue, steps_per_second: f32) -> Self {
         let per_hertz = PI / steps_per_second;
-        let level = |bit_ratio| ladder(setting.cutoff.into(), 11, bit_ratio);
-        self.circuit = match analogue.filter {
-            Design::Switched { hertz: [low, high] } => Circuit::Linear {
-                gain: ((low + (high - low) * level(2.0)) * per_hertz).tan(),
-            },
-            Design::Transistor(mut stages) => {
-                let further_inputs = setting.routing.count_ones() as f32 - 1.0;
-                stages.summer_gain /= 1.0 + stages.summer_load * further_inputs;
-                let level = level(stages.cutoff_bit_ratio);
-                let resistor = stages.transistor.at(level, per_hertz);
-                Circuit::Bent { resistor, stages }
+        match analogue.filter {
+            Design::Switched { hertz } => Self::Linear(LinearCircuit {
+                angles: hertz.map(|hertz| hertz * per_hertz),
+            }),
+            Design::Transistor(stages) => Self::Bent(BentCircuit {
+                resistor: stages.transistor.resistor(per_hertz),
+                stages,
+            }),
+        }
+    }
+
+    /// Sets the coefficients that the cutoff, the resonance and the routing decide.
+    pub fn tune(&self, registers: FilterRegisters, analogue: &Analogue, out: &mut Coefficients) {
+        let level = |bit_ratio| ladder(registers.cutoff.into(), 11, bit_ratio);
+        let damping = analogue.damping(registers.resonance);
+        out[..5].copy_from_slice(&match self {
+            Self::Linear(LinearCircuit {
+                angles: [low, high],
+            }) => {
+                // An integrator's gain over half a step.
+                let gain = (low + (high - low) * level(2.0)).tan();
+                let scale = 1.0 / (1.0 + gain * (gain + damping));
+                let feedback = scale * (gain + damping);
+                [gain, 2.0 * gain, scale, feedback, scale * gain]
             }
-        };
-        self.damping = analogue.damping(setting.resonance);
-        let is_on = [LOW_PASS, BAND_PASS, HIGH_PASS].map(|bit| setting.mode & bit != 0);
-        self.mix = std::array::from_fn(|at| f32::from(is_on[at]) * analogue.filter_gains[at]);
+            Self::Bent(BentCircuit { stages, .. }) => {
+                let further_inputs = registers.routing.count_ones() as f32 - 1.0;
+                let gain = stages.summer_gain / (1.0 + stages.summer_load * further_inputs);
+                let gate = stages.transistor.gate(level(stages.cutoff_bit_ratio));
+                [gate[0], gate[1], gate[2], gain, damping]
+            }
+        });
     }
+}
 
-    /// Ends a decay before it reaches the subnormal numbers, which are slow.
-    /// Returns whether the filter is at rest.
-    pub fn settle(&mut self) -> bool {
-        if self.charges.iter().all(|charge| charge.abs() < 1e-7) {
-            (self.charges, self.bends) = ([0.0; 2], [0.0; 2]);
-        }
-        self.charges == [0.0; 2]
+/// Sets the coefficients that the mode decides.
+pub fn select_outputs(mode: u8, analogue: &Analogue, out: &mut Coefficients) {
+    for (index, bit) in [LOW_PASS, BAND_PASS, HIGH_PASS].into_iter().enumerate() {
+        out[5 + index] = f32::from(mode & bit != 0) * analogue.filter_gains[index];
     }
+}
 
-    /// Adds the filtered `input` to `out`.
-    #[inline(always)]
-    pub fn run(&mut self, input: &[f32], out: &mut [f32]) {
-        match self.circuit {
-            Circuit::Linear { gain } => self.run_linear(input, out, gain),
-            Circuit::Bent { resistor, stages } => self.run_bent(input, out, resistor, stages),
-        }
-    }
+/// A circuit's equations.
+pub trait Integrator: Copy {
+    /// Moves each lane on by a step, and returns what the mixer takes from it.
+    fn step<S: Simd>(
+        &self,
+        coefficients: &Coefficients<Floats<S>>,
+        voltages: &mut Voltages<Floats<S>>,
+        input: Floats<S>,
+    ) -> Floats<S>;
+}
 
+/// The 8580's filter.
+#[derive(Clone, Copy)]
+pub struct LinearCircuit {
+    /// The lowest and the highest cutoff, in radians for half a step.
+    angles: [f32; 2],
+}
+
+impl Integrator for LinearCircuit {
     /// The trapezoidal rule, solved for this step's outputs.
     #[inline(always)]
-    fn run_linear(&mut self, input: &[f32], out: &mut [f32], gain: f32) {
-        let (damping, mix, [mut first, mut second]) = (self.damping, self.mix, self.charges);
-        let scale = 1.0 / (1.0 + gain * (gain + damping));
-        let (feedback, band_gain) = (scale * (gain + damping), scale * gain);
-        for (input, out) in input.iter().zip(out) {
-            let error = -second - input;
-            let high = error * scale - first * feedback;
-            let band = error * band_gain + first * scale;
-            let low = second + gain * band;
-            *out += mix[0] * low - mix[1] * band + mix[2] * high;
-            first += 2.0 * gain * high;
-            second += 2.0 * gain * band;
-        }
-        self.charges = [first, second];
+    fn step<S: Simd>(
+        &self,
+        coefficients: &Coefficients<Floats<S>>,
+        [first, second, ..]: &mut Voltages<Floats<S>>,
+        input: Floats<S>,
+    ) -> Floats<S> {
+        let [gain, twice_gain, scale, feedback, band_gain, mix @ ..] = *coefficients;
+        let error = *second + input;
+        let inverted_high = error.mul_add(scale, *first * feedback);
+        let band = error.negated_mul_add(band_gain, *first * scale);
+        let low = gain.mul_add(band, *second);
+        *first = twice_gain.negated_mul_add(inverted_high, *first);
+        *second = twice_gain.mul_add(band, *second);
+        mix[2].negated_mul_add(inverted_high, mix[1].negated_mul_add(band, mix[0] * low))
     }
+}
 
+/// The 6581's filter.
+#[derive(Clone, Copy)]
+pub struct BentCircuit {
+    resistor: Resistor,
+    stages: Stages,
+}
+
+impl Integrator for BentCircuit {
     /// The same rule, with the loop taken as straight around its present voltages.
     #[inline(always)]
-    fn run_bent(&mut self, input: &[f32], out: &mut [f32], resistor: Resistor, stages: Stages) {
-        let (gain, damping, leak, mix) = (stages.summer_gain, self.damping, stages.leak, self.mix);
-        let (swing, mut charges, mut bends) = (1.0 - leak, self.charges, self.bends);
-        let loop_gain = gain * swing;
-        for (input, out) in input.iter().zip(out) {
-            // What an amplifier's output cannot follow appears at its input.
-            let nodes = [0, 1].map(|stage| bends[stage] + leak * charges[stage]);
-            let [band, low] = [0, 1].map(|stage| bends[stage] - swing * charges[stage]);
-            // This is `gain * (damping * band - low - input)`, with the charges taken in last.
-            let sum = gain * (damping * bends[0] - bends[1] - input)
-                - loop_gain * damping * charges[0]
-                + loop_gain * charges[1];
-            bends = charges.map(|charge| stages.integrator.at(charge));
-            let high = sum - stages.summer.at(sum);
-            let flows = [resistor.flow(high, nodes[0]), resistor.flow(band, nodes[1])];
-            let (first_gain, second_gain) = (
-                flows[0].conductance * (0.5 * loop_gain),
-                flows[1].conductance * (0.5 * swing),
-            );
-            let first = (flows[0].charge + first_gain * flows[1].charge)
-                / (1.0 + first_gain * (damping + second_gain));
-            let second = flows[1].charge - second_gain * first;
-            charges = [charges[0] + first, charges[1] + second];
-            // The outputs are those of the middle of the step.
-            let (band_fall, low_fall) = (0.5 * swing * first, 0.5 * swing * second);
-            let mixed = mix[0] * (low - low_fall)
-                + mix[1] * (band - band_fall)
-                + mix[2] * (high + gain * (low_fall - damping * band_fall));
-            *out += mixed - stages.output.at(mixed);
-        }
-        (self.charges, self.bends) = (charges, bends);
+    fn step<S: Simd>(
+        &self,
+        coefficients: &Coefficients<Floats<S>>,
+        voltages: &mut Voltages<Floats<S>>,
+        input: Floats<S>,
+    ) -> Floats<S> {
+        let Self { resistor, stages } = self;
+        let [gate @ .., gain, damping, low_mix, band_mix, high_mix] = coefficients;
+        let (gain, damping, swing) = (*gain, *damping, 1.0 - stages.leak);
+        let [first, second, first_bend, second_bend] = *voltages;
+        let band = first.negated_mul_add(swing, first_bend);
+        let low = second.negated_mul_add(swing, second_bend);
+        // This is `gain * (damping * band - low - input)`, with the charges taken in last.
+        let known = gain * (damping * first_bend - second_bend - input);
+        let sum = first
+            .negated_mul_add(damping, second)
+            .mul_add(gain * swing, known);
+        let high = sum - stages.summer.at(sum);
+        // What an amplifier's output cannot follow appears at its input.
+        let into_first = resistor.current(gate, high, band + first);
+        let into_second = resistor.current(gate, band, low + second);
+        let first_gain = into_first.conductance * (gain * (0.5 * swing));
+        let second_gain = into_second.conductance * (0.5 * swing);
+        let first_rise = first_gain.mul_add(into_second.charge, into_first.charge)
+            / first_gain.mul_add(damping + second_gain, 1.0);
+        let second_rise = second_gain.negated_mul_add(first_rise, into_second.charge);
+        *voltages = [
+            first + first_rise,
+            second + second_rise,
+            stages.integrator.at(first),
+            stages.integrator.at(second),
+        ];
+        // The outputs are those of the middle of the step.
+        let high = first_rise
+            .negated_mul_add(damping, second_rise)
+            .mul_add(gain * (0.5 * swing), high);
+        let band = first_rise.negated_mul_add(0.5 * swing, band);
+        let low = second_rise.negated_mul_add(0.5 * swing, low);
+        let mixed = high.mul_add(*high_mix, band.mul_add(*band_mix, low * *low_mix));
+        mixed - stages.output.at(mixed)
     }
 }

@@ -4,9 +4,6 @@ use std::f64::consts::PI;
 
 use pulp::Simd;
 
-/// Kernels are a multiple of this long, so that they fill whole vectors of any width.
-pub const WIDEST_VECTOR: usize = 16;
-
 /// A sinc under a Kaiser window, not normalised.
 pub struct LowPass {
     /// In cycles a sample.
@@ -49,15 +46,9 @@ pub fn normalised(weights: impl Iterator<Item = f64> + Clone) -> impl Iterator<I
 #[inline(always)]
 pub fn products<S: Simd>(simd: S, samples: &[f32], weights: &[f32]) -> S::f32s {
     let (samples, weights) = (S::as_simd_f32s(samples).0, S::as_simd_f32s(weights).0);
-    let mut sums = [simd.splat_f32s(0.0); 2];
-    for (samples, weights) in samples
-        .as_chunks::<2>()
-        .0
-        .iter()
-        .zip(weights.as_chunks::<2>().0)
-    {
-        sums[0] = simd.mul_add_e_f32s(samples[0], weights[0], sums[0]);
-        sums[1] = simd.mul_add_e_f32s(samples[1], weights[1], sums[1]);
+    let mut sums = simd.mul_f32s(samples[0], weights[0]);
+    for (sample, weight) in samples[1..].iter().zip(&weights[1..]) {
+        sums = simd.mul_add_e_f32s(*sample, *weight, sums);
     }
-    simd.add_f32s(sums[0], sums[1])
+    sums
 }

@@ -7,6 +7,7 @@ mod decimator;
 mod fade;
 mod filter;
 mod kernel;
+mod lanes;
 mod mixer;
 mod monitor;
 mod renderer;
@@ -16,6 +17,7 @@ mod stream;
 mod tandem;
 mod timeline;
 mod transistor;
+mod vector;
 mod vic20;
 mod voices;
 
@@ -41,6 +43,8 @@ const BLOCK: usize = 2048;
 /// Cycles in each step of the filter and mixer.
 const DECIMATION: usize = 8;
 const STEPS: usize = BLOCK / DECIMATION;
+/// A signal over one block.
+type Steps = [f32; STEPS];
 
 /// Which channels are silenced.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,8 +1,8 @@
-//! Mixes a tune's chips into frames, a block at a time.
+//! Mixes a tune's chips into frames, some blocks at a time.
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::chip::Chip;
+use super::chip::{Chip, Signals};
 use super::resampler::Resampler;
 use super::{BLOCK, DECIMATION, Mutes, Output, STEPS};
 use crate::album::{Hardware, SidModel};
@@ -11,6 +11,8 @@ use crate::time::{Clock, Cycle};
 
 /// A live change of model or mutes blends from the old sound to the new over this many blocks.
 const BLEND_BLOCKS: usize = 10;
+/// About a second. Each of the filter's lanes then runs for much longer than it takes to settle.
+const MOST_BLOCKS: usize = 512;
 
 /// What can be changed while a tune plays, and would click if it were done at once.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,6 +42,7 @@ pub struct Renderer {
     /// Whether the last block was heard, so that a change needs a blend.
     is_sounding: bool,
     sockets: Vec<Socket>,
+    signals: Signals,
     resampler: Resampler,
     now: Cycle,
     arch: Arch,
@@ -83,6 +86,7 @@ impl Renderer {
             is_sounding: false,
             resampler: Resampler::new(output, sockets[0].pan.len(), hardware.computer(), clock),
             sockets,
+            signals: Signals::default(),
             now: Cycle(0),
             arch: Arch::new(),
         }
@@ -145,14 +149,27 @@ impl Renderer {
         self.resampler.skip(blocks * BLOCK / DECIMATION)
     }
 
-    /// Runs a block and appends its frames.
-    pub fn render(&mut self, out: &mut Vec<f32>) {
+    /// The most blocks that the next call of `render` may take. A change is blended a block at a
+    /// time, and a scope holds one block.
+    pub fn most_blocks(&self) -> usize {
+        let is_changing = self.blend_left > 0 || self.is_sounding && self.wanted != self.voicing;
+        let is_monitored = self.sockets[0].chip.scope().is_some();
+        if is_changing || is_monitored {
+            1
+        } else {
+            MOST_BLOCKS
+        }
+    }
+
+    /// Runs some blocks and appends their frames. The more at once, the faster the filter is.
+    pub fn render(&mut self, blocks: usize, out: &mut Vec<f32>) {
         self.revoice();
-        self.arch.dispatch(Block {
+        self.signals.output.resize(blocks, [0.0; STEPS]);
+        self.arch.dispatch(Rendering {
             renderer: self,
             out,
         });
-        self.now += Cycle(BLOCK as u64);
+        self.now += Cycle((blocks * BLOCK) as u64);
         self.blend_left = self.blend_left.saturating_sub(1);
         self.is_sounding = true;
     }
@@ -175,50 +192,38 @@ impl Renderer {
     }
 }
 
-/// Everything that one block needs, inlined into one function for each instruction set.
-struct Block<'a> {
+/// A call of [`Renderer::render`], which is compiled for each instruction set.
+struct Rendering<'a> {
     renderer: &'a mut Renderer,
     out: &'a mut Vec<f32>,
 }
 
-impl WithSimd for Block<'_> {
+impl WithSimd for Rendering<'_> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         let Self { renderer, out } = self;
-        let channels = renderer.channels();
-        let mut mix = [[0.0; STEPS]; 2];
-        let blend = renderer.blend_left * STEPS;
-        for Socket {
-            chip,
-            outgoing,
-            pan,
-            writes,
-            ..
-        } in &mut renderer.sockets
-        {
-            let playing = [(Some(chip), 1.0, -1.0), (outgoing.as_mut(), 0.0, 1.0)];
-            for (chip, base, sign) in playing {
-                let Some(chip) = chip else { continue };
-                let mut steps = chip.render(simd, writes);
-                if blend > 0 {
-                    for (index, step) in steps.iter_mut().enumerate() {
-                        let left = (blend - index) as f32 / (BLEND_BLOCKS * STEPS) as f32;
-                        *step *= base + sign * left * left * (3.0 - 2.0 * left);
+        let (signals, blend) = (&mut renderer.signals, renderer.blend_left * STEPS);
+        let count = signals.output.len() * STEPS;
+        let mut mix: Vec<_> = renderer.resampler.extend(count).collect();
+        for socket in &mut renderer.sockets {
+            let chips = [Some(&mut socket.chip), socket.outgoing.as_mut()];
+            for (chip, is_outgoing) in chips.into_iter().flatten().zip([false, true]) {
+                chip.render(simd, &socket.writes, signals);
+                let steps = signals.output.as_flattened_mut();
+                for (step, left) in steps.iter_mut().zip((1..=blend).rev()) {
+                    let left = left as f32 / (BLEND_BLOCKS * STEPS) as f32;
+                    let old = left * left * (3.0 - 2.0 * left);
+                    *step *= if is_outgoing { old } else { 1.0 - old };
+                }
+                for (channel, gain) in mix.iter_mut().zip(socket.pan) {
+                    for (sum, step) in channel.iter_mut().zip(&*steps) {
+                        *sum += step * gain;
                     }
                 }
-                for (channel, gain) in mix.iter_mut().zip(*pan) {
-                    channel
-                        .iter_mut()
-                        .zip(&steps)
-                        .for_each(|(sum, step)| *sum += step * gain);
-                }
             }
-            writes.clear();
-        }
-        for (channel, steps) in mix.iter().enumerate().take(channels) {
-            renderer.resampler.push(channel, steps);
+            socket.writes.clear();
         }
         renderer.resampler.drain(simd, out);
     }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use pulp::Simd;
 
 use super::blocker::Blocker;
-use super::kernel::{LowPass, WIDEST_VECTOR, normalised, products};
+use super::kernel::{LowPass, normalised, products};
+use super::vector::{WIDEST, lanes_of, totals, vectorised};
 use super::{DECIMATION, Output, decimator};
 use crate::hardware::Computer;
 use crate::time::{Clock, SampleRate};
@@ -24,14 +25,23 @@ const FRACTION_BITS: u32 = 40;
 /// Quieter than this is rounding noise from a constant level, and comes out as zero.
 const FLOOR: f32 = 1e-6;
 
+/// The kernel's length from 48 kHz up.
+const USUAL_TAPS: usize = 96;
+
+/// `PHASES + 1` rows of weights.
+struct Kernels {
+    weights: Vec<f32>,
+    /// Where the first row begins. It is aligned for vectors, which load twice as fast that way.
+    start: usize,
+}
+
 #[derive(Clone)]
 pub struct Resampler {
     rate: SampleRate,
     /// The largest sample that comes out.
     ceiling: f32,
     taps: usize,
-    /// `PHASES + 1` rows of `taps` weights.
-    kernels: Arc<[f32]>,
+    kernels: Arc<Kernels>,
     /// For each channel: the steps that are still needed, and its high-pass.
     channels: Vec<(Vec<f32>, Blocker)>,
     position: u64,
@@ -47,7 +57,7 @@ impl Resampler {
     ) -> Self {
         let nominal_rate = nominal_rate(computer);
         let band = f64::from(rate.0).min(FULL_RATE) / nominal_rate;
-        let taps = ((36.0 / band) as usize).next_multiple_of(WIDEST_VECTOR);
+        let taps = ((36.0 / band) as usize).next_multiple_of(WIDEST);
         // Under 44.1 kHz, what folds back from just above the band's edge would be heard.
         let edge = if rate.0 < 44_100 { 0.43 } else { 0.48 };
         let lag = nominal_rate / (TAU * BOARD_LOW_PASS_HERTZ);
@@ -76,47 +86,71 @@ impl Resampler {
         self.stride = fixed(clock.hertz().0 / DECIMATION as f64 / f64::from(self.rate.0));
     }
 
-    pub fn push(&mut self, channel: usize, steps: &[f32]) {
-        self.channels[channel].0.extend_from_slice(steps);
+    /// Lengthens each channel by `count` steps of silence, and returns those to be added to.
+    pub fn extend(&mut self, count: usize) -> impl Iterator<Item = &mut [f32]> {
+        self.channels.iter_mut().map(move |(steps, _)| {
+            let start = steps.len();
+            steps.resize(start + count, 0.0);
+            &mut steps[start..]
+        })
     }
 
     /// Appends every frame that the steps so far allow.
-    #[inline(always)]
     pub fn drain<S: Simd>(&mut self, simd: S, out: &mut Vec<f32>) {
-        let (frames, width, taps) = (self.frames_ready(), self.channels.len(), self.taps);
-        let start = out.len();
+        let (frames, width, start) = (self.frames_ready(), self.channels.len(), out.len());
         out.resize(start + frames * width, 0.0);
-        for (channel, (steps, kept)) in self.channels.iter_mut().enumerate() {
-            let (mut position, mut blocker) = (self.position, *kept);
-            for frame in out[start..].chunks_exact_mut(width) {
+        let out = &mut out[start..];
+        vectorised(
+            simd,
+            #[inline(always)]
+            || {
+                for channel in 0..width {
+                    // With its length known, the usual kernel's loop is unrolled.
+                    match self.taps {
+                        USUAL_TAPS => self.convolve(simd, USUAL_TAPS, channel, out),
+                        taps => self.convolve(simd, taps, channel, out),
+                    }
+                }
+                let ceiling = self.ceiling;
+                for sample in out.iter_mut() {
+                    let kept = if sample.abs() < FLOOR { 0.0 } else { *sample };
+                    *sample = kept.clamp(-ceiling, ceiling);
+                }
+            },
+        );
+        self.pass(frames);
+    }
+
+    /// Fills one channel of `out`, a vector of frames at a time.
+    #[inline(always)]
+    fn convolve<S: Simd>(&mut self, simd: S, taps: usize, channel: usize, out: &mut [f32]) {
+        let width = self.channels.len();
+        let (steps, kept) = &mut self.channels[channel];
+        let (mut position, mut blocker) = (self.position, *kept);
+        let mut sums = [simd.splat_f32s(0.0); WIDEST];
+        let kernels = &self.kernels.weights[self.kernels.start..];
+        for frames in out.chunks_mut(S::F32_LANES * width) {
+            for sum in &mut sums[..frames.len() / width] {
                 let window = &steps[(position >> FRACTION_BITS) as usize..][..taps];
                 let fine = (position >> (FRACTION_BITS - PHASE_BITS - 16)) as u32;
-                let rows = &self.kernels[(fine >> 16) as usize % PHASES * taps..];
+                let rows = &kernels[(fine >> 16) as usize % PHASES * taps..][..2 * taps];
                 let early = products(simd, window, &rows[..taps]);
-                let late = products(simd, window, &rows[taps..][..taps]);
+                let late = products(simd, window, &rows[taps..]);
                 let between = simd.splat_f32s(f32::from(fine as u16) / 65536.0);
-                let sums = simd.mul_add_e_f32s(simd.sub_f32s(late, early), between, early);
-                frame[channel] = simd.reduce_sum_f32s(sums);
+                *sum = simd.mul_add_e_f32s(simd.sub_f32s(late, early), between, early);
                 position += self.stride;
             }
-            for frame in out[start..].chunks_exact_mut(width) {
-                let sample = blocker.pass(frame[channel]);
-                frame[channel] = if sample.abs() < FLOOR {
-                    0.0
-                } else {
-                    sample.clamp(-self.ceiling, self.ceiling)
-                };
+            let samples = totals(simd, sums);
+            for (frame, sample) in frames.chunks_exact_mut(width).zip(lanes_of::<S>(&samples)) {
+                frame[channel] = blocker.pass(*sample);
             }
-            *kept = blocker.settled();
         }
-        self.pass(frames);
+        *kept = blocker;
     }
 
     /// Lets `steps` of silence go by unheard, and returns how many frames they made.
     pub fn skip(&mut self, steps: usize) -> usize {
-        for (held, _) in &mut self.channels {
-            held.resize(held.len() + steps, 0.0);
-        }
+        self.extend(steps).for_each(drop);
         let frames = self.frames_ready();
         self.pass(frames);
         frames
@@ -154,7 +188,7 @@ fn fixed(steps: f64) -> u64 {
 
 /// Passes the shape through a one-pole low-pass with a time constant of `lag` steps,
 /// and deals it out into rows.
-fn design(shape: &LowPass, lag: f64) -> Arc<[f32]> {
+fn design(shape: &LowPass, lag: f64) -> Arc<Kernels> {
     let (taps, kept) = (shape.taps, (-1.0 / (lag * PHASES as f64)).exp());
     let mut state = 0.0;
     let fine: Vec<f64> = (0..=taps * PHASES)
@@ -165,5 +199,9 @@ fn design(shape: &LowPass, lag: f64) -> Arc<[f32]> {
         .collect();
     let fine = &fine;
     let row = |phase| normalised((0..taps).rev().map(move |tap| fine[tap * PHASES + phase]));
-    (0..=PHASES).flat_map(row).collect()
+    let mut weights: Vec<f32> = Vec::with_capacity((PHASES + 1) * taps + WIDEST);
+    let start = weights.as_ptr().addr().wrapping_neg() / size_of::<f32>() % WIDEST;
+    weights.resize(start, 0.0);
+    weights.extend((0..=PHASES).flat_map(row));
+    Arc::new(Kernels { weights, start })
 }

@@ -3,10 +3,11 @@
 use pulp::Simd;
 
 use super::analogue::Analogue;
-use super::chip::SET_UP_CHANGES;
+use super::chip::{SET_UP_CHANGES, Signals, take_before};
 use super::mixer::Mixer;
 use super::monitor::{ChipState, SCOPE_STRIDE, Scope};
-use super::voices::Voices;
+use super::vector::vectorised;
+use super::voices::{Painter, Voices};
 use super::{BLOCK, CHANNELS, Mutes, SAMPLE_CHANNEL, STEPS};
 use crate::album::SidModel;
 use crate::chips::sid::DigitalSid;
@@ -93,25 +94,34 @@ impl Sid {
         self.mixer.skip();
     }
 
-    #[inline(always)]
-    pub fn render<S: Simd>(&mut self, simd: S, writes: &[Write]) -> [f32; STEPS] {
-        let start = self.digital.now();
-        self.clear_scope();
-        for write in writes.iter().map(Some).chain([None]) {
-            if write.is_none_or(|write| self.needs_voices_at(write)) {
-                let until = write.map_or(start + Cycle(BLOCK as u64), |write| write.cycle);
-                self.digital.run_to(start, until, &mut self.voices);
+    pub fn render<S: Simd>(&mut self, simd: S, mut writes: &[Write], signals: &mut Signals) {
+        let (origin, mut is_filtering) = (self.digital.now(), false);
+        (signals.filter_input).resize(signals.output.len(), [0.0; STEPS]);
+        for (direct, filtered) in signals.output.iter_mut().zip(&mut signals.filter_input) {
+            let start = self.digital.now();
+            let end = start + Cycle(BLOCK as u64);
+            self.clear_scope();
+            for write in take_before(&mut writes, end) {
+                if self.needs_voices_at(write) {
+                    self.paint(simd, start, write.cycle);
+                }
+                self.write(write, (write.cycle - origin).0 as usize);
             }
-            if let Some(write) = write {
-                self.write(write, (write.cycle - start).0 as usize);
-            }
+            self.paint(simd, start, end);
+            is_filtering |= !self.voices.filtered.is_silent();
+            self.voices.filtered.decimate(simd, filtered);
+            self.voices.direct.decimate(simd, direct);
         }
-        let is_filtering = !self.voices.filtered.is_silent();
-        let filtered = self.voices.filtered.decimate(simd);
-        let mut steps = self.voices.direct.decimate(simd);
-        self.mixer
-            .run(&mut steps, is_filtering.then_some(&filtered));
-        steps
+        self.mixer.run(simd, signals, is_filtering);
+    }
+
+    /// Runs the voices on within the block that begins at `start`.
+    fn paint<S: Simd>(&mut self, simd: S, start: Cycle, until: Cycle) {
+        vectorised(
+            simd,
+            #[inline(always)]
+            || (self.digital).run_to(start, until, &mut Painter(simd, &mut self.voices)),
+        );
     }
 
     /// The bits that a write changes.
@@ -133,7 +143,7 @@ impl Sid {
         self.changes(write) & felt != 0
     }
 
-    /// Writes at the time that the voices have reached, and for the mixer at `cycle` of the block.
+    /// Writes at the time that the voices have reached, and for the mixer at `cycle` of this rendering.
     fn write(&mut self, write: &Write, cycle: usize) {
         let changes = self.changes(write);
         if changes == 0 {
@@ -155,7 +165,7 @@ impl Sid {
                 self.set_up_changes -= 1;
                 self.mean_volume = self.mixer.volume().into();
             }
-            self.trace_volume(cycle);
+            self.trace_volume(cycle % BLOCK);
         }
     }
 

@@ -56,7 +56,9 @@ pub struct Stream {
     gearing: Gearing,
     renderer: Renderer,
     rate: SampleRate,
-    /// The last block's frames, of which `taken` samples have been read.
+    /// Up to here the sound may be rendered before it is asked for.
+    horizon: Frames,
+    /// The last blocks' frames, of which `taken` samples have been read.
     ready: Vec<f32>,
     taken: usize,
     position: Frames,
@@ -95,6 +97,7 @@ impl Stream {
             clocks: [Standard::Pal, Standard::Ntsc].map(|standard| tune.clock(standard)),
             renderer,
             rate,
+            horizon: Frames(0),
             ready: Vec::new(),
             taken: 0,
             position: Frames(0),
@@ -131,7 +134,7 @@ impl Stream {
         self.monitor.channels.iter_mut().for_each(Vec::clear);
         while !out.is_empty() {
             if self.taken == self.ready.len() {
-                self.render_block()?;
+                self.render(Frames((out.len() / channels) as u64))?;
             }
             let count = out.len().min(self.ready.len() - self.taken);
             let (now, later) = out.split_at_mut(count);
@@ -160,13 +163,20 @@ impl Stream {
             if ready > 0 {
                 self.take(left.0.min(ready as u64) as usize);
             } else if left > settling {
-                self.queue_writes(SKIP_BLOCKS)?;
-                self.position += Frames(self.renderer.skip(SKIP_BLOCKS) as u64);
+                let blocks = self.queue_writes(SKIP_BLOCKS)?;
+                self.position += Frames(self.renderer.skip(blocks) as u64);
             } else {
-                self.render_block()?;
+                self.render(left)?;
             }
         }
         Ok(())
+    }
+
+    /// Lets the sound up to a position be rendered in long stretches, whatever the size of the
+    /// reads. That is much faster, and gives the same samples. But [`Self::tick`] runs up to a
+    /// second ahead, and a change of mutes, model or pitch is heard that much later.
+    pub fn render_ahead(&mut self, horizon: Frames) {
+        self.horizon = horizon;
     }
 
     pub fn set_mutes(&mut self, mutes: Mutes) {
@@ -230,19 +240,26 @@ impl Stream {
         }
     }
 
-    fn render_block(&mut self) -> Result<(), Fault> {
-        self.queue_writes(1)?;
+    /// Renders the whole blocks that fit in `wanted` or before the horizon, and at least one.
+    fn render(&mut self, wanted: Frames) -> Result<(), Fault> {
+        let frames = wanted.0.max(self.horizon.0.saturating_sub(self.position.0));
+        let cycles = frames.saturating_mul(self.gearing.chip_rate) / u64::from(self.rate.0);
+        let blocks = (cycles / BLOCK as u64).clamp(1, self.renderer.most_blocks() as u64);
+        let blocks = self.queue_writes(blocks as usize)?;
         self.ready.clear();
         self.taken = 0;
-        self.renderer.render(&mut self.ready);
+        self.renderer.render(blocks, &mut self.ready);
         Ok(())
     }
 
-    /// Hands the renderer the writes of its next blocks.
-    fn queue_writes(&mut self, blocks: usize) -> Result<(), Fault> {
-        let end = self
-            .gearing
-            .to_machine(self.renderer.now() + Cycle((blocks * BLOCK) as u64));
+    /// The machine's cycle at the end of the renderer's next blocks.
+    fn end_of(&self, blocks: usize) -> Cycle {
+        (self.gearing).to_machine(self.renderer.now() + Cycle((blocks * BLOCK) as u64))
+    }
+
+    /// Hands the renderer the writes of its next blocks, or of those before a fault. Returns how many.
+    fn queue_writes(&mut self, mut blocks: usize) -> Result<usize, Fault> {
+        let mut end = self.end_of(blocks);
         if self.performance.now() < end && self.fault.is_none() {
             self.log
                 .writes
@@ -253,8 +270,12 @@ impl Stream {
                 .run_until(end + RUN_AHEAD, &mut self.log)
                 .err();
         }
-        if let Some(fault) = self.fault.as_ref().filter(|_| self.performance.now() < end) {
-            return Err(fault.clone());
+        while let Some(fault) = self.fault.as_ref().filter(|_| self.performance.now() < end) {
+            if blocks == 1 {
+                return Err(fault.clone());
+            }
+            blocks -= 1;
+            end = self.end_of(blocks);
         }
         for write in self.log.writes[self.writes_done..]
             .iter()
@@ -272,6 +293,6 @@ impl Stream {
             self.tick = start.tick;
             self.ticks_done += 1;
         }
-        Ok(())
+        Ok(blocks)
     }
 }

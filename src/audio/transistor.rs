@@ -2,12 +2,9 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-/// Comparisons, since `f32::max` spends time on NaN in the filter's longest chain.
-#[inline(always)]
-fn limit(value: f32, low: f32, high: f32) -> f32 {
-    let value = if value > low { value } else { low };
-    if value < high { value } else { high }
-}
+use pulp::Simd;
+
+use super::vector::Floats;
 
 /// How far an amplifier falls short of a straight line as its output nears the supply's limits.
 #[derive(Clone, Copy)]
@@ -21,9 +18,9 @@ impl Bend {
     const REACH: f32 = 2.0;
 
     #[inline(always)]
-    pub fn at(self, voltage: f32) -> f32 {
-        let voltage = limit(voltage, -Self::REACH, Self::REACH);
-        voltage * voltage * (self.square + self.cube * voltage)
+    pub fn at<S: Simd>(self, voltage: Floats<S>) -> Floats<S> {
+        let voltage = voltage.at_least(-Self::REACH).at_most(Self::REACH);
+        voltage * voltage * voltage.mul_add(self.cube, self.square)
     }
 }
 
@@ -48,21 +45,25 @@ pub struct Transistor {
 }
 
 impl Transistor {
-    /// At a converter output from 0 to 1, for an integrator that gains `per_hertz` in half a step.
-    pub fn at(&self, level: f32, per_hertz: f32) -> Resistor {
+    /// The gate's voltage above its threshold, as a series in the signal, at a converter output from 0 to 1.
+    pub fn gate(&self, level: f32) -> [f32; 3] {
         let [low, high] = self.control;
         let gate_drop = |level: f32| {
             let control = low + (high - low) * level;
-            (self.headroom - control).hypot(self.headroom) * FRAC_1_SQRT_2
+            ((self.headroom - control).powi(2) + self.headroom.powi(2)).sqrt() * FRAC_1_SQRT_2
         };
         let drop = gate_drop(level);
         let slope = self.headroom / (2.0 * drop);
+        [
+            gate_drop(self.knee) - drop,
+            slope,
+            (slope * slope - 0.5) / (2.0 * drop),
+        ]
+    }
+
+    /// Its channel, for an integrator that gains `per_hertz` in half a step.
+    pub fn resistor(&self, per_hertz: f32) -> Resistor {
         Resistor {
-            gate: [
-                gate_drop(self.knee) - drop,
-                slope,
-                (slope * slope - 0.5) / (2.0 * drop),
-            ],
             tail: self.tail,
             tail_curve: 0.25 / self.tail,
             strength: per_hertz * self.hertz_per_voice,
@@ -71,42 +72,48 @@ impl Transistor {
     }
 }
 
-/// A [`Transistor`] at one cutoff.
+/// The channel of a [`Transistor`], at one clock.
 #[derive(Clone, Copy)]
 pub struct Resistor {
-    /// The gate's voltage above its threshold, as a series in the signal.
-    gate: [f32; 3],
     tail: f32,
     tail_curve: f32,
     strength: f32,
     floor: f32,
 }
 
-pub struct Flow {
+/// The current through a [`Resistor`].
+pub struct Current<S: Simd> {
     /// What passes in a step.
-    pub charge: f32,
+    pub charge: Floats<S>,
     /// What one voice more of signal would add to that.
-    pub conductance: f32,
+    pub conductance: Floats<S>,
 }
 
 impl Resistor {
     /// The square law: the current is the difference of the squares of the gate's lead over each end.
     #[inline(always)]
-    pub fn flow(&self, signal: f32, node: f32) -> Flow {
-        let gate = (self.gate[0] + self.gate[1] * signal) + self.gate[2] * (signal * signal);
+    pub fn current<S: Simd>(
+        &self,
+        gate: &[Floats<S>; 3],
+        signal: Floats<S>,
+        node: Floats<S>,
+    ) -> Current<S> {
+        let gate = signal.mul_add(signal.mul_add(gate[2], gate[1]), gate[0] + self.tail);
         let (at_node, at_signal) = (self.opening(gate - node), self.opening(gate - signal));
         let conductance = (at_node + at_signal) * self.strength;
-        Flow {
-            charge: conductance * (at_node - at_signal) + self.floor * (signal - node),
+        Current {
+            charge: conductance.mul_add(at_node - at_signal, (signal - node) * self.floor),
             conductance: conductance + self.floor,
         }
     }
 
     /// The lead where it is positive and zero elsewhere, with the corner rounded off.
+    /// `lead` counts from the start of that corner.
     #[inline(always)]
-    fn opening(&self, lead: f32) -> f32 {
-        let within = limit(lead + self.tail, 0.0, 2.0 * self.tail);
-        let beyond = lead - self.tail;
-        within * within * self.tail_curve + if beyond > 0.0 { beyond } else { 0.0 }
+    fn opening<S: Simd>(&self, lead: Floats<S>) -> Floats<S> {
+        let lead = lead.at_least(0.0);
+        let within = lead.at_most(2.0 * self.tail);
+        // This is `lead - within + within² * tail_curve`.
+        within.mul_add(within.mul_add(self.tail_curve, -1.0), lead)
     }
 }

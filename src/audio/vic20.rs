@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use pulp::Simd;
 
-use super::chip::SET_UP_CHANGES;
+use super::chip::{SET_UP_CHANGES, Signals, take_before};
 use super::decimator::Bus;
 use super::monitor::{ChipState, SCOPE_STRIDE, Scope};
-use super::{BLOCK, CHANNELS, DECIMATION, Mutes, STEPS};
+use super::{BLOCK, CHANNELS, DECIMATION, Mutes};
 use crate::chips::vic20::{DigitalVic, FIRST_REGISTER, NOISE, VOICES, VOLUME};
 use crate::log::Write;
 use crate::time::{Clock, Cycle, Hertz};
@@ -84,22 +84,23 @@ impl Vic {
         self.digital.run_to(until, |_, _| {});
     }
 
-    #[inline(always)]
-    pub fn render<S: Simd>(&mut self, simd: S, writes: &[Write]) -> [f32; STEPS] {
-        let start = self.digital.now();
-        for write in writes {
-            self.paint(start, write.cycle);
-            self.write(write);
+    pub fn render<S: Simd>(&mut self, simd: S, mut writes: &[Write], signals: &mut Signals) {
+        for steps in &mut signals.output {
+            let start = self.digital.now();
+            let end = start + Cycle(BLOCK as u64);
+            for write in take_before(&mut writes, end) {
+                self.paint(start, write.cycle);
+                self.write(write);
+            }
+            self.paint(start, end);
+            self.bus.decimate(simd, steps);
+            for step in steps {
+                let smooth = self.low_pass.follow(f64::from(*step));
+                *step = (smooth - self.drift.follow(smooth)) as f32;
+            }
+            self.low_pass.settle();
+            self.drift.settle();
         }
-        self.paint(start, start + Cycle(BLOCK as u64));
-        let mut steps = self.bus.decimate(simd);
-        for step in &mut steps {
-            let smooth = self.low_pass.follow(f64::from(*step));
-            *step = (smooth - self.drift.follow(smooth)) as f32;
-        }
-        self.low_pass.settle();
-        self.drift.settle();
-        steps
     }
 
     /// As on a SID, the click of a change of volume belongs to the fourth channel.
@@ -118,7 +119,6 @@ impl Vic {
     }
 
     /// Runs on within the block that begins at `start`.
-    #[inline(always)]
     fn paint(&mut self, start: Cycle, until: Cycle) {
         let within =
             |span: Range<Cycle>| (span.start - start).0 as usize..(span.end - start).0 as usize;

@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
+use pulp::Simd;
+
 use super::Mutes;
-use super::analogue::{Analogue, WaveConverter};
+use super::analogue::Analogue;
 use super::decimator::Bus;
 use super::monitor::{SCOPE_STRIDE, Scope};
 use crate::chips::sid::register::{MODE_VOLUME, RESONANCE_ROUTING, VOICE_3_OFF, WRITABLE};
-use crate::chips::sid::{Listener, PEAK, Wave};
+use crate::chips::sid::{Listener, PEAK, Wave, Words};
+
+const SIGN: u32 = 1 << 31;
 
 #[derive(Clone)]
 pub struct Voices {
@@ -58,10 +62,14 @@ fn envelope_gains(analogue: &Analogue) -> [f32; 256] {
     std::array::from_fn(|level| analogue.convert(level as u32, 8))
 }
 
-impl Listener for Voices {
+/// [`Voices`] as the digital chip's listener, with an instruction set.
+pub struct Painter<'a, S>(pub S, pub &'a mut Voices);
+
+impl<S: Simd> Listener for Painter<'_, S> {
     #[inline(always)]
     fn hears(&self, voice: usize) -> bool {
-        self.is_connected(voice) && (!self.mutes.is_muted(voice) || self.scope.is_some())
+        let voices = &self.1;
+        voices.is_connected(voice) && (!voices.mutes.is_muted(voice) || voices.scope.is_some())
     }
 
     #[inline(always)]
@@ -69,31 +77,91 @@ impl Listener for Voices {
         if level == 0 {
             return;
         }
-        let (converter, gain) = (self.converter, self.gains[usize::from(level)]);
-        if let Some(scope) = &mut self.scope {
-            trace(scope, voice, cycles.clone(), wave, gain);
-            if self.mutes.is_muted(voice) {
+        let (simd, voices) = (self.0, &mut *self.1);
+        let gain = voices.gains[usize::from(level)];
+        if let Some(scope) = &mut voices.scope {
+            trace(scope, voice, cycles.clone(), *wave, gain);
+            if voices.mutes.is_muted(voice) {
                 return;
             }
         }
-        let bus = if self.is_filtered(voice) {
-            &mut self.filtered
+        let bus = if voices.is_filtered(voice) {
+            &mut voices.filtered
         } else {
-            &mut self.direct
+            &mut voices.direct
         };
-        let (slots, add) = (bus.slots(cycles), |slot: &mut f32, value: f32| {
-            *slot += value
-        });
-        if converter.is_linear() {
-            wave.paint(slots, |bits| converter.convert_linear(bits) * gain, add);
-        } else {
-            wave.paint(slots, |bits| converter.convert(bits) * gain, add);
+        // Whole vectors are painted, with no gain in the lanes outside the stretch.
+        let early = cycles.start % S::F32_LANES;
+        let slots = bus.slots(cycles.start - early..cycles.end.next_multiple_of(S::F32_LANES));
+        let first = (early as u32).wrapping_neg();
+        // With the sign bit turned over, one signed comparison tests both ends.
+        let mut place = Words::counting_from(simd, first ^ SIGN);
+        let (end, gain) = (cycles.len() as u32 ^ SIGN, simd.splat_f32s(gain));
+        let converter = voices.converter;
+        wave.paint(
+            simd,
+            first,
+            S::as_mut_simd_f32s(slots).0,
+            #[inline(always)]
+            |bits| converter.convert(bits),
+            #[inline(always)]
+            |slot, value| {
+                let sum = simd.mul_add_e_f32s(value, gain, *slot);
+                *slot = simd.select_f32s(place.is_below(end), sum, *slot);
+                place = place + S::F32_LANES as u32;
+            },
+        );
+    }
+}
+
+/// The waveform converter, as arithmetic that vectorises where a table would not.
+///
+/// A ladder whose bits are worth less than double steps back at each carry. Only the carries
+/// into the top bits are large enough to matter. A value is read as the fraction of a float
+/// from 1 to 2, which takes no conversion.
+#[derive(Clone, Copy)]
+struct WaveConverter {
+    slope: f32,
+    /// The weight of the value's bits from each of the top ones up.
+    carries: [f32; Self::CARRIES],
+    base: f32,
+}
+
+impl WaveConverter {
+    const CARRIES: usize = 4;
+    const FIRST_CARRY: usize = 12 - Self::CARRIES;
+    /// From the value's lowest bit to the float's.
+    const SHIFT: u32 = f32::MANTISSA_DIGITS - 1 - 12;
+
+    fn new(analogue: &Analogue) -> Self {
+        let slope_at = |bit: usize| analogue.convert(1 << bit, 12) * (1 << (12 - bit)) as f32;
+        let slope = slope_at(Self::FIRST_CARRY - 1);
+        Self {
+            slope,
+            carries: std::array::from_fn(|index| {
+                slope_at(Self::FIRST_CARRY + index) - slope_at(Self::FIRST_CARRY + index - 1)
+            }),
+            base: -slope_at(11) - analogue.wave_zero,
         }
+    }
+
+    #[inline(always)]
+    fn convert<S: Simd>(&self, value: Words<S>) -> S::f32s {
+        let (simd, value) = (value.simd, value << Self::SHIFT | 1f32.to_bits());
+        let (slope, base) = (simd.splat_f32s(self.slope), simd.splat_f32s(self.base));
+        let mut sum = simd.mul_add_e_f32s(value.as_floats(), slope, base);
+        if self.carries[0] != 0.0 {
+            for (index, carry) in self.carries.into_iter().enumerate() {
+                let top = value & u32::MAX << (Self::SHIFT as usize + Self::FIRST_CARRY + index);
+                sum = simd.mul_add_e_f32s(top.as_floats(), simd.splat_f32s(carry), sum);
+            }
+        }
+        sum
     }
 }
 
 #[inline(never)]
-fn trace(scope: &mut Scope, voice: usize, cycles: Range<usize>, wave: &Wave, gain: f32) {
+fn trace(scope: &mut Scope, voice: usize, cycles: Range<usize>, wave: Wave, gain: f32) {
     for cycle in (cycles.start.next_multiple_of(SCOPE_STRIDE)..cycles.end).step_by(SCOPE_STRIDE) {
         let bits = wave.at((cycle - cycles.start) as u32);
         scope[cycle / SCOPE_STRIDE][voice] = (2.0 * bits as f32 / PEAK as f32 - 1.0) * gain;

@@ -21,11 +21,9 @@ impl Listener for Recording {
 
     fn hear(&mut self, voice: usize, cycles: Range<usize>, wave: &Wave, level: u8) {
         if level > 0 {
-            wave.paint(
-                &mut self.0[voice][cycles],
-                |bits| bits,
-                |slot, bits| *slot = (bits, level),
-            );
+            for (cycle, slot) in (0..).zip(&mut self.0[voice][cycles]) {
+                *slot = (wave.at(cycle), level);
+            }
         }
     }
 }

@@ -84,11 +84,45 @@ fn the_samples_do_not_depend_on_how_they_are_read_or_watched() {
     assert_eq!(monitor.chips[0].levels, [0xFF, 0x88, 0]);
 }
 
+/// A watched stream renders one block at a time, so its filter has one lane.
+#[test]
+fn the_filters_lanes_give_the_samples_of_one_lane() {
+    // The lowest cutoff at full resonance is the slowest to forget, and a held level never does.
+    let slow = [(1, 0x03), (6, 0xF0), (4, 0x21), (23, 0xF1), (24, 0x3F)];
+    let held = [(5, 0x0A), (6, 0x80), (4, 0x49), (23, 0x01), (24, 0x1F)];
+    let [slow, held] = [slow, held].map(|writes| tune(&Psid::new(&sid_writes(&writes), &[])));
+    for tune in [busy_tune(), slow, held] {
+        for model in [SidModel::Mos6581, SidModel::Mos8580] {
+            let (mut serial, mut lanes) = (open(&tune), open(&tune));
+            serial.set_model(Some(model));
+            serial.set_monitoring(true);
+            lanes.set_model(Some(model));
+            lanes.render_ahead(Frames(3 * SECOND as u64));
+            let pieces: Vec<f32> = (0..30).flat_map(|_| listen(&mut lanes, 4800)).collect();
+            assert!(peak(&pieces) > 1e-4);
+            assert!(pieces == listen(&mut serial, 3 * SECOND), "{model:?}");
+        }
+    }
+}
+
 #[test]
 fn vector_and_scalar_instructions_agree() {
-    let (mut vector, mut scalar) = (open(&busy_tune()), open(&busy_tune()));
-    scalar.use_scalar_instructions();
-    assert!(largest_difference(&listen(&mut vector, SECOND), &listen(&mut scalar, SECOND)) < 1e-5);
+    let voices = [(1, 0x11), (6, 0xF0), (4, 0x15), (8, 9), (10, 5), (13, 0xF0)];
+    let third = [
+        (11, 0x41),
+        (15, 7),
+        (17, 2),
+        (20, 0xF0),
+        (18, 0x51),
+        (24, 15),
+    ];
+    let other_waveforms = tune(&Psid::new(&sid_writes(&[voices, third].concat()), &[]));
+    for tune in [busy_tune(), other_waveforms] {
+        let (mut vector, mut scalar) = (open(&tune), open(&tune));
+        scalar.use_scalar_instructions();
+        let [vector, scalar] = [&mut vector, &mut scalar].map(|stream| listen(stream, SECOND));
+        assert!(largest_difference(&vector, &scalar) < 1e-5);
+    }
 }
 
 #[test]

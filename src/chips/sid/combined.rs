@@ -7,8 +7,11 @@
 
 use std::sync::OnceLock;
 
+use pulp::Scalar;
+
 use super::register::{PULSE, SAWTOOTH, TRIANGLE};
 use super::wave::triangle;
+use super::words::Words;
 use crate::album::SidModel;
 
 const LINES: usize = 12;
@@ -77,7 +80,7 @@ pub fn table(model: SidModel, control: u8) -> &'static Table {
         match (selected(PULSE), selected(SAWTOOTH), selected(TRIANGLE)) {
             // The sawtooth stops the triangle from folding, which leaves it a doubled ramp.
             (false, ..) => (0, |top| top & top << 1),
-            (true, false, _) => (1, triangle),
+            (true, false, _) => (1, |top| triangle(Words::splat(Scalar, top)).lanes),
             (true, true, false) => (2, |top| top),
             (true, true, true) => (3, |top| top & top << 1),
         };

@@ -121,10 +121,16 @@ impl Envelope {
         } else {
             PULSE_DELAY + LAP + period - count
         };
-        if limit >= wait && !self.is_resting() {
+        let idle_pulses = match self.stage {
+            Stage::Attack => 0,
+            _ => self.divisor.saturating_sub(self.pulses + 1),
+        };
+        let arrival = wait + u64::from(idle_pulses) * period;
+        if limit >= arrival && !self.is_resting() {
             self.rate_count = PULSE_DELAY as u16;
+            self.pulses += idle_pulses;
             self.pulse();
-            return wait;
+            return arrival;
         }
         let (ahead, count) = if limit < wait {
             (wait - limit, (count + limit) % LAP)
@@ -139,7 +145,7 @@ impl Envelope {
         limit
     }
 
-    #[inline]
+    #[inline(always)]
     fn clock(&mut self) {
         if self.turn_in != 0 {
             self.turn_in -= 1;

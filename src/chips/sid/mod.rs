@@ -9,10 +9,12 @@ mod noise;
 mod oscillator;
 pub mod register;
 mod wave;
+mod words;
 
 pub use combined::table as combined_waveform;
 pub use envelope::Envelope;
 pub use wave::{PEAK, Wave};
+pub use words::Words;
 
 use std::array;
 use std::ops::Range;

@@ -1,7 +1,10 @@
 //! The 23-bit shift register behind the noise waveform.
 
+use pulp::{Scalar, Simd};
+
 use super::register::{NOISE, PULSE, SAWTOOTH, TRIANGLE};
 use super::wave::PEAK;
+use super::words::Words;
 use crate::album::SidModel;
 
 /// The waveforms that are low while the test bit holds the phase at zero.
@@ -56,9 +59,14 @@ impl Noise {
 
     #[inline]
     pub fn output(self) -> u32 {
-        TAPS.iter()
-            .fold(0, |bits, tap| bits << 1 | self.0 >> tap & 1)
-            << 4
+        self.run().output(Words::splat(Scalar, 0)).lanes
+    }
+
+    #[inline]
+    pub fn run(mut self) -> NoiseRun {
+        let present = self.0 << NoiseRun::SHIFTS;
+        self.shift(NoiseRun::SHIFTS.into());
+        NoiseRun(present | self.0)
     }
 
     /// Another waveform that pulls an output line low clears the bit behind it too.
@@ -66,5 +74,26 @@ impl Noise {
         for (line, tap) in (4..12).rev().zip(TAPS) {
             self.0 &= !((!output >> line & 1) << tap);
         }
+    }
+}
+
+/// The register up to its highest tap, followed by the bits that its next shifts will bring in.
+#[derive(Clone, Copy, Debug)]
+pub struct NoiseRun(u32);
+
+impl NoiseRun {
+    /// How many shifts there is room for.
+    pub const SHIFTS: u32 = 31 - TAPS[0];
+
+    /// The waveform after each lane's number of shifts.
+    #[inline(always)]
+    pub fn output<S: Simd>(self, shifts: Words<S>) -> Words<S> {
+        let register = Words::splat(shifts.simd, self.0) << shifts;
+        let mut lines = Words::splat(shifts.simd, 0);
+        for (index, tap) in (0..).zip(TAPS) {
+            let line = 11 - index;
+            lines = lines | register >> (tap + Self::SHIFTS - line) & 1 << line;
+        }
+        lines
     }
 }

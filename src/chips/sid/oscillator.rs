@@ -2,7 +2,7 @@
 
 use super::Leakage;
 use super::combined;
-use super::noise::Noise;
+use super::noise::{Noise, NoiseRun};
 use super::register::{NOISE, PULSE, RING, SAWTOOTH, SYNC, TEST, TRIANGLE, WAVEFORM};
 use super::wave::{Ramp, Shape, TOP_BIT, Wave};
 use crate::album::SidModel;
@@ -133,12 +133,42 @@ impl Oscillator {
             self.output = wave.at((limit - 1) as u32);
             return (wave, limit);
         }
+        if self.control & (WAVEFORM | TEST) == NOISE && self.shift_in == 0 {
+            return self.run_noise(limit);
+        }
         self.advance(1);
         let wave = self.latch(source.after(1));
         let more = (self.until_change() - 1).min(limit - 1);
         self.advance(more);
         self.pulse_high = self.compare();
         (wave, 1 + more)
+    }
+
+    /// Runs plain noise through as many shifts as one wave can hold. None may be under way.
+    #[inline(always)]
+    fn run_noise(&mut self, limit: u64) -> (Wave, u64) {
+        let (start, step) = (self.since_noise_clock(), u32::from(self.frequency));
+        let room = (NoiseRun::SHIFTS + 1) * 2 * NOISE_CLOCK - 1 - start;
+        let cycles = limit.min(room.checked_div(step).map_or(NEVER, u64::from));
+        let wave = Wave {
+            shape: Shape::Noise(self.noise.run()),
+            ramp: Ramp {
+                phase: start.wrapping_sub(step),
+                step,
+                mask: u32::MAX,
+            },
+            ..Wave::constant(0)
+        };
+        self.advance(cycles);
+        self.pulse_high = self.compare();
+        self.output = self.noise.output();
+        (wave, cycles)
+    }
+
+    /// How far the phase has gone since the bit that shifts the noise last rose.
+    #[inline(always)]
+    fn since_noise_clock(&self) -> u32 {
+        (self.phase + NOISE_CLOCK) % (2 * NOISE_CLOCK)
     }
 
     /// Runs for `cycles` with nobody listening.
@@ -279,7 +309,7 @@ impl Oscillator {
             return;
         }
         let ramp = self.ramp();
-        let start = u64::from((self.phase + NOISE_CLOCK) % (2 * NOISE_CLOCK));
+        let start = u64::from(self.since_noise_clock());
         let rises = |ago: u64| {
             (start + cycles.saturating_sub(ago) * u64::from(ramp.step)) / u64::from(2 * NOISE_CLOCK)
         };

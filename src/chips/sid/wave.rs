@@ -1,12 +1,17 @@
 //! An oscillator's output over a stretch with no event in it, in a form that vectorises.
 
+use std::slice;
+
+use pulp::bytemuck::cast_slice_mut;
+use pulp::{Scalar, Simd};
+
 use super::combined::Table;
+use super::noise::NoiseRun;
+use super::words::Words;
 
 /// The highest value of a waveform.
 pub const PEAK: u32 = 0xFFF;
 pub(super) const TOP_BIT: u32 = 0x80_0000;
-/// Cycles of a combined waveform that are looked up at a time.
-const LOOK_UPS: usize = 128;
 
 /// A 24-bit phase that grows by the same step each cycle.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +36,11 @@ impl Ramp {
     }
 
     #[inline(always)]
+    fn unmasked<S: Simd>(self, cycles: Words<S>) -> Words<S> {
+        cycles * self.step + self.phase
+    }
+
+    #[inline(always)]
     pub(super) fn after(self, cycles: u32) -> Self {
         Self {
             phase: self.at(cycles),
@@ -45,6 +55,8 @@ pub(super) enum Shape {
     Triangle,
     Sawtooth,
     Pulse,
+    /// The ramp counts the register's shifts from bit 20 up, and is negative before the first.
+    Noise(NoiseRun),
     Combined(&'static Table),
 }
 
@@ -61,8 +73,8 @@ pub struct Wave {
 
 /// Folds the top twelve bits of a phase.
 #[inline(always)]
-pub(super) fn triangle(top: u32) -> u32 {
-    (top ^ (top >> 11).wrapping_neg()) << 1 & PEAK
+pub(super) fn triangle<S: Simd>(top: Words<S>) -> Words<S> {
+    (top ^ (Words::splat(top.simd, 0) - (top >> 11))) << 1 & PEAK
 }
 
 impl Wave {
@@ -85,74 +97,74 @@ impl Wave {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn at(&self, cycle: u32) -> u32 {
-        let mut value = [0];
-        self.after(cycle)
-            .paint(&mut value, |bits| bits, |slot, bits| *slot = bits);
-        value[0]
+        let mut value = [0.0];
+        let put = |slot: &mut f32, bits| *slot = bits;
+        self.paint(Scalar, cycle, &mut value, Words::as_floats, put);
+        value[0].to_bits()
     }
 
-    /// Converts each cycle's value and puts it in its slot. A waveform with only one or two
-    /// values converts each once.
+    /// Converts the values from cycle `first` on, and puts a vector of them in each slot.
+    /// A waveform with only one or two values converts each once.
+    ///
+    /// `first` wraps. The values outside the wave's own stretch mean nothing.
     #[inline(always)]
-    pub fn paint<T, V: Copy>(
+    pub fn paint<S: Simd>(
         &self,
-        slots: &mut [T],
-        convert: impl Fn(u32) -> V,
-        put: impl Fn(&mut T, V),
+        simd: S,
+        first: u32,
+        slots: &mut [S::f32s],
+        convert: impl Fn(Words<S>) -> S::f32s,
+        mut put: impl FnMut(&mut S::f32s, S::f32s),
     ) {
-        let Self {
-            ramp,
-            ring,
-            threshold,
-            ..
-        } = *self;
-        let top = |cycle| (ramp.at(cycle) ^ ring.at(cycle) & TOP_BIT) >> 12 & PEAK;
-        // Signed, because that is the comparison that vector units have.
-        let is_high = |cycle: u32| ramp.at(cycle.wrapping_sub(1)) as i32 >= threshold as i32;
+        let Self { ramp, ring, .. } = *self;
+        let cycles = Words::counting_from(simd, first);
+        let (mut phase, mut ring_phase) = (ramp.unmasked(cycles), ring.unmasked(cycles));
+        macro_rules! each {
+            ($value:expr) => {
+                for slot in slots {
+                    put(slot, $value);
+                    phase = phase + ramp.step.wrapping_mul(S::U32_LANES as u32);
+                    ring_phase = ring_phase + ring.step.wrapping_mul(S::U32_LANES as u32);
+                }
+            };
+        }
         match self.shape {
             Shape::Constant(bits) => {
-                let value = convert(bits);
-                each(slots, put, |_| value);
+                let value = convert(Words::splat(simd, bits));
+                each!(value);
             }
-            Shape::Triangle => each(slots, put, |cycle| convert(triangle(top(cycle)))),
-            Shape::Sawtooth => each(slots, put, |cycle| convert(ramp.at(cycle) >> 12 & PEAK)),
+            Shape::Triangle => each!(convert(triangle(self.top(phase, ring_phase)))),
+            Shape::Sawtooth => each!(convert((phase & ramp.mask) >> 12)),
             Shape::Pulse => {
-                let (low, high) = (convert(0), convert(PEAK));
-                each(slots, put, |cycle| if is_high(cycle) { high } else { low });
+                let low = convert(Words::splat(simd, 0));
+                let high = convert(Words::splat(simd, PEAK));
+                each!(simd.select_f32s(self.is_low(phase), low, high));
             }
-            Shape::Combined(table) => {
-                // Three passes, so that the look-up does not keep the others from vectorising.
-                let mut values = [0; LOOK_UPS];
-                for (first, slots) in (0..).step_by(LOOK_UPS).zip(slots.chunks_mut(LOOK_UPS)) {
-                    let values = &mut values[..slots.len()];
-                    // A low pulse gives zero, as the table's first entry does.
-                    let index = |cycle| {
-                        if is_high(first + cycle) {
-                            top(first + cycle)
-                        } else {
-                            0
-                        }
-                    };
-                    each(values, |value, index| *value = index, index);
-                    for value in values.iter_mut() {
-                        *value = table[(*value & PEAK) as usize].into();
-                    }
-                    for (slot, value) in slots.iter_mut().zip(values) {
-                        put(slot, convert(*value));
-                    }
+            Shape::Noise(run) => {
+                each!(convert(run.output(phase.unless(phase.is_below(0)) >> 20)));
+            }
+            Shape::Combined(table) => each!({
+                // A low pulse gives zero, as the table's first entry does.
+                let mut values = self.top(phase, ring_phase).unless(self.is_low(phase));
+                for value in cast_slice_mut::<_, u32>(slice::from_mut(&mut values.lanes)) {
+                    *value = table[(*value & PEAK) as usize].into();
                 }
-            }
+                convert(values)
+            }),
         }
     }
-}
 
-#[inline(always)]
-fn each<T, V>(slots: &mut [T], put: impl Fn(&mut T, V), value: impl Fn(u32) -> V) {
-    let mut cycle = 0u32;
-    for slot in slots {
-        put(slot, value(cycle));
-        cycle = cycle.wrapping_add(1);
+    /// The top twelve bits of the phase, after ring modulation.
+    #[inline(always)]
+    fn top<S: Simd>(&self, phase: Words<S>, ring_phase: Words<S>) -> Words<S> {
+        (phase & self.ramp.mask ^ ring_phase & (self.ring.mask & TOP_BIT)) >> 12
+    }
+
+    /// Where the pulse is low.
+    #[inline(always)]
+    fn is_low<S: Simd>(&self, phase: Words<S>) -> S::m32s {
+        ((phase - self.ramp.step) & self.ramp.mask).is_below(self.threshold)
     }
 }
