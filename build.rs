@@ -18,7 +18,7 @@ const PROGRAMS: &[(&str, &str)] = &[
     ("kernal", "src/machine/asm/c64.asm"),
     ("vic20_kernal", "src/machine/asm/vic20.asm"),
     ("sid_driver", "src/machine/asm/sid_driver.asm"),
-    ("rip_driver", "src/export/sid/driver.asm"),
+    ("rip_driver", "src/encode/psid/driver.asm"),
     ("demo", "tunes/demo/game.asm"),
     ("test_unpacker", "tests/games/asm/unpacker.asm"),
 ];

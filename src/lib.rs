@@ -10,7 +10,7 @@ pub mod chips;
 pub mod cli;
 pub mod control;
 pub mod discover;
-pub mod export;
+pub mod encode;
 pub mod files;
 pub mod formats;
 pub mod hardware;

@@ -7,7 +7,7 @@ use clap::Args;
 use super::options::{Hardware, Mix, Tunes, Writing};
 use super::report::Failure;
 use crate::discover::Found;
-use crate::export::{DEFAULT_FOLDER, Destination, Settings};
+use crate::files::export::{DEFAULT_FOLDER, Destination, ExportSettings};
 use crate::player::Preferences;
 use crate::tui;
 
@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         folder,
         quest,
     };
-    let exports = Settings {
+    let exports = ExportSettings {
         destination: Destination::Folder(arguments.output.clone()),
         ..arguments.writing.settings(tunes, mix)
     };

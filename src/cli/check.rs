@@ -130,10 +130,9 @@ fn list_files(inputs: &[PathBuf]) -> (Vec<(PathBuf, bool)>, Vec<Finding>) {
             files.push((input.clone(), true));
             continue;
         }
-        for entry in discover::walk(input, |_| true) {
+        for entry in crate::files::files_below(input, |_| true) {
             match entry {
-                Ok(entry) if entry.file_type().is_file() => files.push((entry.into_path(), false)),
-                Ok(_) => {}
+                Ok(file) => files.push((file, false)),
                 Err(error) => {
                     unlisted.push(Finding::unreadable(error.path().unwrap_or(input), &error));
                 }

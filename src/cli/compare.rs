@@ -14,7 +14,8 @@ use super::table::{self, Align};
 use super::values;
 use crate::album::{Album, Tune};
 use crate::analysis::{self, Ending, pace};
-use crate::export::{self, Alternation, Destination, Format, Job, Settings};
+use crate::encode::{Alternation, Format, Job};
+use crate::files::export::{Destination, RemarkKind};
 use crate::text::printable;
 use crate::time::{Cents, Hertz, Seconds, Standard};
 
@@ -94,27 +95,26 @@ impl Arguments {
                 tunes.len()
             )));
         };
-        let settings = Settings {
-            destination: Destination::File(path.into()),
-            alternation: Some(Alternation {
-                turn: self.every,
-                tempo: self.tempo,
-            }),
-            ..self.writing.settings(&self.tunes, &self.mix)
-        };
-        let rendition = self.hardware.rendition(tune);
-        let jobs = [Job {
+        let mut settings = self.writing.settings(&self.tunes, &self.mix);
+        settings.destination = Destination::File(path.into());
+        settings.encoding.alternation = Some(Alternation {
+            turn: self.every,
+            tempo: self.tempo,
+        });
+        let hardware = self.hardware.choice();
+        let job = Job {
             album,
             tune,
-            rendition,
-        }];
-        export::check(&jobs, &settings).map_err(Failure::usage)?;
-        let subject = subject(album, tune);
-        for file in super::export::write(&jobs, &settings, &self.workers)?.files {
-            for note in file.notes {
-                report::say(format_args!("note: {subject}: {note}"));
+            hardware,
+        };
+        let (subject, rendition) = (subject(album, tune), job.rendition());
+        for remark in super::export::write(&[job], &settings, &self.workers)?.remarks() {
+            let text = format!("{subject}: {}", super::export::advised(remark.kind));
+            match remark.kind {
+                RemarkKind::Error(_) => return Err(anyhow::anyhow!(text).into()),
+                RemarkKind::Warning(_) => {}
+                _ => report::say(format_args!("note: {text}")),
             }
-            (file.result).map_err(|error| anyhow::anyhow!("{subject}: {error}"))?;
         }
         report::say(format_args!(
             "Wrote {}: {} and {} {} take turns, in that order.",

@@ -6,10 +6,12 @@ use std::time::Duration;
 use std::{process, thread};
 
 use anyhow::Context;
+use indicatif::ProgressBar;
 use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::flag;
 
 use super::report;
+use crate::control::{Control, Progress};
 
 const POLL: Duration = Duration::from_millis(25);
 
@@ -17,8 +19,33 @@ const POLL: Duration = Duration::from_millis(25);
 /// or waiting on a pipe, and has no file open.
 const GRACE: Duration = Duration::from_millis(600);
 
-/// Runs `work` with a flag that a signal sets. After a signal, calls `tidy` and ends the process.
+/// Runs `work` with a control that a signal cancels, and shows its progress on `bar` with a `label`.
+pub fn watch<T>(
+    bar: &ProgressBar,
+    label: impl Fn(Progress) -> String + Send + Sync + 'static,
+    work: impl FnOnce(&Control) -> T,
+) -> anyhow::Result<T> {
+    let (shown, cleared) = (bar.clone(), bar.clone());
+    let control = Control::reporting(move |progress| {
+        if !shown.is_hidden() {
+            shown.set_length(progress.total);
+            shown.set_position(progress.done);
+            shown.set_message(label(progress));
+        }
+    });
+    let result = guard(
+        control.clone(),
+        |_| work(&control),
+        move || cleared.finish_and_clear(),
+    );
+    bar.finish_and_clear();
+    result
+}
+
+/// Runs `work` with a flag that a signal sets. After a signal, cancels `control`, calls `tidy` and
+/// ends the process.
 pub fn guard<T>(
+    control: Control,
     work: impl FnOnce(&AtomicBool) -> T,
     tidy: impl Fn() + Clone + Send + 'static,
 ) -> anyhow::Result<T> {
@@ -49,6 +76,7 @@ pub fn guard<T>(
             while !cancel.load(SeqCst) {
                 thread::sleep(POLL);
             }
+            control.cancel();
             thread::sleep(GRACE);
             leave()
         }

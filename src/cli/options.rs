@@ -16,7 +16,9 @@ use crate::album::{Album, Rendition, Tune};
 use crate::analysis::Wishes;
 use crate::audio::{Mutes, Output};
 use crate::discover::{self, Found, Search};
-use crate::export::{Bits, Inputs, Settings, midi};
+use crate::encode::{Bits, EncodeSettings, midi};
+use crate::files::ProtectedFiles;
+use crate::files::export::ExportSettings;
 use crate::formats::placing::Machine;
 use crate::hardware::Roms;
 use crate::hardware::keys::Script;
@@ -202,6 +204,10 @@ impl Hardware {
         }
     }
 
+    pub fn choice(&self) -> crate::hardware::HardwareChoice {
+        self.preferences().hardware()
+    }
+
     pub fn rendition(&self, tune: &Tune) -> Rendition {
         self.preferences().rendition(tune)
     }
@@ -277,20 +283,24 @@ pub struct Writing {
 
 impl Writing {
     /// Settings for the default format and destination.
-    pub fn settings(&self, tunes: &Tunes, mix: &Mix) -> Settings {
-        Settings {
-            output: Output {
-                rate: self.rate,
-                mono: mix.mono,
-                mutes: mix.mutes(),
-                ..Output::default()
+    pub fn settings(&self, tunes: &Tunes, mix: &Mix) -> ExportSettings {
+        let output = Output {
+            rate: self.rate,
+            mono: mix.mono,
+            mutes: mix.mutes(),
+            ..Output::default()
+        };
+        ExportSettings {
+            encoding: EncodeSettings {
+                output,
+                bits: self.bits,
+                wishes: mix.wishes(),
+                ..EncodeSettings::default()
             },
-            bits: self.bits,
             normalize: self.normalize,
-            wishes: mix.wishes(),
             force: self.force,
-            inputs: Inputs::new(tunes.files().iter()),
-            ..Settings::default()
+            inputs: ProtectedFiles::new(tunes.files().iter()),
+            ..ExportSettings::default()
         }
     }
 }

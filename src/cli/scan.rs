@@ -9,7 +9,7 @@ use super::options::{Hardware, Tunes, Workers};
 use super::report::{self, Failure};
 use super::{interrupt, list};
 use crate::discover::{self, Cause, Found, Options, Progress, Search};
-use crate::export::{Inputs, Target};
+use crate::files::{ProtectedFiles, Target};
 
 #[derive(Args)]
 #[command(mut_arg("raw", |raw| raw.hide(true)), mut_arg("no_search", |it| it.hide(true)))]
@@ -48,9 +48,11 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         _ => Target::File(path),
     });
     let check = |files: &[PathBuf]| {
-        let checked =
-            (target.as_ref()).map(|it| it.check(&Inputs::new(files.iter()), arguments.force));
-        checked.transpose().map_err(anyhow::Error::from)
+        let checked = (target.as_ref())
+            .map(|it| it.check(&ProtectedFiles::new(files.iter()), arguments.force));
+        checked
+            .transpose()
+            .map_err(|error| anyhow!(super::export::advised_error(error)))
     };
     check(&arguments.tunes.files())?;
 
@@ -101,6 +103,7 @@ fn search(arguments: &Arguments, options: &Options) -> anyhow::Result<Found> {
     let inputs = arguments.tunes.inputs();
     let clear = bar.clone();
     let found = interrupt::guard(
+        Default::default(),
         |cancel| pool.install(|| discover::open_watched(inputs, options, cancel, &show)),
         move || clear.finish_and_clear(),
     );
@@ -123,7 +126,7 @@ fn save(found: &Found, target: &Target, force: bool) -> Result<(), Failure> {
     };
     target
         .save(text.as_bytes(), force)
-        .map_err(anyhow::Error::from)?;
+        .map_err(|error| anyhow!(super::export::advised_error(error)))?;
     report::say(format_args!("wrote {}", path.display()));
     Ok(())
 }

@@ -28,11 +28,8 @@ pub fn select(albums: &[Album], lists: &[String]) -> Result<Vec<Place>, String> 
     Ok(places)
 }
 
-/// As [`select`], where other albums may have what this one lacks.
-pub fn in_one_of_many<'a>(
-    album: &'a Album,
-    lists: &[String],
-) -> impl Iterator<Item = &'a Tune> + use<'a> {
+/// The indices of the tunes that [`select`] would give, where other albums may have what this one lacks.
+pub fn in_one_of_many(album: &Album, lists: &[String]) -> Vec<usize> {
     let albums = std::slice::from_ref(album);
     let named = |term| match numbers(term) {
         Some((first, last)) => matching(albums, &|tune| {
@@ -41,10 +38,8 @@ pub fn in_one_of_many<'a>(
         None => by_words(albums, term).unwrap_or_default(),
     };
     let places: HashSet<_> = terms(lists).flat_map(named).collect();
-    let takes_all = lists.is_empty();
-    (album.tunes.iter().enumerate())
-        .filter(move |&(index, _)| takes_all || places.contains(&(0, index)))
-        .map(|(_, tune)| tune)
+    let is_wanted = |&index: &usize| lists.is_empty() || places.contains(&(0, index));
+    (0..album.tunes.len()).filter(is_wanted).collect()
 }
 
 fn terms(lists: &[String]) -> impl Iterator<Item = &str> {

@@ -9,8 +9,8 @@ use clap::builder::PossibleValue;
 
 use crate::album::SidModel;
 use crate::audio::RATES;
-use crate::export::midi::{self, Meter, Style};
-use crate::export::{Bits, Format, LONGEST};
+use crate::encode::midi::{self, Meter, Style};
+use crate::encode::{Bits, Format, LONGEST};
 use crate::time::{SampleRate, Seconds, Standard};
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -5,8 +5,6 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
-
 use super::hvsc::Record;
 use super::profile::ProfileError;
 use super::{Found, OpenError};
@@ -97,23 +95,6 @@ impl Cause {
                 | Self::Format(FormatError::Program(PrgError::Data))
         )
     }
-}
-
-/// A folder and all that is `wanted` below it, in order of name, through links.
-pub fn walk(
-    folder: &Path,
-    wanted: impl Fn(&Path) -> bool,
-) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
-    let mut visited = HashSet::new();
-    // Links can reach one folder by a number of routes that doubles with each level.
-    let mut is_new = move |path: &Path| path.canonicalize().is_ok_and(|real| visited.insert(real));
-    WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(move |entry| {
-            wanted(entry.path()) && (!entry.file_type().is_dir() || is_new(entry.path()))
-        })
 }
 
 /// Reads each file once, however often it is named, or with none the built-in game.
@@ -286,12 +267,9 @@ fn weight(content: &Content) -> usize {
 
 fn read_folder(folder: &Path) -> Haul {
     let mut haul = Haul::default();
-    for entry in walk(folder, |_| true) {
+    for entry in crate::files::files_below(folder, |_| true) {
         match entry {
-            Ok(entry) if entry.file_type().is_file() => {
-                haul.add_if_game(entry.path(), read(entry.path()))
-            }
-            Ok(_) => {}
+            Ok(file) => haul.add_if_game(&file, read(&file)),
             Err(error) => haul
                 .warnings
                 .push(crate::text::printable(&format!("skipped: {error}"))),

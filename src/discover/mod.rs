@@ -26,7 +26,7 @@ use crate::hardware::keys::Script;
 use crate::recipe::Step;
 use crate::text::printable;
 pub use header::{default_subtune, subtune_recipe};
-pub use input::{Cause, DEMO, LARGEST_FILE, is_game, read_limited, walk};
+pub use input::{Cause, DEMO, LARGEST_FILE, is_game, read_limited};
 use input::{Content, Input};
 use profile::Profile;
 use recognise::{Game, Match};

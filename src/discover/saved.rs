@@ -15,7 +15,7 @@ use super::launch::is_runnable;
 use super::profile::{BUILT_IN, FORMAT, Motor, Profile, steps_for};
 use super::{Found, OpenError, Options, Search, is_named_by};
 use crate::album::{Album, GameKey, Source, Tune};
-use crate::export::{lock_folder, replace_durably};
+use crate::files::{lock_folder, replace_durably};
 use crate::media::{File as VolumeFile, Program};
 
 /// The characters of a title that go into a file's name.

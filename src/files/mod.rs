@@ -1,3 +1,13 @@
 //! The file system: all that reads or writes a path.
 
+pub mod export;
+mod names;
 pub mod roms;
+mod target;
+mod walk;
+mod write;
+
+pub use names::{safe_name, standalone_name};
+pub use target::{OutputWriter, ProtectedFiles, Target, WriteError, shown};
+pub use walk::{files_below, walk};
+pub use write::{lock_folder, replace_durably};

@@ -45,6 +45,10 @@ pub struct Preferences {
 
 impl Preferences {
     pub fn rendition(&self, tune: &Tune) -> Rendition {
+        self.hardware().rendition(tune.standard)
+    }
+
+    pub fn hardware(&self) -> HardwareChoice {
         let Self {
             clock,
             pitch,
@@ -56,7 +60,6 @@ impl Preferences {
             pitch,
             model,
         }
-        .rendition(tune.standard)
     }
 
     pub fn cue(&self, take: Take, tune: &Tune) -> Cue {

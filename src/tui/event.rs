@@ -7,12 +7,12 @@ use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::Size;
 
 use super::{Finding, Quest, Report, Task, TuneKey};
-use crate::album::{Album, Rendition};
+use crate::album::Album;
 use crate::analysis::Ending;
 use crate::analysis::score::Beat;
 use crate::discover::Options;
 use crate::discover::saved::{self, RenameError};
-use crate::export::Format;
+use crate::encode::Format;
 use crate::machine::Fault;
 use crate::player;
 use crate::time::Standard;
@@ -76,7 +76,7 @@ impl Renaming {
 pub struct ExportOrder {
     pub album: Arc<Album>,
     /// Indices into the album's tunes.
-    pub tunes: Vec<(usize, Rendition)>,
+    pub tunes: Vec<(usize, crate::hardware::HardwareChoice)>,
     /// In place of the formats of the settings.
     pub format: Option<Format>,
 }

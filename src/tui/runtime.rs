@@ -13,7 +13,7 @@ use super::workers::{Exporter, start_counter, start_measurer, start_search};
 use super::{App, Effect, Event, Measurement, Theme, TuneKey, draw, search, start, update};
 use crate::analysis::Ending;
 use crate::discover::Found;
-use crate::export;
+use crate::files::export;
 use crate::player::{self, Player, Preferences};
 
 /// The least time between two drawings.
@@ -25,7 +25,7 @@ pub fn run(
     first: Option<(usize, usize)>,
     browsing: Browsing,
     preferences: Preferences,
-    export: export::Settings,
+    export: export::ExportSettings,
 ) -> Result<()> {
     ensure!(
         io::stdout().is_terminal(),
@@ -93,7 +93,11 @@ struct Services {
 }
 
 impl Services {
-    fn start(export: export::Settings, reader: Reader, events: &Sender<Event>) -> Result<Self> {
+    fn start(
+        export: export::ExportSettings,
+        reader: Reader,
+        events: &Sender<Event>,
+    ) -> Result<Self> {
         let heard = events.clone();
         Ok(Self {
             player: Player::start(player::default_device, move |event| {

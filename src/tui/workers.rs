@@ -1,8 +1,6 @@
 //! The threads that measure and export, so that neither holds up the screen or the sound.
 
 use std::collections::HashSet;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
@@ -10,10 +8,13 @@ use anyhow::Result;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Event, ExportOrder, ExportReport, Measurement, Quest};
+use crate::analysis;
 use crate::analysis::Ending;
 use crate::analysis::score::Beat;
+use crate::control::Control;
 use crate::discover::Options;
-use crate::{analysis, export};
+use crate::encode::Job;
+use crate::files::export;
 
 /// The thread ends after the sender is dropped. It writes nothing, so nobody waits for it.
 pub fn start_measurer(events: Sender<Event>) -> Result<Sender<Vec<Measurement>>> {
@@ -92,22 +93,19 @@ pub fn start_search(quest: Quest, options: Options, events: Sender<Event>) -> Re
 /// Runs orders one after another. Dropping it cancels them, and waits for the tidying up.
 pub struct Exporter {
     worker: Option<(Sender<ExportOrder>, JoinHandle<()>)>,
-    cancel: Arc<AtomicBool>,
+    cancel: Control,
 }
 
 impl Exporter {
-    pub fn start(settings: export::Settings, events: Sender<Event>) -> Result<Self> {
+    pub fn start(settings: export::ExportSettings, events: Sender<Event>) -> Result<Self> {
         let pool = pool()?;
         let (sender, orders) = mpsc::channel();
-        let cancel = Arc::new(AtomicBool::new(false));
-        let cancelled = Arc::clone(&cancel);
+        let cancel = Control::default();
+        let cancelled = cancel.clone();
         let thread = thread::Builder::new()
             .name("exports".into())
             .spawn(move || {
-                for order in orders
-                    .iter()
-                    .take_while(|_| !cancelled.load(Ordering::Relaxed))
-                {
+                for order in orders.iter().take_while(|_| !cancelled.is_cancelled()) {
                     let report = pool.install(|| fulfil(&order, &settings, &cancelled, &events));
                     let _ = events.send(Event::Exported(report));
                 }
@@ -127,7 +125,7 @@ impl Exporter {
 
 impl Drop for Exporter {
     fn drop(&mut self) {
-        self.cancel.store(true, Ordering::Relaxed);
+        self.cancel.cancel();
         if let Some((orders, thread)) = self.worker.take() {
             drop(orders);
             let _ = thread.join();
@@ -137,8 +135,8 @@ impl Drop for Exporter {
 
 fn fulfil(
     order: &ExportOrder,
-    settings: &export::Settings,
-    cancel: &AtomicBool,
+    settings: &export::ExportSettings,
+    cancel: &Control,
     events: &Sender<Event>,
 ) -> ExportReport {
     let album = &*order.album;
@@ -147,31 +145,32 @@ fn fulfil(
         settings.formats = vec![format];
     }
     let jobs: Vec<_> = (order.tunes.iter())
-        .map(|&(index, rendition)| export::Job {
+        .map(|&(index, hardware)| Job {
             album,
             tune: &album.tunes[index],
-            rendition,
+            hardware,
         })
         .collect();
-    let progress = |progress: export::Progress| {
-        let _ = events.send(Event::ExportProgress(progress.done));
-    };
-    let done = export::run(&jobs, &settings, cancel, &progress);
+    let events = events.clone();
+    let control = cancel.stage(move |progress| {
+        let _ = events.send(Event::ExportProgress(progress.share()));
+    });
+    let done = export::run(&jobs, &settings, &control);
     let mut report = ExportReport {
         written: done.written().cloned().collect(),
         ..ExportReport::default()
     };
     for remark in done.remarks() {
-        let text = format!("{}: {}", jobs[remark.job].tune.name, remark.text);
-        match remark.severity {
-            export::Severity::Error => report.errors.push(text),
+        let text = format!("{}: {}", jobs[remark.job].tune.name, remark.kind);
+        match remark.kind {
+            export::RemarkKind::Error(_) => report.errors.push(text),
             _ => report.notes.push(text),
         }
     }
     let skipped = done
         .files
         .iter()
-        .filter(|file| file.is(export::Status::Skipped));
+        .filter(|file| file.is(export::FileStatus::Skipped));
     report.notes.extend(match skipped.count() {
         0 => None,
         1 => Some("One file had been exported already".into()),

@@ -2,11 +2,11 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 
 use sidetrack::album::{Album, Hardware, Source, Tune};
 use sidetrack::discover::{self, Options};
-use sidetrack::export::{self, Destination, FileReport, Format, Job, Settings};
+use sidetrack::encode::{Format, Job};
+use sidetrack::files::export::{self, Destination, ExportSettings, FileReport};
 use sidetrack::hardware::Expansion;
 use sidetrack::log::Log;
 use sidetrack::recipe::{Playback, Rate, Recipe, Registers, Step};
@@ -20,15 +20,15 @@ fn export(album: &Album, tunes: &[&Tune], destination: Destination) -> Vec<FileR
         .map(|&tune| Job {
             album,
             tune,
-            rendition: tune.own_rendition(),
+            hardware: Default::default(),
         })
         .collect();
-    let settings = Settings {
+    let settings = ExportSettings {
         formats: vec![Format::Sid],
         destination,
-        ..Settings::default()
+        ..ExportSettings::default()
     };
-    export::run(&jobs, &settings, &AtomicBool::new(false), &|_| {}).files
+    export::run(&jobs, &settings, &Default::default()).files
 }
 
 /// The rules of HVSC's `SID_file_format.txt`.

@@ -3,7 +3,7 @@
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use sidetrack::analysis::Ending;
 use sidetrack::analysis::score::{Beat, Meter};
-use sidetrack::export::Format;
+use sidetrack::encode::Format;
 use sidetrack::player::{self, Command, DeviceError};
 use sidetrack::time::Seconds;
 use sidetrack::time::Standard::{self, Ntsc, Pal};
@@ -126,9 +126,10 @@ fn an_export_uses_the_pitch_that_is_playing_and_shows_its_whole_path() {
     let [Effect::Export(order)] = &ui.effects[..] else {
         panic!("no export")
     };
-    let [(1, rendition)] = order.tunes[..] else {
+    let [(1, hardware)] = order.tunes[..] else {
         panic!("the wrong tunes")
     };
+    let rendition = hardware.rendition(order.album.tunes[1].standard);
     assert_eq!((rendition.standard, rendition.pitch), (Ntsc, Pal));
     ui.send(Event::ExportProgress(0.4));
     ui.shows(&["Exporting", "40%"]);

@@ -1,26 +1,27 @@
 //! `sidetrack export`.
 
+mod advice;
 mod collection;
 mod summary;
-mod tree;
 
 use std::io::{self, IsTerminal};
 use std::path::{self, Path, PathBuf};
 
 use clap::Args;
+use indicatif::ProgressBar;
 
 use super::interrupt;
 use super::options::{self, Hardware, Midi, Mix, Tunes, Workers, Writing};
 use super::report::{self, Failure};
 use crate::album::{Album, Tune};
-use crate::export::rerun::{self, Request};
-use crate::export::{self, Destination, Format, Job, Progress, Report, Settings};
+use crate::control::Progress;
+use crate::encode::{Format, Job};
+use crate::files::export::{self, BatchReport, Destination, ExportSettings, RequestDigest};
+pub use advice::{advised, advised_error};
 use summary::Summary;
 
 /// An ending of up to so many letters and digits asks for a type of file, and not for a folder.
 const LONGEST_EXTENSION: usize = 8;
-
-const BAR_STEPS: u64 = 1000;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -74,13 +75,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         let jobs: Vec<_> = (tunes.iter())
             .map(|&(album, tune)| arguments.job(album, tune))
             .collect();
-        export::check(&jobs, &settings).map_err(Failure::usage)?;
         let report = write(&jobs, &settings, &arguments.workers)?;
         let albums = report.albums.iter().map(|album| jobs[album.jobs[0]].album);
         request.record(
             &jobs,
             &report,
-            &rerun::searched_inputs(albums, &found.errors),
+            &export::searched_inputs(albums, &found.errors),
         );
         summary.add(&jobs, &report);
         summary.conclude()
@@ -92,18 +92,18 @@ impl Arguments {
         Job {
             album,
             tune,
-            rendition: self.hardware.rendition(tune),
+            hardware: self.hardware.choice(),
         }
     }
 
-    fn request(&self, settings: &Settings) -> Request {
-        let choices = (&self.tunes.tune, self.hardware.preferences());
-        Request::new(&self.tunes.discovery(), settings, choices)
+    fn request(&self, settings: &ExportSettings) -> RequestDigest {
+        let choices = (&self.tunes.tune, self.hardware.choice());
+        RequestDigest::new(&self.tunes.discovery(), settings, choices)
     }
 
-    fn settings(&self) -> Result<Settings, Failure> {
+    fn settings(&self) -> Result<ExportSettings, Failure> {
         let mut settings = self.writing.settings(&self.tunes, &self.mix);
-        settings.midi = self.midi.options()?;
+        settings.encoding.midi = self.midi.options()?;
         settings.stems = self.stems;
         if !self.format.is_empty() {
             let named = |format: &Format| self.format.contains(format);
@@ -155,25 +155,22 @@ fn format_of(path: &Path) -> Result<Option<Format>, Failure> {
     Ok(format)
 }
 
-pub fn write(jobs: &[Job], settings: &Settings, workers: &Workers) -> anyhow::Result<Report> {
-    let pool = workers.pool(jobs.len())?;
-    let bar = report::progress_bar("Exporting", BAR_STEPS);
-    // Whatever reads the pipe may be drawing on the same terminal.
-    let drawn = settings.destination != Destination::Stdout && !bar.is_hidden();
-    let show = |progress: Progress| {
-        if drawn {
-            bar.set_position((progress.done * BAR_STEPS as f64) as u64);
-            bar.set_message(format!("{}/{}", progress.finished, jobs.len()));
-        }
+/// Runs a batch, with a progress bar and a watch for Ctrl-C.
+pub fn write(
+    jobs: &[Job],
+    settings: &ExportSettings,
+    workers: &Workers,
+) -> Result<BatchReport, Failure> {
+    export::check(jobs, settings).map_err(|error| Failure::Usage(advised_error(error)))?;
+    // One tune can keep several threads busy.
+    let pool = workers.pool(usize::MAX)?;
+    let bar = match settings.destination {
+        // Whatever reads the pipe may be drawing on the same terminal.
+        Destination::Stdout => ProgressBar::hidden(),
+        _ => report::progress_bar("Exporting", 1),
     };
-    let clear = {
-        let bar = bar.clone();
-        move || bar.finish_and_clear()
-    };
-    let report = interrupt::guard(
-        |cancel| pool.install(|| export::run(jobs, settings, cancel, &show)),
-        clear,
-    );
-    bar.finish_and_clear();
-    report
+    let count = jobs.len();
+    let label = move |progress: Progress| format!("{}/{count}", progress.items);
+    let work = |control: &_| pool.install(|| export::run(jobs, settings, control));
+    Ok(interrupt::watch(&bar, label, work)?)
 }

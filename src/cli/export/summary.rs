@@ -3,9 +3,10 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
+use super::advised;
 use crate::cli::report::{self, Failure, counted, subject};
-use crate::export::rerun::Finished;
-use crate::export::{Job, Report, Severity, Status};
+use crate::encode::Job;
+use crate::files::export::{BatchReport, FileStatus, FinishedWork, RemarkKind};
 use crate::text::printable;
 
 #[derive(Default)]
@@ -22,7 +23,7 @@ pub struct Summary {
 
 impl Summary {
     /// Lists the files on standard output, and the notes on standard error.
-    pub fn add(&mut self, jobs: &[Job], done: &Report) {
+    pub fn add(&mut self, jobs: &[Job], done: &BatchReport) {
         let listed = report::print(|out| {
             let mut files = done.written().chain(done.written_playlists());
             files.try_for_each(|path| write_path(out, path))
@@ -32,23 +33,25 @@ impl Summary {
         for file in &done.files {
             match file.error() {
                 Some(_) => self.failed += 1,
-                None if file.is(Status::Skipped) => self.skipped += 1,
+                None if file.is(FileStatus::Skipped) => self.skipped += 1,
                 None => self.written += 1,
             }
         }
         for remark in done.remarks() {
             let job = &jobs[remark.job];
-            let text = format!("{}: {}", subject(job.album, job.tune), remark.text);
-            match remark.severity {
-                Severity::Note => report::say(format_args!("note: {text}")),
-                Severity::Warning => report::warning(text),
-                Severity::Error => self.failures.push(text),
+            let text = format!("{}: {}", subject(job.album, job.tune), advised(remark.kind));
+            match remark.kind {
+                RemarkKind::Note(_) | RemarkKind::KeptPlaylist(_) => {
+                    report::say(format_args!("note: {text}"))
+                }
+                RemarkKind::Warning(_) => report::warning(text),
+                RemarkKind::Error(_) => self.failures.push(text),
             }
         }
     }
 
     /// Counts inputs that were not opened, because all their files are there.
-    pub fn add_finished(&mut self, finished: Finished) {
+    pub fn add_finished(&mut self, finished: FinishedWork) {
         self.tunes += finished.tunes;
         self.skipped += finished.files;
     }

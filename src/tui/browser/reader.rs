@@ -137,7 +137,7 @@ fn index(ticket: Ticket, folder: &Path, alive: &Weak<()>, mut report: impl FnMut
         });
     };
     let (mut entries, mut sent) = (Vec::new(), Instant::now());
-    let walk = discover::walk(folder, |path| path == folder || !is_hidden(path));
+    let walk = crate::files::walk(folder, |path| path == folder || !is_hidden(path));
     let walk = walk
         .take(MOST_PATHS)
         .take_while(|_| alive.strong_count() > 0);

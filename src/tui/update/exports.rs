@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::export::Format;
+use crate::encode::Format;
 use crate::tui::app::Notice;
 use crate::tui::{App, Effect, ExportOrder, ExportReport};
 
@@ -19,7 +19,7 @@ pub fn order(
     let album = Arc::clone(app.library.album(selected));
     let tunes = (album.tunes.iter().enumerate())
         .filter(|&(index, _)| wanted(selected.tune, index))
-        .map(|(index, tune)| (index, app.preferences.rendition(tune)))
+        .map(|(index, _)| (index, app.preferences.hardware()))
         .collect();
     app.exports.pending += 1;
     app.notice = None;

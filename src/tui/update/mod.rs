@@ -19,7 +19,7 @@ use super::layout::Areas;
 use super::{App, Effect, Event, Quest, TuneKey};
 use crate::album::Album;
 use crate::audio::Mutes;
-use crate::export::Format;
+use crate::encode::Format;
 use crate::player::Command;
 
 /// The work that a new screen needs. `first` is a tune to play at once.

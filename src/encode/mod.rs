@@ -1,0 +1,106 @@
+//! Writes tunes as sound, notes, `.sid` files and logs, to any writer.
+//!
+//! A format is a module with a `write` function, a [`Format`], and an arm in [`EncodeTask::write`].
+
+mod alternation;
+mod bits;
+mod error;
+mod flac;
+mod format;
+mod limiter;
+mod log;
+mod loudness;
+pub mod midi;
+mod note;
+pub mod psid;
+mod sound;
+mod stem;
+mod tags;
+mod task;
+mod timing;
+mod verdict;
+mod wav;
+
+use std::io::{Seek, Write};
+
+use serde::{Deserialize, Serialize};
+
+pub use alternation::Alternation;
+pub use bits::Bits;
+pub use error::EncodeError;
+pub use format::{Format, LONGEST};
+pub use loudness::{Gain, LoudnessReading};
+pub use note::FileNote;
+pub use stem::Stem;
+pub use tags::Tags;
+pub use task::EncodeTask;
+pub use timing::Timing;
+
+use crate::album::{Album, Tune};
+use crate::analysis::Wishes;
+use crate::audio::Output;
+use crate::control::Control;
+use crate::hardware::{HardwareChoice, Rendition};
+
+/// A tune to write, and the hardware to play it on.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    /// The album that the tune is in, for the tags.
+    pub album: &'a Album,
+    /// The tune.
+    pub tune: &'a Tune,
+    /// What the user chose in place of the tune's own hardware.
+    pub hardware: HardwareChoice,
+}
+
+impl Job<'_> {
+    /// The hardware that the choice comes to for this tune.
+    pub fn rendition(&self) -> Rendition {
+        self.hardware.rendition(self.tune.standard)
+    }
+
+    /// Every tune of the album, with the same choice of hardware.
+    pub fn whole_album(self) -> impl Iterator<Item = Self> {
+        let tunes = self.album.tunes.iter();
+        tunes.map(move |tune| Self { tune, ..self })
+    }
+}
+
+/// The options that shape a file's content.
+#[derive(Clone, Debug, Default)]
+pub struct EncodeSettings {
+    /// The rate, channels and mutes of sound.
+    pub output: Output,
+    /// The size of a sample.
+    pub bits: Bits,
+    /// The length, passes and fade.
+    pub wishes: Wishes,
+    /// How notes are written down.
+    pub midi: midi::Options,
+    /// Makes PAL and NTSC take turns in the sound.
+    pub alternation: Option<Alternation>,
+}
+
+/// A loop, in frames of samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LoopPoints {
+    /// The first frame.
+    pub start: u64,
+    /// The number of frames.
+    pub length: u64,
+}
+
+/// Measures a tune and writes it, and gives what the user should know of the result.
+///
+/// Only FLAC seeks. A `.sid` file of several tunes is written by [`psid::write`].
+pub fn encode(
+    job: &Job,
+    format: Format,
+    settings: &EncodeSettings,
+    control: &Control,
+    out: &mut (impl Write + Seek),
+) -> Result<Vec<FileNote>, EncodeError> {
+    let mut task = EncodeTask::new(job, settings, Timing::of(job, settings)?, control);
+    task.write(format, out)?;
+    Ok(task.notes)
+}

@@ -1,0 +1,54 @@
+//! What the user should know of a file that was written.
+
+use std::fmt;
+
+use super::psid::Strictness;
+use crate::analysis::Silence;
+use crate::formats::psid::write::LONGEST_TEXT;
+use crate::time::Seconds;
+
+/// Something about a file that is no failure, but may not be what was expected.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FileNote {
+    /// The tune neither ends nor loops, and was given this length.
+    NoEnd(Seconds),
+    /// The tune is silent, and has only a log of this length.
+    SilentLog(Silence, Seconds),
+    /// Passages were turned down by up to so many decibels.
+    Limited(f32),
+    /// A file of notes is empty.
+    NoNotes,
+    /// The bars of a score are a guess, as the text explains.
+    Bars(String),
+    /// A rip was checked less closely than write for write.
+    Inexact(Strictness),
+    /// These authors do not fit a rip's header.
+    Credits(String),
+}
+
+impl fmt::Display for FileNote {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&match self {
+            Self::NoEnd(length) => {
+                format!("no end and no loop was found, so it gets the default length of {length}")
+            }
+            Self::SilentLog(cause, length) => {
+                format!("the tune is silent: {cause}; its log covers {length}")
+            }
+            Self::Limited(decibels) => format!(
+                "its loudest moments are turned down by up to {decibels:.1} dB so as not to clip"
+            ),
+            Self::NoNotes => "no notes were found in it, so its MIDI file is empty".into(),
+            Self::Bars(doubt) => doubt.clone(),
+            Self::Inexact(Strictness::Roughly) => "it reads the raster, a timer or the SID and so \
+                varies with timing: the .sid file was only checked to play as busily"
+                .into(),
+            Self::Inexact(_) => "its interrupts fall on other cycles in the .sid file, so its \
+                samples were compared only by their number"
+                .into(),
+            Self::Credits(authors) => format!(
+                "a .sid file holds {LONGEST_TEXT} characters of its authors, too few for {authors}"
+            ),
+        })
+    }
+}

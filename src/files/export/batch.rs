@@ -1,0 +1,275 @@
+//! Runs a batch: checks every name, measures every tune, then writes the longest first.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::folder::Occupant;
+use super::manifest::Extent;
+use super::plan::{self, AlbumPlan, PlannedFile};
+use super::playlist;
+use super::report::{AlbumReport, BatchReport, FileReport, FileStatus};
+use super::{ExportError, ExportSettings};
+use crate::control::Control;
+use crate::encode::{EncodeError, EncodeTask, Format, Gain, Job, LoudnessReading, Timing, psid};
+use crate::files::{OutputWriter, ProtectedFiles};
+
+/// The shares of a batch's time that measuring lengths and loudness usually take.
+const MEASURING_SHARE: f64 = 0.2;
+const LOUDNESS_SHARE: f64 = 0.45;
+
+/// The steps of progress in a batch.
+const STEPS: u64 = 1 << 40;
+
+/// A rip costs about as much as rendering this many seconds of each of its tunes.
+const RIP_WORK: f64 = 120.0;
+
+/// Exports on rayon's current pool.
+///
+/// A file that fails does not stop the others. Once it is cancelled, unfinished files are removed.
+/// The control's items count the jobs that are over.
+pub fn run(jobs: &[Job], settings: &ExportSettings, control: &Control) -> BatchReport {
+    control.add_work(STEPS);
+    let sources = jobs.iter().flat_map(|job| &job.album.files);
+    let inputs = settings.inputs.clone().with_named(sources);
+    let albums = plan::albums(jobs, settings, &inputs);
+    let mut batch = Batch {
+        jobs,
+        settings,
+        inputs,
+        control,
+        gains: HashMap::new(),
+        timings: HashMap::new(),
+    };
+    let planned_files = albums.par_iter();
+    let planned_files = planned_files.flat_map_iter(|album| album.planned_files(jobs, settings));
+    let checked: Vec<_> = planned_files.map(|planned| batch.check(planned)).collect();
+    let (mut wanted, mut files) = (Vec::new(), Vec::new());
+    for planned in checked {
+        match planned {
+            Checked::Wanted(planned) => wanted.push(planned),
+            Checked::Settled(report) => files.push(report),
+        }
+    }
+    let writing_share = 1.0 - batch.measure(&wanted) - batch.measure_loudness(&albums, &wanted);
+    files.extend(batch.write_longest_first(wanted, writing_share));
+    files.sort_by_key(|file| (file.jobs[0], file.format, file.stem));
+    let albums = albums.iter().map(|album| batch.finish(album)).collect();
+    BatchReport { files, albums }
+}
+
+fn steps(share: f64) -> u64 {
+    (share * STEPS as f64).ceil() as u64
+}
+
+/// A batch under way.
+struct Batch<'a> {
+    jobs: &'a [Job<'a>],
+    settings: &'a ExportSettings,
+    inputs: ProtectedFiles,
+    control: &'a Control,
+    /// By each album's first job.
+    gains: HashMap<usize, Gain>,
+    /// By job.
+    timings: HashMap<usize, Result<Timing, EncodeError>>,
+}
+
+/// A planned file, once what stands under its name is known.
+enum Checked<'a> {
+    Wanted(PlannedFile<'a>),
+    /// Finished by an earlier run, or refused.
+    Settled(FileReport),
+}
+
+impl Batch<'_> {
+    fn check<'p>(&self, planned: PlannedFile<'p>) -> Checked<'p> {
+        match planned.check(self.jobs, self.settings, &self.inputs) {
+            Ok(Occupant::Finished) => Checked::Settled(planned.report(Ok(FileStatus::Skipped))),
+            Ok(_) => Checked::Wanted(planned),
+            Err(error) => Checked::Settled(planned.report(Err(error))),
+        }
+    }
+
+    /// Finds the lengths, and gives the share of the batch that this was.
+    fn measure(&mut self, wanted: &[PlannedFile]) -> f64 {
+        let timed = wanted.iter().filter(|file| file.format != Format::Sid);
+        let indices = Vec::from_iter(timed.map(|file| file.jobs[0]).collect::<BTreeSet<_>>());
+        let is_measured = self.settings.encoding.wishes.length.is_none() && !indices.is_empty();
+        let share = if is_measured { MEASURING_SHARE } else { 0.0 };
+        let timing = |index: usize| {
+            self.control.check()?;
+            let timing = Timing::of(&self.jobs[index], &self.settings.encoding);
+            self.control.advance(steps(share / indices.len() as f64));
+            timing
+        };
+        let each = indices.par_iter().with_max_len(1);
+        self.timings = each.map(|&index| (index, timing(index))).collect();
+        share
+    }
+
+    /// Finds the albums' gains, and gives the share of the batch that this was.
+    fn measure_loudness(&mut self, albums: &[AlbumPlan], wanted: &[PlannedFile]) -> f64 {
+        let sounds = wanted.iter().filter(|file| file.format.is_sound());
+        let heard: BTreeSet<_> = sounds.map(|file| file.album.jobs[0]).collect();
+        if !self.settings.normalize || heard.is_empty() {
+            return 0.0;
+        }
+        let share = LOUDNESS_SHARE / heard.len() as f64;
+        let each = albums.par_iter().with_max_len(1);
+        self.gains = each
+            .filter(|album| heard.contains(&album.jobs[0]))
+            .map(|album| (album.jobs[0], self.gain(&self.jobs[album.jobs[0]], share)))
+            .collect();
+        LOUDNESS_SHARE
+    }
+
+    /// Listens to the tunes that are not selected too, so that any selection gets the same gain.
+    fn gain(&self, job: &Job, share: f64) -> Gain {
+        let jobs: Vec<_> = job.whole_album().collect();
+        let share = share / jobs.len() as f64;
+        let read = |job| {
+            self.control.check().ok()?;
+            let timing = Timing::of(job, &self.settings.encoding).ok()?;
+            LoudnessReading::take(&mut self.task(job, timing, share))
+        };
+        let readings: Vec<_> = jobs.par_iter().with_max_len(1).filter_map(read).collect();
+        Gain::for_album(&readings)
+    }
+
+    fn task<'t>(&'t self, job: &'t Job, timing: Timing, share: f64) -> EncodeTask<'t> {
+        let mut task = EncodeTask::new(job, &self.settings.encoding, timing, self.control);
+        task.steps = steps(share);
+        task
+    }
+
+    fn work(&self, planned: &PlannedFile) -> f64 {
+        let chips = self.jobs[planned.jobs[0]].tune.hardware.chip_count() as f64;
+        match self.timings.get(&planned.jobs[0]) {
+            _ if planned.format == Format::Sid => RIP_WORK * planned.jobs.len() as f64,
+            Some(Ok(timing)) => timing.span.length.0 * chips,
+            _ => 0.0,
+        }
+    }
+
+    /// A long tune started last would keep one core busy while the others stand idle.
+    fn write_longest_first(&self, mut queue: Vec<PlannedFile>, share: f64) -> Vec<FileReport> {
+        let all_work = queue.iter().map(|file| self.work(file)).sum::<f64>();
+        queue.sort_by(|a, b| self.work(b).total_cmp(&self.work(a)));
+        // Each job's files that are still to come.
+        let mut open = vec![0; self.jobs.len()];
+        for &job in queue.iter().flat_map(|file| &file.jobs) {
+            open[job] += 1;
+        }
+        (0..open.iter().filter(|&&count| count == 0).count())
+            .for_each(|_| self.control.finish_item());
+        let open: Vec<_> = open.into_iter().map(AtomicUsize::new).collect();
+
+        // A bridge hands the files out in order, where a parallel vector would be split in halves.
+        let files = queue.into_iter().par_bridge().flat_map_iter(|planned| {
+            let share = share * self.work(&planned) / all_work.max(f64::EPSILON);
+            let reports = self.write_or_split(&planned, share);
+            for &job in &planned.jobs {
+                if open[job].fetch_sub(1, Relaxed) == 1 {
+                    self.control.finish_item();
+                }
+            }
+            reports
+        });
+        files.collect()
+    }
+
+    /// One tune that cannot be ripped should not cost a part the others.
+    fn write_or_split(&self, planned: &PlannedFile, share: f64) -> Vec<FileReport> {
+        let report = self.write(planned, share);
+        let is_unfit = matches!(
+            report.result,
+            Err(ExportError::Encode(
+                EncodeError::Unfit(_) | EncodeError::Fault(_)
+            ))
+        );
+        if !is_unfit || planned.jobs.len() == 1 || planned.album.folder.is_none() {
+            return vec![report];
+        }
+        let write_alone = |&job: &usize| match self.check(planned.album.planned_file(
+            vec![job],
+            Format::Sid,
+            self.jobs,
+            self.settings,
+        )) {
+            Checked::Wanted(single) => self.write(&single, 0.0),
+            Checked::Settled(report) => report,
+        };
+        planned.jobs.iter().map(write_alone).collect()
+    }
+
+    fn write(&self, planned: &PlannedFile, share: f64) -> FileReport {
+        let mut report = planned.report(Ok(FileStatus::Written));
+        let mut write = || {
+            self.control.check().map_err(EncodeError::from)?;
+            let mut sink = planned.target.open(planned.format.seeks())?;
+            let extent = self.encode(planned, &mut sink, share, &mut report);
+            let extent = extent.map_err(|error| match error {
+                EncodeError::Io(cause) => planned.target.failure(cause).into(),
+                other => ExportError::from(other),
+            })?;
+            planned.finish(sink, extent, self.jobs, self.settings)
+        };
+        match write() {
+            Ok(FileStatus::Written) => report,
+            other => planned.report(other),
+        }
+    }
+
+    fn encode(
+        &self,
+        planned: &PlannedFile,
+        sink: &mut OutputWriter,
+        share: f64,
+        report: &mut FileReport,
+    ) -> Result<Extent, EncodeError> {
+        // A rip has no length, and may hold several jobs.
+        if planned.format == Format::Sid {
+            report.notes = psid::write(&planned.members(self.jobs), self.control, sink)?;
+            self.control.advance(steps(share));
+            return Ok(Extent::default());
+        }
+        let job = &self.jobs[planned.jobs[0]];
+        let timing = self.timings[&planned.jobs[0]].clone()?;
+        let mut task = self.task(job, timing, share);
+        task.gain = *self
+            .gains
+            .get(&planned.album.jobs[0])
+            .unwrap_or(&Gain::UNITY);
+        task.stem = planned.stem;
+        task.write(planned.format, sink)?;
+        report.warning = timing.basic_error(job);
+        let is_sound = planned.format.is_sound();
+        let extent = Extent {
+            seconds: Some((timing.span.length.0 * 1e3).round() / 1e3),
+            rate: is_sound.then_some(self.settings.encoding.output.rate.0),
+            r#loop: task.loop_points().filter(|_| is_sound),
+        };
+        report.notes = task.notes;
+        Ok(extent)
+    }
+
+    fn finish(&self, album: &AlbumPlan) -> AlbumReport {
+        let mut report = AlbumReport {
+            jobs: album.jobs.clone(),
+            folder: None,
+            playlist: None,
+            playlist_result: Ok(FileStatus::Skipped),
+        };
+        if let Some(Ok(folder)) = &album.folder {
+            let job = &self.jobs[album.jobs[0]];
+            if self.settings.has_sound() && !self.settings.stems {
+                report.playlist = Some(playlist::path(job, &folder.path));
+                report.playlist_result = playlist::update(job, folder, self.settings, &self.inputs);
+            }
+            report.folder = Some(folder.path.clone());
+            folder.tidy();
+        }
+        report
+    }
+}

@@ -1,0 +1,156 @@
+//! Opens the files below folders a few at a time, so that no collection is ever in memory whole.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::folder::drop_exported;
+use crate::album::{Album, Source};
+use crate::discover::{self, Cause, Found, OpenError, Options};
+use crate::files::files_below;
+use crate::formats::FormatError;
+
+/// Each opening reads HVSC's documents through, and holds all its files in memory.
+const FILES_AT_ONCE: usize = 200;
+
+/// The files of one folder, or those that were named one by one.
+pub struct InputFolder {
+    /// Its path from the folder that was named.
+    pub relative: PathBuf,
+    pub files: Vec<PathBuf>,
+    /// A folder holds other things beside games, but a file that is named should be one.
+    is_named: bool,
+}
+
+/// What went wrong on the way, each thing once.
+#[derive(Default)]
+pub struct InputProblems {
+    pub warnings: BTreeSet<String>,
+    pub errors: BTreeSet<String>,
+    is_profile_used: bool,
+}
+
+/// Lists all that is in or below the inputs, but for what earlier exports left in `output`.
+pub fn input_folders(
+    inputs: &[PathBuf],
+    output: &Path,
+    problems: &mut InputProblems,
+) -> Vec<InputFolder> {
+    let (folders, files): (Vec<_>, _) = inputs.iter().cloned().partition(|path| path.is_dir());
+    let mut input_folders = vec![InputFolder {
+        relative: PathBuf::new(),
+        files,
+        is_named: true,
+    }];
+    let output = output.canonicalize().ok();
+    let is_output =
+        |path: &Path| output.is_some() && path.is_dir() && path.canonicalize().ok() == output;
+    let is_in_output = |folder: &Path| match (&output, folder.canonicalize()) {
+        (Some(output), Ok(real)) => real.starts_with(output),
+        _ => false,
+    };
+    let mut seen = BTreeSet::new();
+    for root in &folders {
+        let mut by_folder: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
+        for file in files_below(root, |path| path == root || !is_output(path)) {
+            match file {
+                Ok(file) => {
+                    let folder = file.parent().unwrap_or(root).to_owned();
+                    by_folder.entry(folder).or_default().push(file);
+                }
+                Err(error) => problems.warnings.extend([format!("skipped: {error}")]),
+            }
+        }
+        if by_folder.is_empty() {
+            problems.errors.insert(bare(root));
+        }
+        // Where an export's own files are all that there is, they are what the user means.
+        let mut originals = by_folder.clone();
+        for (folder, files) in &mut originals {
+            if is_in_output(folder) {
+                drop_exported(folder, files);
+            }
+        }
+        if originals
+            .values()
+            .flatten()
+            .any(|file| discover::is_game(file))
+        {
+            by_folder = originals;
+        }
+        by_folder.retain(|folder, _| seen.insert(folder.canonicalize().unwrap_or(folder.clone())));
+        input_folders.extend(by_folder.into_iter().map(|(folder, files)| InputFolder {
+            relative: folder.strip_prefix(root).unwrap_or(Path::new("")).into(),
+            files,
+            is_named: false,
+        }));
+    }
+    input_folders
+}
+
+pub fn bare(folder: &Path) -> String {
+    let (path, cause) = (folder.to_owned(), Cause::BareFolder);
+    OpenError { path, cause }.to_string()
+}
+
+/// Whether a profile made the album, of as many files as the game has.
+pub fn is_known_game(album: &Album) -> bool {
+    album
+        .tunes
+        .iter()
+        .any(|tune| tune.source == Source::Profile)
+}
+
+impl InputFolder {
+    /// Gives each lot of albums, with its errors and its number of files, to `take` until that fails.
+    pub fn open<E>(
+        &self,
+        options: &Options,
+        problems: &mut InputProblems,
+        mut take: impl FnMut(Vec<Album>, &[OpenError], usize) -> Result<(), E>,
+    ) -> Result<(), E> {
+        // No path at all would open the built-in game.
+        let open = |files: &[PathBuf]| match files {
+            [] => Found::default(),
+            _ => discover::open(files, options),
+        };
+        // A game's files may fall into different lots, so they wait to be opened together.
+        let mut waiting = BTreeSet::new();
+        for lot in self.files.chunks(FILES_AT_ONCE) {
+            let (mut files, mut found) = (lot.to_vec(), open(lot));
+            if lot.len() < self.files.len() && found.albums.iter().any(is_known_game) {
+                let games = found.albums.iter().filter(|album| is_known_game(album));
+                waiting.extend(games.flat_map(|game| game.files.clone()));
+                files.retain(|file| !waiting.contains(file));
+                found = open(&files);
+            }
+            problems.sift(&found, self.is_named);
+            take(found.albums, &found.errors, files.len())?;
+        }
+        let files = Vec::from_iter(waiting);
+        let found = open(&files);
+        problems.sift(&found, self.is_named);
+        take(found.albums, &found.errors, files.len())
+    }
+}
+
+impl InputProblems {
+    fn sift(&mut self, found: &Found, is_named: bool) {
+        for error in &found.errors {
+            match error.cause {
+                ref cause if !is_named && cause.is_other_type() => false,
+                Cause::Format(FormatError::Unsupported(_)) if !is_named => {
+                    self.warnings.insert(format!("skipped: {error}"))
+                }
+                _ => self.errors.insert(error.to_string()),
+            };
+        }
+        // A profile need only fit the files of one lot.
+        let unused = Cause::ProfileUnused(None).to_string();
+        let says_unused = |warning: &String| warning.contains(&unused);
+        self.is_profile_used |= !found.albums.is_empty() && !found.warnings.iter().any(says_unused);
+        self.warnings.extend(found.warnings.clone());
+        if self.is_profile_used {
+            self.warnings.retain(|warning| !says_unused(warning));
+        }
+    }
+}
