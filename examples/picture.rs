@@ -14,7 +14,7 @@ use sidetrack::audio::{Output, Stream};
 use sidetrack::player::{self, Command, Cue, Glimpse, Moment, Preferences};
 use sidetrack::time::Seconds;
 use sidetrack::tui::{self, App, Effect, Event, Theme};
-use sidetrack::{analysis, discover};
+use sidetrack::{analysis, open};
 
 /// A cell's size in pixels.
 const WIDTH: usize = 9;
@@ -44,7 +44,7 @@ struct Options {
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let found = discover::open(&options.inputs, &discover::Options::default());
+    let found = open::open(&options.inputs, &open::Options::default());
     let size = Size::new(options.width, options.height);
     let mut app = App::new(found, Preferences::default(), Theme::new(true), size);
     let mut effects = tui::start(&mut app, None);

@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::options::{Hardware, Mix, Tunes, Writing};
 use super::report::Failure;
-use crate::discover::Found;
 use crate::files::export::{DEFAULT_FOLDER, Destination, ExportSettings};
+use crate::open::Found;
 use crate::player::Preferences;
 use crate::tui;
 

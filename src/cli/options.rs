@@ -15,13 +15,13 @@ use super::values::{self, ChipChoice, ClockChoice};
 use crate::album::{Album, Rendition, Tune};
 use crate::analysis::Wishes;
 use crate::audio::{Mutes, Output};
-use crate::discover::{self, Found, Search};
 use crate::encode::{Bits, EncodeSettings, midi};
 use crate::files::ProtectedFiles;
 use crate::files::export::ExportSettings;
 use crate::formats::placing::Machine;
 use crate::hardware::Roms;
 use crate::hardware::keys::Script;
+use crate::open::{self, Found, Search};
 use crate::player::Preferences;
 use crate::time::{SampleRate, Seconds, Standard};
 
@@ -66,15 +66,15 @@ pub struct Tunes {
 }
 
 impl Tunes {
-    pub fn discovery(&self) -> discover::Options {
-        discover::Options {
+    pub fn discovery(&self) -> open::Options {
+        open::Options {
             raw: self.raw,
             all: self.all,
             keys: self.keys.clone(),
             machine: self.machine,
             roms: self.roms.clone().unwrap_or_default(),
             profile: self.profile.clone(),
-            saved: discover::saved::folder(),
+            saved: crate::files::saved::folder(),
             hvsc: self.hvsc.clone(),
             hvsc_base: (env::var_os("HVSC_BASE").filter(|base| !base.is_empty()))
                 .map(PathBuf::from),
@@ -112,7 +112,7 @@ impl Tunes {
 
     /// Opens the inputs, and fails only if none of them holds a tune.
     pub fn open_quietly(&self) -> Result<Found, Failure> {
-        let found = discover::open(&self.inputs, &self.discovery());
+        let found = open::open(&self.inputs, &self.discovery());
         if found.albums.iter().any(|album| !album.tunes.is_empty()) {
             return Ok(found);
         }

@@ -8,8 +8,8 @@ use clap::Args;
 use super::options::{Hardware, Tunes, Workers};
 use super::report::{self, Failure};
 use super::{interrupt, list};
-use crate::discover::{self, Cause, Found, Options, Progress, Search};
 use crate::files::{ProtectedFiles, Target};
+use crate::open::{self, Cause, Found, Options, Progress, Search};
 
 #[derive(Args)]
 #[command(mut_arg("raw", |raw| raw.hide(true)), mut_arg("no_search", |it| it.hide(true)))]
@@ -104,7 +104,7 @@ fn search(arguments: &Arguments, options: &Options) -> anyhow::Result<Found> {
     let clear = bar.clone();
     let found = interrupt::guard(
         Default::default(),
-        |cancel| pool.install(|| discover::open_watched(inputs, options, cancel, &show)),
+        |cancel| pool.install(|| open::open_watched(inputs, options, cancel, &show)),
         move || clear.finish_and_clear(),
     );
     bar.finish_and_clear();

@@ -1,8 +1,10 @@
 //! The file system: all that reads or writes a path.
 
 pub mod export;
+pub mod hvsc;
 mod names;
 pub mod roms;
+pub mod saved;
 mod target;
 mod walk;
 mod write;

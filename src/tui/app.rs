@@ -17,7 +17,7 @@ use super::trace::Trace;
 use super::{Theme, TuneKey};
 use crate::album::{Rendition, SidModel};
 use crate::analysis::Span;
-use crate::discover::{Found, Progress};
+use crate::open::{Found, Progress};
 use crate::player::{DeviceError, Moment, Preferences, Take, Volume};
 use crate::time::Standard;
 

@@ -10,10 +10,10 @@ use super::{Finding, Quest, Report, Task, TuneKey};
 use crate::album::Album;
 use crate::analysis::Ending;
 use crate::analysis::score::Beat;
-use crate::discover::Options;
-use crate::discover::saved::{self, RenameError};
 use crate::encode::Format;
+use crate::files::saved::{self, RenameError};
 use crate::machine::Fault;
+use crate::open::Options;
 use crate::player;
 use crate::time::Standard;
 

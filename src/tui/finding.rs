@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::discover::{self, Cause, Found, Options, Progress, Search};
+use crate::open::{self, Cause, Found, Options, Progress, Search};
 
 pub struct Quest {
     /// Opened together first, without the finder. With none, the files are open already.
@@ -35,7 +35,7 @@ impl Quest {
         if options.raw || inputs.iter().any(|path| is_stream(path)) {
             return None;
         }
-        let files = discover::files_with_programs(inputs, options);
+        let files = open::files_with_programs(inputs, options);
         (!files.is_empty()).then(|| Self {
             inputs: inputs.to_vec(),
             files,
@@ -64,7 +64,7 @@ impl Quest {
                 ..options.clone()
             };
             let watch = |progress| tell(News::Progress(progress));
-            discover::open_watched(paths, &options, &self.cancel, &watch)
+            open::open_watched(paths, &options, &self.cancel, &watch)
         };
         if !self.inputs.is_empty() {
             let mut found = open(&self.inputs, Search::None);

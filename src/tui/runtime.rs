@@ -12,8 +12,8 @@ use super::terminal::Screen;
 use super::workers::{Exporter, start_counter, start_measurer, start_search};
 use super::{App, Effect, Event, Measurement, Theme, TuneKey, draw, search, start, update};
 use crate::analysis::Ending;
-use crate::discover::Found;
 use crate::files::export;
+use crate::open::Found;
 use crate::player::{self, Player, Preferences};
 
 /// The least time between two drawings.

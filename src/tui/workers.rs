@@ -12,9 +12,9 @@ use crate::analysis;
 use crate::analysis::Ending;
 use crate::analysis::score::Beat;
 use crate::control::Control;
-use crate::discover::Options;
 use crate::encode::Job;
 use crate::files::export;
+use crate::open::Options;
 
 /// The thread ends after the sender is dropped. It writes nothing, so nobody waits for it.
 pub fn start_measurer(events: Sender<Event>) -> Result<Sender<Vec<Measurement>>> {

@@ -3,7 +3,8 @@
 use std::fs;
 
 use serde_json::Value;
-use sidetrack::discover::{self, Options, saved};
+use sidetrack::files::saved;
+use sidetrack::open::{self, Options};
 
 use crate::common::images::{D64, prg, sys_prg, zip};
 use crate::common::{shared, sid_writes};
@@ -25,7 +26,7 @@ fn rename(scratch: &Scratch, file: &str, name: &str) {
         saved: Some(scratch.path(PROFILES)),
         ..Options::default()
     };
-    let album = &discover::open(&[scratch.path(file)], &options).albums[0];
+    let album = &open::open(&[scratch.path(file)], &options).albums[0];
     saved::rename(album, &album.tunes[0], name, &options).unwrap();
 }
 

@@ -1,8 +1,8 @@
 //! World Games' driver, known by its shape.
 
 use sidetrack::album::Kind;
-use sidetrack::discover;
-use sidetrack::discover::finder::{Driver, Image, Start, family};
+use sidetrack::find::search::{Driver, Image, Start, family};
+use sidetrack::open;
 use sidetrack::time::Standard;
 
 use crate::common::shared_tune;
@@ -27,7 +27,7 @@ fn an_anchor_at_the_end_of_memory_is_no_driver() {
 #[ignore = "needs ../shared"]
 fn shared_each_part_of_world_games_gives_its_audible_tunes() {
     let rip = shared_tune("GAMES/S-Z/World_Games.sid");
-    let album = discover::open(std::slice::from_ref(&rip), &Default::default())
+    let album = open::open(std::slice::from_ref(&rip), &Default::default())
         .albums
         .remove(0);
     let known: Vec<_> = album

@@ -24,16 +24,16 @@ mod world_games_disks;
 use std::path::{Path, PathBuf};
 
 use sidetrack::album::{Album, Tune};
-use sidetrack::discover::{self, Found, Options};
 use sidetrack::formats::psid::SidFile;
 use sidetrack::log::{Log, Write};
 use sidetrack::machine::Machine;
+use sidetrack::open::{self, Found, Options};
 use sidetrack::recipe::{Registers, Step};
 use sidetrack::time::{Standard, Tick};
 
 /// The one album that the inputs make, with its silent entries.
 fn album_of(inputs: &[PathBuf]) -> Album {
-    let mut found = discover::open(
+    let mut found = open::open(
         inputs,
         &Options {
             all: true,
@@ -62,7 +62,7 @@ fn open_bytes(files: &[&[u8]], profile: Option<&str>) -> Found {
         .map(|(index, bytes)| save(&format!("input{index}"), bytes))
         .collect();
     let profile = profile.map(|text| save("game.toml", text.as_bytes()));
-    let found = discover::open(
+    let found = open::open(
         &paths,
         &Options {
             profile,

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::Path;
 
-use sidetrack::discover::{self, Found, Options};
+use sidetrack::open::{self, Found, Options};
 
 use crate::common::{Psid, RTS};
 use crate::{tune, writes};
@@ -32,7 +32,7 @@ tunes = [{{ number = 7, name = "Low", kind = "effect" }}, {{ number = 8, name = 
 fn open_with(folder: &Path, profile: &str, raw: bool) -> Found {
     let path = folder.join("game.toml");
     fs::write(&path, profile).unwrap();
-    discover::open(
+    open::open(
         &[game().save(folder, "game.sid")],
         &Options {
             profile: Some(path),
@@ -89,7 +89,7 @@ fn a_folder_gives_each_tune_once_and_one_bad_file_hides_no_other() {
     game().titled(b"").save(folder.path(), "Untitled.SID");
     fs::write(inner.join("notes.txt"), "Not a tune").unwrap();
     fs::write(inner.join("cut.sid"), &game().bytes()[..50]).unwrap();
-    let found = discover::open(&[folder.path().to_owned(), named], &Options::default());
+    let found = open::open(&[folder.path().to_owned(), named], &Options::default());
     assert_eq!(
         found
             .albums

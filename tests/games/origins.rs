@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use sidetrack::album::{Album, Source};
-use sidetrack::discover::DEMO;
 use sidetrack::formats::psid::SidFile;
+use sidetrack::open::DEMO;
 
 use crate::common::images::{D64, prg, sys_prg, t64};
 use crate::common::{RTS, sid_writes};

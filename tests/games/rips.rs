@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sidetrack::album::{Album, Hardware, Source, Tune};
-use sidetrack::discover::{self, Options};
 use sidetrack::encode::{Format, Job};
 use sidetrack::files::export::{self, Destination, ExportSettings, FileReport};
 use sidetrack::hardware::Expansion;
 use sidetrack::log::Log;
+use sidetrack::open::{self, Options};
 use sidetrack::recipe::{Playback, Rate, Recipe, Registers, Step};
 use sidetrack::time::{Cycle, Seconds};
 
@@ -60,7 +60,7 @@ fn assert_lawful(file: &[u8]) {
 fn reopen(path: &Path) -> Vec<Tune> {
     assert_lawful(&fs::read(path).unwrap());
     let paths = [path.to_owned()];
-    let raw = discover::open(
+    let raw = open::open(
         &paths,
         &Options {
             raw: true,
@@ -268,7 +268,7 @@ fn samples_on_the_nmi_make_an_rsid() {
 
 #[test]
 fn subtunes_of_a_header_are_renumbered() {
-    let album = discover::open(
+    let album = open::open(
         &[],
         &Options {
             raw: true,
@@ -343,7 +343,7 @@ fn a_tune_that_fails_does_not_cost_its_part_the_others() {
 }
 
 fn assert_game_survives(rips: [&str; 2], count: usize) {
-    let album = discover::open(&rips.map(shared_tune), &Options::default())
+    let album = open::open(&rips.map(shared_tune), &Options::default())
         .albums
         .remove(0);
     assert_eq!(album.tunes.len(), count);

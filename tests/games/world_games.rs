@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use sidetrack::album::{Album, Source};
 use sidetrack::analysis::{Ending, measure};
-use sidetrack::discover::{self, Options};
+use sidetrack::open::{self, Options};
 use sidetrack::time::Standard;
 
 use crate::common::{shared, shared_tune};
@@ -82,7 +82,7 @@ fn shared_the_rips_make_one_album_and_each_alone_gives_what_it_holds() {
     let [world, summer] = rips();
     let open = |inputs: &[&PathBuf]| {
         let inputs: Vec<_> = inputs.iter().copied().cloned().collect();
-        let [album] = discover::open(&inputs, &Options::default())
+        let [album] = open::open(&inputs, &Options::default())
             .albums
             .try_into()
             .unwrap();
@@ -117,7 +117,7 @@ fn shared_a_revised_rip_is_recognised_and_a_damaged_part_is_reported() {
     bytes[0x2890 - 0x1406 + 0x7E] ^= 0xFF;
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    let found = discover::open(&[file.path().to_owned()], &Options::default());
+    let found = open::open(&[file.path().to_owned()], &Options::default());
     assert_eq!(
         (found.albums[0].title.as_str(), found.albums[0].tunes.len()),
         ("World Games", 77 - 13)

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sidetrack::album::{Documented, Tune};
 use sidetrack::analysis::{self, Ending, NoOnset};
-use sidetrack::discover::{self, Options};
+use sidetrack::open::{self, Options};
 use sidetrack::time::Seconds;
 
 use super::common::shared;
@@ -24,7 +24,7 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 
 /// Each file's name and default subtune.
 fn tunes_under(folder: &Path) -> Vec<(String, Tune)> {
-    let found = discover::open(&files_under(folder), &Options::default());
+    let found = open::open(&files_under(folder), &Options::default());
     assert!(found.errors.is_empty(), "{:?}", found.errors);
     (found.albums.iter())
         .map(|album| {

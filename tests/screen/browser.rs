@@ -3,7 +3,7 @@
 use std::fs;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use sidetrack::discover::Options;
+use sidetrack::open::Options;
 use sidetrack::tui::{Event, Theme};
 use tempfile::TempDir;
 

@@ -9,7 +9,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 use sidetrack::album::{Album, Kind, Part, Tune};
 use sidetrack::audio::{Output, Stream};
-use sidetrack::discover::{self, Found, Options};
+use sidetrack::open::{self, Found, Options};
 use sidetrack::player::{self, Command, Cue, Glimpse, Moment, Preferences};
 use sidetrack::time::{Seconds, Standard};
 use sidetrack::tui::{self, App, Effect, Event, Finding, Theme};
@@ -19,7 +19,7 @@ use crate::common::Psid;
 pub fn tune_of(psid: &Psid) -> Tune {
     let folder = tempfile::tempdir().unwrap();
     let file = psid.save(folder.path(), "test.sid");
-    let mut found = discover::open(&[file], &discover::Options::default());
+    let mut found = open::open(&[file], &open::Options::default());
     found.albums.remove(0).tunes.remove(0)
 }
 

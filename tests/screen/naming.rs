@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crossterm::event::{KeyCode, KeyEvent};
 use sidetrack::album::Album;
-use sidetrack::discover::{self, DEMO, Found, Options};
+use sidetrack::open::{self, DEMO, Found, Options};
 use sidetrack::tui::{Event, Theme};
 use tempfile::TempDir;
 
@@ -36,7 +36,7 @@ impl Home {
     }
 
     fn open_with(&self, options: &Options) -> Found {
-        discover::open(&[self.root.path().join("game.sid")], options)
+        open::open(&[self.root.path().join("game.sid")], options)
     }
 
     fn album(&self) -> Album {
@@ -210,7 +210,7 @@ fn a_find_is_saved_with_its_recipe_for_its_own_file_alone() {
 
     let other = home.root.path().join("other.sid");
     fs::write(&other, hiding_a_tune(b"Other")).unwrap();
-    let found = discover::open(&[home.root.path().join("game.sid"), other], &home.options);
+    let found = open::open(&[home.root.path().join("game.sid"), other], &home.options);
     let tunes = found.albums.iter().flat_map(|album| &album.tunes);
     assert_eq!(
         Vec::from_iter(tunes.map(|it| &it.name)),

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use sidetrack::discover::{self, Options};
+use sidetrack::open::{self, Options};
 use sidetrack::tui::{Event, Theme};
 use tempfile::TempDir;
 
@@ -80,9 +80,7 @@ fn nothing_found_comes_with_its_cause() {
 fn a_sid_offers_the_deeper_search_once_and_plays_on() {
     let folder = tempfile::tempdir().unwrap();
     let file = Psid::tone(0x2000).save(folder.path(), "tone.sid");
-    let album = discover::open(&[file], &Options::default())
-        .albums
-        .remove(0);
+    let album = open::open(&[file], &Options::default()).albums.remove(0);
     let mut ui = Harness::new(album, Theme::new(true));
     ui.shows(&["╰ header "]);
     ui.shows(&["s searches"]);

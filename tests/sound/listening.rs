@@ -4,18 +4,18 @@ use std::path::PathBuf;
 
 use sidetrack::album::Tune;
 use sidetrack::audio::{Mutes, Output, Stream};
-use sidetrack::discover;
+use sidetrack::open;
 
 use crate::common::{Psid, sid_writes};
 
 pub const SECOND: usize = 48_000;
 
 pub fn first_tune(path: PathBuf) -> Tune {
-    let options = discover::Options {
+    let options = open::Options {
         raw: true,
         ..Default::default()
     };
-    discover::open(&[path], &options)
+    open::open(&[path], &options)
         .albums
         .remove(0)
         .tunes

@@ -12,12 +12,12 @@ use crate::album::{Kind, SidChip, Tune};
 use crate::analysis::Ending;
 use crate::chips::cpu::opcode::{JMP, LDA_Y, LDY_IMMEDIATE, TAY};
 use crate::control::Control;
-use crate::discover::subtune_recipe;
 use crate::encode::{EncodeError, Job};
 use crate::formats::psid::write::{Draft, LONGEST_TEXT, MARK};
 use crate::formats::psid::{Flavour, SidFile, Speeds};
 use crate::hardware::map::{PORT, bank_for, is_always_ram};
 use crate::machine::Use;
+use crate::open::subtune_recipe;
 use crate::recipe::{Playback, SidEnvironment, SidPlayback, Speed};
 use crate::text::printable;
 

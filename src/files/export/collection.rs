@@ -14,9 +14,9 @@ use super::{BatchReport, Destination, ExportError, ExportSettings, FinishedWork}
 use super::{RequestDigest, searched_inputs};
 use crate::album::Album;
 use crate::control::{Cancelled, Control};
-use crate::discover::Options;
 use crate::encode::Job;
 use crate::hardware::HardwareChoice;
+use crate::open::Options;
 
 /// With more albums under way than threads, no thread waits for another to finish an album.
 const ALBUMS_PER_THREAD: usize = 2;

@@ -11,9 +11,9 @@ use super::folder::AlbumFolder;
 use super::manifest::{Manifest, Receipt};
 use super::{BatchReport, Destination, ExportSettings, FileReport};
 use crate::album::{Album, Source};
-use crate::discover::{self, Options};
 use crate::encode::Job;
 use crate::files::ProtectedFiles;
+use crate::open::{self, Options};
 
 /// A digest of all that a command asks for, but its inputs and its destination.
 pub struct RequestDigest {
@@ -121,7 +121,7 @@ impl RequestDigest {
 /// or searched, and opened with none of the `errors`.
 pub fn searched_inputs<'a>(
     albums: impl Iterator<Item = &'a Album> + Clone,
-    errors: &[discover::OpenError],
+    errors: &[open::OpenError],
 ) -> HashMap<PathBuf, usize> {
     let is_searched = |album: &&Album| {
         let mut sources = album.tunes.iter().map(|tune| tune.source);
@@ -141,7 +141,7 @@ pub fn searched_inputs<'a>(
 
 /// A pipe is left alone, since it can be read only once.
 fn read_file(path: &Path) -> Option<Vec<u8>> {
-    path.is_file().then(|| discover::read_limited(path).ok())?
+    path.is_file().then(|| open::read_limited(path).ok())?
 }
 
 /// The folders that have a receipt for each key.

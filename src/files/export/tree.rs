@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::folder::drop_exported;
 use crate::album::{Album, Source};
-use crate::discover::{self, Cause, Found, OpenError, Options};
 use crate::files::files_below;
 use crate::formats::FormatError;
+use crate::open::{self, Cause, Found, OpenError, Options};
 
 /// Each opening reads HVSC's documents through, and holds all its files in memory.
 const FILES_AT_ONCE: usize = 200;
@@ -70,11 +70,7 @@ pub fn input_folders(
                 drop_exported(folder, files);
             }
         }
-        if originals
-            .values()
-            .flatten()
-            .any(|file| discover::is_game(file))
-        {
+        if originals.values().flatten().any(|file| open::is_game(file)) {
             by_folder = originals;
         }
         by_folder.retain(|folder, _| seen.insert(folder.canonicalize().unwrap_or(folder.clone())));
@@ -111,7 +107,7 @@ impl InputFolder {
         // No path at all would open the built-in game.
         let open = |files: &[PathBuf]| match files {
             [] => Found::default(),
-            _ => discover::open(files, options),
+            _ => open::open(files, options),
         };
         // A game's files may fall into different lots, so they wait to be opened together.
         let mut waiting = BTreeSet::new();

@@ -12,7 +12,7 @@ use ratatui::layout::{Position, Rect};
 
 use super::{Browser, Report, Search, Task};
 use crate::album::Album;
-use crate::discover::Found;
+use crate::open::Found;
 use crate::tui::app::Notice;
 use crate::tui::panes;
 use crate::tui::{App, Effect, Event, Quest};

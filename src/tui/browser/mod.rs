@@ -12,11 +12,11 @@ pub use reader::{Entry, Reader, Report, Task, Ticket};
 use search::Search;
 
 use super::Quest;
-use crate::discover;
+use crate::open;
 
 pub struct Browsing {
     /// How the files that are picked get opened.
-    pub options: discover::Options,
+    pub options: open::Options,
     /// A folder to show at the start.
     pub folder: Option<PathBuf>,
     /// Inputs to open once the screen is up.

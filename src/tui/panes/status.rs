@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Paragraph, Wrap};
 
 use super::clip;
-use crate::discover::Progress;
+use crate::open::Progress;
 use crate::text::printable;
 use crate::tui::App;
 use crate::tui::app::{Notice, Searching};

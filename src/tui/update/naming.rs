@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
-use crate::discover::saved::RenameError;
+use crate::files::saved::RenameError;
 use crate::tui::app::{Notice, Pane};
 use crate::tui::editor::Editor;
 use crate::tui::{App, Effect, Renaming};

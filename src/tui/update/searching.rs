@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 
 use super::{measure_list, playback};
 use crate::album::Source;
-use crate::discover::{Found, Progress};
+use crate::open::{Found, Progress};
 use crate::tui::app::{Notice, Searching};
 use crate::tui::finding::News;
 use crate::tui::{App, Effect, Finding, Quest};

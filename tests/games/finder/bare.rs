@@ -1,6 +1,6 @@
 use sidetrack::album::{Kind, Tune};
-use sidetrack::discover::DEMO;
 use sidetrack::formats::psid::{Flavour, SidFile};
+use sidetrack::open::DEMO;
 use sidetrack::recipe::{Rate, Registers, Step};
 use sidetrack::time::{Cycle, Standard};
 
@@ -168,7 +168,7 @@ fn random_bytes_give_nothing() {
 #[ignore = "needs the rips"]
 fn shared_world_games_is_recovered_from_its_nine_memories() {
     let rip = crate::common::shared_tune("GAMES/S-Z/World_Games.sid");
-    let mut album = sidetrack::discover::open(std::slice::from_ref(&rip), &Default::default())
+    let mut album = sidetrack::open::open(std::slice::from_ref(&rip), &Default::default())
         .albums
         .remove(0);
     album.tunes.retain(|tune| tune.part.id != "anthem");

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use sidetrack::album::Tune;
-use sidetrack::discover::{self, Options};
 use sidetrack::log::Log;
+use sidetrack::open::{self, Options};
 use sidetrack::recipe::{Playback, Step};
 use sidetrack::time::Seconds;
 
@@ -20,9 +20,7 @@ pub fn subtunes(path: &Path) -> (Vec<Tune>, usize) {
         raw: true,
         ..Options::default()
     };
-    let album = discover::open(&[path.to_owned()], &options)
-        .albums
-        .remove(0);
+    let album = open::open(&[path.to_owned()], &options).albums.remove(0);
     (album.tunes, album.first)
 }
 

@@ -4,4 +4,4 @@ mod bare;
 mod judge;
 mod rips;
 
-use sidetrack::discover::finder;
+use sidetrack::find::search as finder;

@@ -8,7 +8,7 @@ use super::stage::{Stage, passage};
 use super::take::{HOLD, Take};
 use crate::album::Tune;
 use crate::basic::token;
-use crate::discover::profile::{Cue, LineCheck, Listing, SoundProfile};
+use crate::profile::{Cue, LineCheck, Listing, SoundProfile};
 use crate::recipe::{PassageEnd, Step};
 use crate::time::Seconds;
 

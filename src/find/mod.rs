@@ -1,8 +1,10 @@
 //! Takes the finder through an input, and makes a profile of what it finds.
 
 mod albums;
+pub mod basic;
 mod notes;
 mod rip;
+pub mod search;
 mod sifting;
 mod sites;
 mod writing;
@@ -14,11 +16,12 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::finder::{self, Driver, Nothing, Watch};
-use super::input::{Content, Input};
-use super::{Options, Progress, played};
 use crate::album::{Album, Hardware, Source, Tune};
+use crate::find::search::{self as finder, Driver, Nothing, Watch};
 use crate::hardware::Computer;
+use crate::open::input::{Content, Input};
+use crate::open::{Options, Progress};
+use crate::record as played;
 pub use albums::{Own, albums};
 use rip::Rip;
 pub use sites::MOST_WATCHED;

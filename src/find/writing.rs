@@ -3,11 +3,11 @@
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
-use super::super::profile::{Check, FORMAT, Way};
 use super::Haul;
 use super::rip::{Entry, Rip};
 use super::sites::Site;
 use crate::album::Kind;
+use crate::profile::{Check, FORMAT, Way};
 use crate::recipe::{Rate, Registers, Step};
 use crate::text::printable;
 

@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::super::profile::Way;
 use super::notes::{Notes, OPENING};
 use super::rip::{Entry, Rip};
 use crate::album::{Kind, Source, Tune};
 use crate::analysis::soundcheck;
+use crate::profile::Way;
 use crate::time::Seconds;
 
 /// A recording may begin so far into a tune, as a snapshot's does.

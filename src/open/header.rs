@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::input::{self, Cause, Content, Input};
 use crate::album::{Album, Documented, Hardware, Kind, Part, Source, Tune};
 use crate::formats::FormatError;
 use crate::formats::psid::{self, Flavour, SidFile};
 use crate::hardware::map::bank_for;
 use crate::media::{Name, Program};
+use crate::open::input::{self, Cause, Content, Input};
 use crate::recipe::{Playback, Recipe, Registers, SidEnvironment, SidPlayback, Step};
 
 /// Where a BASIC tune finds its subtune, counted from 0: the value of A for the next SYS.
@@ -75,7 +75,7 @@ pub fn default_subtune(path: &Path) -> Result<(Flavour, Tune), Cause> {
         id: crate::album::InputId::of(path, &bytes),
         content: Content::Sid(file.clone()),
         record: Default::default(),
-        key: super::saved::key_of(&Content::Sid(file.clone()), &bytes),
+        key: crate::files::saved::key_of(&Content::Sid(file.clone()), &bytes),
     };
     let mut album = album(&input, &file);
     Ok((file.flavour, album.tunes.swap_remove(album.first)))

@@ -6,11 +6,11 @@ use std::io::{BufRead, BufReader};
 use std::path::{self, Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::input::{Content, Input, LARGEST_FILE};
-use super::{Cause, Found, OpenError, Options};
 use crate::album::{Documented, Tune};
 use crate::formats::hvsc::songlengths;
 use crate::formats::hvsc::stil::{self, Description};
+use crate::open::input::{Content, Input, LARGEST_FILE};
+use crate::open::{Cause, Found, OpenError, Options};
 use crate::time::Seconds;
 
 const LENGTHS: &str = "DOCUMENTS/Songlengths.md5";

@@ -1,18 +1,8 @@
 //! From the files that a user names to the albums that they hold.
 
-pub mod finder;
-mod header;
-mod hvsc;
-mod input;
-mod launch;
-mod played;
-pub mod profile;
-mod recognise;
-mod ripping;
-pub mod saved;
-mod sounds;
+pub(crate) mod header;
+pub(crate) mod input;
 mod survey;
-mod trial;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -20,15 +10,17 @@ use std::sync::atomic::AtomicBool;
 use rayon::prelude::*;
 
 use crate::album::{Album, Source};
+use crate::files::{hvsc, saved};
 use crate::formats::placing::Machine;
 use crate::hardware::Roms;
 use crate::hardware::keys::Script;
+use crate::profile::{self, Profile, matching as recognise};
 use crate::recipe::Step;
 use crate::text::printable;
+use crate::{find as ripping, record as played};
 pub use header::{default_subtune, subtune_recipe};
 pub use input::{Cause, DEMO, LARGEST_FILE, is_game, read_limited};
 use input::{Content, Input};
-use profile::Profile;
 use recognise::{Game, Match};
 use ripping::Own;
 use saved::Saved;
@@ -102,7 +94,7 @@ pub struct OpenError {
 }
 
 impl OpenError {
-    fn new(path: &Path, cause: impl Into<Cause>) -> Self {
+    pub(crate) fn new(path: &Path, cause: impl Into<Cause>) -> Self {
         Self {
             path: path.to_owned(),
             cause: cause.into(),
@@ -228,7 +220,7 @@ fn take_along<'a>(
     }
 }
 
-fn is_named_by(profile: &Profile, album: &Album) -> bool {
+pub(crate) fn is_named_by(profile: &Profile, album: &Album) -> bool {
     (album.tunes.iter())
         .any(|tune| tune.source == Source::Profile && tune.part.name == profile.title)
 }

@@ -10,13 +10,13 @@ use std::{fs, io};
 use etcetera::BaseStrategy;
 use toml_edit::{DocumentMut, Item, TableLike, Value};
 
-use super::input::{self, Cause, Content, Input};
-use super::launch::is_runnable;
-use super::profile::{BUILT_IN, FORMAT, Motor, Profile, steps_for};
-use super::{Found, OpenError, Options, Search, is_named_by};
 use crate::album::{Album, GameKey, Source, Tune};
 use crate::files::{lock_folder, replace_durably};
 use crate::media::{File as VolumeFile, Program};
+use crate::open::input::{self, Cause, Content, Input};
+use crate::open::{Found, OpenError, Options, Search, is_named_by};
+use crate::profile::{BUILT_IN, FORMAT, Motor, Profile, steps_for};
+use crate::record::launch::is_runnable;
 
 /// The characters of a title that go into a file's name.
 const LONGEST_TITLE: usize = 48;
@@ -30,7 +30,7 @@ pub fn folder() -> Option<PathBuf> {
 }
 
 /// The key of a game that only its file's content identifies.
-pub(super) fn key_of(content: &Content, file: &[u8]) -> GameKey {
+pub(crate) fn key_of(content: &Content, file: &[u8]) -> GameKey {
     let digest = |bytes: &[u8]| format!("{:08x}{:x}", crc32fast::hash(bytes), bytes.len());
     let as_saved = |program: &Program| [&program.address.to_le_bytes(), &*program.bytes].concat();
     let lasting = match content {
@@ -57,7 +57,7 @@ pub(super) fn key_of(content: &Content, file: &[u8]) -> GameKey {
     }
 }
 
-pub(super) fn key_of_built_in(file_name: &str) -> GameKey {
+pub(crate) fn key_of_built_in(file_name: &str) -> GameKey {
     let name = file_name.trim_end_matches(".toml");
     GameKey {
         game: name.into(),
@@ -70,7 +70,7 @@ fn built_in_keys() -> impl Iterator<Item = GameKey> {
 }
 
 /// One saved for a single input is not tried on others: games can share a driver's code.
-pub(super) fn bears_on(profile: &Profile, input: &Input) -> bool {
+pub(crate) fn bears_on(profile: &Profile, input: &Input) -> bool {
     (profile.key.as_ref()).is_none_or(|key| *key == input.key || is_built_in(key))
 }
 
@@ -78,13 +78,13 @@ fn is_built_in(key: &GameKey) -> bool {
     built_in_keys().any(|built_in| built_in == *key)
 }
 
-pub(super) fn has_only_names(profile: &Profile) -> bool {
+pub(crate) fn has_only_names(profile: &Profile) -> bool {
     profile.parts.is_empty() && profile.listing.is_none()
 }
 
 /// What is left to say of the saved profiles, once the albums are known.
 #[derive(Default)]
-pub(super) struct Saved {
+pub(crate) struct Saved {
     damaged: Vec<(GameKey, OpenError)>,
     /// Those that have parts, with their text.
     expected: Vec<(GameKey, PathBuf, Arc<str>)>,
@@ -274,7 +274,7 @@ fn file_of(key: &GameKey, files: &HashMap<String, PathBuf>) -> Option<PathBuf> {
 }
 
 /// A profile's text, which is UTF-8 unless a byte order mark says that it is UTF-16.
-pub(super) fn text_of(path: &Path) -> Result<String, Cause> {
+pub(crate) fn text_of(path: &Path) -> Result<String, Cause> {
     let bytes = input::read_limited(path)?;
     match encoding_rs::UTF_8.decode(&bytes) {
         (text, _, false) => Ok(text.into_owned()),

@@ -5,12 +5,12 @@ use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
-use super::super::input::{Cause, Content, Input};
-use super::super::profile::Profile;
-use super::super::recognise::{self, Game};
-use super::super::{Found, OpenError, Options, Progress, Search};
 use super::{Haul, Ripper, writing};
 use crate::album::{Album, Source};
+use crate::open::input::{Cause, Content, Input};
+use crate::open::{Found, OpenError, Options, Progress, Search};
+use crate::profile::Profile;
+use crate::profile::matching::{self as recognise, Game};
 
 /// What an input gives with no profile and no search.
 pub struct Own<'a> {

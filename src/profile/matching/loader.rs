@@ -5,9 +5,9 @@ use std::collections::HashMap;
 
 use super::images::{self, Image};
 use super::pieces;
-use crate::discover::input::Content;
-use crate::discover::profile::{Profile, Way, steps_for};
 use crate::formats::psid::SidFile;
+use crate::open::input::Content;
+use crate::profile::{Profile, Way, steps_for};
 use crate::time::Cycle;
 
 const UNPACKER_BUDGET: Cycle = Cycle(30_000_000);

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::images::Image;
 use crate::album::{Hardware, Part, SidChip, Source, Tune};
 use crate::chips::sid::Frequency;
-use crate::discover::header;
-use crate::discover::input::{Content, Input};
-use crate::discover::profile::{Motor, PartProfile, Profile, TuneProfile, are_loose, steps_for};
-use crate::discover::trial;
+use crate::open::header;
+use crate::open::input::{Content, Input};
+use crate::profile::matching::trial;
+use crate::profile::{Motor, PartProfile, Profile, TuneProfile, are_loose, steps_for};
 use crate::recipe::{Playback, Recipe, Step};
 use crate::time::Seconds;
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod listing;
+pub mod matching;
 mod origin;
 mod part;
 mod step;
@@ -25,25 +26,19 @@ pub const FORMAT: u32 = 1;
 pub const BUILT_IN: &[(&str, &str)] = &[
     (
         "world-games.toml",
-        include_str!("../../../tunes/world-games.toml"),
+        include_str!("../../tunes/world-games.toml"),
     ),
     (
         "skate-or-die.toml",
-        include_str!("../../../tunes/skate-or-die.toml"),
+        include_str!("../../tunes/skate-or-die.toml"),
     ),
     (
         "jupiter-lander.toml",
-        include_str!("../../../tunes/jupiter-lander.toml"),
+        include_str!("../../tunes/jupiter-lander.toml"),
     ),
-    (
-        "stuntman.toml",
-        include_str!("../../../tunes/stuntman.toml"),
-    ),
-    (
-        "speedski.toml",
-        include_str!("../../../tunes/speedski.toml"),
-    ),
-    ("demo.toml", include_str!("../../../tunes/demo/demo.toml")),
+    ("stuntman.toml", include_str!("../../tunes/stuntman.toml")),
+    ("speedski.toml", include_str!("../../tunes/speedski.toml")),
+    ("demo.toml", include_str!("../../tunes/demo/demo.toml")),
 ];
 
 #[derive(Clone, Debug, Deserialize)]

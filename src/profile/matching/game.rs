@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use super::Match;
 use crate::album::Album;
-use crate::discover::header;
-use crate::discover::input::{Content, Input};
-use crate::discover::profile::{Origin, PartProfile, Profile};
+use crate::open::header;
+use crate::open::input::{Content, Input};
+use crate::profile::{Origin, PartProfile, Profile};
 use crate::text::printable;
 
 pub struct Game<'a> {

@@ -2,19 +2,19 @@
 
 use std::ops::RangeInclusive;
 
-use super::super::finder::{self, Hints, LEAD, SidState};
-use super::super::input::Content;
-use super::super::launch::{self, Launch};
-use super::super::played;
-use super::super::profile::Way;
-use super::super::recognise::{Image, as_ripped, as_stored};
 use crate::album::{Album, Source, Tune};
+use crate::find::search::{self as finder, Hints, LEAD, SidState};
 use crate::formats::psid::SidFile;
 use crate::hardware::Computer;
 use crate::hardware::keys::Script;
 use crate::log::Log;
 use crate::media::Program;
+use crate::open::input::Content;
+use crate::profile::Way;
+use crate::profile::matching::{Image, as_ripped, as_stored};
 use crate::recipe::{Registers, Step};
+use crate::record as played;
+use crate::record::launch::{self, Launch};
 use crate::time::{Cycle, Seconds, Standard};
 
 /// Of one disk or tape, so many programs are watched.

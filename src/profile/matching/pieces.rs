@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::discover::profile::{Piece, Place, SectorOrder};
 use crate::media::{Disk, Volume};
+use crate::profile::{Piece, Place, SectorOrder};
 use crate::recipe::Step;
 
 /// The step that loads a piece, if all of it can be read.

@@ -12,11 +12,11 @@ mod take;
 
 use std::collections::HashMap;
 
-use super::profile::Profile;
 use crate::album::{Documented, Hardware, Part, Source, Tune};
 use crate::basic::token;
 use crate::hardware::keys::Script;
 use crate::machine::BasicError;
+use crate::profile::Profile;
 use crate::recipe::{Playback, Recipe, Step};
 use outline::Outline;
 use pokes::Pokes;

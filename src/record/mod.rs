@@ -1,19 +1,21 @@
 //! An album of what a program plays when it is left running.
 
+pub mod launch;
+
 use rayon::prelude::*;
 
-use super::Options;
-use super::input::{Content, Input};
-use super::launch::{Launch, Unreadable, guesses, launches};
-use super::profile::Profile;
-use super::sounds::{self, Sounds};
 use crate::album::{Album, Documented, Kind, Part, Source, Tune};
 use crate::analysis::{NoOnset, Opening, find_onset};
+use crate::find::basic::{self as sounds, Sounds};
 use crate::hardware::keys::Script;
 use crate::log::Log;
 use crate::machine::{BasicError, Fault, Performance};
 use crate::media::Name;
+use crate::open::Options;
+use crate::open::input::{Content, Input};
+use crate::profile::Profile;
 use crate::recipe::{Delay, Playback, Recipe, Step};
+use crate::record::launch::{Launch, Unreadable, guesses, launches};
 use crate::time::Seconds;
 
 /// How long a program is left alone. The slowest that are known take 18 s to unpack.

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::discover::input::Content;
-use crate::discover::launch::{guessed, launches};
-use crate::discover::trial;
-use crate::discover::{header, played};
 use crate::formats::psid::SidFile;
 use crate::hardware::Computer;
 use crate::hardware::keys::Script;
 use crate::media::{Bank, Cartridge, CartridgeLines, Name, Program, Volume};
+use crate::open::header;
+use crate::open::input::Content;
+use crate::profile::matching::trial;
 use crate::recipe::Step;
+use crate::record as played;
+use crate::record::launch::{guessed, launches};
 use crate::time::Cycle;
 
 /// Enough for an init that copies all of memory.

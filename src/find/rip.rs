@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::super::finder::{Driver, Find, Start};
 use super::notes::Notes;
 use super::sites::Site;
 use crate::album::{Kind, Tune};
+use crate::find::search::{Driver, Find, Start};
 use crate::recipe::{Playback, Rate, Recipe, Step};
 use crate::time::Seconds;
 

@@ -4,13 +4,14 @@ mod game;
 mod images;
 mod loader;
 mod pieces;
+pub mod trial;
 mod tunes;
 
-use super::hvsc::Record;
-use super::input::{Content, Input};
-use super::profile::{Check, Origin, PartProfile, Profile, Way, are_loose};
 use crate::album::Tune;
+use crate::files::hvsc::Record;
 use crate::media::Name;
+use crate::open::input::{Content, Input};
+use crate::profile::{Check, Origin, PartProfile, Profile, Way, are_loose};
 pub use game::Game;
 pub use images::{Image, as_ripped, as_stored};
 use loader::Loader;
@@ -36,7 +37,7 @@ pub struct Match<'a> {
 pub fn first_match<'a>(profiles: &'a [Profile], input: &Input) -> Option<(usize, Vec<Match<'a>>)> {
     let mut loader = Loader::new(&input.content);
     let parts_of = |profile: &'a Profile| -> Vec<Match<'a>> {
-        let is_for_it = super::saved::bears_on(profile, input);
+        let is_for_it = crate::files::saved::bears_on(profile, input);
         (0..profile.parts.len())
             .take_while(|_| is_for_it)
             .filter_map(|index| find(&mut loader, profile, index, input))

@@ -5,16 +5,16 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::hvsc::Record;
-use super::profile::ProfileError;
-use super::{Found, OpenError};
 use crate::album::{GameKey, InputId};
+use crate::files::hvsc::Record;
 pub use crate::formats::Content;
 use crate::formats::archive::{self, Allowance, Archive, ArchiveError};
 use crate::formats::placing::{self, Machine, Misplaced};
 use crate::formats::prg::PrgError;
 use crate::formats::{self, FormatError};
 use crate::media::ROM_SIZE;
+use crate::open::{Found, OpenError};
+use crate::profile::ProfileError;
 
 /// In bytes. The largest cartridge holds 1 MiB, and a snapshot with expanded memory 17 MiB.
 pub const LARGEST_FILE: u64 = 64 << 20;
@@ -61,14 +61,14 @@ pub enum Cause {
     #[error("the zip holds no file that Sidetrack can open")]
     BareArchive,
     #[error(transparent)]
-    Unplayed(#[from] super::played::Unplayed),
+    Unplayed(#[from] crate::record::Unplayed),
     #[error("no driver was found, so it is listed as it plays: {0}")]
-    NoDriver(super::finder::Nothing),
+    NoDriver(crate::find::search::Nothing),
     #[error("nothing was found that its header leaves out")]
     NothingHidden,
     #[error(
         "only the first {most} programs are searched as they run; the other {0} are searched only as they are stored",
-        most = super::ripping::MOST_WATCHED
+        most = crate::find::MOST_WATCHED
     )]
     TooManyPrograms(usize),
     #[error("the part \"{part}\" is in {file}: put that file beside this one, or name both")]
@@ -157,7 +157,7 @@ impl Haul {
         let content = formats::parse(bytes, path)?.ok_or(Cause::UnknownType)?;
         allowance.spend(weight(&content).saturating_sub(bytes.len()) as u64)?;
         let input = Input {
-            key: super::saved::key_of(&content, bytes),
+            key: crate::files::saved::key_of(&content, bytes),
             path: path.to_owned(),
             file: file.to_owned(),
             id: InputId::of(path, bytes),

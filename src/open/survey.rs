@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::input::{self, Content};
-use super::{Found, Options};
+use crate::open::input::{self, Content};
+use crate::open::{Found, Options};
 
 /// The files that hold a program, disk, tape, cartridge or snapshot.
 pub fn files_with_programs(paths: &[PathBuf], options: &Options) -> Vec<PathBuf> {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::input::Content;
 use crate::album::{Hardware, SidModel};
 use crate::hardware::Computer;
 use crate::media::{FileFault, FileKind, Name, Program, Volume};
+use crate::open::input::Content;
 use crate::recipe::Step;
 use crate::time::Standard;
 
