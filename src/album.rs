@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::chips::sid::Frequency;
 use crate::hardware::HardwareChoice;
 pub use crate::hardware::{Hardware, Rendition, SidChip, SidModel};
+pub use crate::listen::Kind;
 use crate::machine::{Fault, Performance};
 use crate::recipe::Recipe;
 use crate::time::{Clock, Seconds, Standard};
@@ -135,24 +136,6 @@ impl fmt::Display for Cover {
 pub struct Part {
     pub id: String,
     pub name: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    Music,
-    Anthem,
-    Effect,
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Music => "music",
-            Self::Anthem => "anthem",
-            Self::Effect => "effect",
-        })
-    }
 }
 
 /// How a tune is known.

@@ -14,6 +14,7 @@ pub mod files;
 pub mod find;
 pub mod formats;
 pub mod hardware;
+pub mod listen;
 pub mod log;
 pub mod machine;
 pub mod media;

@@ -1,21 +1,19 @@
 //! What can be learnt from a performance's log, without rendering it.
 
 mod ending;
-mod follower;
 mod listed;
 pub mod notes;
 mod onset;
 pub mod pace;
 pub mod score;
-mod sid_state;
 mod soundcheck;
 mod span;
 mod stoppage;
 
-pub use ending::{Audibility, Ending, Silence};
+pub use ending::Ending;
 pub use listed::{measure, measure_sound};
 pub use notes::{Transcript, transcribe};
-pub use onset::{NoOnset, Onset, Opening, find_onset};
+pub use onset::{NoOnset, Onset, find_onset};
 pub use soundcheck::{Soundcheck, soundcheck};
 pub use span::{DEFAULT_FADE, DEFAULT_LENGTH, Span, Wishes};
 pub use stoppage::{error_behind, error_within};

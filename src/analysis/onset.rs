@@ -1,11 +1,9 @@
 //! When a running program begins to play, as against clicking or unpacking noisily.
 
-use super::Silence;
-use super::ending::Audibility;
-use super::follower::{Follower, Role};
 use crate::album::Tune;
+use crate::listen::{Audition, Fingerprint, Silence};
 use crate::log::Log;
-use crate::machine::{Fault, Machine, Performance};
+use crate::machine::{BasicError, Fault, Machine, Performance};
 use crate::time::{Cycle, Seconds, Standard};
 
 /// So many frames of sound make a tune, if no rest among them is longer than `LONGEST_REST`.
@@ -18,34 +16,13 @@ const UNPACKED_BYTES: usize = 16;
 const NOISE_WRITES: u32 = 8;
 /// What still seems to be unpacking after so many frames is playing samples.
 const SLOWEST_UNPACKER_FRAMES: u32 = 1000;
-/// Tunes are told apart by so many notes or samples, or as many as come in this time.
-const OPENING_EVENTS: usize = 48;
+/// Tunes are told apart by so much of their opening.
 const OPENING_TIME: Seconds = Seconds(6.0);
 
 pub struct Onset {
     /// From the start of listening to the frame in which the sound begins.
     pub after: Seconds,
-    pub opening: Opening,
-}
-
-/// The first notes of a tune, by voice, and its first samples.
-#[derive(Clone, Debug, Default)]
-pub struct Opening {
-    notes: Vec<(usize, u16)>,
-    volumes: Vec<u8>,
-}
-
-impl Opening {
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.notes == other.notes && (!self.notes.is_empty() || self.volumes == other.volumes)
-    }
-
-    fn extend(&mut self, more: Self) {
-        self.notes.extend(more.notes);
-        self.notes.truncate(OPENING_EVENTS);
-        self.volumes.extend(more.volumes);
-        self.volumes.truncate(OPENING_EVENTS);
-    }
+    pub opening: Fingerprint,
 }
 
 /// Why a program plays nothing.
@@ -64,7 +41,6 @@ struct Stretch {
     start: Cycle,
     end: Cycle,
     frames: u32,
-    opening: Opening,
 }
 
 impl Stretch {
@@ -73,14 +49,14 @@ impl Stretch {
             Some(earlier) => {
                 earlier.end = self.end;
                 earlier.frames += self.frames;
-                earlier.opening.extend(self.opening);
             }
             None => *earlier = Some(self),
         }
     }
 }
 
-enum Sound {
+/// What a frame sounds like.
+enum FrameSound {
     None,
     Unpacking,
     Samples,
@@ -89,72 +65,75 @@ enum Sound {
 
 /// Listens for `patience` at most. A lone beep is the start only if nothing longer follows.
 pub fn find_onset(tune: &Tune, standard: Standard, patience: Seconds) -> Result<Onset, NoOnset> {
-    let mut ear = Ear::new(tune, standard)?;
-    let (clock, origin) = (ear.performance.clock(), ear.performance.origin());
+    let mut sorter = FrameSorter::new(tune, standard)?;
+    let (clock, origin) = (sorter.performance.clock(), sorter.performance.origin());
     let lasts = |stretch: &mut Stretch, frames| stretch.frames >= frames;
     let (mut music, mut samples, mut noise, mut beep) = (None, None, None, None);
-    let mut found = loop {
-        if ear.performance.now() >= origin + clock.cycles(patience) {
-            break beep.or(music).ok_or_else(|| ear.why_silent())?;
+    let found = loop {
+        if sorter.performance.now() >= origin + clock.cycles(patience) {
+            break beep.or(music).ok_or_else(|| sorter.why_silent())?;
         }
-        let (sound, frame) = ear.next_frame()?;
+        let (sound, frame) = sorter.next_frame()?;
         let now = frame.end;
         match sound {
-            Sound::None => (samples, noise) = (None, None),
-            Sound::Unpacking => {
+            FrameSound::None => (samples, noise) = (None, None),
+            FrameSound::Unpacking => {
                 (music, samples) = (None, None);
+                sorter.audition.restart();
                 frame.append_to(&mut noise);
             }
-            Sound::Samples => frame.append_to(&mut samples),
-            Sound::Notes => {
+            FrameSound::Samples => frame.append_to(&mut samples),
+            FrameSound::Notes => {
                 samples = None;
                 frame.append_to(&mut music);
             }
         }
-        if let Some(samples) = samples.take_if(|it| lasts(it, SAMPLE_FRAMES)) {
+        if let Some(samples) = samples.take_if(|stretch| lasts(stretch, SAMPLE_FRAMES)) {
             samples.append_to(&mut music);
         }
-        let long_music = music.take_if(|it| lasts(it, TUNE_FRAMES));
-        if let Some(found) = long_music.or(noise.take_if(|it| lasts(it, SLOWEST_UNPACKER_FRAMES))) {
+        let long_music = music.take_if(|stretch| lasts(stretch, TUNE_FRAMES));
+        if let Some(found) =
+            long_music.or(noise.take_if(|stretch| lasts(stretch, SLOWEST_UNPACKER_FRAMES)))
+        {
             break found;
         }
-        beep = beep.or(music.take_if(|it| now > it.end + clock.cycles(LONGEST_REST)));
+        beep = beep.or(music.take_if(|music| now > music.end + clock.cycles(LONGEST_REST)));
     };
-    while found.opening.notes.len() < OPENING_EVENTS
-        && ear.performance.now() < found.start + clock.cycles(OPENING_TIME)
-        && let Ok((_, frame)) = ear.next_frame()
-    {
-        found.opening.extend(frame.opening);
-    }
+    while sorter.performance.now() < found.start + clock.cycles(OPENING_TIME)
+        && sorter.next_frame().is_ok()
+    {}
     Ok(Onset {
         after: clock.seconds(found.start - origin),
-        opening: found.opening,
+        opening: sorter.audition.fingerprint(),
     })
 }
 
 /// Sorts a performance's frames by their kind of sound.
-struct Ear {
+struct FrameSorter {
     performance: Performance,
     log: Log,
-    audibility: Audibility,
-    chip: Follower,
+    audition: Audition,
     /// As it was after the last frame, if that one flooded the sound chip.
     ram: Option<Vec<u8>>,
     /// Whether what sounds now was left sounding by an unpacker.
     is_left_over: bool,
+    has_sounded: bool,
+    /// Keys that are pressed at READY would clear it from the machine.
+    first_error: Option<BasicError>,
 }
 
-impl Ear {
+impl FrameSorter {
     fn new(tune: &Tune, standard: Standard) -> Result<Self, Fault> {
         let log = Log::default();
         let performance = tune.perform(standard)?;
         Ok(Self {
-            audibility: Audibility::new(tune, performance.origin()),
+            audition: Audition::of(&performance, &tune.hardware),
             performance,
             log,
-            chip: Follower::new(&tune.hardware),
             ram: None,
             is_left_over: false,
+            has_sounded: false,
+            first_error: None,
         })
     }
 
@@ -162,38 +141,40 @@ impl Ear {
         if let Some(fault) = self.performance.machine().loading_trouble() {
             return fault.into();
         }
-        if let Some(error) = self.performance.machine().basic_error() {
+        if let Some(error) = self.first_error {
             return Fault::Basic(error).into();
         }
-        match self.audibility.sounds() {
-            [] => NoOnset::Silent(self.audibility.silence()),
-            _ => NoOnset::OnlyNoise,
+        if self.has_sounded {
+            NoOnset::OnlyNoise
+        } else {
+            NoOnset::Silent(self.audition.audibility().silence())
         }
     }
 
-    fn next_frame(&mut self) -> Result<(Sound, Stretch), Fault> {
+    fn next_frame(&mut self) -> Result<(FrameSound, Stretch), Fault> {
         let start = self.performance.now();
         let frame = self.performance.clock().frame();
         self.performance.run_until(start + frame, &mut self.log)?;
         let end = self.performance.now();
-        self.audibility.hear(&self.log, end);
-        let (opening, most_writes) = self.follow_chip(end);
-        let is_heard = (self.audibility.sounds().last()).is_some_and(|sound| sound.end == end);
-        let is_struck = !opening.notes.is_empty();
-        let is_flooded = most_writes >= NOISE_WRITES;
+        let activity = self.audition.hear(&self.log, end);
+        let (is_heard, is_struck) = (activity.is_heard, activity.strikes != 0);
+        let is_flooded = most_writes(&self.log) >= NOISE_WRITES;
+        self.log.clear();
+        self.has_sounded |= is_heard;
 
         let machine = self.performance.machine();
+        self.first_error = self.first_error.or(machine.basic_error());
         let before = std::mem::replace(&mut self.ram, is_flooded.then(|| machine.ram().to_vec()));
         let is_unpacking = is_flooded && before.is_some_and(|ram| has_unpacked(machine, &ram));
         self.is_left_over = is_unpacking || (self.is_left_over && is_heard && !is_struck);
         let sound = if !is_heard {
-            Sound::None
+            FrameSound::None
         } else if self.is_left_over {
-            Sound::Unpacking
-        } else if is_struck || self.chip.is_audible() {
-            Sound::Notes
+            FrameSound::Unpacking
+        } else if is_struck || self.audition.audibility().first_chip().is_audible() {
+            FrameSound::Notes
         } else {
-            Sound::Samples
+            FrameSound::Samples
         };
         Ok((
             sound,
@@ -201,28 +182,18 @@ impl Ear {
                 start,
                 end,
                 frames: 1,
-                opening,
             },
         ))
     }
+}
 
-    /// Empties the log. Gives its notes and samples, and the most writes to any one register.
-    fn follow_chip(&mut self, end: Cycle) -> (Opening, u32) {
-        let (mut opening, mut counts) = (Opening::default(), [0; 32]);
-        for write in &self.log.writes {
-            counts[usize::from(write.register % 32)] += 1;
-            let effect = self.chip.write(write);
-            if let Some(voice) = effect.strikes {
-                opening.notes.push((voice, self.chip.pitch_value(voice)));
-            } else if effect.role == Role::Volume && effect.changes {
-                opening.volumes.push(write.value);
-            }
-        }
-        self.log.clear();
-        self.chip.advance_to(end);
-        self.chip.forget_strikes();
-        (opening, counts.into_iter().max().unwrap_or(0))
+/// The most writes to any one register.
+fn most_writes(log: &Log) -> u32 {
+    let mut counts = [0; 32];
+    for write in &log.writes {
+        counts[usize::from(write.register % 32)] += 1;
     }
+    counts.into_iter().max().unwrap_or(0)
 }
 
 fn has_unpacked(machine: &Machine, before: &[u8]) -> bool {

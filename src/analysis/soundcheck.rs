@@ -1,11 +1,14 @@
 //! Whether a tune plays at all, found as cheaply as can be.
 
-use super::ending::{Audibility, Silence, longest_wait};
+use std::ops::ControlFlow;
+
+use super::ending::longest_wait;
 use super::stoppage::Stoppage;
 use crate::album::Tune;
 use crate::audio::{Output, Stream};
-use crate::log::Log;
-use crate::machine::Fault;
+use crate::control::Control;
+use crate::listen::{Audibility, Silence};
+use crate::machine::{Fault, PlayError};
 use crate::time::{SampleRate, Seconds};
 
 const RATE: SampleRate = SampleRate(8000);
@@ -44,28 +47,33 @@ fn follow(
     length: Seconds,
     first_sound: &mut Result<Seconds, Silence>,
 ) -> Result<(), Fault> {
-    let mut log = Log::default();
     let mut performance = tune.perform(tune.standard)?;
     let (clock, origin) = (performance.clock(), performance.origin());
-    let mut audibility = Audibility::new(tune, origin);
+    let mut audibility = Audibility::new(&tune.hardware, origin);
     let mut stoppage = Stoppage::new(&performance);
-    loop {
-        let outcome = performance.run_until(performance.now() + clock.frame(), &mut log);
-        let elapsed = clock.seconds(performance.now() - origin);
+    let longest = longest_wait(tune);
+    let outcome = performance.play(longest + length, &Control::default(), |performance, log| {
         if first_sound.is_err() {
-            audibility.hear(&log, performance.now());
-            *first_sound = (audibility.sounds().first())
+            audibility.hear(log, performance.now());
+            let first = audibility.sounds().first();
+            *first_sound = first
                 .map(|sound| clock.seconds(sound.start - origin))
                 .ok_or(audibility.silence());
         }
-        outcome?;
-        if let Some(error) = stoppage.follow(&performance, &log) {
-            return Err(Fault::Basic(error));
+        match stoppage.follow(performance, log) {
+            Some(error) => ControlFlow::Break(Some(error)),
+            None if performance.elapsed()
+                >= first_sound.map_or(longest, |first| first + length) =>
+            {
+                ControlFlow::Break(None)
+            }
+            None => ControlFlow::Continue(()),
         }
-        log.clear();
-        if elapsed >= first_sound.map_or(longest_wait(tune), |first| first + length) {
-            return Ok(());
-        }
+    });
+    match outcome {
+        Ok(Some(Some(error))) => Err(Fault::Basic(error)),
+        Err(PlayError::Fault(fault)) => Err(fault),
+        _ => Ok(()),
     }
 }
 

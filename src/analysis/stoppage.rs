@@ -1,7 +1,10 @@
 //! A tune that an error in its BASIC program has ended. The machine itself only idles at READY.
 
+use std::ops::ControlFlow;
+
 use super::ending::{Ending, FINAL_SILENCE};
 use crate::album::Tune;
+use crate::control::Control;
 use crate::log::Log;
 use crate::machine::{BasicError, Message, Performance};
 use crate::recipe::{Playback, Step};
@@ -46,21 +49,20 @@ pub fn error_within(tune: &Tune, standard: Standard, length: Seconds) -> Option<
     if tune.recipe.playback != Playback::Free && !is_entered {
         return None;
     }
-    let mut log = Log::default();
     let mut performance = tune.perform(standard).ok()?;
-    let (clock, mut stoppage) = (performance.clock(), Stoppage::new(&performance));
-    let end = performance.origin() + clock.cycles(length);
-    while stoppage.last_alive < end {
-        log.clear();
-        (performance.run_until(performance.now() + clock.frame(), &mut log)).ok()?;
-        if let Some(error) = stoppage.follow(&performance, &log) {
-            // Lines that are entered by themselves have no caller, and no loop around them.
-            let lacks_caller = matches!(
-                error.message,
-                Message::ReturnWithoutGosub | Message::NextWithoutFor
-            );
-            return Some(error).filter(|_| !(is_entered && lacks_caller));
-        }
-    }
-    None
+    let mut stoppage = Stoppage::new(&performance);
+    let end = performance.origin() + performance.clock().cycles(length);
+    let follow = |performance: &Performance, log: &Log| match stoppage.follow(performance, log) {
+        None if stoppage.last_alive < end => ControlFlow::Continue(()),
+        error => ControlFlow::Break(error),
+    };
+    let error = performance
+        .play(length + AFTERMATH + AFTERMATH, &Control::default(), follow)
+        .ok()???;
+    // Lines that are entered by themselves have no caller, and no loop around them.
+    let lacks_caller = matches!(
+        error.message,
+        Message::ReturnWithoutGosub | Message::NextWithoutFor
+    );
+    Some(error).filter(|_| !(is_entered && lacks_caller))
 }

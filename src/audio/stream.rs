@@ -4,7 +4,7 @@ use super::monitor::Monitor;
 use super::renderer::Renderer;
 use super::{BLOCK, CHANNELS, Mutes, Output, RATES};
 use crate::album::{Rendition, SidModel, Tune};
-use crate::analysis::pace::{NoteCount, NoteCounter};
+use crate::listen::{NoteCount, NoteCounter};
 use crate::log::{Log, Write};
 use crate::machine::{Fault, Performance};
 use crate::time::{Clock, Cycle, Frames, SampleRate, Seconds, Standard, Tick};

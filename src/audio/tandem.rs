@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::timeline::Timeline;
 use super::{Mutes, Output, Stream};
 use crate::album::{Rendition, Tune};
-use crate::analysis::pace::Survey;
+use crate::listen::NoteTimes;
 use crate::machine::Fault;
 use crate::time::{Frames, Seconds, Standard, Tick};
 
@@ -19,7 +19,7 @@ const LIKELY_TICKS: RangeInclusive<f64> = 0.75..=1.35;
 struct Side {
     timeline: Timeline,
     /// Started when this side is first switched to.
-    survey: Option<Survey>,
+    survey: Option<NoteTimes>,
 }
 
 impl Side {
@@ -128,7 +128,11 @@ impl Tandem {
         };
         let survey = match survey {
             Some(survey) => survey,
-            None => survey.insert(Survey::start(&self.tune, self.rendition.standard)?),
+            None => survey.insert(NoteTimes::start(
+                &self.tune.recipe,
+                &self.tune.hardware,
+                self.rendition.standard,
+            )?),
         };
         let same_note = survey.tick_of(count.notes);
         if same_note.is_none() && count.notes > 0 && survey.extend(horizon) {

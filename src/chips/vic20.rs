@@ -18,6 +18,8 @@ pub const VOLUME: u8 = 0x0F;
 
 /// Cycles between the ticks of each voice's counter.
 const PRESCALERS: [u64; VOICES] = [16, 8, 4, 2];
+/// The bass voice at its lowest.
+pub const LONGEST_INTERVAL: Cycle = Cycle(128 * PRESCALERS[0]);
 /// Shifts in a period of a square wave.
 const SQUARE_SHIFTS: u64 = 16;
 /// On average, the noise generator rises once in so many steps.
@@ -68,7 +70,7 @@ impl Registers {
 
     /// From one expiry of a counter to the next. It counts up to 127, so from there it goes all
     /// the way round.
-    fn interval(self, voice: usize) -> Cycle {
+    pub fn interval(self, voice: usize) -> Cycle {
         let ticks = match !self.0[voice] & !ENABLE {
             0 => 128,
             ticks => u64::from(ticks),

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::psid::Strictness;
-use crate::analysis::Silence;
 use crate::formats::psid::write::LONGEST_TEXT;
+use crate::listen::Silence;
 use crate::time::Seconds;
 
 /// Something about a file that is no failure, but may not be what was expected.

@@ -5,9 +5,10 @@ pub mod launch;
 use rayon::prelude::*;
 
 use crate::album::{Album, Documented, Kind, Part, Source, Tune};
-use crate::analysis::{NoOnset, Opening, find_onset};
+use crate::analysis::{NoOnset, find_onset};
 use crate::find::basic::{self as sounds, Sounds};
 use crate::hardware::keys::Script;
+use crate::listen::Fingerprint;
 use crate::log::Log;
 use crate::machine::{BasicError, Fault, Performance};
 use crate::media::Name;
@@ -112,7 +113,7 @@ pub fn album(
                 },
             })
             .collect();
-        let mut openings: Vec<Opening> = Vec::new();
+        let mut openings: Vec<Fingerprint> = Vec::new();
         let is_alone = outcomes.len() == 1;
         for (place, explored) in outcomes.into_iter().enumerate() {
             let (outcome, sounds) = (explored.recording, explored.sounds);
@@ -130,7 +131,7 @@ pub fn album(
                 Err(Unplayed::Silent { .. }) if has_sounds => {}
                 Err(Unplayed::Named(_, trouble))
                     if has_sounds && matches!(*trouble, Unplayed::Silent { .. }) => {}
-                Ok((tune, opening)) if !openings.iter().any(|it| it.is_like(&opening)) => {
+                Ok((tune, opening)) if !openings.iter().any(|old| old.repeats(&opening)) => {
                     tunes.push(tune);
                     openings.push(opening);
                 }
@@ -179,7 +180,7 @@ pub fn perform(launch: &Launch, keys: Option<&Script>) -> Option<(Performance, L
     Some((tune.perform(launch.standard).ok()?, log))
 }
 
-type Recording = Result<(Tune, Opening), Unplayed>;
+type Recording = Result<(Tune, Fingerprint), Unplayed>;
 
 /// What one program gives.
 struct Explored<'a> {

@@ -1,4 +1,5 @@
-use sidetrack::analysis::{Ending, Silence, measure};
+use sidetrack::analysis::{Ending, measure};
+use sidetrack::listen::Silence;
 use sidetrack::time::Standard;
 
 use crate::album_of;

@@ -2,7 +2,8 @@
 
 use sidetrack::album::Source;
 use sidetrack::analysis::notes::Sound;
-use sidetrack::analysis::{Ending, Silence, find_onset, measure, transcribe};
+use sidetrack::analysis::{Ending, find_onset, measure, transcribe};
+use sidetrack::listen::Silence;
 use sidetrack::recipe::Playback;
 use sidetrack::time::Seconds;
 use sidetrack::time::Standard::Ntsc;

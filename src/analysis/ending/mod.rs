@@ -1,21 +1,18 @@
 //! Whether a tune ends or loops, and when, found by running it.
 
-mod audibility;
 mod fade;
 mod intro;
 mod repetition;
 mod strands;
 
-use std::fmt;
-
 use super::soundcheck::first_rendered_sound;
 use super::stoppage::Stoppage;
 use crate::album::{Source, Tune};
+use crate::listen::{Audibility, Silence};
 use crate::log::Log;
 use crate::machine::{Fault, Performance};
 use crate::recipe::Playback;
 use crate::time::{Clock, Cycle, Seconds, Standard};
-pub use audibility::Audibility;
 use fade::Fade;
 use repetition::{Evidence, Repetition};
 use strands::Strands;
@@ -81,26 +78,6 @@ impl Ending {
     }
 }
 
-/// Why a tune makes no sound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Silence {
-    NoWrites,
-    NoNote,
-    NoVolume,
-    NoTone,
-}
-
-impl fmt::Display for Silence {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::NoWrites => "it never writes to the sound chip",
-            Self::NoNote => "it never starts a note",
-            Self::NoVolume => "its volume stays at 0",
-            Self::NoTone => "its notes have no waveform or pitch, or never reach the output",
-        })
-    }
-}
-
 pub struct Observation {
     pub ending: Ending,
     /// When a tune that ended was heard to start again.
@@ -131,7 +108,7 @@ pub fn observe(tune: &Tune, standard: Standard) -> Result<Observation, Fault> {
         clock,
         origin,
         patience: longest_wait(tune),
-        audibility: Audibility::new(tune, origin),
+        audibility: Audibility::new(&tune.hardware, origin),
         strands: Strands::new(tune),
     };
     let stated = (tune.documented.length).filter(|_| tune.source == Source::Profile);

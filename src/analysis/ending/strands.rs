@@ -4,7 +4,7 @@
 //! voices' strands leave them out.
 
 use crate::album::Tune;
-use crate::analysis::follower::{Follower, Role};
+use crate::listen::{Follower, RegisterUse};
 use crate::log::{Log, Write};
 use crate::recipe::{Playback, SidEnvironment, SidPlayback};
 use crate::time::Cycle;
@@ -125,7 +125,7 @@ impl Strands {
             while let Some(start) = ticks.next_if(|start| start.cycle <= write.cycle) {
                 self.begin_tick(start.cycle);
             }
-            if self.call.is_none() && self.chips[0].role(write) != Role::Volume {
+            if self.call.is_none() && self.chips[0].role(write) != RegisterUse::Volume {
                 self.settle(write.cycle, SETTLED);
             }
             self.write(write);
@@ -151,7 +151,7 @@ impl Strands {
             return;
         }
         let at = self.call.unwrap_or(write.cycle);
-        if effect.role == Role::Volume {
+        if effect.role == RegisterUse::Volume {
             let volume = chip.volume();
             return self.sample(write.cycle, volume);
         }
@@ -165,13 +165,13 @@ impl Strands {
         };
         let strikes = effect.strikes.is_some();
         let (voice, what, moves) = match effect.role {
-            Role::Gate { voice, shape } if strikes => {
+            RegisterUse::Gate { voice, shape } if strikes => {
                 (voice, Some(What::Strike { control: shape }), true)
             }
-            Role::Gate { voice, shape } => (voice, Some(shaped(shape)), true),
-            Role::Envelope { voice } => (voice, Some(shaped(write.value)), false),
-            Role::Pitch { voice } => (voice, None, true),
-            Role::Volume | Role::Colour => return,
+            RegisterUse::Gate { voice, shape } => (voice, Some(shaped(shape)), true),
+            RegisterUse::Envelope { voice } => (voice, Some(shaped(write.value)), false),
+            RegisterUse::Pitch { voice } => (voice, None, true),
+            RegisterUse::Volume | RegisterUse::Colour => return,
         };
         let voice = &mut self.voices[usize::from(write.chip) * chip.voices() + voice];
         voice

@@ -3,8 +3,8 @@
 use super::Waveform;
 use super::samples::Recorder;
 use super::trace::{Channel, ChipTracer, Point, Trace};
-use crate::analysis::sid_state::SidState;
 use crate::chips::sid::register::{self, VOICES};
+use crate::listen::SidState;
 use crate::log::Write;
 use crate::pitch;
 use crate::time::{Clock, Cycle, Hertz, Seconds};

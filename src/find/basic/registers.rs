@@ -2,7 +2,8 @@
 
 use crate::chips::sid::register::{self, CONTROL, GATE, PER_VOICE, SUSTAIN_RELEASE};
 use crate::chips::vic20;
-use crate::hardware::Computer;
+use crate::hardware::{Hardware, map};
+use crate::listen::{Follower, RegisterUse};
 use crate::log::Write;
 use crate::recipe::Step;
 use crate::time::Seconds;
@@ -12,57 +13,45 @@ const DYING_AWAY: Seconds = Seconds(0.05);
 /// 750 ms. A program that never lets go often sets the slowest, which takes 24 s.
 const SLOWEST_RELEASE: u8 = 9;
 
+/// A program's sound chip, followed through its pokes.
 #[derive(Clone)]
-pub struct Registers {
-    is_vic: bool,
-    values: [u8; 32],
+pub struct PokedChip {
+    chip: Follower,
     /// The volume register at its highest so far.
     loudest: u8,
 }
 
-impl Registers {
-    pub fn new(computer: Computer) -> Self {
+impl PokedChip {
+    pub fn new(hardware: &Hardware) -> Self {
         Self {
-            is_vic: computer != Computer::C64,
-            values: [0; 32],
+            chip: Follower::new(hardware),
             loudest: 0,
         }
     }
 
     /// Says whether the register changed.
     pub fn write(&mut self, write: &Write) -> bool {
-        let volume = |value: u8| value & register::VOLUME;
-        if write.register == self.volume() && volume(write.value) > volume(self.loudest) {
+        let outcome = self.chip.set_register(write);
+        if outcome.role == RegisterUse::Volume
+            && self.chip.volume() > self.loudest & register::VOLUME
+        {
             self.loudest = write.value;
         }
-        std::mem::replace(
-            &mut self.values[usize::from(write.register % 32)],
-            write.value,
-        ) != write.value
+        outcome.changes
     }
 
-    /// Each voice's pitch, in the chip's own terms, if it is playing a tone.
-    pub fn tones(&self) -> [Option<u16>; 3] {
-        [0, 1, 2].map(|voice: u8| {
-            if self.is_vic {
-                let value = self.value(vic20::FIRST_REGISTER + voice);
-                return (value & vic20::ENABLE != 0).then_some(value.into());
-            }
-            let base = voice * PER_VOICE;
-            let control = self.value(base + CONTROL);
-            (control & GATE != 0 && control & register::NOISE == 0)
-                .then(|| u16::from_le_bytes([self.value(base), self.value(base + 1)]))
-        })
+    fn is_vic(&self) -> bool {
+        matches!(self.chip, Follower::Vic { .. })
     }
 
     /// Lets go of each voice that is on.
     pub fn release(&self) -> Vec<Step> {
-        if self.is_vic {
+        if self.is_vic() {
             let voices = (vic20::FIRST_REGISTER..vic20::VOLUME_REGISTER)
-                .filter(|&it| self.value(it) & vic20::ENABLE != 0);
+                .filter(|&at| self.value(at) & vic20::ENABLE != 0);
             return voices.map(|voice| self.poke(voice, 0)).collect();
         }
-        (self.controls().filter(|&it| self.value(it) & GATE != 0))
+        (self.controls().filter(|&at| self.value(at) & GATE != 0))
             .flat_map(|control| {
                 let envelope = control - CONTROL + SUSTAIN_RELEASE;
                 let value = self.value(envelope);
@@ -75,25 +64,25 @@ impl Registers {
 
     /// Ends every sound at once, and changes nothing that the next one relies on.
     pub fn hush(&self) -> Vec<Step> {
-        if self.is_vic {
+        if self.is_vic() {
             return self.release();
         }
         let releases = || {
             (self
                 .controls()
                 .map(|control| control - CONTROL + SUSTAIN_RELEASE))
-            .filter(|&it| self.value(it) != 0)
+            .filter(|&at| self.value(at) != 0)
         };
         (self.release().into_iter())
-            .chain(releases().map(|it| self.poke(it, 0)))
+            .chain(releases().map(|at| self.poke(at, 0)))
             .chain([Step::Pause(DYING_AWAY)])
-            .chain(releases().map(|it| self.poke(it, self.value(it))))
+            .chain(releases().map(|at| self.poke(at, self.value(at))))
             .collect()
     }
 
     /// Puts back the program's own volume, if something has since turned it off.
     pub fn turn_up(&self) -> Option<Step> {
-        (self.value(self.volume()) & register::VOLUME == 0 && self.loudest != 0)
+        (self.chip.volume() == 0 && self.loudest != 0)
             .then(|| self.poke(self.volume(), self.loudest))
     }
 
@@ -102,7 +91,7 @@ impl Registers {
     }
 
     fn volume(&self) -> u8 {
-        if self.is_vic {
+        if self.is_vic() {
             vic20::VOLUME_REGISTER
         } else {
             register::MODE_VOLUME
@@ -110,11 +99,11 @@ impl Registers {
     }
 
     fn value(&self, register: u8) -> u8 {
-        self.values[usize::from(register)]
+        self.chip.register(register)
     }
 
     fn poke(&self, register: u8, value: u8) -> Step {
-        let base = if self.is_vic { 0x9000 } else { 0xD400 };
+        let base = if self.is_vic() { 0x9000 } else { map::SID };
         Step::Poke {
             address: base + u16::from(register),
             value,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::outline::Outline;
-use super::registers::Registers;
+use super::registers::PokedChip;
 use crate::album::Tune;
 use crate::basic::token;
 use crate::hardware::keys::Script;
@@ -30,7 +30,7 @@ pub fn answers() -> Script {
 #[derive(Clone)]
 pub struct Scene {
     pub machine: Machine,
-    pub registers: Registers,
+    pub registers: PokedChip,
     pub steps: Vec<Step>,
     pub writes: Vec<Write>,
 }
@@ -42,7 +42,7 @@ impl Scene {
         performance.take_set_up();
         Some(Self {
             machine: performance.machine().clone(),
-            registers: Registers::new(tune.hardware.computer()),
+            registers: PokedChip::new(&tune.hardware),
             steps: tune.recipe.prepare.to_vec(),
             writes: Vec::new(),
         })

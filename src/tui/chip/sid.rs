@@ -3,16 +3,17 @@
 use super::{RegisterTable, Voice};
 use crate::album::SidChip;
 use crate::audio::ChipState;
-use crate::chips::sid::Frequency;
 use crate::chips::sid::register::*;
+use crate::listen::SidState;
 use crate::time::Clock;
 
 pub fn voices(state: &ChipState, clock: Clock) -> Vec<Voice> {
+    let sid = SidState::holding(&state.registers);
     let voice = |channel| {
-        let control = byte(state, channel, CONTROL);
+        let control = sid.control(channel);
         let level = state.levels[channel];
-        let pitched = control & WAVEFORM != 0 && control & (NOISE | TEST) == 0;
-        let hertz = Frequency(word(state, channel, FREQUENCY_LOW)).hertz(clock);
+        let pitched = sid.oscillates(channel) && control & NOISE == 0;
+        let hertz = sid.frequency(channel).hertz(clock);
         Voice {
             channel,
             waveform: waveform(control),
@@ -51,13 +52,15 @@ pub fn table(chip: &SidChip, state: &ChipState) -> RegisterTable {
 }
 
 fn voice_registers(state: &ChipState, voice: usize) -> String {
+    let sid = SidState::holding(&state.registers);
     format!(
-        "{:<7}{:04X}  {:03X}    {:02X}    {:04X}  {:02X}",
+        "{:<7}{:04X}  {:03X}    {:02X}    {:02X}{:02X}  {:02X}",
         voice + 1,
-        word(state, voice, FREQUENCY_LOW),
-        word(state, voice, PULSE_WIDTH_LOW) & 0xFFF,
-        byte(state, voice, CONTROL),
-        word(state, voice, ATTACK_DECAY).swap_bytes(),
+        sid.frequency(voice).0,
+        sid.pulse_width(voice),
+        sid.control(voice),
+        sid.of_voice(voice, ATTACK_DECAY),
+        sid.of_voice(voice, SUSTAIN_RELEASE),
         state.levels[voice],
     )
 }
@@ -79,12 +82,4 @@ fn shared_registers(state: &ChipState) -> Vec<(&'static str, String)> {
         ("Res", format!("{:X}", routing >> 4)),
         ("Vol", format!("{:X}", mode & VOLUME)),
     ]
-}
-
-fn byte(state: &ChipState, voice: usize, offset: u8) -> u8 {
-    state.registers[voice * usize::from(PER_VOICE) + usize::from(offset)]
-}
-
-fn word(state: &ChipState, voice: usize, offset: u8) -> u16 {
-    u16::from_le_bytes([byte(state, voice, offset), byte(state, voice, offset + 1)])
 }

@@ -15,6 +15,19 @@ pub struct SidState {
 }
 
 impl SidState {
+    /// A chip whose registers hold these values, from the first on. Its envelopes are at rest.
+    pub fn holding(values: &[u8]) -> Self {
+        let mut state = Self::default();
+        for (register, &value) in state.registers.iter_mut().zip(values) {
+            *register = value;
+        }
+        state
+    }
+
+    pub fn register(&self, register: u8) -> u8 {
+        self.registers[usize::from(register % 32)]
+    }
+
     /// Stores a write without running the envelopes, and returns the bits that it changed.
     pub fn set_register(&mut self, write: &Write) -> u8 {
         std::mem::replace(
@@ -23,7 +36,7 @@ impl SidState {
         ) ^ write.value
     }
 
-    /// Returns the bits that the write changed.
+    /// Stores a write, and returns the bits that it changed.
     pub fn write(&mut self, write: &Write) -> u8 {
         let changed = self.set_register(write);
         if changed != 0
@@ -51,7 +64,7 @@ impl SidState {
         }
     }
 
-    fn of_voice(&self, voice: usize, offset: u8) -> u8 {
+    pub fn of_voice(&self, voice: usize, offset: u8) -> u8 {
         self.registers[voice * usize::from(register::PER_VOICE) + usize::from(offset)]
     }
 
@@ -63,6 +76,11 @@ impl SidState {
         Frequency(u16::from_le_bytes(
             [register::FREQUENCY_LOW, register::FREQUENCY_HIGH].map(|at| self.of_voice(voice, at)),
         ))
+    }
+
+    pub fn pulse_width(&self, voice: usize) -> u16 {
+        let bytes = [register::PULSE_WIDTH_LOW, register::PULSE_WIDTH_HIGH];
+        u16::from_le_bytes(bytes.map(|offset| self.of_voice(voice, offset))) & 0x0FFF
     }
 
     pub fn level(&self, voice: usize) -> u8 {
@@ -90,9 +108,7 @@ impl SidState {
 
     /// Whether it plays a pulse of no width.
     pub fn is_flat(&self, voice: usize) -> bool {
-        self.control(voice) & register::WAVEFORM == register::PULSE
-            && self.of_voice(voice, register::PULSE_WIDTH_LOW) == 0
-            && self.of_voice(voice, register::PULSE_WIDTH_HIGH) & 0x0F == 0
+        self.control(voice) & register::WAVEFORM == register::PULSE && self.pulse_width(voice) == 0
     }
 
     pub fn oscillates(&self, voice: usize) -> bool {

@@ -1,15 +1,15 @@
-//! A sound chip of either kind, followed through a log. Endings, onsets and pace know chips only by this.
+//! A sound chip of either kind, followed through a log. All that listens knows chips only by this.
 
 use super::sid_state::SidState;
-use crate::album::Hardware;
 use crate::chips::sid::register::{self, CONTROL, GATE};
 use crate::chips::vic20;
+use crate::hardware::Hardware;
 use crate::log::Write;
 use crate::time::Cycle;
 
-/// What a write is to.
+/// What a register is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum RegisterUse {
     Volume,
     /// What starts and stops a voice. `shape` is as much of the value as comes again when the music does.
     Gate {
@@ -27,14 +27,35 @@ pub enum Role {
 
 /// What a write did.
 #[derive(Clone, Copy)]
-pub struct Effect {
-    pub role: Role,
+pub struct WriteOutcome {
+    pub role: RegisterUse,
     pub changes: bool,
     pub moves_volume: bool,
     /// The voice on which it starts a note.
     pub strikes: Option<usize>,
 }
 
+/// What a voice's registers hold.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct VoiceSetting {
+    /// The number that sets its pitch.
+    pub pitch: u16,
+    pub is_held: bool,
+    pub has_waveform: bool,
+    pub is_noise: bool,
+    /// Its control, envelope and filter registers.
+    timbre: u32,
+    pulse_width: u16,
+}
+
+impl VoiceSetting {
+    /// All but the pulse width, whose sweep may be left running by whatever played before.
+    pub fn sound(self) -> u64 {
+        u64::from(self.timbre) << 16 | u64::from(self.pitch)
+    }
+}
+
+/// The registers and envelopes of one sound chip.
 #[derive(Clone)]
 pub enum Follower {
     Sid(SidState),
@@ -70,42 +91,46 @@ impl Follower {
     }
 
     #[inline]
-    pub fn role(&self, write: &Write) -> Role {
+    pub fn role(&self, write: &Write) -> RegisterUse {
         let shape = write.value;
         match self {
             Self::Sid(_) => match register::of_voice(write.register) {
-                Some((voice, ..=register::FREQUENCY_HIGH)) => Role::Pitch { voice },
-                Some((voice, CONTROL)) => Role::Gate { voice, shape },
-                Some((voice, register::ATTACK_DECAY..)) => Role::Envelope { voice },
-                None if write.register == register::MODE_VOLUME => Role::Volume,
-                _ => Role::Colour,
+                Some((voice, ..=register::FREQUENCY_HIGH)) => RegisterUse::Pitch { voice },
+                Some((voice, CONTROL)) => RegisterUse::Gate { voice, shape },
+                Some((voice, register::ATTACK_DECAY..)) => RegisterUse::Envelope { voice },
+                None if write.register == register::MODE_VOLUME => RegisterUse::Volume,
+                _ => RegisterUse::Colour,
             },
             Self::Vic { .. } => match vic20::voice_of(write.register) {
                 // The pitch of noise is often random.
-                Some(voice @ vic20::NOISE) => Role::Gate {
+                Some(voice @ vic20::NOISE) => RegisterUse::Gate {
                     voice,
                     shape: shape & vic20::ENABLE,
                 },
-                Some(voice) => Role::Gate { voice, shape },
-                None if write.register == vic20::VOLUME_REGISTER => Role::Volume,
-                None => Role::Colour,
+                Some(voice) => RegisterUse::Gate { voice, shape },
+                None if write.register == vic20::VOLUME_REGISTER => RegisterUse::Volume,
+                None => RegisterUse::Colour,
             },
         }
     }
 
     #[inline]
-    pub fn write(&mut self, write: &Write) -> Effect {
+    pub fn write(&mut self, write: &Write) -> WriteOutcome {
         self.store(write, SidState::write)
     }
 
     /// Does not run the envelopes, for a reader that never asks what can be heard.
     #[inline]
-    pub fn set_register(&mut self, write: &Write) -> Effect {
+    pub fn set_register(&mut self, write: &Write) -> WriteOutcome {
         self.store(write, SidState::set_register)
     }
 
     #[inline]
-    fn store(&mut self, write: &Write, to_sid: impl Fn(&mut SidState, &Write) -> u8) -> Effect {
+    fn store(
+        &mut self,
+        write: &Write,
+        to_sid: impl Fn(&mut SidState, &Write) -> u8,
+    ) -> WriteOutcome {
         let (role, volume) = (self.role(write), self.volume());
         let (changed, opens) = match self {
             Self::Sid(sid) => {
@@ -121,12 +146,12 @@ impl Follower {
                 (changed, changed != 0 && write.value & vic20::ENABLE != 0)
             }
         };
-        Effect {
+        WriteOutcome {
             role,
             changes: changed != 0,
             moves_volume: self.volume() != volume,
             strikes: match role {
-                Role::Gate { voice, .. } if opens => Some(voice),
+                RegisterUse::Gate { voice, .. } if opens => Some(voice),
                 _ => None,
             },
         }
@@ -152,7 +177,7 @@ impl Follower {
         }
     }
 
-    /// Whether any voice has one, be it heard or not.
+    /// Whether any voice has a note, be it heard or not.
     pub fn has_note(&self) -> bool {
         match self {
             Self::Sid(sid) => (0..register::VOICES).any(|voice| sid.has_note(voice)),
@@ -170,12 +195,54 @@ impl Follower {
         }
     }
 
-    /// The number that sets a voice's pitch.
-    pub fn pitch_value(&self, voice: usize) -> u16 {
+    /// The last value that was written to a register.
+    pub fn register(&self, register: u8) -> u8 {
         match self {
-            Self::Sid(sid) => sid.frequency(voice).0,
-            Self::Vic { registers, .. } => registers.0[voice].into(),
+            Self::Sid(sid) => sid.register(register),
+            Self::Vic { registers, .. } => {
+                let index = usize::from(register.wrapping_sub(vic20::FIRST_REGISTER));
+                registers.0.get(index).copied().unwrap_or(0)
+            }
         }
+    }
+
+    pub fn setting(&self, voice: usize) -> VoiceSetting {
+        match self {
+            Self::Sid(sid) => {
+                let [control, attack_decay, sustain_release] =
+                    [CONTROL, register::ATTACK_DECAY, register::SUSTAIN_RELEASE]
+                        .map(|offset| sid.of_voice(voice, offset));
+                let is_filtered = sid.register(register::RESONANCE_ROUTING) >> voice & 1;
+                let cutoff = is_filtered * (sid.register(register::CUTOFF_HIGH) | 1);
+                VoiceSetting {
+                    pitch: sid.frequency(voice).0,
+                    is_held: control & GATE != 0,
+                    has_waveform: control & register::WAVEFORM != 0,
+                    is_noise: control & register::NOISE != 0,
+                    timbre: u32::from_le_bytes([control, attack_decay, sustain_release, cutoff]),
+                    pulse_width: sid.pulse_width(voice),
+                }
+            }
+            Self::Vic { registers, .. } => VoiceSetting {
+                pitch: registers.0[voice].into(),
+                is_held: registers.is_on(voice),
+                has_waveform: registers.is_on(voice),
+                is_noise: voice == vic20::NOISE,
+                timbre: u32::from_le_bytes([voice as u8, registers.volume(), 0, 0]),
+                pulse_width: 0,
+            },
+        }
+    }
+
+    /// A voice's pitch, in semitones above the lowest that the chip has.
+    pub fn semitones(&self, voice: usize) -> Option<f32> {
+        let ratio = match self {
+            Self::Sid(sid) => f32::from(sid.frequency(voice).0),
+            Self::Vic { registers, .. } => {
+                vic20::LONGEST_INTERVAL.0 as f32 / registers.interval(voice).0 as f32
+            }
+        };
+        (ratio > 0.0).then(|| 12.0 * ratio.log2())
     }
 
     /// The pitch of a held tone in cents above the lowest, where it can move with no new strike.
