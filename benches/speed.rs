@@ -12,8 +12,8 @@ use sidetrack::album::Tune;
 use sidetrack::analysis;
 use sidetrack::audio::{Output, Stream};
 use sidetrack::chips::cpu::{Bus, Cpu};
+use sidetrack::files::InputOptions;
 use sidetrack::log::Log;
-use sidetrack::open;
 use sidetrack::time::Seconds;
 
 const SPAN: Seconds = Seconds(5.0);
@@ -40,7 +40,7 @@ fn fastest<T>(mut work: impl FnMut() -> T) -> Duration {
 }
 
 fn first_tune(paths: &[PathBuf]) -> Tune {
-    let mut found = open::open(paths, &open::Options::default());
+    let mut found = sidetrack::files::open(paths, &InputOptions::default(), &Default::default());
     found.albums.remove(0).tunes.remove(0)
 }
 

@@ -10,11 +10,12 @@ use ratatui::backend::TestBackend;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Size;
 use ratatui::style::{Color, Modifier};
+use sidetrack::analysis;
 use sidetrack::audio::{Output, Stream};
+use sidetrack::files::InputOptions;
 use sidetrack::player::{self, Command, Cue, Glimpse, Moment, Preferences};
 use sidetrack::time::Seconds;
 use sidetrack::tui::{self, App, Effect, Event, Theme};
-use sidetrack::{analysis, open};
 
 /// A cell's size in pixels.
 const WIDTH: usize = 9;
@@ -44,7 +45,11 @@ struct Options {
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let found = open::open(&options.inputs, &open::Options::default());
+    let found = sidetrack::files::open(
+        &options.inputs,
+        &InputOptions::default(),
+        &Default::default(),
+    );
     let size = Size::new(options.width, options.height);
     let mut app = App::new(found, Preferences::default(), Theme::new(true), size);
     let mut effects = tui::start(&mut app, None);

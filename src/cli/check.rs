@@ -16,7 +16,7 @@ use crate::analysis::{Soundcheck, soundcheck};
 use crate::formats::psid::Flavour;
 use crate::hardware::Roms;
 use crate::machine::Fault;
-use crate::open::{self, Cause};
+use crate::open::Cause;
 use crate::text::printable;
 use crate::time::Seconds;
 
@@ -146,7 +146,7 @@ impl Arguments {
     /// Gives the format of a file that plays, and nothing for one that is not meant to be a `.sid`.
     fn check(&self, path: &Path, is_named: bool) -> Option<Result<Format, Finding>> {
         let is_meant = is_named || is_called_sid(path);
-        let (flavour, mut tune) = match open::default_subtune(path) {
+        let (flavour, mut tune) = match crate::files::default_subtune(path) {
             Ok(opened) => opened,
             Err(Cause::NotSid | Cause::Empty | Cause::TooLarge) if !is_meant => return None,
             Err(cause) => return Some(Err(Finding::unreadable(path, &cause))),

@@ -35,18 +35,18 @@ pub fn watch<T>(
     });
     let result = guard(
         control.clone(),
-        |_| work(&control),
+        || work(&control),
         move || cleared.finish_and_clear(),
     );
     bar.finish_and_clear();
     result
 }
 
-/// Runs `work` with a flag that a signal sets. After a signal, cancels `control`, calls `tidy` and
+/// Runs `work`. After a signal, cancels `control`, calls `tidy` and
 /// ends the process.
-pub fn guard<T>(
+fn guard<T>(
     control: Control,
-    work: impl FnOnce(&AtomicBool) -> T,
+    work: impl FnOnce() -> T,
     tidy: impl Fn() + Clone + Send + 'static,
 ) -> anyhow::Result<T> {
     let cancel = Arc::new(AtomicBool::new(false));
@@ -83,7 +83,7 @@ pub fn guard<T>(
     };
     (thread::Builder::new().spawn(watch)).context("cannot watch for Ctrl-C")?;
 
-    let result = work(&cancel);
+    let result = work();
     if cancel.load(SeqCst) {
         leave()
     }

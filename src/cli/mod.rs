@@ -11,7 +11,6 @@ mod options;
 mod play;
 mod report;
 mod scan;
-mod select;
 mod table;
 mod usage;
 mod values;

@@ -10,18 +10,20 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::report::{self, Failure};
-use super::select::{self, Place};
 use super::values::{self, ChipChoice, ClockChoice};
+use crate::album::select::{self, SelectionError, TuneIndex};
 use crate::album::{Album, Rendition, Tune};
 use crate::analysis::Wishes;
 use crate::audio::{Mutes, Output};
+use crate::control::Control;
 use crate::encode::{Bits, EncodeSettings, midi};
 use crate::files::ProtectedFiles;
 use crate::files::export::ExportSettings;
-use crate::formats::placing::Machine;
+use crate::files::{InputOptions, with_advice};
+use crate::formats::placing::ComputerKind;
 use crate::hardware::Roms;
 use crate::hardware::keys::Script;
-use crate::open::{self, Found, Search};
+use crate::open::{Found, OpenOptions, SearchDepth};
 use crate::player::Preferences;
 use crate::time::{SampleRate, Seconds, Standard};
 
@@ -58,7 +60,7 @@ pub struct Tunes {
     keys: Option<Script>,
     /// The computer that a BASIC program is for [default: from its load address, or what it pokes]
     #[arg(long, ignore_case = true)]
-    machine: Option<Machine>,
+    machine: Option<ComputerKind>,
     /// A folder with your own KERNAL, BASIC and character ROMs [default: built-in replacements]
     #[arg(long, value_name = "DIR")]
     #[arg(value_parser = PathBufValueParser::new().try_map(|folder| crate::files::roms::read(&folder)))]
@@ -66,25 +68,27 @@ pub struct Tunes {
 }
 
 impl Tunes {
-    pub fn discovery(&self) -> open::Options {
-        open::Options {
-            raw: self.raw,
-            all: self.all,
-            keys: self.keys.clone(),
-            machine: self.machine,
-            roms: self.roms.clone().unwrap_or_default(),
+    pub fn discovery(&self) -> InputOptions {
+        let hvsc_base = env::var_os("HVSC_BASE").filter(|base| !base.is_empty());
+        InputOptions {
+            open: OpenOptions {
+                raw: self.raw,
+                all: self.all,
+                keys: self.keys.clone(),
+                machine: self.machine,
+                roms: self.roms.clone().unwrap_or_default(),
+                search: if self.no_search {
+                    SearchDepth::None
+                } else {
+                    SearchDepth::Usual
+                },
+                finder_only: self.finder_only,
+                ..OpenOptions::default()
+            },
             profile: self.profile.clone(),
             saved: crate::files::saved::folder(),
             hvsc: self.hvsc.clone(),
-            hvsc_base: (env::var_os("HVSC_BASE").filter(|base| !base.is_empty()))
-                .map(PathBuf::from),
-            search: if self.no_search {
-                Search::None
-            } else {
-                Search::Usual
-            },
-            finder_only: self.finder_only,
-            as_one_game: false,
+            hvsc_base: hvsc_base.map(PathBuf::from),
         }
     }
 
@@ -112,7 +116,7 @@ impl Tunes {
 
     /// Opens the inputs, and fails only if none of them holds a tune.
     pub fn open_quietly(&self) -> Result<Found, Failure> {
-        let found = open::open(&self.inputs, &self.discovery());
+        let found = crate::files::open(&self.inputs, &self.discovery(), &Control::default());
         if found.albums.iter().any(|album| !album.tunes.is_empty()) {
             return Ok(found);
         }
@@ -162,20 +166,29 @@ impl Tunes {
         }
     }
 
-    fn selected(&self, found: &Found) -> Result<Vec<Place>, Failure> {
-        select::select(&found.albums, &self.tune).map_err(Failure::Usage)
+    fn selected(&self, found: &Found) -> Result<Vec<TuneIndex>, Failure> {
+        select::select(&found.albums, &self.tune).map_err(|error| match error {
+            SelectionError::NoMatch(..) => {
+                Failure::usage(format_args!("{error}, and `sidetrack list` names them"))
+            }
+            _ => Failure::usage(error),
+        })
     }
 
     /// The first tune that `--tune` names, if it is given.
-    pub fn first_named(&self, found: &Found) -> Result<Option<Place>, Failure> {
+    pub fn first_named(&self, found: &Found) -> Result<Option<TuneIndex>, Failure> {
         let places = self.selected(found)?;
         Ok(places.first().copied().filter(|_| !self.tune.is_empty()))
     }
 }
 
 pub fn report_problems(found: &Found) {
-    found.warnings.iter().for_each(report::warning);
-    found.errors.iter().for_each(report::error);
+    found
+        .warnings
+        .iter()
+        .map(with_advice)
+        .for_each(report::warning);
+    found.errors.iter().map(with_advice).for_each(report::error);
 }
 
 /// What to play them on.

@@ -8,8 +8,10 @@ use clap::Args;
 use super::options::{Hardware, Tunes, Workers};
 use super::report::{self, Failure};
 use super::{interrupt, list};
+use crate::control::Progress;
+use crate::files::{self, InputOptions, with_advice};
 use crate::files::{ProtectedFiles, Target};
-use crate::open::{self, Cause, Found, Options, Progress, Search};
+use crate::open::{Cause, Found, SearchDepth};
 
 #[derive(Args)]
 #[command(mut_arg("raw", |raw| raw.hide(true)), mut_arg("no_search", |it| it.hide(true)))]
@@ -32,17 +34,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let options = arguments.tunes.discovery();
-    if options.raw || options.search == Search::None {
+    let mut options = arguments.tunes.discovery();
+    if options.open.raw || options.open.search == SearchDepth::None {
         return Err(Failure::usage(
             "scan is a search, so it takes neither --raw nor --no-search",
         ));
     }
-    let options = Options {
-        search: Search::Afresh,
-        as_one_game: arguments.output.is_some(),
-        ..options
-    };
+    options.open.search = SearchDepth::Afresh;
+    options.open.as_one_game = arguments.output.is_some();
     let target = (arguments.output.clone()).map(|path| match path.to_str() {
         Some("-") => Target::Stdout,
         _ => Target::File(path),
@@ -57,18 +56,22 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     check(&arguments.tunes.files())?;
 
     let found = search(arguments, &options)?;
-    found.warnings.iter().for_each(report::warning);
+    found
+        .warnings
+        .iter()
+        .map(with_advice)
+        .for_each(report::warning);
     for error in &found.errors {
         match error.cause {
             Cause::Io(_) | Cause::Profile(_) | Cause::NotHvsc => report::error(error),
-            _ => report::error(format_args!("nothing found in {error}")),
+            _ => report::error(format_args!("nothing found in {}", with_advice(error))),
         }
     }
     if found.albums.is_empty() {
         return Err(Failure::Reported);
     }
     found
-        .fruitless
+        .notes
         .iter()
         .for_each(|why| report::say(format_args!("note: {why}")));
     if let Some(target) = &target {
@@ -91,24 +94,14 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         })
 }
 
-fn search(arguments: &Arguments, options: &Options) -> anyhow::Result<Found> {
+fn search(arguments: &Arguments, options: &InputOptions) -> anyhow::Result<Found> {
     let bar = report::progress_bar("Searching", 1);
-    let show = |progress: Progress| {
-        bar.set_length(progress.total as u64);
-        bar.set_position(progress.done as u64);
-        bar.set_message(report::counted(progress.sounds, "sound"));
-    };
     bar.tick();
     let pool = arguments.workers.pool(usize::MAX)?;
-    let inputs = arguments.tunes.inputs();
-    let clear = bar.clone();
-    let found = interrupt::guard(
-        Default::default(),
-        |cancel| pool.install(|| open::open_watched(inputs, options, cancel, &show)),
-        move || clear.finish_and_clear(),
-    );
-    bar.finish_and_clear();
-    found
+    let label = |progress: Progress| report::counted(progress.items, "sound");
+    interrupt::watch(&bar, label, |control| {
+        pool.install(|| files::open(arguments.tunes.inputs(), options, control))
+    })
 }
 
 fn save(found: &Found, target: &Target, force: bool) -> Result<(), Failure> {

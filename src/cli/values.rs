@@ -11,6 +11,7 @@ use crate::album::SidModel;
 use crate::audio::RATES;
 use crate::encode::midi::{self, Meter, Style};
 use crate::encode::{Bits, Format, LONGEST};
+use crate::formats::placing::ComputerKind;
 use crate::time::{SampleRate, Seconds, Standard};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -46,6 +47,19 @@ impl ChipChoice {
             Self::Mos6581 => Some(SidModel::Mos6581),
             Self::Mos8580 => Some(SidModel::Mos8580),
         }
+    }
+}
+
+impl ValueEnum for ComputerKind {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::C64, Self::Vic20]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::C64 => "c64",
+            Self::Vic20 => "vic20",
+        }))
     }
 }
 

@@ -4,14 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{self, Component, Path, PathBuf};
-use std::sync::Arc;
 
-use crate::album::{Documented, Tune};
+use super::InputOptions;
+use crate::album::Input;
+use crate::formats::Content;
 use crate::formats::hvsc::songlengths;
 use crate::formats::hvsc::stil::{self, Description};
-use crate::open::input::{Content, Input, LARGEST_FILE};
-use crate::open::{Cause, Found, OpenError, Options};
-use crate::time::Seconds;
+use crate::open::{Cause, Contents, Diagnostic, LARGEST_FILE};
 
 const LENGTHS: &str = "DOCUMENTS/Songlengths.md5";
 const STIL: &str = "DOCUMENTS/STIL.txt";
@@ -20,67 +19,21 @@ const PIECE: usize = 32 << 10;
 /// For this many files, scanning for each is quicker than taking the lines apart.
 const FEW: usize = 4;
 
-/// What the documents say of one file.
-#[derive(Default)]
-pub struct Record {
-    lengths: Vec<Option<Seconds>>,
-    description: Description,
-    folder_comment: Option<Arc<str>>,
-}
-
-impl Record {
-    /// Adds to a tune that was made from a header with this many subtunes.
-    pub fn describe(&self, tune: &mut Tune, subtunes: u16) {
-        let Description { whole, .. } = &self.description;
-        let own = self.description.subtunes.get(&tune.number);
-        let blocks = || own.into_iter().chain([whole]);
-        match (own.and_then(|own| own.name.as_ref()), &whole.name) {
-            (Some(name), _) => tune.name.clone_from(name),
-            (None, Some(name)) if subtunes == 1 => tune.name.clone_from(name),
-            (None, Some(name)) => tune.name = format!("{name} #{}", tune.number),
-            (None, None) => {}
-        }
-        if let Some(author) = blocks().find_map(|block| block.author.as_ref()) {
-            tune.author.clone_from(author);
-        }
-        tune.documented = Documented {
-            top_c: None,
-            length: self.lengths.get(tune.number - 1).copied().flatten(),
-            ..self.notes(Some(tune.number))
-        };
-    }
-
-    /// The covers and comments of a subtune, or with none the comments on the whole file.
-    pub fn notes(&self, subtune: Option<usize>) -> Documented {
-        let own = subtune.and_then(|number| self.description.subtunes.get(&number));
-        let blocks = || own.into_iter().chain([&self.description.whole]);
-        let covers = blocks().flat_map(|block| block.covers.clone());
-        let comments = blocks().flat_map(|block| &block.comments);
-        Documented {
-            covers: covers.filter(|_| subtune.is_some()).collect(),
-            comments: (comments.map(|comment| Arc::from(comment.as_str())))
-                .chain(self.folder_comment.clone())
-                .collect(),
-            ..Documented::default()
-        }
-    }
-}
-
 /// A file to look up, and the names that STIL may have for it, the likeliest first.
 struct Query<'a> {
     input: &'a mut Input,
     paths: Vec<String>,
 }
 
-/// Gives each input its record, in one pass through each document.
-pub fn consult(inputs: &mut [Input], options: &Options, found: &mut Found) {
-    if options.raw {
+/// Gives each input its entry, in one pass through each document.
+pub(super) fn consult(contents: &mut Contents, options: &InputOptions) {
+    if options.open.raw {
         return;
     }
-    let named = named_root(options, found);
+    let named = named_root(options, contents);
     let mut roots = Roots::default();
     let mut queries: BTreeMap<PathBuf, Vec<Query>> = BTreeMap::new();
-    for input in inputs {
+    for input in &mut contents.inputs {
         let (root, path) = roots.locate(&input.path).unzip();
         if let Some(root) = named.clone().or(root) {
             let paths = path.into_iter().collect();
@@ -94,23 +47,24 @@ pub fn consult(inputs: &mut [Input], options: &Options, found: &mut Found) {
         let mut read = |name, add: fn(&Path, &mut [Query]) -> Result<(), Cause>| {
             let path = document(&root, name)?;
             let cause = add(&path, &mut queries).err()?;
-            Some(OpenError::new(&path, cause).to_string())
+            Some(Diagnostic::new(&path, cause))
         };
-        found.warnings.extend(read(LENGTHS, add_lengths));
-        found.warnings.extend(read(STIL, add_descriptions));
+        contents.warnings.extend(read(LENGTHS, add_lengths));
+        contents.warnings.extend(read(STIL, add_descriptions));
     }
 }
 
 /// A stale variable should not fail every command, so it is only a warning.
-fn named_root(options: &Options, found: &mut Found) -> Option<PathBuf> {
+fn named_root(options: &InputOptions, contents: &mut Contents) -> Option<PathBuf> {
     let named = options.hvsc.as_ref().or(options.hvsc_base.as_ref())?;
     let near = [named.clone(), named.join("C64Music"), named.join("..")];
     let root = near.into_iter().find(|folder| is_root(folder));
     if root.is_none() {
-        let error = OpenError::new(named, Cause::NotHvsc);
         match options.hvsc {
-            Some(_) => found.errors.push(error),
-            None => found.warnings.push(format!("HVSC_BASE: {error}")),
+            Some(_) => contents.errors.push(Diagnostic::new(named, Cause::NotHvsc)),
+            None => contents
+                .warnings
+                .push(Diagnostic::new(named, Cause::StaleHvsc)),
         }
     }
     root
@@ -192,7 +146,7 @@ fn add_lengths(document: &Path, queries: &mut [Query]) -> Result<(), Cause> {
         }
         for entry in songlengths::entries(text) {
             for query in wanted.remove(&entry.fingerprint).into_iter().flatten() {
-                query.input.record.lengths = entry.lengths();
+                query.input.hvsc.lengths = entry.lengths();
                 // This is how a file that was copied or renamed finds its description.
                 query.paths.extend(entry.path.map(str::to_ascii_lowercase));
             }
@@ -220,9 +174,8 @@ fn add_descriptions(document: &Path, queries: &mut [Query]) -> Result<(), Cause>
     for Query { input, paths } in queries {
         let of_file = paths.iter().find_map(|path| described(path));
         let of_folder = paths.iter().find_map(|path| described(folder_of(path)));
-        input.record.description = of_file.cloned().unwrap_or_default();
-        input.record.folder_comment =
-            of_folder.map(|folder| folder.whole.comments.join(" ").into());
+        input.hvsc.description = of_file.cloned().unwrap_or_default();
+        input.hvsc.folder_comment = of_folder.map(|folder| folder.whole.comments.join(" ").into());
     }
     Ok(())
 }

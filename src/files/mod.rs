@@ -2,6 +2,7 @@
 
 pub mod export;
 pub mod hvsc;
+mod inputs;
 mod names;
 pub mod roms;
 pub mod saved;
@@ -9,6 +10,9 @@ mod target;
 mod walk;
 mod write;
 
+pub use inputs::{
+    InputOptions, default_subtune, files_with_programs, is_game, open, read_limited, with_advice,
+};
 pub use names::{safe_name, standalone_name};
 pub use target::{OutputWriter, ProtectedFiles, Target, WriteError, shown};
 pub use walk::{files_below, walk};

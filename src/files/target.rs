@@ -67,7 +67,7 @@ impl ProtectedFiles {
 
     fn contains(&self, path: &Path) -> bool {
         fs::canonicalize(path).is_ok_and(|real| {
-            self.named.contains(&real) || self.found.contains(&real) && crate::open::is_game(&real)
+            self.named.contains(&real) || self.found.contains(&real) && super::is_game(&real)
         })
     }
 }

@@ -7,8 +7,8 @@ use crate::hardware::{Computer, Expansion};
 use crate::media::{Program, Volume};
 
 /// A computer as the user names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Machine {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ComputerKind {
     C64,
     Vic20,
 }
@@ -22,7 +22,7 @@ pub enum Misplaced {
 }
 
 /// A disk or tape is refused only if none of its BASIC programs can be placed.
-pub fn place(content: &mut Content, machine: Option<Machine>) -> Result<(), Misplaced> {
+pub fn place(content: &mut Content, machine: Option<ComputerKind>) -> Result<(), Misplaced> {
     match content {
         Content::Program(program) if program.is_basic() => *program = placed(program, machine)?,
         Content::Volume(volume) => place_files(volume, machine)?,
@@ -31,7 +31,7 @@ pub fn place(content: &mut Content, machine: Option<Machine>) -> Result<(), Misp
     Ok(())
 }
 
-fn place_files(volume: &mut Volume, machine: Option<Machine>) -> Result<(), Misplaced> {
+fn place_files(volume: &mut Volume, machine: Option<ComputerKind>) -> Result<(), Misplaced> {
     let mut outcomes = Vec::new();
     for file in &mut volume.files {
         let Some(program) = file.program() else {
@@ -56,7 +56,7 @@ fn place_files(volume: &mut Volume, machine: Option<Machine>) -> Result<(), Misp
     }
 }
 
-fn placed(program: &Program, machine: Option<Machine>) -> Result<Program, Misplaced> {
+fn placed(program: &Program, machine: Option<ComputerKind>) -> Result<Program, Misplaced> {
     let clues = Clues::of(&program.bytes);
     let saved_on = Computer::with_basic_at(program.address);
     let other = other_computer(program, &clues);
@@ -66,8 +66,8 @@ fn placed(program: &Program, machine: Option<Machine>) -> Result<Program, Mispla
         .filter(|_| !clues.has_code && !clues.is_extended);
     let wanted = match (machine, evident, other) {
         _ if saved_on.is_none() && other.is_none() => return Ok(program.clone()),
-        (Some(Machine::C64), ..) => Computer::C64,
-        (Some(Machine::Vic20), ..) => Computer::Vic20(clues.expansion()),
+        (Some(ComputerKind::C64), ..) => Computer::C64,
+        (Some(ComputerKind::Vic20), ..) => Computer::Vic20(clues.expansion()),
         (None, Some(computer), _) => computer,
         (None, None, Some(name)) => return Err(Misplaced::OtherComputer(name)),
         (None, None, None) => return Ok(program.clone()),

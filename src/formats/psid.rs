@@ -5,8 +5,7 @@ pub mod write;
 use std::sync::Arc;
 
 use super::hvsc::songlengths::Fingerprint;
-use crate::album::{SidChip, SidModel};
-use crate::recipe::Speed;
+use crate::hardware::{SidChip, SidModel};
 use crate::time::Standard;
 
 const V1_HEADER: usize = 0x76;
@@ -49,6 +48,14 @@ pub struct Speeds {
     bits: u32,
     /// Past 32 subtunes, PlaySID starts again at bit 0; later players stay on bit 31.
     wraps: bool,
+}
+
+/// The interrupt that a PSID's play routine follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Speed {
+    Frame,
+    /// CIA 1's timer A: 60 Hz, unless the tune sets another rate.
+    Timer,
 }
 
 impl Speeds {

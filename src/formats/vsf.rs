@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::cartridge::{self, CartridgeError};
 use super::fields::{array, size, up_to, word};
-use crate::album::SidModel;
+use crate::hardware::SidModel;
 use crate::media::{
     Bank, CartridgeKind, CartridgeLines, CartridgeState, CiaState, CpuState, ROM_SIZE, Snapshot,
     VicState,

@@ -21,9 +21,10 @@ const SHORTEST_MELODY: Seconds = Seconds(1.5);
 const LONGEST_SAMPLED_EFFECT: Seconds = Seconds(5.0);
 
 /// What a tune is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
+    #[default]
     Music,
     Anthem,
     Effect,

@@ -1,84 +1,111 @@
-//! What is known about one game, as its TOML file says it. `docs/profiles.md` is the manual.
+//! What is known about one game, as its TOML file says it. `docs/reference/profiles.md` is the manual.
 
 mod check;
+mod layout;
 mod listing;
 pub mod matching;
+mod memory;
+mod naming;
 mod origin;
 mod part;
 mod step;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::album::{GameKey, SidModel};
 use crate::time::Standard;
 pub use check::{Check, are_loose};
-pub use listing::{Cue, LineCheck, Listing, SoundProfile};
-pub use origin::{Origin, Piece, Place, SectorOrder, Way};
-pub use part::{Motor, PartProfile, TuneProfile};
-pub use step::{StepPattern, steps_for};
+pub use listing::{LineCheck, Listing, ListingStep, SoundProfile};
+pub use memory::{MemoryImage, as_ripped, as_stored};
+pub use naming::key_in;
+pub use origin::{Origin, Piece, PiecePlace, SectorOrder, Way};
+pub use part::{DriveName, PartProfile, TunePlayback, TuneProfile};
+pub use step::{Operand, StepPattern, steps_for};
 
 /// The newest version of the format that this release reads.
 pub const FORMAT: u32 = 1;
 
-pub const BUILT_IN: &[(&str, &str)] = &[
+/// The profiles that come with Sidetrack, by their keys.
+pub const BUILT_IN: [(&str, &str); 6] = [
+    ("world-games", include_str!("../../tunes/world-games.toml")),
     (
-        "world-games.toml",
-        include_str!("../../tunes/world-games.toml"),
-    ),
-    (
-        "skate-or-die.toml",
+        "skate-or-die",
         include_str!("../../tunes/skate-or-die.toml"),
     ),
     (
-        "jupiter-lander.toml",
+        "jupiter-lander",
         include_str!("../../tunes/jupiter-lander.toml"),
     ),
-    ("stuntman.toml", include_str!("../../tunes/stuntman.toml")),
-    ("speedski.toml", include_str!("../../tunes/speedski.toml")),
-    ("demo.toml", include_str!("../../tunes/demo/demo.toml")),
+    ("stuntman", include_str!("../../tunes/stuntman.toml")),
+    ("speedski", include_str!("../../tunes/speedski.toml")),
+    ("demo", include_str!("../../tunes/demo/demo.toml")),
 ];
 
-#[derive(Clone, Debug, Deserialize)]
+/// The built-in profiles, parsed.
+pub fn built_in() -> impl Iterator<Item = Profile> {
+    BUILT_IN.iter().filter_map(|(name, text)| {
+        Some(Profile {
+            key: Some(GameKey::named(name)),
+            ..Profile::parse(text).ok()?
+        })
+    })
+}
+
+pub fn built_in_keys() -> impl Iterator<Item = GameKey> {
+    BUILT_IN.iter().map(|(name, _)| GameKey::named(name))
+}
+
+pub fn is_built_in(key: &GameKey) -> bool {
+    BUILT_IN.iter().any(|(name, _)| *name == key.game)
+}
+
+/// What is known about one game: how to load its parts, what to call, and its tunes' names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Profile {
     pub format: u32,
     pub title: String,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub author: String,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub released: String,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub clock: Standard,
     #[serde(default)]
     pub chip: SidModel,
     /// The SID frequency value of the highest C in the driver's note table.
     pub top_c: Option<u16>,
     /// The init addresses of the game's rips. With none, every `.sid` is tried.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub rip_inits: Vec<u16>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub sectors: SectorOrder,
     /// What the game does to a packed file once it is loaded.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub unpacker: Vec<StepPattern>,
-    #[serde(default, rename = "part")]
+    #[serde(default, rename = "part", skip_serializing_if = "is_default")]
     pub parts: Vec<PartProfile>,
     /// Where the game is a BASIC program.
     pub listing: Option<Listing>,
     /// By id, for tunes of any source.
-    #[serde(default)]
-    pub names: HashMap<String, String>,
-    /// That of the albums that it gives.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub names: BTreeMap<String, String>,
+    /// That of the albums that it gives. A user's own profile has none.
     #[serde(skip)]
     pub key: Option<GameKey>,
+    /// What diagnostics call it.
+    #[serde(skip)]
+    pub path: PathBuf,
     /// What it was read from.
     #[serde(skip)]
     pub text: Arc<str>,
 }
 
+/// Why a profile cannot be used.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ProfileError {
     #[error("line {line}: {message}")]
@@ -93,9 +120,25 @@ pub enum ProfileError {
     Listing(&'static str),
     #[error("the profile needs a `[[part]]`, a `[listing]` or `[names]`")]
     Empty,
+    #[error("the profile cannot be written: {0}")]
+    Unwritable(String),
 }
 
 impl Profile {
+    /// Parses a file, which is UTF-8 unless a byte order mark says that it is UTF-16.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ProfileError> {
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        if is_malformed {
+            let good = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            return Err(ProfileError::Syntax {
+                line: 1 + good.matches('\n').count(),
+                message: "the text is not UTF-8".into(),
+            });
+        }
+        Self::parse(&text)
+    }
+
+    /// Parses and checks a profile's text.
     pub fn parse(text: &str) -> Result<Self, ProfileError> {
         /// Read first, so that a later format is not reported as a misspelt key.
         #[derive(Deserialize)]
@@ -116,20 +159,22 @@ impl Profile {
         }
         let mut profile: Self = toml::from_str(text).map_err(syntax)?;
         profile.text = text.into();
-        if profile.parts.is_empty() && profile.listing.is_none() && profile.names.is_empty() {
+        profile.checked()
+    }
+
+    /// Refuses a profile whose keys do not go together, and works out its variants.
+    pub fn checked(mut self) -> Result<Self, ProfileError> {
+        if self.parts.is_empty() && self.listing.is_none() && self.names.is_empty() {
             return Err(ProfileError::Empty);
         }
-        if let Some(problem) = profile.listing.as_ref().and_then(Listing::problem) {
+        if let Some(problem) = self.listing.as_ref().and_then(Listing::problem) {
             return Err(ProfileError::Listing(problem));
         }
-        profile
-            .parts
-            .iter_mut()
-            .for_each(PartProfile::make_variants);
+        self.parts.iter_mut().for_each(PartProfile::make_variants);
         let mut ids = HashSet::new();
-        for part in &profile.parts {
+        for part in &self.parts {
             let repeated = (!ids.insert(&part.id)).then_some("another part has the same id");
-            let problem_of = |build: &PartProfile| build.problem(!profile.unpacker.is_empty());
+            let problem_of = |build: &PartProfile| build.problem(!self.unpacker.is_empty());
             if let Some(problem) = repeated.or_else(|| part.builds().find_map(problem_of)) {
                 return Err(ProfileError::Part {
                     part: part.id.clone(),
@@ -137,8 +182,13 @@ impl Profile {
                 });
             }
         }
-        Ok(profile)
+        Ok(self)
     }
+}
+
+/// Whether a key can be left out of a file.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 #[cfg(test)]
@@ -178,6 +228,36 @@ tunes = [{ number = 1, name = "Beep", kind = "effect" }]
             [10, 67, 20]
         );
         assert_eq!(tunes().filter(|tune| tune.silent).count(), 9);
+    }
+
+    #[test]
+    fn every_built_in_profile_is_written_and_read_back_the_same() {
+        for (name, text) in BUILT_IN {
+            let profile = Profile::parse(text).unwrap();
+            let again = Profile::parse(&profile.to_toml().unwrap()).unwrap();
+            let text = profile.text.clone();
+            assert_eq!(Profile { text, ..again }, profile, "{name}");
+        }
+    }
+
+    #[test]
+    fn a_profile_is_written_as_a_person_would() {
+        let from = "{ run = 9000, program = 0x00C0FFEE, keys = \"{space}\" }";
+        let small = SMALL.replace("{ sid = 1 }", from);
+        let text = Profile::parse(&small).unwrap().to_toml().unwrap();
+        for line in [
+            "[[part]]",
+            "code = [{ from = 0x1000, to = 0x1001, crc32 = 0x00000000 }]",
+            &format!("from = [{from}]"),
+            "start = [{ call = 0x1000, a = \"tune\" }]",
+            "play = 0x1003",
+            "    { number = 1, name = \"Beep\", kind = \"effect\" },",
+        ] {
+            assert!(
+                text.lines().any(|written| written == line),
+                "{line}\n{text}"
+            );
+        }
     }
 
     #[test]

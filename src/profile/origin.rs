@@ -1,15 +1,17 @@
 //! The ways to get a part into memory.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
+use super::is_default;
 use crate::hardware::keys::Script;
 use crate::time::Cycle;
 
 /// About ten minutes.
 const LONGEST_RUN: u64 = 600_000_000;
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Keys")]
+/// An entry of a part's `from`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "OriginKeys", into = "OriginKeys")]
 pub struct Origin {
     pub way: Way,
     /// The writer's name for the disk side or rip. Parts that share one are expected together.
@@ -18,7 +20,8 @@ pub struct Origin {
     pub beside: Option<String>,
 }
 
-#[derive(Clone, Debug)]
+/// A way to get a part into memory.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Way {
     Sid {
         /// The subtune whose init puts the part in place, or 0 to run nothing.
@@ -40,7 +43,7 @@ pub enum Way {
 }
 
 /// How a game's own loader steps through a disk's sectors.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct SectorOrder {
     pub step: u8,
@@ -59,31 +62,31 @@ impl Default for SectorOrder {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "PieceKeys")]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "PieceKeys", into = "PieceKeys")]
 pub struct Piece {
-    pub place: Place,
+    pub place: PiecePlace,
     pub at: u16,
-    pub skip: usize,
+    pub skip: u16,
     /// Or else all the rest.
-    pub length: Option<usize>,
+    pub length: Option<u16>,
 }
 
-#[derive(Clone, Debug)]
-pub enum Place {
+#[derive(Clone, Debug, PartialEq)]
+pub enum PiecePlace {
     File(String),
     Sectors { track: u8, sector: u8 },
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Keys {
+struct OriginKeys {
     sid: Option<u16>,
     own_subtunes: Option<Vec<usize>>,
     load: Option<Vec<Piece>>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     unpack: bool,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     memory: bool,
     run: Option<u64>,
     program: Option<u32>,
@@ -92,10 +95,10 @@ struct Keys {
     beside: Option<String>,
 }
 
-impl TryFrom<Keys> for Origin {
+impl TryFrom<OriginKeys> for Origin {
     type Error = &'static str;
 
-    fn try_from(keys: Keys) -> Result<Self, Self::Error> {
+    fn try_from(keys: OriginKeys) -> Result<Self, Self::Error> {
         if (keys.own_subtunes.is_some() || keys.beside.is_some()) && keys.sid.is_none() {
             return Err("`own_subtunes` and `beside` go with `sid`");
         }
@@ -121,7 +124,7 @@ impl TryFrom<Keys> for Origin {
             (None, None, false, Some(cycles)) => Way::Run {
                 program: keys.program,
                 keys: (keys.keys.map(|text| text.parse()).transpose())
-                    .map_err(|_| "`keys` is not written as for --keys")?,
+                    .map_err(|_| "`keys` is not written as a script of keys")?,
                 cycles: Cycle(cycles),
             },
             _ => return Err("a way to load needs just one of `sid`, `load`, `memory` and `run`"),
@@ -134,14 +137,14 @@ impl TryFrom<Keys> for Origin {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct PieceKeys {
     file: Option<String>,
     track: Option<u8>,
     sector: Option<u8>,
     at: u16,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     skip: u16,
     length: Option<u16>,
 }
@@ -151,16 +154,80 @@ impl TryFrom<PieceKeys> for Piece {
 
     fn try_from(keys: PieceKeys) -> Result<Self, Self::Error> {
         let place = match (keys.file, keys.track, keys.sector, keys.length) {
-            (Some(name), None, None, _) => Place::File(name),
-            (None, Some(track), Some(sector), Some(_)) => Place::Sectors { track, sector },
+            (Some(name), None, None, _) => PiecePlace::File(name),
+            (None, Some(track), Some(sector), Some(_)) => PiecePlace::Sectors { track, sector },
             _ => return Err("a piece needs a `file`, or else `track`, `sector` and `length`"),
         };
         Ok(Self {
             place,
             at: keys.at,
-            skip: keys.skip.into(),
-            length: keys.length.map(usize::from),
+            skip: keys.skip,
+            length: keys.length,
         })
+    }
+}
+
+impl From<Origin> for OriginKeys {
+    fn from(Origin { way, on, beside }: Origin) -> Self {
+        let mut written = Self {
+            on,
+            beside,
+            ..Self::default()
+        };
+        match way {
+            Way::Sid {
+                subtune,
+                own_subtunes,
+            } => (written.sid, written.own_subtunes) = (Some(subtune), own_subtunes),
+            Way::Load { pieces, unpacks } => {
+                (written.load, written.unpack) = (Some(pieces), unpacks)
+            }
+            Way::Memory => written.memory = true,
+            Way::Run {
+                program,
+                keys,
+                cycles,
+            } => {
+                (written.run, written.program) = (Some(cycles.0), program);
+                written.keys = keys.map(|keys| keys.text().into());
+            }
+        }
+        written
+    }
+}
+
+impl From<Piece> for PieceKeys {
+    fn from(
+        Piece {
+            place,
+            at,
+            skip,
+            length,
+        }: Piece,
+    ) -> Self {
+        let mut written = Self {
+            at,
+            skip,
+            length,
+            ..Self::default()
+        };
+        match place {
+            PiecePlace::File(name) => written.file = Some(name),
+            PiecePlace::Sectors { track, sector } => {
+                (written.track, written.sector) = (Some(track), Some(sector))
+            }
+        }
+        written
+    }
+}
+
+impl From<Way> for Origin {
+    fn from(way: Way) -> Self {
+        Self {
+            way,
+            on: None,
+            beside: None,
+        }
     }
 }
 

@@ -3,17 +3,19 @@
 use std::collections::HashSet;
 use std::iter;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Check, Origin, StepPattern, Way};
+use super::is_default;
+use super::{Check, Origin, StepPattern, Way, steps_for};
 use crate::album::Kind;
-use crate::recipe::{Playback, Rate};
+use crate::recipe::{Playback, Rate, Step};
 use crate::time::{Cycle, Seconds, Standard};
 
 const LONGEST_TUNE: Seconds = Seconds(3600.0);
 const SHORTEST_PERIOD: u32 = 100;
 
-#[derive(Clone, Debug, Deserialize)]
+/// A piece of a game that is loaded by itself, with its driver and tunes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PartProfile {
     pub id: String,
@@ -24,33 +26,33 @@ pub struct PartProfile {
     /// What must be in memory, once the part is loaded, for it to be this part.
     pub code: Vec<Check>,
     /// What an image of memory must hold too, since code can outlive its tunes there.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub data: Vec<Check>,
     pub from: Vec<Origin>,
     /// The ids of the tunes that the input has with no profile, and that are listed too.
     pub keep: Option<Vec<String>>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub prepare: Vec<StepPattern>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub start: Vec<StepPattern>,
-    play: Option<u16>,
-    drive: Option<DriveName>,
-    calls_per_frame: Option<u8>,
-    cycles_per_call: Option<u32>,
-    #[serde(default)]
-    nmi: bool,
+    pub play: Option<u16>,
+    pub drive: Option<DriveName>,
+    pub calls_per_frame: Option<u8>,
+    pub cycles_per_call: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub nmi: bool,
     pub tunes: Vec<TuneProfile>,
-    #[serde(default, rename = "variant")]
-    changes: Vec<Variant>,
-    /// The part as each of its `changes` leaves it.
+    #[serde(default, rename = "variant", skip_serializing_if = "is_default")]
+    pub changes: Vec<Variant>,
+    /// The part as each of its `changes` leaves it. [`super::Profile::checked`] fills this.
     #[serde(skip)]
-    variants: Vec<PartProfile>,
+    pub variants: Vec<PartProfile>,
 }
 
 /// Another build of a part. Each key stands in place of the part's.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Variant {
+pub struct Variant {
     note: Option<String>,
     code: Option<Vec<Check>>,
     data: Option<Vec<Check>>,
@@ -66,9 +68,9 @@ struct Variant {
 }
 
 /// What keeps a tune going, where no play routine does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum DriveName {
+pub enum DriveName {
     Steps,
     Interrupts,
     Program,
@@ -77,15 +79,16 @@ enum DriveName {
 
 /// How one tune is kept going.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Motor {
-    Drive(Playback),
+pub enum TunePlayback {
+    Given(Playback),
     /// The handlers that the steps have installed.
     Interrupts,
     /// The tune is a subtune of the rip.
     Rip,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+/// An entry of a part's `tunes`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TuneProfile {
     /// The driver's own number for it.
@@ -93,25 +96,25 @@ pub struct TuneProfile {
     pub name: String,
     pub kind: Kind,
     /// What the steps get as `"tune"`, where that is not the number.
-    argument: Option<u8>,
+    pub argument: Option<u8>,
     /// The rip's subtune that plays the same, and lends it STIL's covers and comments.
     pub subtune: Option<usize>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub silent: bool,
     /// The game never starts it.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub unused: bool,
     /// In seconds.
     pub length: Option<f64>,
     pub note: Option<String>,
     /// What only some copies of the part hold.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub needs: Vec<Check>,
     pub start: Option<Vec<StepPattern>>,
-    play: Option<u16>,
-    drive: Option<DriveName>,
-    calls_per_frame: Option<u8>,
-    cycles_per_call: Option<u32>,
+    pub play: Option<u16>,
+    pub drive: Option<DriveName>,
+    pub calls_per_frame: Option<u8>,
+    pub cycles_per_call: Option<u32>,
 }
 
 impl TuneProfile {
@@ -126,11 +129,25 @@ impl PartProfile {
         iter::once(self).chain(&self.variants)
     }
 
+    /// A tune's id, as in `slalom/14`.
+    pub fn id_of(&self, tune: &TuneProfile) -> String {
+        format!("{}/{}", self.id, tune.number)
+    }
+
+    /// The steps that start a tune.
+    pub fn start_of(&self, tune: &TuneProfile) -> Vec<Step> {
+        steps_for(tune.start.as_ref().unwrap_or(&self.start), tune.argument()).collect()
+    }
+
     pub(super) fn make_variants(&mut self) {
-        let changes = std::mem::take(&mut self.changes);
+        let plain = Self {
+            changes: Vec::new(),
+            variants: Vec::new(),
+            ..self.clone()
+        };
+        let changes = self.changes.iter().cloned();
         self.variants = changes
-            .into_iter()
-            .map(|variant| self.clone().changed(variant))
+            .map(|variant| plain.clone().changed(variant))
             .collect();
     }
 
@@ -155,8 +172,8 @@ impl PartProfile {
         }
     }
 
-    /// `None` unless there is just one of `play` and `drive` to go by.
-    pub fn motor(&self, tune: &TuneProfile) -> Option<Motor> {
+    /// How a tune is kept going. `None` unless there is just one of `play` and `drive` to go by.
+    pub fn playback(&self, tune: &TuneProfile) -> Option<TunePlayback> {
         let keys = match (tune.play, tune.drive) {
             (None, None) => (self.play, self.drive),
             own => own,
@@ -170,15 +187,15 @@ impl PartProfile {
             (calls, None) => Rate::PerFrame(calls.unwrap_or(1)),
         };
         Some(match keys {
-            (Some(address), None) => Motor::Drive(Playback::Play {
+            (Some(address), None) => TunePlayback::Given(Playback::Play {
                 address,
                 rate,
                 takes_nmi: self.nmi,
             }),
-            (None, Some(DriveName::Steps)) => Motor::Drive(Playback::Halt),
-            (None, Some(DriveName::Program)) => Motor::Drive(Playback::Free),
-            (None, Some(DriveName::Interrupts)) => Motor::Interrupts,
-            (None, Some(DriveName::Sid)) => Motor::Rip,
+            (None, Some(DriveName::Steps)) => TunePlayback::Given(Playback::Halt),
+            (None, Some(DriveName::Program)) => TunePlayback::Given(Playback::Free),
+            (None, Some(DriveName::Interrupts)) => TunePlayback::Interrupts,
+            (None, Some(DriveName::Sid)) => TunePlayback::Rip,
             _ => return None,
         })
     }
@@ -187,8 +204,11 @@ impl PartProfile {
         let mut numbers = HashSet::new();
         let tunes = || self.tunes.iter();
         let ways = || self.from.iter().map(|origin| &origin.way);
-        let mut checks =
-            (self.code.iter().chain(&self.data)).chain(tunes().flat_map(|tune| &tune.needs));
+        let mut checks = self
+            .code
+            .iter()
+            .chain(&self.data)
+            .chain(tunes().flat_map(|tune| &tune.needs));
         let mut lengths = tunes().filter_map(|tune| tune.length);
         let rates = || {
             iter::once((self.calls_per_frame, self.cycles_per_call))
@@ -209,7 +229,7 @@ impl PartProfile {
                 "`calls_per_frame` must be at least 1",
             ),
             (
-                rates().any(|(_, cycles)| cycles.is_some_and(|it| it < SHORTEST_PERIOD)),
+                rates().any(|(_, cycles)| cycles.is_some_and(|period| period < SHORTEST_PERIOD)),
                 "`cycles_per_call` must be at least 100",
             ),
             (
@@ -229,11 +249,11 @@ impl PartProfile {
                 "two tunes have the same number",
             ),
             (
-                tunes().any(|tune| self.motor(tune).is_none()),
+                tunes().any(|tune| self.playback(tune).is_none()),
                 "it needs `play` or `drive`, and not both",
             ),
             (
-                tunes().any(|tune| self.motor(tune) == Some(Motor::Rip))
+                tunes().any(|tune| self.playback(tune) == Some(TunePlayback::Rip))
                     && !ways().all(|way| matches!(way, Way::Sid { .. })),
                 "`drive = \"sid\"` can only be loaded from `sid`",
             ),

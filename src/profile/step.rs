@@ -1,22 +1,23 @@
 //! A recipe's steps as a profile writes them, with a place left for the tune's number.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::recipe::{Registers, Step};
 use crate::time::Seconds;
 
 const LONGEST_WAIT: Seconds = Seconds(60.0);
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Keys")]
+/// A step of `prepare`, `start` or `unpacker`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "StepKeys", into = "StepKeys")]
 pub enum StepPattern {
     Poke {
         address: u16,
-        value: Value,
+        value: Operand,
     },
     Call {
         address: u16,
-        registers: [Value; 3],
+        registers: [Operand; 3],
         until: Option<u16>,
     },
     Copy {
@@ -27,9 +28,10 @@ pub enum StepPattern {
     Wait(Seconds),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "toml::Value")]
-pub enum Value {
+/// A byte of a step, or the place for the tune's number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "toml::Value", into = "toml::Value")]
+pub enum Operand {
     Byte(u8),
     /// Written as `"tune"`.
     Tune,
@@ -41,10 +43,33 @@ pub fn steps_for(patterns: &[StepPattern], tune: u8) -> impl Iterator<Item = Ste
 }
 
 impl StepPattern {
+    /// The pattern of a step, if a profile can write it.
+    pub fn of(step: &Step) -> Option<Self> {
+        let call = |address, Registers { a, x, y }, until| Self::Call {
+            address,
+            registers: [a, x, y].map(Operand::Byte),
+            until,
+        };
+        Some(match *step {
+            Step::Poke { address, value } => Self::Poke {
+                address,
+                value: Operand::Byte(value),
+            },
+            Step::Call { address, registers } => call(address, registers, None),
+            Step::RunTo {
+                address,
+                registers,
+                until,
+            } => call(address, registers, Some(until)),
+            Step::Copy { from, to, length } => Self::Copy { from, to, length },
+            _ => return None,
+        })
+    }
+
     fn for_tune(&self, tune: u8) -> Vec<Step> {
         let byte = |value| match value {
-            Value::Byte(byte) => byte,
-            Value::Tune => tune,
+            Operand::Byte(byte) => byte,
+            Operand::Tune => tune,
         };
         match *self {
             Self::Poke { address, value } => vec![Step::Poke {
@@ -78,34 +103,34 @@ impl StepPattern {
 }
 
 /// Every key that a step can have. Which are present tells the kind of step.
-#[derive(Default, PartialEq, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Keys {
+struct StepKeys {
     poke: Option<u16>,
-    value: Option<Value>,
+    value: Option<Operand>,
     call: Option<u16>,
     run: Option<u16>,
     until: Option<u16>,
-    a: Option<Value>,
-    x: Option<Value>,
-    y: Option<Value>,
+    a: Option<Operand>,
+    x: Option<Operand>,
+    y: Option<Operand>,
     copy: Option<u16>,
     to: Option<u16>,
     length: Option<u16>,
     wait: Option<f64>,
 }
 
-impl Keys {
-    fn take_registers(&mut self) -> [Value; 3] {
+impl StepKeys {
+    fn take_registers(&mut self) -> [Operand; 3] {
         [&mut self.a, &mut self.x, &mut self.y]
-            .map(|register| register.take().unwrap_or(Value::Byte(0)))
+            .map(|register| register.take().unwrap_or(Operand::Byte(0)))
     }
 }
 
-impl TryFrom<Keys> for StepPattern {
+impl TryFrom<StepKeys> for StepPattern {
     type Error = &'static str;
 
-    fn try_from(mut keys: Keys) -> Result<Self, Self::Error> {
+    fn try_from(mut keys: StepKeys) -> Result<Self, Self::Error> {
         let step = if let Some(address) = keys.poke.take() {
             Self::Poke {
                 address,
@@ -137,7 +162,7 @@ impl TryFrom<Keys> for StepPattern {
         } else {
             return Err("a step needs `poke`, `call`, `run`, `copy` or `wait`");
         };
-        if keys == Keys::default() {
+        if keys == StepKeys::default() {
             Ok(step)
         } else {
             Err("this step has a key that belongs to another kind of step")
@@ -145,7 +170,7 @@ impl TryFrom<Keys> for StepPattern {
     }
 }
 
-impl TryFrom<toml::Value> for Value {
+impl TryFrom<toml::Value> for Operand {
     type Error = &'static str;
 
     fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
@@ -156,5 +181,42 @@ impl TryFrom<toml::Value> for Value {
         let tune = (value.as_str() == Some("tune")).then_some(Self::Tune);
         byte.or(tune)
             .ok_or("expected a number from 0 to 255, or \"tune\"")
+    }
+}
+
+impl From<StepPattern> for StepKeys {
+    fn from(step: StepPattern) -> Self {
+        let mut keys = Self::default();
+        match step {
+            StepPattern::Poke { address, value } => {
+                (keys.poke, keys.value) = (Some(address), Some(value))
+            }
+            StepPattern::Call {
+                address,
+                registers,
+                until,
+            } => {
+                match until {
+                    Some(_) => (keys.run, keys.until) = (Some(address), until),
+                    None => keys.call = Some(address),
+                }
+                [keys.a, keys.x, keys.y] =
+                    registers.map(|value| (value != Operand::Byte(0)).then_some(value));
+            }
+            StepPattern::Copy { from, to, length } => {
+                [keys.copy, keys.to, keys.length] = [from, to, length].map(Some);
+            }
+            StepPattern::Wait(span) => keys.wait = Some(span.0),
+        }
+        keys
+    }
+}
+
+impl From<Operand> for toml::Value {
+    fn from(operand: Operand) -> Self {
+        match operand {
+            Operand::Byte(byte) => byte.into(),
+            Operand::Tune => "tune".into(),
+        }
     }
 }

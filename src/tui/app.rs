@@ -2,8 +2,6 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use ratatui::layout::Size;
 
@@ -17,7 +15,8 @@ use super::trace::Trace;
 use super::{Theme, TuneKey};
 use crate::album::{Rendition, SidModel};
 use crate::analysis::Span;
-use crate::open::{Found, Progress};
+use crate::control::{Control, Progress};
+use crate::open::Found;
 use crate::player::{DeviceError, Moment, Preferences, Take, Volume};
 use crate::time::Standard;
 
@@ -123,12 +122,12 @@ pub struct Searching {
     pub finds: usize,
     /// Whether the first tune plays as soon as there is one.
     pub plays_first: bool,
-    pub cancel: Arc<AtomicBool>,
+    pub cancel: Control,
 }
 
 impl Drop for Searching {
     fn drop(&mut self) {
-        self.cancel.store(true, Ordering::Relaxed);
+        self.cancel.cancel();
     }
 }
 
@@ -143,7 +142,9 @@ pub enum Popup {
 impl App {
     pub fn new(found: Found, preferences: Preferences, theme: Theme, size: Size) -> Self {
         let errors = found.errors.iter().map(ToString::to_string);
-        let problems: Vec<_> = errors.chain(found.warnings).collect();
+        let problems: Vec<_> = errors
+            .chain(found.warnings.iter().map(ToString::to_string))
+            .collect();
         let library = Library::new(found.albums);
         let mut list = TuneList::new(&library, library.keys(), Columns::of(size).name);
         if let Some(key) = library.first() {
@@ -223,7 +224,10 @@ impl App {
     /// Errors come before warnings.
     pub(super) fn report_all(&mut self, found: &Found) {
         let errors = found.errors.iter().map(ToString::to_string);
-        for problem in errors.chain(found.warnings.iter().cloned()).rev() {
+        for problem in errors
+            .chain(found.warnings.iter().map(ToString::to_string))
+            .rev()
+        {
             self.report(problem);
         }
     }

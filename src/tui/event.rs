@@ -11,9 +11,9 @@ use crate::album::Album;
 use crate::analysis::Ending;
 use crate::analysis::score::Beat;
 use crate::encode::Format;
+use crate::files::InputOptions;
 use crate::files::saved::{self, RenameError};
 use crate::machine::Fault;
-use crate::open::Options;
 use crate::player;
 use crate::time::Standard;
 
@@ -66,7 +66,7 @@ pub struct Renaming {
 }
 
 impl Renaming {
-    pub fn perform(self, options: &Options) -> Event {
+    pub fn perform(self, options: &InputOptions) -> Event {
         let tune = &self.album.tunes[self.tune];
         let outcome = saved::rename(&self.album, tune, &self.name, options);
         Event::Renamed(self, outcome)

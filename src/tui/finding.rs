@@ -1,23 +1,23 @@
 //! The work of opening programs and searching them, which goes on behind the list.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::open::{self, Cause, Found, Options, Progress, Search};
+use crate::control::{Control, Progress};
+use crate::files::InputOptions;
+use crate::open::{Cause, Found, SearchDepth};
 
 pub struct Quest {
     /// Opened together first, without the finder. With none, the files are open already.
     pub(super) inputs: Vec<PathBuf>,
     /// Then searched one by one.
     pub(super) files: Vec<PathBuf>,
-    pub(super) depth: Search,
-    pub(super) cancel: Arc<AtomicBool>,
+    pub(super) depth: SearchDepth,
+    pub(super) cancel: Control,
 }
 
 /// Each comes with its quest's flag, so that those of a cancelled one can be told apart.
 pub struct Finding {
-    pub(super) cancel: Arc<AtomicBool>,
+    pub(super) cancel: Control,
     pub(super) news: News,
 }
 
@@ -31,16 +31,16 @@ pub(super) enum News {
 
 impl Quest {
     /// `None` if the inputs open at once, or cannot be read a second time, as a pipe cannot.
-    pub fn for_inputs(inputs: &[PathBuf], options: &Options) -> Option<Self> {
-        if options.raw || inputs.iter().any(|path| is_stream(path)) {
+    pub fn for_inputs(inputs: &[PathBuf], options: &InputOptions) -> Option<Self> {
+        if options.open.raw || inputs.iter().any(|path| is_stream(path)) {
             return None;
         }
-        let files = open::files_with_programs(inputs, options);
+        let files = crate::files::files_with_programs(inputs);
         (!files.is_empty()).then(|| Self {
             inputs: inputs.to_vec(),
             files,
-            depth: options.search,
-            cancel: Arc::default(),
+            depth: options.open.search,
+            cancel: Control::default(),
         })
     }
 
@@ -48,26 +48,37 @@ impl Quest {
         Self {
             inputs: Vec::new(),
             files: vec![file],
-            depth: Search::Deep,
-            cancel: Arc::default(),
+            depth: SearchDepth::Deep,
+            cancel: Control::default(),
         }
     }
 
-    pub fn perform(self, options: &Options, report: impl Fn(Finding) + Sync) {
+    pub fn perform(
+        self,
+        options: &InputOptions,
+        report: impl Fn(Finding) + Clone + Send + Sync + 'static,
+    ) {
         let tell = |news| {
-            let cancel = Arc::clone(&self.cancel);
+            let cancel = self.cancel.clone();
             report(Finding { cancel, news });
         };
         let open = |paths: &[PathBuf], search| {
-            let options = Options {
-                search,
+            let options = InputOptions {
+                open: crate::open::OpenOptions {
+                    search,
+                    ..options.open.clone()
+                },
                 ..options.clone()
             };
-            let watch = |progress| tell(News::Progress(progress));
-            open::open_watched(paths, &options, &self.cancel, &watch)
+            let (report, cancel) = (report.clone(), self.cancel.clone());
+            let control = self.cancel.stage(move |progress| {
+                let (cancel, news) = (cancel.clone(), News::Progress(progress));
+                report(Finding { cancel, news });
+            });
+            crate::files::open(paths, &options, &control)
         };
         if !self.inputs.is_empty() {
-            let mut found = open(&self.inputs, Search::None);
+            let mut found = open(&self.inputs, SearchDepth::None);
             // A silent program may yet give tunes, and if not the search will say why.
             (found.errors).retain(|error| !matches!(error.cause, Cause::Unplayed(_)));
             if self.inputs.len() > 1 {
@@ -76,15 +87,14 @@ impl Quest {
             tell(News::Known(found));
         }
         for file in &self.files {
-            if self.cancel.load(Ordering::Relaxed) {
+            if self.cancel.is_cancelled() {
                 return;
             }
             let mut found = open(std::slice::from_ref(file), self.depth);
             // A profile that this file has no use for may be another's.
-            if let Some(profile) = &options.profile {
-                let about_it = format!("{}: ", profile.display());
-                (found.warnings).retain(|warning| !warning.starts_with(&about_it));
-            }
+            found
+                .warnings
+                .retain(|warning| !matches!(warning.cause, Cause::ProfileUnused(_)));
             tell(News::Searched(file.clone(), found));
         }
     }

@@ -13,8 +13,8 @@ use crate::analysis::Ending;
 use crate::analysis::score::Beat;
 use crate::control::Control;
 use crate::encode::Job;
+use crate::files::InputOptions;
 use crate::files::export;
-use crate::open::Options;
 
 /// The thread ends after the sender is dropped. It writes nothing, so nobody waits for it.
 pub fn start_measurer(events: Sender<Event>) -> Result<Sender<Vec<Measurement>>> {
@@ -81,7 +81,7 @@ fn pool() -> Result<ThreadPool> {
 
 /// It has threads of its own, so that it holds up neither the browser nor a later search. They
 /// write nothing, so nobody waits for them.
-pub fn start_search(quest: Quest, options: Options, events: Sender<Event>) -> Result<()> {
+pub fn start_search(quest: Quest, options: InputOptions, events: Sender<Event>) -> Result<()> {
     let report = move |finding| drop(events.send(Event::Found(finding)));
     let pool = pool()?;
     thread::Builder::new()

@@ -28,6 +28,7 @@ mod running;
 mod scanning;
 mod sounds;
 mod soundtrack;
+mod stored;
 #[cfg(target_os = "linux")]
 mod terminal;
 #[cfg(unix)]

@@ -3,8 +3,8 @@
 use std::fs;
 
 use serde_json::Value;
+use sidetrack::files::InputOptions;
 use sidetrack::files::saved;
-use sidetrack::open::{self, Options};
 
 use crate::common::images::{D64, prg, sys_prg, zip};
 use crate::common::{shared, sid_writes};
@@ -22,11 +22,12 @@ fn names(scratch: &Scratch, arguments: &str) -> Vec<String> {
 
 /// Renames a file's first tune, as the player does.
 fn rename(scratch: &Scratch, file: &str, name: &str) {
-    let options = Options {
+    let options = InputOptions {
         saved: Some(scratch.path(PROFILES)),
-        ..Options::default()
+        ..InputOptions::default()
     };
-    let album = &open::open(&[scratch.path(file)], &options).albums[0];
+    let album =
+        &sidetrack::files::open(&[scratch.path(file)], &options, &Default::default()).albums[0];
     saved::rename(album, &album.tunes[0], name, &options).unwrap();
 }
 

@@ -13,7 +13,7 @@ const TUNES: usize = 3;
 
 /// Init at $1000 takes 0 to 2, and play at $1003 strikes a note of a scale on every eighth call.
 /// `lowest` is the high byte of the first tune's first frequency.
-fn driver(lowest: u8) -> Vec<u8> {
+pub fn driver(lowest: u8) -> Vec<u8> {
     let mut code = vec![0x4C, 0x06, 0x10, 0x4C, 0x40, 0x10];
     // CMP #3, BCC on, RTS; times 16, to $10F0; 0 to the count at $10F1.
     code.extend([

@@ -2,7 +2,6 @@
 
 use sidetrack::album::Kind;
 use sidetrack::find::search::{Driver, Image, Start, family};
-use sidetrack::open;
 use sidetrack::time::Standard;
 
 use crate::common::shared_tune;
@@ -27,9 +26,13 @@ fn an_anchor_at_the_end_of_memory_is_no_driver() {
 #[ignore = "needs ../shared"]
 fn shared_each_part_of_world_games_gives_its_audible_tunes() {
     let rip = shared_tune("GAMES/S-Z/World_Games.sid");
-    let album = open::open(std::slice::from_ref(&rip), &Default::default())
-        .albums
-        .remove(0);
+    let album = sidetrack::files::open(
+        std::slice::from_ref(&rip),
+        &Default::default(),
+        &Default::default(),
+    )
+    .albums
+    .remove(0);
     let known: Vec<_> = album
         .tunes
         .into_iter()

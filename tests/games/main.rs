@@ -24,21 +24,26 @@ mod world_games_disks;
 use std::path::{Path, PathBuf};
 
 use sidetrack::album::{Album, Tune};
+use sidetrack::files::InputOptions;
 use sidetrack::formats::psid::SidFile;
 use sidetrack::log::{Log, Write};
 use sidetrack::machine::Machine;
-use sidetrack::open::{self, Found, Options};
+use sidetrack::open::Found;
 use sidetrack::recipe::{Registers, Step};
 use sidetrack::time::{Standard, Tick};
 
 /// The one album that the inputs make, with its silent entries.
 fn album_of(inputs: &[PathBuf]) -> Album {
-    let mut found = open::open(
+    let mut found = sidetrack::files::open(
         inputs,
-        &Options {
-            all: true,
-            ..Options::default()
+        &InputOptions {
+            open: sidetrack::open::OpenOptions {
+                all: true,
+                ..Default::default()
+            },
+            ..InputOptions::default()
         },
+        &Default::default(),
     );
     assert!(
         found.errors.is_empty() && found.warnings.is_empty(),
@@ -62,12 +67,13 @@ fn open_bytes(files: &[&[u8]], profile: Option<&str>) -> Found {
         .map(|(index, bytes)| save(&format!("input{index}"), bytes))
         .collect();
     let profile = profile.map(|text| save("game.toml", text.as_bytes()));
-    let found = open::open(
+    let found = sidetrack::files::open(
         &paths,
-        &Options {
+        &InputOptions {
             profile,
-            ..Options::default()
+            ..InputOptions::default()
         },
+        &Default::default(),
     );
     assert!(found.errors.is_empty(), "{:?}", found.errors);
     found

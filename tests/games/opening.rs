@@ -1,7 +1,8 @@
 use std::fs;
 use std::path::Path;
 
-use sidetrack::open::{self, Found, Options};
+use sidetrack::files::InputOptions;
+use sidetrack::open::Found;
 
 use crate::common::{Psid, RTS};
 use crate::{tune, writes};
@@ -32,13 +33,17 @@ tunes = [{{ number = 7, name = "Low", kind = "effect" }}, {{ number = 8, name = 
 fn open_with(folder: &Path, profile: &str, raw: bool) -> Found {
     let path = folder.join("game.toml");
     fs::write(&path, profile).unwrap();
-    open::open(
+    sidetrack::files::open(
         &[game().save(folder, "game.sid")],
-        &Options {
+        &InputOptions {
+            open: sidetrack::open::OpenOptions {
+                raw,
+                ..Default::default()
+            },
             profile: Some(path),
-            raw,
-            ..Options::default()
+            ..InputOptions::default()
         },
+        &Default::default(),
     )
 }
 
@@ -71,7 +76,9 @@ fn a_profile_that_does_not_match_gives_the_checksum_that_was_found() {
     let folder = tempfile::tempdir().unwrap();
     let found = open_with(folder.path(), &profile(1), false);
     assert!(
-        found.warnings[0].ends_with(&format!("0x{:08X}", crc32fast::hash(&game().play))),
+        found.warnings[0]
+            .to_string()
+            .ends_with(&format!("0x{:08X}", crc32fast::hash(&game().play))),
         "{:?}",
         found.warnings
     );
@@ -89,7 +96,11 @@ fn a_folder_gives_each_tune_once_and_one_bad_file_hides_no_other() {
     game().titled(b"").save(folder.path(), "Untitled.SID");
     fs::write(inner.join("notes.txt"), "Not a tune").unwrap();
     fs::write(inner.join("cut.sid"), &game().bytes()[..50]).unwrap();
-    let found = open::open(&[folder.path().to_owned(), named], &Options::default());
+    let found = sidetrack::files::open(
+        &[folder.path().to_owned(), named],
+        &InputOptions::default(),
+        &Default::default(),
+    );
     assert_eq!(
         found
             .albums

@@ -108,7 +108,7 @@ fn a_damaged_part_is_reported_and_the_other_plays() {
     let found = open_bytes(&[&side_one(&file(&[0x77; 600])).bytes], Some(&profile()));
     assert_plays(&found.albums[0], &["mountain"]);
     assert!(
-        matches!(&found.warnings[..], [warning] if warning.contains("\"title\" is missing or damaged"))
+        matches!(&found.warnings[..], [warning] if warning.to_string().contains("\"title\" is missing or damaged"))
     );
 }
 

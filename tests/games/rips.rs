@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use sidetrack::album::{Album, Hardware, Source, Tune};
 use sidetrack::encode::{Format, Job};
+use sidetrack::files::InputOptions;
 use sidetrack::files::export::{self, Destination, ExportSettings, FileReport};
 use sidetrack::hardware::Expansion;
 use sidetrack::log::Log;
-use sidetrack::open::{self, Options};
+
 use sidetrack::recipe::{Playback, Rate, Recipe, Registers, Step};
 use sidetrack::time::{Cycle, Seconds};
 
@@ -60,12 +61,16 @@ fn assert_lawful(file: &[u8]) {
 fn reopen(path: &Path) -> Vec<Tune> {
     assert_lawful(&fs::read(path).unwrap());
     let paths = [path.to_owned()];
-    let raw = open::open(
+    let raw = sidetrack::files::open(
         &paths,
-        &Options {
-            raw: true,
-            ..Options::default()
+        &InputOptions {
+            open: sidetrack::open::OpenOptions {
+                raw: true,
+                ..Default::default()
+            },
+            ..InputOptions::default()
         },
+        &Default::default(),
     );
     let album = album_of(&paths);
     assert!(
@@ -268,12 +273,16 @@ fn samples_on_the_nmi_make_an_rsid() {
 
 #[test]
 fn subtunes_of_a_header_are_renumbered() {
-    let album = open::open(
+    let album = sidetrack::files::open(
         &[],
-        &Options {
-            raw: true,
-            ..Options::default()
+        &InputOptions {
+            open: sidetrack::open::OpenOptions {
+                raw: true,
+                ..Default::default()
+            },
+            ..InputOptions::default()
         },
+        &Default::default(),
     )
     .albums
     .remove(0);
@@ -343,9 +352,13 @@ fn a_tune_that_fails_does_not_cost_its_part_the_others() {
 }
 
 fn assert_game_survives(rips: [&str; 2], count: usize) {
-    let album = open::open(&rips.map(shared_tune), &Options::default())
-        .albums
-        .remove(0);
+    let album = sidetrack::files::open(
+        &rips.map(shared_tune),
+        &InputOptions::default(),
+        &Default::default(),
+    )
+    .albums
+    .remove(0);
     assert_eq!(album.tunes.len(), count);
     assert_parts_survive(&album, 1500);
     for tune in &album.tunes {

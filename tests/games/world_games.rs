@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use sidetrack::album::{Album, Source};
 use sidetrack::analysis::{Ending, measure};
-use sidetrack::open::{self, Options};
+use sidetrack::files::InputOptions;
+
 use sidetrack::time::Standard;
 
 use crate::common::{shared, shared_tune};
@@ -82,10 +83,11 @@ fn shared_the_rips_make_one_album_and_each_alone_gives_what_it_holds() {
     let [world, summer] = rips();
     let open = |inputs: &[&PathBuf]| {
         let inputs: Vec<_> = inputs.iter().copied().cloned().collect();
-        let [album] = open::open(&inputs, &Options::default())
-            .albums
-            .try_into()
-            .unwrap();
+        let [album] =
+            sidetrack::files::open(&inputs, &InputOptions::default(), &Default::default())
+                .albums
+                .try_into()
+                .unwrap();
         (
             album.title,
             album.tunes.len(),
@@ -117,7 +119,11 @@ fn shared_a_revised_rip_is_recognised_and_a_damaged_part_is_reported() {
     bytes[0x2890 - 0x1406 + 0x7E] ^= 0xFF;
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    let found = open::open(&[file.path().to_owned()], &Options::default());
+    let found = sidetrack::files::open(
+        &[file.path().to_owned()],
+        &InputOptions::default(),
+        &Default::default(),
+    );
     assert_eq!(
         (found.albums[0].title.as_str(), found.albums[0].tunes.len()),
         ("World Games", 77 - 13)
@@ -125,7 +131,10 @@ fn shared_a_revised_rip_is_recognised_and_a_damaged_part_is_reported() {
     let [anthems, damage] = &found.warnings[..] else {
         panic!("{:?}", found.warnings);
     };
-    assert!(anthems.contains("Summer_Games.sid") && damage.contains("Weightlifting"));
+    assert!(
+        anthems.to_string().contains("Summer_Games.sid")
+            && damage.to_string().contains("Weightlifting")
+    );
 }
 
 /// Endless entries: the frame by which the loop has begun, and its period in frames.

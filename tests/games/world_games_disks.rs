@@ -99,7 +99,9 @@ fn shared_one_side_is_no_error_and_a_lost_file_is_reported() {
         parts(&found.albums[0]),
         ["title", "weightlifting", "cliff-diving", "slalom", "anthem"]
     );
-    assert!(matches!(&found.warnings[..], [warning] if warning.contains("Barrel jumping")));
+    assert!(
+        matches!(&found.warnings[..], [warning] if warning.to_string().contains("Barrel jumping"))
+    );
 }
 
 #[test]

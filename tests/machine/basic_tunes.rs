@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use sidetrack::album::{Documented, Tune};
 use sidetrack::analysis::{self, Ending, NoOnset};
-use sidetrack::open::{self, Options};
+use sidetrack::files::InputOptions;
+
 use sidetrack::time::Seconds;
 
 use super::common::shared;
@@ -24,7 +25,11 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 
 /// Each file's name and default subtune.
 fn tunes_under(folder: &Path) -> Vec<(String, Tune)> {
-    let found = open::open(&files_under(folder), &Options::default());
+    let found = sidetrack::files::open(
+        &files_under(folder),
+        &InputOptions::default(),
+        &Default::default(),
+    );
     assert!(found.errors.is_empty(), "{:?}", found.errors);
     (found.albums.iter())
         .map(|album| {

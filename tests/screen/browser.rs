@@ -3,7 +3,7 @@
 use std::fs;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use sidetrack::open::Options;
+use sidetrack::files::InputOptions;
 use sidetrack::tui::{Event, Theme};
 use tempfile::TempDir;
 
@@ -41,7 +41,7 @@ fn browsing() -> (Harness, TempDir) {
 fn press(ui: &mut Harness, keys: &str) {
     for key in keys.chars() {
         ui.press(&key.to_string());
-        ui.work(&Options::default());
+        ui.work(&InputOptions::default());
     }
 }
 
@@ -111,7 +111,7 @@ fn an_opening_that_was_given_up_changes_nothing() {
     let slow = std::mem::take(&mut ui.effects);
     ui.send(Event::Key(KeyEvent::from(KeyCode::Esc)));
     ui.effects = slow;
-    ui.work(&Options::default());
+    ui.work(&InputOptions::default());
     ui.shows(&["Overture"]);
 }
 
@@ -129,7 +129,7 @@ fn a_click_picks_and_a_second_opens() {
             row: row.unwrap() as u16,
             modifiers: KeyModifiers::NONE,
         }));
-        ui.work(&Options::default());
+        ui.work(&InputOptions::default());
         assert_eq!(ui.cue().is_some(), plays);
     }
     ui.shows(&["First song"]);

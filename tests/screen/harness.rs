@@ -1,7 +1,5 @@
 //! Drives the screen through ratatui's test backend, and stands in for its workers.
 
-use std::sync::Mutex;
-
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -9,7 +7,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 use sidetrack::album::{Album, Kind, Part, Tune};
 use sidetrack::audio::{Output, Stream};
-use sidetrack::open::{self, Found, Options};
+use sidetrack::files::InputOptions;
+use sidetrack::open::Found;
 use sidetrack::player::{self, Command, Cue, Glimpse, Moment, Preferences};
 use sidetrack::time::{Seconds, Standard};
 use sidetrack::tui::{self, App, Effect, Event, Finding, Theme};
@@ -19,7 +18,7 @@ use crate::common::Psid;
 pub fn tune_of(psid: &Psid) -> Tune {
     let folder = tempfile::tempdir().unwrap();
     let file = psid.save(folder.path(), "test.sid");
-    let mut found = open::open(&[file], &open::Options::default());
+    let mut found = sidetrack::files::open(&[file], &InputOptions::default(), &Default::default());
     found.albums.remove(0).tunes.remove(0)
 }
 
@@ -53,6 +52,7 @@ pub fn game() -> Album {
         inputs: Vec::new(),
         tunes,
         first: 0,
+        launch: None,
         profile: None,
         key: None,
     }
@@ -86,7 +86,7 @@ impl Harness {
     }
 
     /// Does what the latest event asked of the browser's reader, or of the data folder.
-    pub fn work(&mut self, options: &Options) {
+    pub fn work(&mut self, options: &InputOptions) {
         let is_task = |it: &mut Effect| matches!(it, Effect::Browse(_) | Effect::Rename(_));
         for effect in Vec::from_iter(self.effects.extract_if(.., is_task)) {
             match effect {
@@ -98,14 +98,15 @@ impl Harness {
     }
 
     /// All the news of the search that the latest event asked for.
-    pub fn search(&mut self, options: &Options) -> Vec<Finding> {
-        let news = Mutex::new(Vec::new());
+    pub fn search(&mut self, options: &InputOptions) -> Vec<Finding> {
+        let (sender, news) = std::sync::mpsc::channel();
         for effect in self.effects.drain(..) {
             if let Effect::Search(quest) = effect {
-                quest.perform(options, |finding| news.lock().unwrap().push(finding));
+                let sender = sender.clone();
+                quest.perform(options, move |finding| sender.send(finding).unwrap());
             }
         }
-        news.into_inner().unwrap()
+        news.try_iter().collect()
     }
 
     pub fn hear(&mut self, event: player::Event) {

@@ -1,7 +1,7 @@
 //! What is drawn.
 
 use ratatui::style::Color;
-use sidetrack::open;
+use sidetrack::files::InputOptions;
 use sidetrack::tui::Theme;
 
 use crate::harness::{Harness, game};
@@ -22,7 +22,7 @@ fn the_first_screen_has_the_parts_the_clock_and_the_chip() {
 
 #[test]
 fn the_built_in_game_is_named_and_shows_notes_when_played() {
-    let mut found = open::open(&[], &open::Options::default());
+    let mut found = sidetrack::files::open(&[], &InputOptions::default(), &Default::default());
     let mut ui = Harness::new(found.albums.remove(0), Theme::new(true));
     ui.shows(&["Branch Line", "written for PAL"]);
     ui.press("/ode joy\n");

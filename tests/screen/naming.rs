@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crossterm::event::{KeyCode, KeyEvent};
 use sidetrack::album::Album;
-use sidetrack::open::{self, DEMO, Found, Options};
+use sidetrack::files::InputOptions;
+use sidetrack::open::{DEMO, Found};
 use sidetrack::tui::{Event, Theme};
 use tempfile::TempDir;
 
@@ -15,16 +16,16 @@ use crate::harness::Harness;
 /// A game, and a data folder of its own.
 struct Home {
     root: TempDir,
-    options: Options,
+    options: InputOptions,
 }
 
 impl Home {
     fn with(game: &[u8]) -> Self {
         let root = tempfile::tempdir().unwrap();
         fs::write(root.path().join("game.sid"), game).unwrap();
-        let options = Options {
+        let options = InputOptions {
             saved: Some(root.path().join("data")),
-            ..Options::default()
+            ..InputOptions::default()
         };
         Self { root, options }
     }
@@ -35,8 +36,12 @@ impl Home {
         Self::with(&psid.bytes())
     }
 
-    fn open_with(&self, options: &Options) -> Found {
-        open::open(&[self.root.path().join("game.sid")], options)
+    fn open_with(&self, options: &InputOptions) -> Found {
+        sidetrack::files::open(
+            &[self.root.path().join("game.sid")],
+            options,
+            &Default::default(),
+        )
     }
 
     fn album(&self) -> Album {
@@ -131,7 +136,11 @@ fn a_damaged_profile_is_named_with_its_line_and_left_alone() {
         fs::write(&path, damaged).unwrap();
         let found = home.open_with(&home.options);
         assert_eq!(found.albums[0].tunes[0].name, "Title theme");
-        assert!(found.warnings[0].starts_with(&format!("{}: line 3", path.display())));
+        assert!(
+            found.warnings[0]
+                .to_string()
+                .starts_with(&format!("{}: line 3", path.display()))
+        );
         let mut ui = home.player();
         home.press(&mut ui, "nOther\n");
         ui.shows(&["Not renamed"]);
@@ -166,8 +175,11 @@ fn raw_ignores_a_saved_profile_and_a_given_one_comes_first() {
     let given = home.root.path().join("given.toml");
     fs::write(&given, text(&home.only_profile()).replace("Saved", "Given")).unwrap();
     for (raw, profile, name) in [(true, None, "Test #1"), (false, Some(given), "Given")] {
-        let found = home.open_with(&Options {
-            raw,
+        let found = home.open_with(&InputOptions {
+            open: sidetrack::open::OpenOptions {
+                raw,
+                ..home.options.open.clone()
+            },
             profile,
             ..home.options.clone()
         });
@@ -210,7 +222,11 @@ fn a_find_is_saved_with_its_recipe_for_its_own_file_alone() {
 
     let other = home.root.path().join("other.sid");
     fs::write(&other, hiding_a_tune(b"Other")).unwrap();
-    let found = open::open(&[home.root.path().join("game.sid"), other], &home.options);
+    let found = sidetrack::files::open(
+        &[home.root.path().join("game.sid"), other],
+        &home.options,
+        &Default::default(),
+    );
     let tunes = found.albums.iter().flat_map(|album| &album.tunes);
     assert_eq!(
         Vec::from_iter(tunes.map(|it| &it.name)),
@@ -220,5 +236,9 @@ fn a_find_is_saved_with_its_recipe_for_its_own_file_alone() {
 
     let path = home.only_profile();
     fs::write(&path, text(&path).replace("crc32 = 0x", "crc32 = 0x0 }] #")).unwrap();
-    assert!(home.open_with(&home.options).warnings[0].contains("matches none"));
+    assert!(
+        home.open_with(&home.options).warnings[0]
+            .to_string()
+            .contains("matches none")
+    );
 }

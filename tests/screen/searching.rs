@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use sidetrack::open::{self, Options};
+use sidetrack::files::InputOptions;
 use sidetrack::tui::{Event, Theme};
 use tempfile::TempDir;
 
@@ -30,7 +30,7 @@ fn opening(programs: &[(&str, &[u8])]) -> (Harness, TempDir) {
     let mut ui = Harness::new(album, Theme::new(true));
     for key in ["o", "a"] {
         ui.press(key);
-        ui.work(&Options::default());
+        ui.work(&InputOptions::default());
     }
     (ui, folder)
 }
@@ -39,7 +39,7 @@ fn opening(programs: &[(&str, &[u8])]) -> (Harness, TempDir) {
 fn the_list_fills_without_disturbing_the_sound_or_the_cursor() {
     let (mut ui, _folder) = opening(&[("alpha.prg", &tone(0x2000)), ("beta.prg", &tone(0x3000))]);
     ui.shows(&["Searching alpha.prg…", "1 to come", "Esc cancels"]);
-    let mut news = ui.search(&Options::default()).into_iter();
+    let mut news = ui.search(&InputOptions::default()).into_iter();
     while ui.cue().is_none() {
         ui.send(Event::Found(news.next().unwrap()));
     }
@@ -57,7 +57,7 @@ fn the_list_fills_without_disturbing_the_sound_or_the_cursor() {
 #[test]
 fn esc_cancels_and_late_news_is_dropped() {
     let (mut ui, _folder) = opening(&[("alpha.prg", &tone(0x2000))]);
-    let news = ui.search(&Options::default());
+    let news = ui.search(&InputOptions::default());
     ui.press("\x1b");
     news.into_iter().for_each(|it| ui.send(Event::Found(it)));
     ui.shows(&["Search cancelled"]);
@@ -67,7 +67,7 @@ fn esc_cancels_and_late_news_is_dropped() {
 #[test]
 fn nothing_found_comes_with_its_cause() {
     let (mut ui, _folder) = opening(&[("jam.prg", &JAM)]);
-    for finding in ui.search(&Options::default()) {
+    for finding in ui.search(&InputOptions::default()) {
         ui.send(Event::Found(finding));
     }
     ui.shows(&["Nothing found"]);
@@ -80,13 +80,15 @@ fn nothing_found_comes_with_its_cause() {
 fn a_sid_offers_the_deeper_search_once_and_plays_on() {
     let folder = tempfile::tempdir().unwrap();
     let file = Psid::tone(0x2000).save(folder.path(), "tone.sid");
-    let album = open::open(&[file], &Options::default()).albums.remove(0);
+    let album = sidetrack::files::open(&[file], &InputOptions::default(), &Default::default())
+        .albums
+        .remove(0);
     let mut ui = Harness::new(album, Theme::new(true));
     ui.shows(&["╰ header "]);
     ui.shows(&["s searches"]);
     ui.press("\ns");
     ui.shows(&["Searching tone.sid"]);
-    for finding in ui.search(&Options::default()) {
+    for finding in ui.search(&InputOptions::default()) {
         ui.send(Event::Found(finding));
     }
     ui.shows(&["nothing was found"]);

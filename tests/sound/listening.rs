@@ -4,18 +4,21 @@ use std::path::PathBuf;
 
 use sidetrack::album::Tune;
 use sidetrack::audio::{Mutes, Output, Stream};
-use sidetrack::open;
+use sidetrack::files::InputOptions;
 
 use crate::common::{Psid, sid_writes};
 
 pub const SECOND: usize = 48_000;
 
 pub fn first_tune(path: PathBuf) -> Tune {
-    let options = open::Options {
-        raw: true,
+    let options = InputOptions {
+        open: sidetrack::open::OpenOptions {
+            raw: true,
+            ..Default::default()
+        },
         ..Default::default()
     };
-    open::open(&[path], &options)
+    sidetrack::files::open(&[path], &options, &Default::default())
         .albums
         .remove(0)
         .tunes

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::{Arguments, Summary, advised_error};
-use crate::album::Album;
+use crate::album::{Album, select};
+use crate::cli::interrupt;
 use crate::cli::report::{self, Failure};
-use crate::cli::{interrupt, select};
 use crate::files::export::{Collection, CollectionError, CollectionEvent, ExportSettings};
 
 pub fn export(

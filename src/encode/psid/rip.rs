@@ -17,7 +17,7 @@ use crate::formats::psid::write::{Draft, LONGEST_TEXT, MARK};
 use crate::formats::psid::{Flavour, SidFile, Speeds};
 use crate::hardware::map::{PORT, bank_for, is_always_ram};
 use crate::machine::Use;
-use crate::open::subtune_recipe;
+use crate::recipe::sid::subtune_recipe;
 use crate::recipe::{Playback, SidEnvironment, SidPlayback, Speed};
 use crate::text::printable;
 

@@ -15,8 +15,8 @@ use super::{RequestDigest, searched_inputs};
 use crate::album::Album;
 use crate::control::{Cancelled, Control};
 use crate::encode::Job;
+use crate::files::InputOptions;
 use crate::hardware::HardwareChoice;
-use crate::open::Options;
 
 /// With more albums under way than threads, no thread waits for another to finish an album.
 const ALBUMS_PER_THREAD: usize = 2;
@@ -24,7 +24,7 @@ const ALBUMS_PER_THREAD: usize = 2;
 /// An export of inputs among which are folders.
 pub struct Collection<'a> {
     pub inputs: &'a [PathBuf],
-    pub options: &'a Options,
+    pub options: &'a InputOptions,
     /// Gives the indices of the tunes that are wanted of an album.
     pub select: &'a (dyn Fn(&Album) -> Vec<usize> + Sync),
     pub hardware: HardwareChoice,

@@ -171,6 +171,7 @@ mod tests {
             inputs: Vec::new(),
             tunes: Vec::new(),
             first: 0,
+            launch: None,
             profile: None,
             key: None,
         }

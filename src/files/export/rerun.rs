@@ -13,7 +13,8 @@ use super::{BatchReport, Destination, ExportSettings, FileReport};
 use crate::album::{Album, Source};
 use crate::encode::Job;
 use crate::files::ProtectedFiles;
-use crate::open::{self, Options};
+use crate::files::{InputOptions, read_limited};
+use crate::open::Diagnostic;
 
 /// A digest of all that a command asks for, but its inputs and its destination.
 pub struct RequestDigest {
@@ -30,7 +31,7 @@ pub struct FinishedWork {
 
 impl RequestDigest {
     /// `choices` stands for the selection of tunes and hardware.
-    pub fn new(options: &Options, settings: &ExportSettings, choices: impl Debug) -> Self {
+    pub fn new(options: &InputOptions, settings: &ExportSettings, choices: impl Debug) -> Self {
         let mut digest = md5::Context::new();
         let saved = options.saved.iter().flat_map(fs::read_dir).flatten();
         let mut profiles: Vec<_> = saved.flatten().map(|entry| entry.path()).collect();
@@ -38,7 +39,7 @@ impl RequestDigest {
         for path in options.profile.iter().chain(&profiles) {
             digest.consume(read_file(path).unwrap_or_default());
         }
-        let options = Options {
+        let options = InputOptions {
             saved: None,
             ..options.clone()
         };
@@ -121,7 +122,7 @@ impl RequestDigest {
 /// or searched, and opened with none of the `errors`.
 pub fn searched_inputs<'a>(
     albums: impl Iterator<Item = &'a Album> + Clone,
-    errors: &[open::OpenError],
+    errors: &[Diagnostic],
 ) -> HashMap<PathBuf, usize> {
     let is_searched = |album: &&Album| {
         let mut sources = album.tunes.iter().map(|tune| tune.source);
@@ -141,7 +142,7 @@ pub fn searched_inputs<'a>(
 
 /// A pipe is left alone, since it can be read only once.
 fn read_file(path: &Path) -> Option<Vec<u8>> {
-    path.is_file().then(|| open::read_limited(path).ok())?
+    path.is_file().then(|| read_limited(path).ok())?
 }
 
 /// The folders that have a receipt for each key.

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::folder::drop_exported;
 use crate::album::{Album, Source};
-use crate::files::files_below;
+use crate::control::Control;
+use crate::files::{self, InputOptions, files_below, is_game, with_advice};
 use crate::formats::FormatError;
-use crate::open::{self, Cause, Found, OpenError, Options};
+use crate::open::{Cause, Diagnostic, Found};
 
 /// Each opening reads HVSC's documents through, and holds all its files in memory.
 const FILES_AT_ONCE: usize = 200;
@@ -27,6 +28,8 @@ pub struct InputProblems {
     pub warnings: BTreeSet<String>,
     pub errors: BTreeSet<String>,
     is_profile_used: bool,
+    /// What was said of the profile while no lot had used it.
+    profile_warnings: Vec<String>,
 }
 
 /// Lists all that is in or below the inputs, but for what earlier exports left in `output`.
@@ -70,7 +73,7 @@ pub fn input_folders(
                 drop_exported(folder, files);
             }
         }
-        if originals.values().flatten().any(|file| open::is_game(file)) {
+        if originals.values().flatten().any(|file| is_game(file)) {
             by_folder = originals;
         }
         by_folder.retain(|folder, _| seen.insert(folder.canonicalize().unwrap_or(folder.clone())));
@@ -85,7 +88,7 @@ pub fn input_folders(
 
 pub fn bare(folder: &Path) -> String {
     let (path, cause) = (folder.to_owned(), Cause::BareFolder);
-    OpenError { path, cause }.to_string()
+    Diagnostic { path, cause }.to_string()
 }
 
 /// Whether a profile made the album, of as many files as the game has.
@@ -100,14 +103,14 @@ impl InputFolder {
     /// Gives each lot of albums, with its errors and its number of files, to `take` until that fails.
     pub fn open<E>(
         &self,
-        options: &Options,
+        options: &InputOptions,
         problems: &mut InputProblems,
-        mut take: impl FnMut(Vec<Album>, &[OpenError], usize) -> Result<(), E>,
+        mut take: impl FnMut(Vec<Album>, &[Diagnostic], usize) -> Result<(), E>,
     ) -> Result<(), E> {
         // No path at all would open the built-in game.
         let open = |files: &[PathBuf]| match files {
             [] => Found::default(),
-            _ => open::open(files, options),
+            _ => files::open(files, options, &Control::default()),
         };
         // A game's files may fall into different lots, so they wait to be opened together.
         let mut waiting = BTreeSet::new();
@@ -137,16 +140,19 @@ impl InputProblems {
                 Cause::Format(FormatError::Unsupported(_)) if !is_named => {
                     self.warnings.insert(format!("skipped: {error}"))
                 }
-                _ => self.errors.insert(error.to_string()),
+                _ => self.errors.insert(with_advice(error)),
             };
         }
         // A profile need only fit the files of one lot.
-        let unused = Cause::ProfileUnused(None).to_string();
-        let says_unused = |warning: &String| warning.contains(&unused);
-        self.is_profile_used |= !found.albums.is_empty() && !found.warnings.iter().any(says_unused);
-        self.warnings.extend(found.warnings.clone());
+        let says_unused = |warning: &&Diagnostic| matches!(warning.cause, Cause::ProfileUnused(_));
+        let unused = found.warnings.iter().find(says_unused);
+        self.is_profile_used |= !found.albums.is_empty() && unused.is_none();
+        self.profile_warnings.extend(unused.map(with_advice));
+        self.warnings.extend(found.warnings.iter().map(with_advice));
         if self.is_profile_used {
-            self.warnings.retain(|warning| !says_unused(warning));
+            for warning in self.profile_warnings.drain(..) {
+                self.warnings.remove(&warning);
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ use super::stage::{Stage, passage};
 use super::take::{HOLD, Take};
 use crate::album::Tune;
 use crate::basic::token;
-use crate::profile::{Cue, LineCheck, Listing, SoundProfile};
+use crate::profile::{LineCheck, Listing, ListingStep, SoundProfile};
 use crate::recipe::{PassageEnd, Step};
 use crate::time::Seconds;
 
@@ -62,10 +62,10 @@ pub fn take(
         let start = routine.map_or(poke, |it| *it.start()).max(*lines.start());
         return stage.enter(&(start..=*lines.end()), hold);
     }
-    let step = |cue: &Cue| match cue {
-        Cue::Reach(line) => first_of(*line).map(reach),
-        Cue::Keys(script) => Some(Step::Keys(script.0.clone())),
-        Cue::Run(lines) => Some(Step::Lines(passage(
+    let step = |cue: &ListingStep| match cue {
+        ListingStep::Reach(line) => first_of(*line).map(reach),
+        ListingStep::Keys(script) => Some(Step::Keys(script.0.clone())),
+        ListingStep::Run(lines) => Some(Step::Lines(passage(
             outline,
             &outline.lines(lines.range())?,
         ))),

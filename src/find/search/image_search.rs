@@ -9,8 +9,9 @@ use super::repertoire::{self, Brief, FULL_VOLUME, Repertoire};
 use super::rig::{PLAIN_PORT, Rig, SMALLEST_MOVE};
 use super::survey::{Head, Survey};
 use super::take::{Cue, GLANCE, LONGEST_START, Studio, Take};
-use super::{Driver, Find, Hints, Image, Nothing, Register, Start, Watch};
+use super::{Driver, Find, Hints, Image, Nothing, Register, Start};
 use crate::album::Kind;
+use crate::control::Control;
 use crate::recipe::{Rate, Registers, Step};
 use crate::time::Cycle;
 
@@ -22,7 +23,7 @@ const MOST_LEADS: usize = 16;
 const SHORTEST_PERIOD: u16 = 2000;
 
 /// The drivers in an image: at least one.
-pub fn search(image: &Image, hints: &Hints, watch: &Watch) -> Result<Vec<Driver>, Nothing> {
+pub fn search(image: &Image, hints: &Hints, watch: &Control) -> Result<Vec<Driver>, Nothing> {
     let mut search = Search {
         hints,
         watch,
@@ -31,14 +32,12 @@ pub fn search(image: &Image, hints: &Hints, watch: &Watch) -> Result<Vec<Driver>
         heard: Vec::new(),
         cause: Nothing::NoSoundCode,
     };
-    watch.report(0.0);
     let movers = search.look_at(image, None);
     for cue in movers.into_iter().take(MOST_MOVES) {
         if !search.has_music() {
             search.look_at(image, Some(cue));
         }
     }
-    watch.report(1.0);
     match search.drivers.is_empty() {
         _ if watch.is_cancelled() => Err(Nothing::Cancelled),
         true if search.left == Cycle(0) => Err(Nothing::OutOfBudget),
@@ -49,7 +48,7 @@ pub fn search(image: &Image, hints: &Hints, watch: &Watch) -> Result<Vec<Driver>
 
 struct Search<'a> {
     hints: &'a Hints,
-    watch: &'a Watch,
+    watch: &'a Control,
     left: Cycle,
     drivers: Vec<Driver>,
     /// The prints of the sounds that have been found.
@@ -134,8 +133,6 @@ impl Search<'_> {
                     continue;
                 }
                 tried += 1;
-                self.watch
-                    .report(1.0 - (self.left.0 - studio.rig.spent().0) as f64 / BUDGET.0 as f64);
                 let mut found = repertoire::find(
                     &mut studio,
                     &Brief {

@@ -2,10 +2,11 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::Start;
 use super::ear::Ear;
 use super::opcode::Mode;
 use super::rig::{Origin, Read, Rig, Trace};
-use super::{Start, Watch};
+use crate::control::Control;
 use crate::recipe::{Registers, Step};
 use crate::time::Cycle;
 
@@ -24,7 +25,7 @@ const THRIFT: Cycle = Cycle(14_000);
 pub struct Studio<'a> {
     pub rig: Rig,
     pub budget: Cycle,
-    pub watch: &'a Watch,
+    pub watch: &'a Control,
 }
 
 /// A start with its argument.

@@ -8,10 +8,9 @@ use crate::chips::cpu::{Cpu, Next};
 use crate::log::Log;
 use crate::machine::{Machine, Performance};
 use crate::recipe::{Rate, Registers, Step};
+use crate::record::LEAD;
 use crate::time::{Cycle, Seconds};
 
-/// How long before its first sound a tune may be started.
-pub const LEAD: Seconds = Seconds(2.0);
 /// How long the music is watched.
 const SPELL: Seconds = Seconds(2.0);
 /// In `SPELL`. A slower routine is no driver's clock, and a faster one plays samples.

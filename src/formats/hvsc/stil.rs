@@ -1,9 +1,9 @@
 //! `STIL.txt`, the SID Tune Information List: names, authors, covered works and comments.
 
 use std::collections::BTreeMap;
-use std::iter;
+use std::{fmt, iter};
 
-use crate::album::Cover;
+use serde::Serialize;
 
 /// A field's later lines start with this.
 const CONTINUATION: &str = "         ";
@@ -28,6 +28,24 @@ pub struct Block {
     pub author: Option<String>,
     pub covers: Vec<Cover>,
     pub comments: Vec<String>,
+}
+
+/// Another work that a tune plays.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Cover {
+    /// The work's title.
+    pub title: String,
+    /// Who wrote or performed it. May be empty.
+    pub artist: String,
+}
+
+impl fmt::Display for Cover {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.artist.as_str() {
+            "" => formatter.write_str(&self.title),
+            artist => write!(formatter, "{}, by {artist}", self.title),
+        }
+    }
 }
 
 pub fn entries(text: &str) -> impl Iterator<Item = Entry<'_>> {

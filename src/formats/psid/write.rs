@@ -1,8 +1,8 @@
 //! Writes PSID and RSID files.
 
+use super::Speed;
 use super::{Flavour, SidFile, Speeds, V2_HEADER};
-use crate::album::{SidChip, SidModel};
-use crate::recipe::Speed;
+use crate::hardware::{SidChip, SidModel};
 use crate::time::Standard;
 
 /// The bytes in each of the header's texts.

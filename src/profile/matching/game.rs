@@ -3,20 +3,26 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::Match;
-use crate::album::Album;
-use crate::open::header;
-use crate::open::input::{Content, Input};
-use crate::profile::{Origin, PartProfile, Profile};
-use crate::text::printable;
+use super::{PartMatch, ProfileMatch};
+use crate::album::{Album, Input, header_album};
+use crate::formats::Content;
+use crate::profile::{PartProfile, Profile};
 
+/// The inputs that one profile knows.
 pub struct Game<'a> {
     profile: &'a Profile,
     /// The place of its first input among all inputs.
     place: Option<usize>,
-    /// With the ways in which each gave its parts.
-    inputs: Vec<(&'a Input, Vec<&'a Origin>)>,
-    parts: BTreeMap<usize, (&'a Input, Match<'a>)>,
+    inputs: Vec<(&'a Input, &'a ProfileMatch<'a>)>,
+    /// The best copy of each part, by its place in the profile.
+    parts: BTreeMap<usize, PartCopy<'a>>,
+}
+
+struct PartCopy<'a> {
+    part: &'a PartMatch<'a>,
+    input: &'a Input,
+    /// What the input gives with no profile.
+    own: Option<&'a Album>,
 }
 
 impl<'a> Game<'a> {
@@ -29,125 +35,99 @@ impl<'a> Game<'a> {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.parts.is_empty()
-    }
-
-    /// Of two copies of a part, the one with more tunes is kept, or else the profile's favourite.
-    pub fn add(&mut self, place: usize, input: &'a Input, parts: Vec<Match<'a>>) {
+    /// Adds an input. Of two copies of a part, the one with more tunes is kept, or else the
+    /// profile's favourite.
+    pub fn add(
+        &mut self,
+        place: usize,
+        input: &'a Input,
+        matched: &'a ProfileMatch<'a>,
+        own: Option<&'a Album>,
+    ) {
         self.place.get_or_insert(place);
-        self.inputs
-            .push((input, parts.iter().map(|part| part.origin).collect()));
-        let merit = |part: &Match| (part.tunes.len(), Reverse(part.rank));
-        for part in parts {
-            if (self.parts.get(&part.index)).is_none_or(|(_, kept)| merit(&part) > merit(kept)) {
-                self.parts.insert(part.index, (input, part));
+        self.inputs.push((input, matched));
+        let merit = |part: &PartMatch| (part.tunes.len(), Reverse(part.rank));
+        for part in &matched.parts {
+            let kept = self.parts.get(&part.index);
+            if kept.is_none_or(|kept| merit(part) > merit(kept.part)) {
+                self.parts.insert(part.index, PartCopy { part, input, own });
             }
         }
     }
 
-    /// Why the profile does not match the first input, if a checksum is the cause.
-    pub fn mismatch(&self, inputs: &[Input]) -> Option<String> {
-        super::mismatch(self.profile, inputs.first()?)
-    }
-
-    /// The album, with the place of its first input. `own_album` opens an input with no profile.
-    pub fn into_album(
-        self,
-        with_silent: bool,
-        own_album: impl Fn(&Input) -> Option<Album>,
-        warnings: &mut Vec<String>,
-    ) -> Option<(usize, Album)> {
-        let place = self.place?;
-        warnings.extend(self.missing_parts());
-        let host = self.host_album();
-        let (title, mut tunes) = host.map_or_else(
-            || (self.profile.title.clone(), Vec::new()),
-            |host| (host.title, host.tunes),
-        );
-        let (mut silent, mut first) = (Vec::new(), None);
-        for (input, part) in self.parts.into_values() {
-            let keep = part.keep.unwrap_or_default();
-            if let Some(own) = (!keep.is_empty()).then(|| own_album(input)).flatten() {
-                for (place, mut tune) in own.tunes.into_iter().enumerate() {
-                    if !keep.contains(&tune.id) {
-                        continue;
-                    }
-                    first = first.or((place == own.first).then_some(tunes.len()));
-                    // Each of several inputs counts its own from 1.
-                    if tunes.iter().any(|other| other.id == tune.id) {
-                        tune.id = format!("{}/{}", self.profile.parts[part.index].id, tune.id);
-                    }
-                    tunes.push(tune);
+    /// The album, with the place of its first input.
+    pub fn into_album(self, with_silent: bool) -> Option<(usize, Album)> {
+        let inputs = || self.inputs.iter().map(|(input, _)| input);
+        let (title, tunes) = match self.host_album() {
+            Some(host) => (host.title, host.tunes),
+            None => (self.profile.title.clone(), Vec::new()),
+        };
+        let mut album = Album {
+            files: inputs().map(|input| input.file.clone()).collect(),
+            inputs: inputs().map(|input| input.id.clone()).collect(),
+            launch: inputs().find_map(|input| input.first_launch()),
+            profile: Some(self.profile.text.clone()),
+            key: self.profile.key.clone(),
+            ..inputs().next()?.album(title, tunes)
+        };
+        let mut first = None;
+        for PartCopy { part, own, .. } in self.parts.values() {
+            let is_kept = |id: &String| part.build.keep.iter().flatten().any(|kept| kept == id);
+            let own_tunes = own.iter().flat_map(|own| own.tunes.iter().enumerate());
+            for (place, tune) in own_tunes.filter(|(_, tune)| is_kept(&tune.id)) {
+                if own.is_some_and(|own| own.first == place) {
+                    first.get_or_insert(album.tunes.len());
                 }
+                let mut tune = tune.clone();
+                // Each of several inputs counts its own from 1.
+                if album.tunes.iter().any(|other| other.id == tune.id) {
+                    tune.id = format!("{}/{}", part.build.id, tune.id);
+                }
+                album.tunes.push(tune);
             }
-            tunes.extend(part.tunes);
-            silent.extend(part.silent_tunes);
+            album.tunes.extend_from_slice(&part.tunes);
         }
         // These come last, so that a tune's number is the same with and without them.
-        if with_silent {
-            tunes.append(&mut silent);
+        for copy in self.parts.values().filter(|_| with_silent) {
+            album.tunes.extend_from_slice(&copy.part.silent_tunes);
         }
-        (tunes.iter_mut().zip(1..)).for_each(|(tune, number)| tune.number = number);
-        let files = self
-            .inputs
-            .iter()
-            .map(|(input, _)| input.file.clone())
-            .collect();
-        (!tunes.is_empty()).then_some((
-            place,
-            Album {
-                title,
-                files,
-                inputs: self
-                    .inputs
-                    .iter()
-                    .map(|(input, _)| input.id.clone())
-                    .collect(),
-                tunes,
-                first: first.unwrap_or(0),
-                profile: Some(self.profile.text.clone()),
-                key: self.profile.key.clone(),
-            },
-        ))
+        album.first = first.unwrap_or(0);
+        album.renumber();
+        (!album.tunes.is_empty()).then_some((self.place?, album))
     }
 
-    /// Where all the parts came from another game's rip: what that rip keeps of its own.
+    /// The names of the parts that are missing, each with an input that should have held it.
+    pub fn missing_parts(&self) -> impl Iterator<Item = (&Input, &str)> {
+        let parts = self.profile.parts.iter().enumerate();
+        parts
+            .filter(|(index, _)| !self.parts.contains_key(index))
+            .filter_map(|(_, part)| Some((self.expected_home(part)?, part.name.as_str())))
+    }
+
+    /// What another game's rip keeps of its own, where all the parts came from that.
     fn host_album(&self) -> Option<Album> {
-        let mut hosts =
-            (self.parts.values()).map(|(input, part)| Some((*input, part.origin.own_subtunes()?)));
-        let (input, own_subtunes) = hosts.next()??;
-        let Content::Sid(file) = &input.content else {
+        let mut copies = self.parts.values();
+        let PartCopy { part, input, .. } = copies.next()?;
+        let (own_subtunes, Content::Sid(file)) = (part.origin.own_subtunes()?, &input.content)
+        else {
             return None;
         };
-        let mut album = (hosts.all(|host| host.is_some())).then(|| header::album(input, file))?;
+        let is_all = copies.all(|copy| copy.part.origin.own_subtunes().is_some());
+        let mut album = is_all.then(|| header_album(input, file))?;
         album
             .tunes
             .retain(|tune| own_subtunes.contains(&tune.number));
         Some(album)
     }
 
-    fn missing_parts(&self) -> impl Iterator<Item = String> {
-        (self.profile.parts.iter().enumerate())
-            .filter(|(index, _)| !self.parts.contains_key(index))
-            .filter_map(|(_, part)| {
-                let (file, name) = (self.expected_home(part)?.path.display(), &part.name);
-                Some(printable(&format!(
-                    "{file}: the part \"{name}\" is missing or damaged, so it is left out"
-                )))
-            })
-    }
-
     /// An input that should have held the part, to go by what else it holds.
     fn expected_home(&self, part: &PartProfile) -> Option<&Input> {
-        let is_beside = |found: &&Origin| {
-            (part.builds().flat_map(|build| &build.from))
-                .any(|origin| origin.is_expected_beside(found))
+        let is_beside = |found: &PartMatch| {
+            let mut origins = part.builds().flat_map(|build| &build.from);
+            origins.any(|origin| origin.is_expected_beside(found.origin))
         };
-        let (input, _) = self
-            .inputs
-            .iter()
-            .find(|(_, origins)| origins.iter().any(is_beside))?;
+        let mut inputs = self.inputs.iter();
+        let (input, _) = inputs.find(|(_, matched)| matched.parts.iter().any(is_beside))?;
         Some(input)
     }
 }

@@ -1,66 +1,77 @@
 //! Loads parts from one input, and remembers what each way of loading left.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 
-use super::images::{self, Image};
 use super::pieces;
+use crate::album::Input;
+use crate::formats::Content;
 use crate::formats::psid::SidFile;
-use crate::open::input::Content;
-use crate::profile::{Profile, Way, steps_for};
+use crate::hardware::keys::Script;
+use crate::log::Log;
+use crate::machine::Performance;
+use crate::profile::{MemoryImage, Profile, Way, as_ripped, as_stored, steps_for};
+use crate::recipe::{guesses, launches};
 use crate::time::Cycle;
 
 const UNPACKER_BUDGET: Cycle = Cycle(30_000_000);
 
+/// An input, and the images of memory that it has given so far.
 pub struct Loader<'a> {
-    content: &'a Content,
-    subtunes: HashMap<u16, Option<Image>>,
-    runs: HashMap<(Option<u32>, String, u64), Option<Image>>,
-    stored: OnceCell<Vec<Image>>,
-    unpacked: OnceCell<Vec<Image>>,
+    pub(super) input: &'a Input,
+    /// Those of the ways that run code and need no profile.
+    known: Vec<(Way, Option<MemoryImage>)>,
+    stored: OnceCell<Vec<MemoryImage>>,
+    unpacked: OnceCell<Vec<MemoryImage>>,
+    unpack: &'a dyn Fn() -> Vec<MemoryImage>,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(content: &'a Content) -> Self {
+    /// `unpack` gives the images that the input's programs leave when they are started.
+    pub fn new(input: &'a Input, unpack: &'a dyn Fn() -> Vec<MemoryImage>) -> Self {
         Self {
-            content,
-            subtunes: HashMap::new(),
-            runs: HashMap::new(),
+            input,
+            known: Vec::new(),
             stored: OnceCell::new(),
             unpacked: OnceCell::new(),
+            unpack,
         }
     }
 
+    /// Takes images that some ways are known to give, so that nothing is run for them again.
+    pub fn knowing(mut self, images: impl Iterator<Item = (Way, MemoryImage)>) -> Self {
+        self.known
+            .extend(images.map(|(way, image)| (way, Some(image))));
+        self
+    }
+
     /// The first image that this way of loading gives and that is `wanted`.
-    pub fn find(
+    pub(super) fn find(
         &mut self,
         profile: &Profile,
         way: &Way,
-        wanted: impl Fn(&Image) -> bool,
-    ) -> Option<Image> {
-        match (way, self.content) {
+        wanted: impl Fn(&MemoryImage) -> bool,
+    ) -> Option<MemoryImage> {
+        let image = match (way, &self.input.content) {
             (&Way::Sid { subtune, .. }, Content::Sid(file)) if may_be_rip(profile, file) => {
-                let load = || images::as_ripped(file, subtune);
-                let image = self.subtunes.entry(subtune).or_insert_with(load);
-                image.as_ref().filter(|image| wanted(image)).cloned()
+                self.once(way, || as_ripped(file, subtune))
             }
             (Way::Load { pieces, unpacks }, Content::Volume(volume)) => {
-                let loads = pieces
-                    .iter()
-                    .map(|piece| pieces::load(volume, piece, &profile.sectors));
-                let mut steps: Vec<_> = loads.collect::<Option<_>>()?;
-                let image = if *unpacks {
+                let load = |piece| pieces::load(volume, piece, &profile.sectors);
+                let mut steps: Vec<_> = pieces.iter().map(load).collect::<Option<_>>()?;
+                if *unpacks {
                     steps.extend(steps_for(&profile.unpacker, 0));
-                    Image::of(Image::after(steps, UNPACKER_BUDGET)?.ram)
+                    Some(MemoryImage::of(
+                        MemoryImage::after(steps, UNPACKER_BUDGET)?.ram,
+                    ))
                 } else {
-                    Image::loaded(steps)?
-                };
-                Some(image).filter(wanted)
+                    MemoryImage::loaded(steps)
+                }
             }
             (Way::Memory, content) => {
-                let find = |images: &[Image]| images.iter().find(|image| wanted(image)).cloned();
-                find(self.stored.get_or_init(|| images::as_stored(content)))
-                    .or_else(|| find(self.unpacked.get_or_init(|| images::unpacked(content))))
+                let find =
+                    |images: &[MemoryImage]| images.iter().find(|image| wanted(image)).cloned();
+                return find(self.stored.get_or_init(|| as_stored(content)))
+                    .or_else(|| find(self.unpacked.get_or_init(self.unpack)));
             }
             (
                 Way::Run {
@@ -69,29 +80,54 @@ impl<'a> Loader<'a> {
                     cycles,
                 },
                 content,
-            ) => {
-                let typed = keys.as_ref().map_or("", |keys| keys.text()).to_owned();
-                let run = || images::once_run(content, *program, keys.as_ref(), *cycles);
-                let image = self
-                    .runs
-                    .entry((*program, typed, cycles.0))
-                    .or_insert_with(run);
-                image.as_ref().filter(|image| wanted(image)).cloned()
-            }
+            ) => self.once(way, || once_run(content, *program, keys.as_ref(), *cycles)),
             _ => None,
+        };
+        image.filter(wanted)
+    }
+
+    fn once(
+        &mut self,
+        way: &Way,
+        load: impl FnOnce() -> Option<MemoryImage>,
+    ) -> Option<MemoryImage> {
+        if let Some((_, image)) = self.known.iter().find(|(known, _)| known == way) {
+            return image.clone();
         }
+        let image = load();
+        self.known.push((way.clone(), image.clone()));
+        image
     }
 }
 
-/// Tells without running it, so that the tunes of other games cost a profile nothing.
+/// RAM once the program with this checksum, or else the first, has run for so long.
+fn once_run(
+    content: &Content,
+    program: Option<u32>,
+    keys: Option<&Script>,
+    cycles: Cycle,
+) -> Option<MemoryImage> {
+    let guessed = guesses(content).into_iter().map(|(_, launch)| launch);
+    let mut launches = launches(content).into_iter().flatten().chain(guessed);
+    let launch = launches.find(|launch| program.is_none_or(|crc32| launch.checksum() == crc32))?;
+    let recipe = launch.recipe(keys);
+    let mut performance = Performance::start(&recipe, &launch.hardware, launch.standard).ok()?;
+    let (end, mut log) = (performance.origin() + cycles, Log::default());
+    while performance.now() < end {
+        let next = performance.now() + performance.clock().frame();
+        performance.run_until(next.min(end), &mut log).ok()?;
+        log.clear();
+    }
+    Some(MemoryImage::of(performance.machine().ram().into()))
+}
+
+/// Whether a `.sid` may be the game's rip. It is not run, so other games' tunes cost a profile nothing.
 fn may_be_rip(profile: &Profile, file: &SidFile) -> bool {
-    let bare_title = || {
-        profile
-            .title
-            .trim_end_matches(|last: char| !last.is_alphanumeric())
-    };
-    (profile.rip_inits.is_empty()
+    let bare_title = profile
+        .title
+        .trim_end_matches(|last: char| !last.is_alphanumeric());
+    let is_likely = profile.rip_inits.is_empty()
         || profile.rip_inits.contains(&file.init)
-        || file.title.contains(bare_title()))
-        && !file.is_written_by_sidetrack()
+        || file.title.contains(bare_title);
+    is_likely && !file.is_written_by_sidetrack()
 }

@@ -3,32 +3,35 @@
 use std::sync::Arc;
 
 use crate::media::{Disk, Volume};
-use crate::profile::{Piece, Place, SectorOrder};
+use crate::profile::{Piece, PiecePlace, SectorOrder};
 use crate::recipe::Step;
 
 /// The step that loads a piece, if all of it can be read.
 pub fn load(volume: &Volume, piece: &Piece, order: &SectorOrder) -> Option<Step> {
-    let end = piece.length.map(|length| piece.skip + length);
+    let skip = usize::from(piece.skip);
+    let end = piece.length.map(|length| skip + usize::from(length));
     let bytes = match piece.place {
-        Place::File(ref name) => file(volume, name)?.to_vec(),
-        Place::Sectors { track, sector } => {
+        PiecePlace::File(ref name) => file(volume, name)?.to_vec(),
+        PiecePlace::Sectors { track, sector } => {
             sectors(volume.disk.as_ref()?, (track, sector), end?, order)?
         }
     };
     Some(Step::Load {
         address: piece.at,
-        bytes: Arc::from(bytes.get(piece.skip..end.unwrap_or(bytes.len()))?),
+        bytes: Arc::from(bytes.get(skip..end.unwrap_or(bytes.len()))?),
     })
 }
 
-/// Without its load address.
+/// A file's bytes, without its load address.
 fn file<'a>(volume: &'a Volume, name: &str) -> Option<&'a [u8]> {
-    (volume.files.iter())
+    volume
+        .files
+        .iter()
         .filter(|file| file.name.to_string().eq_ignore_ascii_case(name))
         .find_map(|file| file.bytes.as_ref().ok()?.get(2..))
 }
 
-/// Whole sectors, with no links. A track is done when the steps come round to sector 0.
+/// The bytes of whole sectors, with no links. A track is done when the steps come round to sector 0.
 fn sectors(
     disk: &Disk,
     (mut track, mut sector): (u8, u8),

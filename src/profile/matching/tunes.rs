@@ -2,37 +2,65 @@
 
 use std::sync::Arc;
 
-use super::images::Image;
-use crate::album::{Hardware, Part, SidChip, Source, Tune};
+use crate::album::{Input, Part, Source, Tune};
 use crate::chips::sid::Frequency;
-use crate::open::header;
-use crate::open::input::{Content, Input};
-use crate::profile::matching::trial;
-use crate::profile::{Motor, PartProfile, Profile, TuneProfile, are_loose, steps_for};
-use crate::recipe::{Playback, Recipe, Step};
-use crate::time::Seconds;
+use crate::formats::Content;
+use crate::hardware::{Computer, Hardware};
+use crate::log::Log;
+use crate::profile::{
+    MemoryImage, PartProfile, Profile, TunePlayback, TuneProfile, are_loose, steps_for,
+};
+use crate::recipe::{Playback, Recipe, Step, sid};
+use crate::time::{Cycle, Seconds, Tick};
 
-/// Those that this copy of the part holds: the audible ones, and the silent ones.
+/// How long a tune that no checksum vouches for must play.
+const FIRST_MOMENTS: Cycle = Cycle(500_000);
+
+/// The tunes that this copy of the part holds: the audible ones, and the silent ones.
 pub fn of_part(
     profile: &Profile,
     part: &PartProfile,
-    image: &Image,
+    image: &MemoryImage,
     input: &Input,
 ) -> [Vec<Tune>; 2] {
-    let prepare: Arc<[Step]> = (image.steps.iter().cloned())
-        .chain(steps_for(&part.prepare, 0))
-        .collect();
+    let loading = image.steps.iter().cloned();
+    let prepare: Arc<[Step]> = loading.chain(steps_for(&part.prepare, 0)).collect();
     let make = |entry: &TuneProfile| {
         let is_vouched_for = !are_loose(&part.code) && !are_loose(&entry.needs);
-        tune(profile, part, entry, prepare.clone(), input)
-            .filter(|tune| is_vouched_for || trial::starts_to_play(tune))
+        let recipe = recipe(part, entry, &prepare, input)?;
+        Some(tune(profile, part, entry, recipe, input))
+            .filter(|tune| is_vouched_for || starts_to_play(tune))
     };
     [false, true].map(|silent| {
-        (part.tunes.iter())
-            .filter(|entry| entry.silent == silent)
+        let entries = part.tunes.iter().filter(|entry| entry.silent == silent);
+        entries
             .filter(|entry| entry.needs.iter().all(|check| check.holds(&image.ram)))
             .filter_map(make)
             .collect()
+    })
+}
+
+fn recipe(
+    part: &PartProfile,
+    entry: &TuneProfile,
+    prepare: &Arc<[Step]>,
+    input: &Input,
+) -> Option<Recipe> {
+    let mut start = part.start_of(entry);
+    let playback = match (part.playback(entry)?, &input.content) {
+        (TunePlayback::Given(playback), _) => playback,
+        (TunePlayback::Interrupts, _) => {
+            start.push(Step::Rest { masked: false });
+            Playback::Free
+        }
+        (TunePlayback::Rip, Content::Sid(file)) => {
+            return sid::recipes(file).nth(usize::from(entry.argument()).checked_sub(1)?);
+        }
+        (TunePlayback::Rip, _) => return None,
+    };
+    Some(Recipe {
+        start,
+        ..Recipe::new(prepare.clone(), playback)
     })
 }
 
@@ -40,41 +68,24 @@ fn tune(
     profile: &Profile,
     part: &PartProfile,
     entry: &TuneProfile,
-    prepare: Arc<[Step]>,
+    recipe: Recipe,
     input: &Input,
-) -> Option<Tune> {
-    let start = steps_for(
-        entry.start.as_ref().unwrap_or(&part.start),
-        entry.argument(),
-    );
-    let made = |start, playback| {
-        (
-            Recipe {
-                prepare,
-                start,
-                playback,
-                roms: Default::default(),
-            },
-            input.record.notes(entry.subtune),
-        )
-    };
-    let (recipe, mut documented) = match part.motor(entry)? {
-        Motor::Drive(playback) => made(start.collect(), playback),
-        Motor::Interrupts => made(
-            start.chain([Step::Rest { masked: false }]).collect(),
-            Playback::Free,
-        ),
-        Motor::Rip => subtune(input, entry.argument()).map(|own| (own.recipe, own.documented))?,
-    };
+) -> Tune {
+    let is_subtune = part.playback(entry) == Some(TunePlayback::Rip);
+    let subtune = entry
+        .subtune
+        .or(is_subtune.then(|| entry.argument().into()));
+    let mut documented = input.hvsc.notes(subtune);
     documented.length = entry.length.map(Seconds);
     documented.top_c = profile.top_c.map(Frequency);
     let notes = [&entry.note, &part.note].into_iter().flatten();
     documented
         .comments
         .extend(notes.map(|note| note.as_str().into()));
-    Some(Tune {
-        number: 0,
-        id: format!("{}/{}", part.id, entry.number),
+    let hardware = Hardware::stock(Computer::C64, profile.chip);
+    let standard = part.clock.unwrap_or(profile.clock);
+    Tune {
+        id: part.id_of(entry),
         part: Part {
             id: part.id.clone(),
             name: part.name.clone(),
@@ -83,19 +94,17 @@ fn tune(
         author: part.author.as_ref().unwrap_or(&profile.author).clone(),
         released: profile.released.clone(),
         kind: entry.kind,
-        source: Source::Profile,
         unused: entry.unused,
-        standard: part.clock.unwrap_or(profile.clock),
-        hardware: Hardware::C64(vec![SidChip::built_in(profile.chip)]),
         documented,
-        recipe,
-    })
+        ..Tune::new(Source::Profile, recipe, &hardware, standard)
+    }
 }
 
-fn subtune(input: &Input, number: u8) -> Option<Tune> {
-    let Content::Sid(file) = &input.content else {
-        return None;
-    };
-    let mut tunes = header::album(input, file).tunes.into_iter();
-    tunes.find(|tune| tune.number == usize::from(number))
+/// Whether a tune gets through its first moments, and writes to the sound chip in them.
+fn starts_to_play(tune: &Tune) -> bool {
+    let mut log = Log::default();
+    let outcome = tune.perform(tune.standard).and_then(|mut performance| {
+        performance.run_until(performance.now() + FIRST_MOMENTS, &mut log)
+    });
+    outcome.is_ok() && log.writes.iter().any(|write| write.tick > Tick(0))
 }

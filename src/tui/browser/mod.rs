@@ -4,6 +4,7 @@ mod input;
 mod reader;
 mod search;
 
+use crate::files::InputOptions;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -12,11 +13,10 @@ pub use reader::{Entry, Reader, Report, Task, Ticket};
 use search::Search;
 
 use super::Quest;
-use crate::open;
 
 pub struct Browsing {
     /// How the files that are picked get opened.
-    pub options: open::Options,
+    pub options: InputOptions,
     /// A folder to show at the start.
     pub folder: Option<PathBuf>,
     /// Inputs to open once the screen is up.

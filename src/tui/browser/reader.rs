@@ -6,7 +6,8 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 use std::{fs, io, mem, thread};
 
-use crate::open::{self, Found};
+use crate::files::InputOptions;
+use crate::open::Found;
 use crate::tui::{Event, Quest};
 
 pub const PARENT: &str = "..";
@@ -46,7 +47,7 @@ pub enum Report {
 }
 
 pub struct Reader {
-    pub options: open::Options,
+    pub options: InputOptions,
     pub events: Sender<Event>,
 }
 
@@ -61,7 +62,7 @@ impl Reader {
 }
 
 impl Task {
-    pub fn perform(self, options: &open::Options, mut report: impl FnMut(Report)) {
+    pub fn perform(self, options: &InputOptions, mut report: impl FnMut(Report)) {
         match self {
             Self::List(ticket, folder) => {
                 let folder = climbable(folder);
@@ -73,7 +74,7 @@ impl Task {
                 if let Some(quest) = Quest::for_inputs(&files, options) {
                     return report(Report::Begun(ticket, quest));
                 }
-                let mut found = open::open(&files, options);
+                let mut found = crate::files::open(&files, options, &Default::default());
                 if files.len() > 1 && !found.albums.is_empty() {
                     found.errors.retain(|error| !error.cause.is_other_type());
                 }

@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Paragraph, Wrap};
 
 use super::clip;
-use crate::open::Progress;
+use crate::control::Progress;
 use crate::text::printable;
 use crate::tui::App;
 use crate::tui::app::{Notice, Searching};
@@ -94,7 +94,7 @@ fn search(app: &App, searching: &Searching) -> [Span<'static>; 2] {
     let Progress {
         done,
         total,
-        sounds,
+        items: sounds,
     } = searching.progress;
     let mut text = format!("Searching {file}…");
     if let Some(percent) = (100 * done).checked_div(total) {

@@ -1,12 +1,11 @@
 //! Starting and cancelling a search, and taking its finds into the list.
 
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use super::{measure_list, playback};
 use crate::album::Source;
-use crate::open::{Found, Progress};
+use crate::control::Progress;
+use crate::open::Found;
 use crate::tui::app::{Notice, Searching};
 use crate::tui::finding::News;
 use crate::tui::{App, Effect, Finding, Quest};
@@ -19,7 +18,7 @@ pub fn begin(app: &mut App, quest: Quest, plays_first: bool) -> Vec<Effect> {
         progress: Progress::default(),
         finds: 0,
         plays_first,
-        cancel: Arc::clone(&quest.cancel),
+        cancel: quest.cancel.clone(),
     });
     vec![Effect::Search(quest)]
 }
@@ -45,7 +44,7 @@ pub fn cancel(app: &mut App) {
 }
 
 pub fn receive(app: &mut App, Finding { cancel, news }: Finding) -> Vec<Effect> {
-    let is_wanted = !cancel.load(Ordering::Relaxed);
+    let is_wanted = !cancel.is_cancelled();
     let Some(searching) = app.searching.as_mut().filter(|_| is_wanted) else {
         return Vec::new();
     };
@@ -96,7 +95,7 @@ fn take_in(app: &mut App, file: &Path, mut found: Found) {
     if let Some(error) = found.errors.first() {
         app.why_empty = Some(format!("Nothing found. {error}"));
     }
-    for cause in &found.fruitless {
+    for cause in &found.notes {
         app.report(cause.to_string());
     }
     app.report_all(&found);

@@ -1,7 +1,7 @@
 //! Which computer a BASIC program is for.
 
 use sidetrack::formats::Content;
-use sidetrack::formats::placing::{Machine, place};
+use sidetrack::formats::placing::{ComputerKind, place};
 use sidetrack::hardware::Computer::{self, C64, Vic20};
 use sidetrack::hardware::Expansion;
 use sidetrack::media::{File, FileKind, Name, Program, Volume};
@@ -19,7 +19,7 @@ fn saved(start: u16, tokens: &[u8]) -> Vec<u8> {
     prg(start, &[&link, &[10, 0], tokens, &[0; 3]].concat())
 }
 
-fn placed(file: &[u8], machine: Option<Machine>) -> Result<Program, String> {
+fn placed(file: &[u8], machine: Option<ComputerKind>) -> Result<Program, String> {
     let mut content = open(file);
     place(&mut content, machine).map_err(|error| error.to_string())?;
     let Content::Program(program) = content else {
@@ -73,10 +73,10 @@ fn a_listing_is_for_the_computer_that_it_pokes() {
 #[test]
 fn a_program_is_moved_and_relinked_as_load_does() {
     for (from, tokens, machine, to) in [
-        (0x1001, POKE_VIC, Some(Machine::C64), 0x0801),
-        (0x0801, POKE_SID, Some(Machine::Vic20), 0x1001),
-        (0x1201, POKE_VIC, Some(Machine::Vic20), 0x1201),
-        (0x1C01, PRINT, Some(Machine::C64), 0x0801),
+        (0x1001, POKE_VIC, Some(ComputerKind::C64), 0x0801),
+        (0x0801, POKE_SID, Some(ComputerKind::Vic20), 0x1001),
+        (0x1201, POKE_VIC, Some(ComputerKind::Vic20), 0x1201),
+        (0x1C01, PRINT, Some(ComputerKind::C64), 0x0801),
         (0x1C01, POKE_SID, None, 0x0801),
     ] {
         let program = placed(&saved(from, tokens), machine).unwrap();
@@ -117,7 +117,7 @@ fn a_disk_is_refused_only_if_all_its_basic_is_for_another_computer() {
     assert!(place(&mut disk(&[0x1C01]), None).is_err());
     let mut mixed = disk(&[0x1C01, 0x0801]);
     assert!(place(&mut mixed, None).is_ok());
-    place(&mut mixed, Some(Machine::Vic20)).unwrap();
+    place(&mut mixed, Some(ComputerKind::Vic20)).unwrap();
     let Content::Volume(volume) = mixed else {
         panic!("not a volume")
     };

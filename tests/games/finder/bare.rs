@@ -4,15 +4,16 @@ use sidetrack::open::DEMO;
 use sidetrack::recipe::{Rate, Registers, Step};
 use sidetrack::time::{Cycle, Standard};
 
-use super::finder::{Driver, Hints, Image, Nothing, Register, Start, Watch, search};
+use super::finder::{Driver, Hints, Image, Nothing, Register, Start, search};
 use super::judge::tune_of;
 use crate::{album_of, ram_of_rip, writes};
+use sidetrack::control::Control;
 
 const LOAD: u16 = 0x1000;
 
 fn search_bytes(address: u16, bytes: &[u8]) -> Result<Vec<Driver>, Nothing> {
     let image = Image::of(address, bytes, Standard::Pal);
-    search(&image, &Hints::default(), &Watch::default())
+    search(&image, &Hints::default(), &Control::default())
 }
 
 /// The voice, pitch and waveform of each write that opens a gate or bends a note, for two seconds.
@@ -73,11 +74,11 @@ fn a_header_leads_to_the_effects_that_it_leaves_out() {
         only_these: true,
     };
     let image = Image::of(file.load, &file.data, Standard::Pal);
-    let drivers = search(&image, &hints, &Watch::default()).unwrap();
+    let drivers = search(&image, &hints, &Control::default()).unwrap();
     assert_eq!(drivers.len(), 1);
     let kinds: Vec<_> = drivers[0].tunes.iter().map(|find| find.kind).collect();
     assert_eq!(kinds, [Kind::Music, Kind::Effect, Kind::Effect]);
-    assert_eq!(search(&image, &hints, &Watch::default()), Ok(drivers));
+    assert_eq!(search(&image, &hints, &Control::default()), Ok(drivers));
 }
 
 /// A play routine at `LOAD` that takes a request from `$02`, and then plays one of three sweeps
@@ -146,7 +147,7 @@ fn finding_nothing_comes_with_its_cause() {
     let jams = [[0xA9, 0x0F, 0x8D, 0x18, 0xD4].repeat(4), vec![0x02]].concat();
     assert_eq!(search_bytes(LOAD, &jams), Err(Nothing::Crashes));
 
-    let watch = Watch::default();
+    let watch = Control::default();
     watch.cancel();
     let image = Image::of(LOAD, &sweeper(true), Standard::Pal);
     assert_eq!(
@@ -168,9 +169,13 @@ fn random_bytes_give_nothing() {
 #[ignore = "needs the rips"]
 fn shared_world_games_is_recovered_from_its_nine_memories() {
     let rip = crate::common::shared_tune("GAMES/S-Z/World_Games.sid");
-    let mut album = sidetrack::open::open(std::slice::from_ref(&rip), &Default::default())
-        .albums
-        .remove(0);
+    let mut album = sidetrack::files::open(
+        std::slice::from_ref(&rip),
+        &Default::default(),
+        &Default::default(),
+    )
+    .albums
+    .remove(0);
     album.tunes.retain(|tune| tune.part.id != "anthem");
     let known: Vec<_> = album
         .tunes

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use sidetrack::album::Tune;
+use sidetrack::files::InputOptions;
 use sidetrack::log::Log;
-use sidetrack::open::{self, Options};
+
 use sidetrack::recipe::{Playback, Step};
 use sidetrack::time::Seconds;
 
@@ -16,11 +17,16 @@ pub struct Notes([Vec<i32>; 3]);
 
 /// A rip's own subtunes, and which is the main one.
 pub fn subtunes(path: &Path) -> (Vec<Tune>, usize) {
-    let options = Options {
-        raw: true,
-        ..Options::default()
+    let options = InputOptions {
+        open: sidetrack::open::OpenOptions {
+            raw: true,
+            ..Default::default()
+        },
+        ..InputOptions::default()
     };
-    let album = open::open(&[path.to_owned()], &options).albums.remove(0);
+    let album = sidetrack::files::open(&[path.to_owned()], &options, &Default::default())
+        .albums
+        .remove(0);
     (album.tunes, album.first)
 }
 

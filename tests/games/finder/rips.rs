@@ -6,8 +6,9 @@ use std::time::Instant;
 
 use sidetrack::formats::psid::SidFile;
 
-use super::finder::{Hints, Image, Watch, search};
+use super::finder::{Hints, Image, search};
 use super::judge::{Notes, subtunes, tune_of};
+use sidetrack::control::Control;
 
 const SAMPLE: usize = 200;
 /// What the docs claim for the second sample.
@@ -36,7 +37,7 @@ fn most_game_rips_give_their_main_tune_without_a_header() {
         let (tunes, main) = subtunes(&path);
         let image = Image::of(file.load, &file.data, tunes[0].standard);
         let began = Instant::now();
-        let drivers = search(&image, &Hints::default(), &Watch::default()).unwrap_or_default();
+        let drivers = search(&image, &Hints::default(), &Control::default()).unwrap_or_default();
         times.push(began.elapsed());
 
         let ours: Vec<_> = (drivers.iter())

@@ -1,15 +1,26 @@
-//! `--tune`: picks tunes by number, range, id, part, kind or a piece of a name.
+//! Picks tunes by number, range, id, part, kind or a piece of a name.
 
 use std::collections::HashSet;
 
-use crate::album::{Album, Tune};
+use super::{Album, Tune};
 
 /// The index of an album, and of a tune in it.
-pub type Place = (usize, usize);
+pub type TuneIndex = (usize, usize);
+
+/// A term that picks no tune. Each variant has the highest number that a tune has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SelectionError {
+    #[error("the selection is empty: {}", numbering(*.0))]
+    Empty(usize),
+    #[error("there is no tune {0}: {all}", all = numbering(*.1))]
+    NoNumber(String, usize),
+    #[error("no tune matches \"{0}\": {all}", all = numbering(*.1))]
+    NoMatch(String, usize),
+}
 
 /// The tunes that comma-separated lists name, in the order named and each once.
 /// With no list, every tune. A term that names nothing is an error.
-pub fn select(albums: &[Album], lists: &[String]) -> Result<Vec<Place>, String> {
+pub fn select(albums: &[Album], lists: &[String]) -> Result<Vec<TuneIndex>, SelectionError> {
     if lists.is_empty() {
         return Ok(matching(albums, &|_| true));
     }
@@ -21,7 +32,7 @@ pub fn select(albums: &[Album], lists: &[String]) -> Result<Vec<Place>, String> 
         });
     }
     if places.is_empty() {
-        return Err(format!("--tune is empty: {}", numbering(albums)));
+        return Err(SelectionError::Empty(highest_number(albums)));
     }
     let mut seen = HashSet::new();
     places.retain(|&place| seen.insert(place));
@@ -65,18 +76,18 @@ fn by_number(
     albums: &[Album],
     term: &str,
     (first, last): (usize, Option<usize>),
-) -> Result<Vec<Place>, String> {
+) -> Result<Vec<TuneIndex>, SelectionError> {
     let highest = highest_number(albums);
     let last = last.unwrap_or(highest);
     let places = matching(albums, &|tune| (first..=last).contains(&tune.number));
     if first == 0 || last > highest || places.is_empty() {
-        return Err(format!("there is no tune {term}: {}", numbering(albums)));
+        return Err(SelectionError::NoNumber(term.into(), highest));
     }
     Ok(places)
 }
 
 /// The most exact reading that fits any tune wins, so `slalom/1` is not also `slalom/14`.
-fn by_words(albums: &[Album], term: &str) -> Result<Vec<Place>, String> {
+fn by_words(albums: &[Album], term: &str) -> Result<Vec<TuneIndex>, SelectionError> {
     let words = folded(term);
     let singular = words.strip_suffix('s').unwrap_or(&words);
     let part_names = |tune: &Tune| [folded(&tune.part.id), folded(&tune.part.name)];
@@ -90,10 +101,7 @@ fn by_words(albums: &[Album], term: &str) -> Result<Vec<Place>, String> {
         .into_iter()
         .map(|reading| matching(albums, reading))
         .find(|places| !places.is_empty())
-        .ok_or_else(|| {
-            let numbering = numbering(albums);
-            format!("no tune matches \"{term}\": {numbering}, and `sidetrack list` names them")
-        })
+        .ok_or_else(|| SelectionError::NoMatch(term.into(), highest_number(albums)))
 }
 
 /// Makes `Log rolling`, `log-rolling` and `LOG_ROLLING` the same.
@@ -101,7 +109,7 @@ fn folded(text: &str) -> String {
     text.to_lowercase().replace([' ', '_'], "-")
 }
 
-fn matching(albums: &[Album], fits: &dyn Fn(&Tune) -> bool) -> Vec<Place> {
+fn matching(albums: &[Album], fits: &dyn Fn(&Tune) -> bool) -> Vec<TuneIndex> {
     let mut places = Vec::new();
     for (album, Album { tunes, .. }) in albums.iter().enumerate() {
         let fitting = tunes.iter().enumerate().filter(|(_, tune)| fits(tune));
@@ -115,8 +123,8 @@ fn highest_number(albums: &[Album]) -> usize {
     tunes.map(|tune| tune.number).max().unwrap_or(0)
 }
 
-fn numbering(albums: &[Album]) -> String {
-    match highest_number(albums) {
+fn numbering(highest: usize) -> String {
+    match highest {
         1 => "there is only tune 1".into(),
         highest => format!("the tunes are numbered 1 to {highest}"),
     }
@@ -125,7 +133,7 @@ fn numbering(albums: &[Album]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::album::{Kind, Part, Source};
+    use crate::album::{Hardware, Kind, Part, Source};
     use crate::recipe::{Playback, Recipe};
 
     fn game() -> Album {
@@ -144,24 +152,13 @@ mod tests {
                 name: part.into(),
             },
             name: name.into(),
-            author: String::new(),
-            released: String::new(),
             kind,
-            source: Source::Profile,
-            standard: Default::default(),
-            hardware: crate::album::Hardware::C64(Vec::new()),
-            unused: false,
-            documented: Default::default(),
-            recipe: Recipe {
-                roms: Default::default(),
-                prepare: [].into(),
-                start: Vec::new(),
-                playback: Playback::Play {
-                    address: 0x1000,
-                    rate: crate::recipe::Rate::PerFrame(1),
-                    takes_nmi: false,
-                },
-            },
+            ..Tune::new(
+                Source::Profile,
+                Recipe::new([], Playback::Halt),
+                &Hardware::C64(Vec::new()),
+                Default::default(),
+            )
         };
         Album {
             title: "Game".into(),
@@ -169,13 +166,14 @@ mod tests {
             inputs: Vec::new(),
             tunes: (1..).zip(rows).map(tune).collect(),
             first: 0,
+            launch: None,
             profile: None,
             key: None,
         }
     }
 
     fn picked(list: &str) -> Result<Vec<usize>, String> {
-        let places = select(&[game()], &[list.into()])?;
+        let places = select(&[game()], &[list.into()]).map_err(|error| error.to_string())?;
         Ok(places.iter().map(|(_, tune)| tune + 1).collect())
     }
 

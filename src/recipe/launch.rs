@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
-use crate::album::{Hardware, SidModel};
-use crate::hardware::Computer;
+use super::{Playback, Recipe, Step};
+use crate::basic::token;
+use crate::formats::Content;
+use crate::hardware::keys::Script;
+use crate::hardware::{Computer, Hardware, SidModel};
 use crate::media::{FileFault, FileKind, Name, Program, Volume};
-use crate::open::input::Content;
-use crate::recipe::Step;
 use crate::time::Standard;
 
-const BASIC_START: usize = 0x0801;
 /// The stack, and the vectors of BASIC and the KERNAL: a file that loads over them starts itself.
 const TAKEN_OVER: [usize; 4] = [0x01F8, 0x0302, 0x0326, 0x0328];
-const SYS_TOKEN: u8 = 0x9E;
 /// `SEI`, and then `LDA #` or `LDX #`, as most machine code begins.
 const ENTRIES: [[u8; 2]; 2] = [[0x78, 0xA9], [0x78, 0xA2]];
 const MOST_GUESSES: usize = 4;
 
 /// Steps that leave a freshly booted machine about to run a program.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Launch {
     /// The program's name on its disk or tape.
     pub name: Option<Name>,
@@ -28,14 +28,14 @@ pub struct Launch {
 }
 
 /// A program on a disk or tape that cannot be read.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("\"{name}\" cannot be read: {fault}")]
 pub struct Unreadable {
     name: Name,
     fault: FileFault,
 }
 
-/// The one that a user would try first comes first. A `.sid` file has none.
+/// The programs that an input can start, in the order that a user would try them. A `.sid` file has none.
 pub fn launches(content: &Content) -> Vec<Result<Launch, Unreadable>> {
     let launch = match content {
         Content::Sid(_) => return Vec::new(),
@@ -52,26 +52,30 @@ pub fn launches(content: &Content) -> Vec<Result<Launch, Unreadable>> {
 }
 
 /// Where a program that does not say how it is started might be entered, the likeliest first.
-pub fn guesses(program: &Program) -> Vec<(u16, Launch)> {
+pub fn guesses(content: &Content) -> Vec<(u16, Launch)> {
+    let Content::Program(program) = content else {
+        return Vec::new();
+    };
     let Program {
         address, ref bytes, ..
     } = *program;
-    let first_line = BASIC_START
-        .checked_sub(address.into())
-        .and_then(|at| bytes.get(at + 4..));
+    let basic_start = Computer::C64.basic_start();
+    let first_line = basic_start
+        .checked_sub(address)
+        .and_then(|at| bytes.get(usize::from(at) + 4..));
     let mut tokens = first_line
         .unwrap_or_default()
         .iter()
         .take_while(|&&byte| byte != 0);
-    if usize::from(address) == BASIC_START
+    if address == basic_start
         || program.computer() != Computer::C64
-        || tokens.any(|&token| token == SYS_TOKEN)
+        || tokens.any(|&byte| byte == token::SYS)
     {
         return Vec::new();
     }
     let mut entries: Vec<u16> = (address..=u16::MAX)
         .zip(bytes.windows(2))
-        .filter(|&(entry, code)| entry != address && ENTRIES.iter().any(|it| it == code))
+        .filter(|&(entry, code)| entry != address && ENTRIES.iter().any(|start| start == code))
         .map(|(entry, _)| entry)
         .collect();
     entries.sort_by_key(|entry| entry % 0x100 != 0);
@@ -90,16 +94,21 @@ pub fn guesses(program: &Program) -> Vec<(u16, Launch)> {
     entries.into_iter().take(MOST_GUESSES).map(launch).collect()
 }
 
-/// The launches of [`guesses`], where the input is a program.
-pub fn guessed(content: &Content) -> impl Iterator<Item = Launch> {
-    let guesses = match content {
-        Content::Program(program) => guesses(program),
-        _ => Vec::new(),
-    };
-    guesses.into_iter().map(|(_, launch)| launch)
-}
-
 impl Launch {
+    /// The program left running from its start, with these keys being pressed.
+    pub fn recipe(&self, keys: Option<&Script>) -> Recipe {
+        let steps = self.steps.iter().cloned();
+        Recipe::new(
+            Arc::from_iter(steps.chain(keys.cloned().map(Step::Keys))),
+            Playback::Free,
+        )
+    }
+
+    /// Whether it is a snapshot, which is past its loading and unpacking.
+    pub fn is_resumed(&self) -> bool {
+        matches!(self.steps.last(), Some(Step::Resume(_)))
+    }
+
     /// The CRC-32 of what it starts: a program from its entry on, a cartridge's banks, or RAM.
     pub fn checksum(&self) -> u32 {
         match self.steps.last() {
@@ -107,7 +116,10 @@ impl Launch {
             Some(Step::Resume(snapshot)) => crc32fast::hash(&snapshot.ram[..]),
             Some(Step::Plug(cartridge)) => {
                 let mut hasher = crc32fast::Hasher::new();
-                let chips = cartridge.banks.iter().flat_map(|it| [&it.low, &it.high]);
+                let chips = cartridge
+                    .banks
+                    .iter()
+                    .flat_map(|bank| [&bank.low, &bank.high]);
                 chips.flatten().for_each(|chip| hasher.update(&chip[..]));
                 hasher.finalize()
             }
@@ -153,5 +165,7 @@ fn programs(volume: &Volume) -> Vec<Result<Launch, Unreadable>> {
 pub fn is_runnable(program: &Program) -> bool {
     let start = usize::from(program.address);
     let covers = |address: &usize| (start..start + program.bytes.len()).contains(address);
-    program.computer() != Computer::C64 || covers(&BASIC_START) || TAKEN_OVER.iter().any(covers)
+    program.computer() != Computer::C64
+        || covers(&Computer::C64.basic_start().into())
+        || TAKEN_OVER.iter().any(covers)
 }

@@ -1,11 +1,16 @@
 //! How to make a machine play a tune. A `.sid` header and a profile both come down to these steps.
 
+mod launch;
+pub mod sid;
+
 use std::sync::Arc;
 
+pub use crate::formats::psid::Speed;
 use crate::hardware::Roms;
 use crate::hardware::keys::Script;
 use crate::media::{Cartridge, Program, Snapshot, Volume};
 use crate::time::{Cycle, Seconds, Standard};
+pub use launch::{Launch, Unreadable, guesses, is_runnable, launches};
 
 /// All that it takes to play a tune on a machine that has just been switched on.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +24,18 @@ pub struct Recipe {
 }
 
 /// One thing that is done to the machine.
+impl Recipe {
+    /// A recipe with no start steps, for the built-in ROMs.
+    pub fn new(prepare: impl Into<Arc<[Step]>>, playback: Playback) -> Self {
+        Self {
+            prepare: prepare.into(),
+            start: Vec::new(),
+            playback,
+            roms: Roms::default(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     /// Puts bytes in RAM, whatever is banked in above it.
@@ -169,12 +186,4 @@ pub enum SidEnvironment {
     Psid { play: Option<u16>, speed: Speed },
     /// A real machine, just switched on.
     Rsid,
-}
-
-/// The interrupt that a PSID's play routine follows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Speed {
-    Frame,
-    /// CIA 1's timer A: 60 Hz, unless the tune sets another rate.
-    Timer,
 }

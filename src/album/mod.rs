@@ -1,18 +1,24 @@
 //! What a game holds, as plain data.
 
-use std::fmt;
-use std::path::{Path, PathBuf};
+mod header;
+mod input;
+pub mod select;
+
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::chips::sid::Frequency;
+pub use crate::formats::hvsc::stil::Cover;
 use crate::hardware::HardwareChoice;
 pub use crate::hardware::{Hardware, Rendition, SidChip, SidModel};
 pub use crate::listen::Kind;
 use crate::machine::{Fault, Performance};
-use crate::recipe::Recipe;
+use crate::recipe::{Launch, Recipe};
 use crate::time::{Clock, Seconds, Standard};
+pub use header::{HvscEntry, header_album};
+pub use input::{GameKey, Input, InputId};
 
 /// The tunes of one game, or of one file that no profile knows.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,38 +32,24 @@ pub struct Album {
     pub tunes: Vec<Tune>,
     /// The index of the tune to offer first.
     pub first: usize,
+    /// How the game itself is started, where an input is more than a rip of its music.
+    pub launch: Option<Launch>,
     /// The text of a profile that gives this album again, with the same ids.
     pub profile: Option<Arc<str>>,
-    /// `None` if it comes from `--profile`, which no saved profile overrules.
+    /// What its saved profile is found by. `None` if it comes from the user's own, which none overrules.
     pub key: Option<GameKey>,
 }
 
-/// An input as an export records it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct InputId {
-    /// The file's name, with no folder. Only the digest tells inputs apart.
-    pub name: String,
-    pub md5: String,
-}
-
-impl InputId {
-    pub fn of(path: &Path, bytes: &[u8]) -> Self {
-        Self {
-            name: path.file_name().unwrap_or_default().display().to_string(),
-            md5: format!("{:x}", md5::compute(bytes)),
+impl Album {
+    /// Numbers the tunes from 1, in their order.
+    pub fn renumber(&mut self) {
+        for (number, tune) in (1..).zip(&mut self.tunes) {
+            tune.number = number;
         }
     }
 }
 
-/// What a game's saved profile is found by. Either text can end its file's name.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct GameKey {
-    /// Stays the same when a listing is laid out anew, or a disk gets a high score.
-    pub game: String,
-    /// Changes with any byte of the file.
-    pub file: String,
-}
-
+/// One piece of music or one sound effect, and how to play it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tune {
     /// Counted from 1 within the album.
@@ -81,6 +73,25 @@ pub struct Tune {
 }
 
 impl Tune {
+    /// A piece of music that has no id, name or credits yet.
+    pub fn new(source: Source, recipe: Recipe, hardware: &Hardware, standard: Standard) -> Self {
+        Self {
+            number: 1,
+            id: String::new(),
+            part: Part::default(),
+            name: String::new(),
+            author: String::new(),
+            released: String::new(),
+            kind: Kind::Music,
+            source,
+            unused: false,
+            standard,
+            hardware: hardware.clone(),
+            recipe,
+            documented: Documented::default(),
+        }
+    }
+
     /// The clock of this tune's machine under a standard.
     pub fn clock(&self, standard: Standard) -> Clock {
         self.hardware.computer().clock(standard)
@@ -113,22 +124,6 @@ pub struct Documented {
     pub comments: Vec<Arc<str>>,
     /// The highest C in its driver's note table, where a profile gives it.
     pub top_c: Option<Frequency>,
-}
-
-/// Another work that a tune plays.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Cover {
-    pub title: String,
-    pub artist: String,
-}
-
-impl fmt::Display for Cover {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.artist.as_str() {
-            "" => formatter.write_str(&self.title),
-            artist => write!(formatter, "{}, by {artist}", self.title),
-        }
-    }
 }
 
 /// A piece of a game that is loaded by itself. A plain `.sid` has one, with no id or name.

@@ -1,0 +1,127 @@
+//! A file that has been read and parsed, with all that is known of it before anything is run.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Album, HvscEntry, Tune};
+use crate::formats::Content;
+use crate::media::{File, Program};
+use crate::recipe::{Launch, is_runnable, launches};
+
+/// A file of a disk that is no larger, and cannot be run, may be a high score or a saved game.
+const LARGEST_SCORES: usize = 2048;
+
+/// One game file: a `.sid`, a program, a disk, a tape, a cartridge or a snapshot.
+pub struct Input {
+    /// What to call it. A zip's member is `archive/member`.
+    pub path: PathBuf,
+    /// The file that holds it, which no export may replace.
+    pub file: PathBuf,
+    pub id: InputId,
+    pub key: GameKey,
+    pub content: Content,
+    pub hvsc: HvscEntry,
+}
+
+impl Input {
+    /// `content` is what `bytes` parse to.
+    pub fn new(path: &Path, file: &Path, bytes: &[u8], content: Content) -> Self {
+        Self {
+            path: path.to_owned(),
+            file: file.to_owned(),
+            id: InputId::of(path, bytes),
+            key: GameKey::of(&content, bytes),
+            content,
+            hvsc: HvscEntry::default(),
+        }
+    }
+
+    /// Its name with no folder or extension, which is its title where it has no other.
+    pub fn stem(&self) -> String {
+        let stem = self.path.file_stem().unwrap_or_default();
+        stem.display().to_string()
+    }
+
+    /// The program that its owner would start first, unless it is a `.sid` file.
+    pub fn first_launch(&self) -> Option<Launch> {
+        launches(&self.content).into_iter().flatten().next()
+    }
+
+    /// An album of this input alone. The tunes keep their numbers.
+    pub fn album(&self, title: String, tunes: Vec<Tune>) -> Album {
+        Album {
+            title,
+            files: vec![self.file.clone()],
+            inputs: vec![self.id.clone()],
+            tunes,
+            first: 0,
+            launch: self.first_launch(),
+            profile: None,
+            key: Some(self.key.clone()),
+        }
+    }
+}
+
+/// An input as an export records it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct InputId {
+    /// The file's name, with no folder. Only the digest tells inputs apart.
+    pub name: String,
+    pub md5: String,
+}
+
+impl InputId {
+    pub fn of(path: &Path, bytes: &[u8]) -> Self {
+        Self {
+            name: path.file_name().unwrap_or_default().display().to_string(),
+            md5: format!("{:x}", md5::compute(bytes)),
+        }
+    }
+}
+
+/// What a game's saved profile is found by. Either text can end its file's name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct GameKey {
+    /// Stays the same when a listing is laid out anew, or a disk gets a high score.
+    pub game: String,
+    /// Changes with any byte of the file.
+    pub file: String,
+}
+
+impl GameKey {
+    /// The key of a game with a built-in profile, which holds for every copy of it.
+    pub fn named(name: &str) -> Self {
+        Self {
+            game: name.into(),
+            file: name.into(),
+        }
+    }
+
+    /// The key of a game that only its file identifies.
+    fn of(content: &Content, file: &[u8]) -> Self {
+        let digest = |bytes: &[u8]| format!("{:08x}{:x}", crc32fast::hash(bytes), bytes.len());
+        Self {
+            game: digest(lasting_bytes(content).as_deref().unwrap_or(file)),
+            file: digest(file),
+        }
+    }
+}
+
+/// The part of a program, disk or tape that use leaves as it is.
+fn lasting_bytes(content: &Content) -> Option<Vec<u8>> {
+    let as_saved = |program: &Program| [&program.address.to_le_bytes(), &*program.bytes].concat();
+    match content {
+        Content::Program(program) => Some(as_saved(program)),
+        Content::Volume(volume) => {
+            let mut programs = volume.files.iter().filter_map(File::program);
+            let mut bytes = as_saved(&programs.next()?);
+            let lasts = |other: &Program| other.bytes.len() > LARGEST_SCORES || is_runnable(other);
+            bytes.extend(programs.filter(lasts).flat_map(|other| as_saved(&other)));
+            bytes.extend(&volume.name.0);
+            bytes.extend(volume.disk.iter().flat_map(|disk| disk.id));
+            Some(bytes)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,178 @@
+//! Opens the files and folders that a user names, with HVSC's documents and the saved profiles.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::saved::SavedProfiles;
+use super::{files_below, hvsc};
+use crate::album::{Input, Tune, header_album};
+use crate::control::Control;
+use crate::formats::psid::{self, Flavour, SidFile};
+use crate::formats::{Content, FormatError};
+use crate::open::{
+    Cause, Contents, DEMO, Diagnostic, Found, LARGEST_FILE, OpenOptions, open_contents,
+};
+use crate::profile::Profile;
+
+/// Stands for the built-in game's path.
+const DEMO_NAME: &str = "(built in)";
+
+/// How paths are opened, and where to look for what is known of them.
+#[derive(Clone, Debug, Default)]
+pub struct InputOptions {
+    /// With `raw`, none of the paths below is read.
+    pub open: OpenOptions,
+    /// A user's profile, which is tried first.
+    pub profile: Option<PathBuf>,
+    /// The folder of saved profiles, which come between that and the built-in ones.
+    pub saved: Option<PathBuf>,
+    /// HVSC's root, as the user named it.
+    pub hvsc: Option<PathBuf>,
+    /// HVSC's root, as the environment names it. With neither, it is looked for above each file.
+    pub hvsc_base: Option<PathBuf>,
+}
+
+impl From<OpenOptions> for InputOptions {
+    fn from(open: OpenOptions) -> Self {
+        Self {
+            open,
+            ..Self::default()
+        }
+    }
+}
+
+/// Opens files and folders, or with none the built-in game. See [`crate::open::open`].
+pub fn open(paths: &[PathBuf], options: &InputOptions, control: &Control) -> Found {
+    let mut open = options.open.clone();
+    if let Some(path) = options.profile.as_ref().filter(|_| !open.raw) {
+        match read_profile(path) {
+            Ok(profile) => open.profiles.push(profile),
+            Err(cause) => {
+                return Found {
+                    errors: vec![Diagnostic::new(path, cause)],
+                    ..Found::default()
+                };
+            }
+        }
+    }
+    let mut contents = read_all(paths);
+    hvsc::consult(&mut contents, options);
+    let saved = SavedProfiles::read(&contents.inputs, options, &mut open.profiles);
+    let beside = |input: &Input, name: &str| {
+        let mut contents = read_beside(&input.path, name)?;
+        hvsc::consult(&mut contents, options);
+        contents.inputs.pop()
+    };
+    let mut found = open_contents(contents, &open, beside, control);
+    saved.warn(&mut found);
+    found
+}
+
+/// A diagnostic's message, with the option that would help if there is one.
+pub fn with_advice(diagnostic: &Diagnostic) -> String {
+    match &diagnostic.cause {
+        Cause::Unplayed(why) if why.wants_keys() => format!("{diagnostic}; --keys presses others"),
+        Cause::SavedForAnother(_) => format!("{diagnostic}; give that as --profile to use them"),
+        _ => diagnostic.to_string(),
+    }
+}
+
+/// The files that hold a program, disk, tape, cartridge or snapshot, and so take time to open.
+pub fn files_with_programs(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let inputs = read_all(paths).inputs.into_iter();
+    let programs = inputs.filter(|input| !matches!(input.content, Content::Sid(_)));
+    let mut files: Vec<_> = programs.map(|input| input.file).collect();
+    files.dedup();
+    files
+}
+
+/// Whether opening a folder would take this file of it for a game, if only a damaged one.
+pub fn is_game(path: &Path) -> bool {
+    !read(path).is_err_and(|cause| cause.is_other_type())
+}
+
+/// The subtune that a `.sid` file starts with, as its header has it.
+pub fn default_subtune(path: &Path) -> Result<(Flavour, Tune), Cause> {
+    let bytes = read_limited(path)?;
+    if !psid::is_sid(&bytes) {
+        return Err(Cause::NotSid);
+    }
+    let file = SidFile::parse(&bytes).map_err(FormatError::from)?;
+    let input = Input::new(path, path, &bytes, Content::Sid(file.clone()));
+    let mut album = header_album(&input, &file);
+    Ok((file.flavour, album.tunes.swap_remove(album.first)))
+}
+
+/// A file's bytes, unless it is empty or larger than [`LARGEST_FILE`].
+pub fn read_limited(path: &Path) -> Result<Vec<u8>, Cause> {
+    let file = File::open(path)?;
+    if file.metadata()?.len() > LARGEST_FILE {
+        return Err(Cause::TooLarge);
+    }
+    // A pipe or a device has no length to go by.
+    let mut bytes = Vec::new();
+    match file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 {
+        0 => Err(Cause::Empty),
+        1..=LARGEST_FILE => Ok(bytes),
+        _ => Err(Cause::TooLarge),
+    }
+}
+
+pub(super) fn read_profile(path: &Path) -> Result<Profile, Cause> {
+    Ok(Profile {
+        path: path.to_owned(),
+        ..Profile::from_bytes(&read_limited(path)?)?
+    })
+}
+
+/// Reads each file once, however often it is named, or with none the built-in game.
+fn read_all(paths: &[PathBuf]) -> Contents {
+    let mut contents = Contents::default();
+    if paths.is_empty() {
+        let path = Path::new(DEMO_NAME);
+        contents.add(path, Contents::of(path, DEMO));
+    }
+    for path in paths {
+        let reader = if path.is_dir() { read_folder } else { read };
+        contents.add(path, reader(path));
+    }
+    let mut seen = HashSet::new();
+    contents.inputs.retain(|Input { path, file, .. }| {
+        let member = path.strip_prefix(file).map(Path::to_owned).ok();
+        seen.insert((file.canonicalize().unwrap_or_else(|_| file.clone()), member))
+    });
+    contents
+}
+
+fn read(path: &Path) -> Result<Contents, Cause> {
+    Contents::of(path, &read_limited(path)?)
+}
+
+fn read_folder(folder: &Path) -> Result<Contents, Cause> {
+    let mut contents = Contents::default();
+    for entry in files_below(folder, |_| true) {
+        match entry {
+            Ok(file) => contents.add_if_game(&file, read(&file)),
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                let looped = || io::Error::other("it is a link to a folder above it");
+                let cause = error.into_io_error().unwrap_or_else(looped);
+                contents
+                    .warnings
+                    .push(Diagnostic::new(&path, cause).skipped());
+            }
+        }
+    }
+    contents.close().ok_or(Cause::BareFolder)
+}
+
+/// The file of this name, in any letter case, in the folder of another.
+fn read_beside(other: &Path, name: &str) -> Option<Contents> {
+    let folder = other.parent()?;
+    let entries = folder.join(".").read_dir().ok()?.flatten();
+    let mut names = entries.map(|entry| entry.file_name());
+    let path = folder.join(names.find(|entry| entry.eq_ignore_ascii_case(name))?);
+    path.is_file().then(|| read(&path).ok())?
+}

@@ -1,0 +1,224 @@
+//! The album that an input's programs give by themselves: their recordings and their BASIC sounds.
+
+use rayon::prelude::*;
+
+use super::Cause;
+use super::examination::{Bootable, Examiner};
+use crate::album::{Album, Input, Tune};
+use crate::analysis::NoOnset;
+use crate::find::basic::{self, MOST_ROUTINES};
+use crate::formats::Content;
+use crate::hardware::Roms;
+use crate::machine::{BasicError, Fault};
+use crate::media::Name;
+use crate::profile::Profile;
+use crate::recipe::{Launch, Step, Unreadable, guesses};
+use crate::record::{Boot, FirstSound, NoRecording, running};
+
+/// A program for an extension of BASIC has one on most lines.
+const MISTAKES_NAMED: usize = 20;
+
+/// Why a program gives no tune, or not all that it should.
+#[derive(Debug, thiserror::Error)]
+pub enum Unplayed {
+    #[error("it holds no program")]
+    NoProgram,
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
+    #[error("\"{0}\": {1}")]
+    Named(Name, Box<Unplayed>),
+    #[error("it does not say how it is started, so it was entered at ${0:04X}, which plays")]
+    EntryGuessed(u16),
+    #[error(transparent)]
+    NoRecording(#[from] NoRecording),
+    #[error("the program has {}", mistakes(.0))]
+    Mistakes(Vec<BasicError>),
+    #[error("only the first {MOST_ROUTINES} sound routines are tried, so {0} more are left out")]
+    TooManySounds(usize),
+}
+
+impl Unplayed {
+    /// Whether the program stayed silent through the keys that were tried, so that others may help.
+    pub fn wants_keys(&self) -> bool {
+        match self {
+            Self::NoRecording(NoRecording::Silent { .. }) => true,
+            Self::Named(_, trouble) => trouble.wants_keys(),
+            _ => false,
+        }
+    }
+
+    /// Says which program of a disk or tape it is about.
+    fn of(self, launch: &Launch) -> Self {
+        match &launch.name {
+            Some(name) => Self::Named(name.clone(), self.into()),
+            None => self,
+        }
+    }
+}
+
+fn mistakes(errors: &[BasicError]) -> String {
+    let named = errors.iter().take(MISTAKES_NAMED).map(ToString::to_string);
+    let named = named.collect::<Vec<_>>().join(", ");
+    match errors.len() {
+        1 => format!("a mistake: {named}"),
+        count @ ..=MISTAKES_NAMED => format!("{count} mistakes: {named}"),
+        count => format!("{count} mistakes, which begin with {named}"),
+    }
+}
+
+/// What one program gives.
+#[derive(Default)]
+struct Yield<'a> {
+    recording: Option<(Tune, &'a FirstSound)>,
+    sounds: Vec<Tune>,
+    /// That of the profile that names its sounds.
+    title: Option<String>,
+    troubles: Vec<Unplayed>,
+}
+
+/// A program whose entry has to be guessed leaves the run of that guess as the only one of `boots`.
+pub fn album(
+    input: &Input,
+    boots: &mut Vec<Bootable>,
+    examiner: &Examiner,
+    warnings: &mut Vec<Cause>,
+) -> Result<Album, Unplayed> {
+    if examiner.options.raw {
+        let boot = boots.first().ok_or(Unplayed::NoProgram)?.as_ref();
+        let tune = raw_recording(&boot.map_err(Clone::clone)?.launch, examiner);
+        return Ok(bind(input, vec![tune], Vec::new()));
+    }
+    let run = |(place, boot)| run(place, boot, examiner);
+    let yields: Vec<Yield> = boots.par_iter().enumerate().map(run).collect();
+    let title = yields.first().filter(|_| yields.len() == 1);
+    let title = title.and_then(|only| only.title.clone());
+    let (mut recordings, mut sounds, mut troubles) = (Vec::new(), Vec::new(), Vec::new());
+    let mut heard: Vec<&FirstSound> = Vec::new();
+    for one in yields {
+        if let Some((tune, new)) = one.recording
+            && !heard
+                .iter()
+                .any(|old| old.onset.opening.repeats(&new.onset.opening))
+        {
+            recordings.push(tune);
+            heard.push(new);
+        }
+        sounds.extend(one.sounds);
+        troubles.extend(one.troubles);
+    }
+    if recordings.is_empty() && sounds.is_empty() {
+        let Some((entry, boot)) = guess(&input.content, examiner) else {
+            return Err(troubles.into_iter().next().unwrap_or(Unplayed::NoProgram));
+        };
+        (recordings, troubles) = (vec![boot.recording()?], vec![Unplayed::EntryGuessed(entry)]);
+        *boots = vec![Ok(boot)];
+    }
+    warnings.extend(troubles.into_iter().map(Cause::from));
+    let album = bind(input, recordings, sounds);
+    Ok(Album {
+        title: title.unwrap_or(album.title),
+        ..album
+    })
+}
+
+/// Why a profile of a BASIC program does not match one, if a checksum is the cause.
+pub fn mismatch(launch: &Launch, profile: &Profile) -> Option<String> {
+    basic::mismatch(&running(launch, None, &Roms::default()), profile)
+}
+
+/// The program from its start, as a hardware test needs it.
+fn raw_recording(launch: &Launch, examiner: &Examiner) -> Tune {
+    let mut launch = launch.clone();
+    launch.steps.push(Step::AwaitVerdict);
+    running(
+        &launch,
+        examiner.options.keys.as_ref(),
+        &examiner.options.roms,
+    )
+}
+
+/// Records the program at this place among an input's, and finds its BASIC sounds.
+fn run<'a>(place: usize, boot: &'a Bootable, examiner: &Examiner) -> Yield<'a> {
+    let mut one = Yield::default();
+    let boot = match boot {
+        _ if examiner.control.is_cancelled() => return one,
+        Ok(boot) => boot,
+        Err(unreadable) => {
+            one.troubles.push(unreadable.clone().into());
+            return one;
+        }
+    };
+    let (launch, keys) = (&boot.launch, examiner.options.keys.as_ref());
+    let program = running(launch, None, &Roms::default());
+    let mut sounds = basic::find(&program, examiner.profiles, keys);
+    one.title = sounds.profile.map(|profile| profile.title.clone());
+    let heading = one
+        .title
+        .clone()
+        .or(launch.name.as_ref().map(Name::to_string));
+    for tune in &mut sounds.tunes {
+        tune.part.name = heading.clone().unwrap_or_else(|| "Sounds".into());
+        // As in `line/1200`, or for a disk's third program `line3/1200`.
+        tune.part.id = match place {
+            0 => "line".into(),
+            _ => format!("line{}", place + 1),
+        };
+        tune.id = format!("{}/{}", tune.part.id, tune.id);
+    }
+    let has_sounds = !sounds.tunes.is_empty();
+    let mut troubles = Vec::new();
+    // A program that a profile knows is recorded only if the user has keys for it.
+    if sounds.profile.is_none() || keys.is_some() {
+        match boot
+            .recording()
+            .and_then(|tune| Ok((tune, boot.first_sound()?)))
+        {
+            Ok(recording) => one.recording = Some(recording),
+            Err(NoRecording::Silent { .. }) if has_sounds => {}
+            // The later files are mostly parts of the first, which cannot run by themselves.
+            Err(_) if place > 0 => {}
+            Err(trouble) => {
+                if let NoRecording::Stopped(NoOnset::Fault(Fault::Basic(told))) = &trouble {
+                    sounds.mistakes.retain(|mistake| mistake != told);
+                }
+                troubles.push(trouble.into());
+            }
+        }
+    }
+    if !sounds.mistakes.is_empty() && (place == 0 || has_sounds) {
+        troubles.push(Unplayed::Mistakes(sounds.mistakes));
+    }
+    if sounds.untried > 0 {
+        troubles.push(Unplayed::TooManySounds(sounds.untried));
+    }
+    one.troubles = troubles
+        .into_iter()
+        .map(|trouble| trouble.of(launch))
+        .collect();
+    one.sounds = sounds.tunes;
+    one
+}
+
+/// The first entry that makes a program play, where it does not say how it is started.
+fn guess(content: &Content, examiner: &Examiner) -> Option<(u16, Boot)> {
+    guesses(content)
+        .into_par_iter()
+        .find_map_first(|(entry, launch)| {
+            let boot = examiner.boot(launch);
+            boot.first_sound().is_ok().then_some((entry, boot))
+        })
+}
+
+/// Numbers the tunes, and names the recordings that have no name or need none of their own.
+fn bind(input: &Input, mut recordings: Vec<Tune>, sounds: Vec<Tune>) -> Album {
+    let is_alone = recordings.len() == 1;
+    for (number, tune) in (1..).zip(&mut recordings) {
+        tune.id = format!("{number}");
+        if is_alone || tune.name.trim().is_empty() {
+            tune.name = input.stem();
+        }
+    }
+    let mut album = input.album(input.stem(), [recordings, sounds].concat());
+    album.renumber();
+    album
+}

@@ -1,0 +1,182 @@
+//! The one run of a program from its launch to its music, which profile matching, recording and
+//! the search all draw on.
+
+use std::sync::{Arc, OnceLock};
+
+use super::nudges::{self, PATIENCE};
+use crate::album::{Source, Tune};
+use crate::analysis::{NoOnset, Onset, find_onset};
+use crate::hardware::Roms;
+use crate::hardware::keys::Script;
+use crate::log::Log;
+use crate::machine::Performance;
+use crate::recipe::{Delay, Launch, Step};
+use crate::time::{Cycle, Seconds};
+
+/// How long before a checkpoint its lead-in is, so that the calls that start music can be watched.
+pub const LEAD: Seconds = Seconds(2.0);
+/// How long a program is given to unpack, where no sound says that it has.
+const UNPACKING: Seconds = Seconds(20.0);
+/// From the first sound to the space bar, which ends most crackers' intros.
+const INTRO: Seconds = Seconds(5.0);
+
+/// A program and what running it shows. Each thing is worked out once, when it is first asked for.
+pub struct Boot {
+    pub launch: Launch,
+    /// The user's keys, which take the place of those that are tried.
+    keys: Option<Script>,
+    roms: Roms,
+    first_sound: OnceLock<Result<FirstSound, NoRecording>>,
+    checkpoints: OnceLock<Vec<Checkpoint>>,
+}
+
+/// When a program begins to sound.
+pub struct FirstSound {
+    pub onset: Onset,
+    /// Only the keys that it took to get there.
+    pub keys: Option<Script>,
+}
+
+/// Why a program gives no recording.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum NoRecording {
+    #[error(transparent)]
+    Stopped(NoOnset),
+    #[error(
+        "the program is silent for {after}, though space, fire, F1 and a few keys more were tried: {cause}"
+    )]
+    Silent { after: Seconds, cause: NoOnset },
+    #[error("the program is silent for {after} with these keys: {cause}")]
+    SilentWithKeys { after: Seconds, cause: NoOnset },
+}
+
+/// A moment of a program's run under the built-in ROMs, which every user can come to again.
+pub struct Checkpoint {
+    /// The keys that are pressed from the program's start.
+    pub keys: Option<Script>,
+    /// From the program's start.
+    pub cycles: Cycle,
+    /// RAM at that moment, or at a fault that came before it.
+    pub ram: Arc<[u8]>,
+    /// `None` after such a fault.
+    pub lead_in: Option<LeadIn>,
+}
+
+/// The program [`LEAD`] before a checkpoint, and its writes until then.
+#[derive(Clone)]
+pub struct LeadIn {
+    pub performance: Performance,
+    pub log: Log,
+}
+
+/// The program from its start, as a tune.
+pub fn running(launch: &Launch, keys: Option<&Script>, roms: &Roms) -> Tune {
+    let mut recipe = launch.recipe(keys);
+    recipe.roms = roms.clone();
+    Tune {
+        name: launch.name.clone().unwrap_or_default().to_string(),
+        ..Tune::new(Source::Played, recipe, &launch.hardware, launch.standard)
+    }
+}
+
+impl Boot {
+    pub fn new(launch: Launch, keys: Option<&Script>, roms: &Roms) -> Self {
+        Self {
+            launch,
+            keys: keys.cloned(),
+            roms: roms.clone(),
+            first_sound: OnceLock::new(),
+            checkpoints: OnceLock::new(),
+        }
+    }
+
+    /// Runs the program until it sounds, pressing keys if it stays silent.
+    pub fn first_sound(&self) -> Result<&FirstSound, NoRecording> {
+        let outcome = self.first_sound.get_or_init(|| self.listen());
+        outcome.as_ref().map_err(Clone::clone)
+    }
+
+    /// The program from its first sound on, under either standard.
+    pub fn recording(&self) -> Result<Tune, NoRecording> {
+        let FirstSound { onset, keys } = self.first_sound()?;
+        let mut tune = running(&self.launch, keys.as_ref(), &self.roms);
+        let other = find_onset(&tune, tune.standard.other(), self.patience());
+        let trim = Step::Wait(Delay::by_standard(|standard| match &other {
+            Ok(other) if standard != tune.standard => other.after,
+            _ => onset.after,
+        }));
+        tune.recipe.prepare = tune.recipe.prepare.iter().cloned().chain([trim]).collect();
+        Ok(tune)
+    }
+
+    /// The program at its first sound, or once it has had time to unpack. Unless the user has
+    /// given keys, a second checkpoint comes after the space bar.
+    pub fn checkpoints(&self) -> &[Checkpoint] {
+        self.checkpoints.get_or_init(|| {
+            let sound = self.first_sound().ok();
+            let keys = sound.map_or(self.keys.as_ref(), |sound| sound.keys.as_ref());
+            let typing = keys.map_or(Seconds(0.0), Script::length);
+            let time = match sound {
+                Some(sound) => sound.onset.after,
+                None if self.launch.is_resumed() => typing,
+                None => typing + UNPACKING,
+            };
+            let mut checkpoints = Vec::from_iter(self.checkpoint(keys, time));
+            let goes_on = checkpoints.iter().any(|first| first.lead_in.is_some());
+            if goes_on && self.keys.is_none() && !self.launch.is_resumed() {
+                let pause = (time + INTRO - typing).0.max(0.0).ceil();
+                let before = keys.map_or("", Script::text);
+                if let Ok(keys) = format!("{before}{{wait {pause}}}{{space 0.5}}").parse::<Script>()
+                {
+                    checkpoints.extend(self.checkpoint(Some(&keys), keys.length() + UNPACKING));
+                }
+            }
+            checkpoints
+        })
+    }
+
+    fn patience(&self) -> Seconds {
+        let after_keys = |keys: &Script| keys.length() + PATIENCE;
+        self.keys.as_ref().map_or_else(nudges::end, after_keys)
+    }
+
+    fn listen(&self) -> Result<FirstSound, NoRecording> {
+        let after = self.patience();
+        let keys_until = |time| self.keys.clone().or_else(|| nudges::until(time));
+        let trial = running(&self.launch, keys_until(after).as_ref(), &self.roms);
+        let onset = find_onset(&trial, trial.standard, after).map_err(|cause| match cause {
+            NoOnset::Fault(_) => NoRecording::Stopped(cause),
+            _ if self.keys.is_some() => NoRecording::SilentWithKeys { after, cause },
+            _ => NoRecording::Silent { after, cause },
+        })?;
+        // The sound may begin within the frame in which a key goes down.
+        let clock = trial.clock(trial.standard);
+        let keys = keys_until(onset.after + clock.seconds(clock.frame()));
+        Ok(FirstSound { onset, keys })
+    }
+
+    fn checkpoint(&self, keys: Option<&Script>, time: Seconds) -> Option<Checkpoint> {
+        let launch = &self.launch;
+        let recipe = launch.recipe(keys);
+        let mut performance =
+            Performance::start(&recipe, &launch.hardware, launch.standard).ok()?;
+        let (clock, mut log) = (performance.clock(), Log::default());
+        let cycles = clock.cycles(time);
+        let moment = performance.origin() + cycles;
+        let early = Cycle(moment.0.saturating_sub(clock.cycles(LEAD).0));
+        let lead_in = performance.run_until(early, &mut log).and_then(|()| {
+            let before = performance.clone();
+            performance.run_until(moment, &mut Log::default())?;
+            Ok(LeadIn {
+                performance: before,
+                log,
+            })
+        });
+        Some(Checkpoint {
+            keys: keys.cloned(),
+            cycles,
+            ram: performance.machine().ram().into(),
+            lead_in: lead_in.ok(),
+        })
+    }
+}
