@@ -20,6 +20,10 @@ VERDICT_REGISTER = 31
 FILL_STEP = 32
 OUR_HARDWARE = {"--cia": "old", "--vic": "pal"}
 CHIPS = {"old": "6581", "new": "8580"}
+# The list leaves out the programs that need sprites to collide.
+COLLISIONS = re.compile(
+    r"VICII/sprite(collisions|vssprite|restart|x|y)/(?!.*ntsc)|interrupts/irq-ackn-bug/irq-ack-vicii$"
+)
 KNOWN_FAILURES = Path(__file__).with_name("known-failures.tsv")
 PASS = "pass"
 
@@ -48,8 +52,9 @@ def cycle_limits(programs: Path) -> dict[str, int]:
 
 
 def listed_runs(testlist: Path, programs: Path) -> Iterator[Run]:
-    """All but those that the list marks for other hardware."""
+    """All but those that the list marks for other hardware, and those for collisions."""
     limits = cycle_limits(programs)
+    yield from (Run(name, "6581", limits[name]) for name in limits if COLLISIONS.match(name))
     for line in testlist.read_text().splitlines():
         if words := line.partition("#")[0].split():
             name, options = words[0], dict(zip(words[1::2], words[2::2]))

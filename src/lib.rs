@@ -19,6 +19,7 @@ pub mod log;
 pub mod machine;
 pub mod media;
 pub mod open;
+pub mod picture;
 pub mod pitch;
 pub mod player;
 pub mod profile;

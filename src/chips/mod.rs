@@ -2,9 +2,9 @@
 
 pub mod cia;
 pub mod cpu;
-mod light_pen;
 pub mod sid;
 pub mod via;
-pub mod vic;
+pub mod vic2;
 pub mod vic20;
+pub mod vic20_video;
 pub mod video_memory;

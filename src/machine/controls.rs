@@ -53,6 +53,11 @@ pub(super) fn pulled_down(matrix: u64, lines: u8, sense: u8) -> [u8; 2] {
 }
 
 impl Machine {
+    /// Holds keys and joysticks from now until the next call, in place of any script.
+    pub fn press(&mut self, pressed: Pressed) {
+        self.backplane.controls.changes = [(self.now(), pressed.wired_for(self.computer))].into();
+    }
+
     /// Begins a script now, or once the one before it has ended. It plays out as the machine runs.
     pub fn type_keys(&mut self, script: &Script) {
         let mut changes = self.backplane.controls.changes.to_vec();

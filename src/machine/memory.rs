@@ -7,6 +7,7 @@ use crate::chips::video_memory::VideoMemory;
 use crate::hardware::map::MEMORY_SIZE;
 use crate::hardware::{Expansion, RomSet};
 use crate::media::{Bank, CartridgeLines, ROM_SIZE};
+use crate::picture::character_rom;
 use crate::time::Cycle;
 
 /// The ROMs follow the RAM in one array, so that banking is only an offset.
@@ -87,6 +88,7 @@ impl Memory {
             *byte = if is_high { 0xFF } else { 0 };
         }
         bytes[BASIC..CHARACTERS].copy_from_slice(firmware);
+        bytes[CHARACTERS..ROML].copy_from_slice(character_rom());
         let mut memory = Self {
             bytes,
             banking: Banking::default(),
@@ -179,6 +181,10 @@ impl Memory {
     /// All 64 KiB, whatever is banked in. A C64's first two bytes are the port's registers.
     pub fn ram(&self) -> &[u8] {
         &self.bytes[..MEMORY_SIZE]
+    }
+
+    pub(super) fn characters(&self) -> &[u8] {
+        &self.bytes[CHARACTERS..ROML]
     }
 
     /// What a VIC-II sees in one of its four banks.

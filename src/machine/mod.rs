@@ -1,4 +1,4 @@
-//! A Commodore 64 or VIC-20 with no screen, and the performance of a tune on it.
+//! A Commodore 64 or VIC-20, and the performance of a tune on it.
 
 mod board;
 mod calls;
@@ -12,6 +12,7 @@ mod observer;
 mod passage;
 mod performance;
 mod rewind;
+mod screen;
 mod sid_file;
 mod snapshot;
 mod sound;

@@ -8,6 +8,7 @@ use super::sid_file::SidDriver;
 use super::{Fault, Machine, Observer, Stop};
 use crate::control::{Cancelled, Control};
 use crate::hardware::Hardware;
+use crate::hardware::keys::Pressed;
 use crate::log::{Log, TickStart, Write};
 use crate::recipe::{Playback, Rate, Recipe, Registers, Step};
 use crate::time::{Clock, Cycle, Seconds, Standard, Tick};
@@ -134,6 +135,11 @@ impl Performance {
     /// Ends the performance, and leaves its machine as it is.
     pub fn into_machine(self) -> Machine {
         self.machine
+    }
+
+    /// See [`Machine::press`].
+    pub fn press(&mut self, pressed: Pressed) {
+        self.machine.press(pressed);
     }
 
     /// See [`Machine::set_idle_skipping`].

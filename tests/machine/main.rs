@@ -4,6 +4,7 @@ mod basic;
 mod basic_tunes;
 mod cartridges;
 mod cia;
+mod collisions;
 #[path = "../common/mod.rs"]
 mod common;
 mod cpu;
@@ -12,9 +13,10 @@ mod interrupts;
 mod observing;
 mod opcodes;
 mod performance;
+mod screen;
 mod sid_files;
 mod snapshots;
-mod vic;
+mod vic2;
 mod vic20;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -3,12 +3,13 @@
 use super::serial_bus::LineWatch;
 use super::{Backplane, NEVER, Wiring};
 use crate::chips::cia::{self, Cia};
-use crate::chips::vic::Vic;
+use crate::chips::vic2::Vic2;
 use crate::chips::video_memory::VideoMemory;
 use crate::hardware::map::{CIA_1, CIA_2, COLOUR_RAM, IO_1, KERNAL, SID, VIC};
 use crate::machine::cartridge::Slot;
 use crate::machine::memory::Memory;
 use crate::media::{Snapshot, VicState};
+use crate::picture::{Picture, TextScreen};
 use crate::time::{Clock, Cycle, Standard};
 
 /// A device that acts by itself at times which it can foretell, and sleeps in between.
@@ -33,7 +34,7 @@ pub struct C64Board {
     standard: Standard,
     /// When each device next needs attention.
     due: [u64; DEVICES.len()],
-    vic: Vic,
+    vic: Vic2,
     cias: [Cia; 2],
     slot: Option<Box<Slot>>,
     pub serial_lines: LineWatch,
@@ -44,7 +45,7 @@ impl C64Board {
         Self {
             standard,
             due: [0; DEVICES.len()],
-            vic: Vic::new(Clock::c64(standard)),
+            vic: Vic2::new(Clock::c64(standard)),
             cias: [Cia::new(standard), Cia::new(standard)],
             slot: None,
             serial_lines: LineWatch::default(),
@@ -62,7 +63,7 @@ impl C64Board {
     ) -> Cycle {
         match device {
             Device::Vic => {
-                self.vic.run_to(at);
+                self.vic.run_to(at, &self.video_memory(backplane, memory));
                 match self.vic.next_event() {
                     // Cycles stolen while the processor was halted cost it nothing.
                     due if due.0 < backplane.now => self.vic.next_match().min(Cycle(backplane.now)),
@@ -117,15 +118,20 @@ impl C64Board {
         self.serve_events(backplane, memory);
         memory.write_port(now, 0, 0);
         self.cias = [Cia::new(self.standard), Cia::new(self.standard)];
-        self.vic.set_registers(now, &[0; 0x40], 0);
+        self.vic
+            .set_registers(now, &[0; 0x40], 0, &self.video_memory(backplane, memory));
         self.adopt_chips(backplane);
     }
 
     /// Takes on a snapshot's VIC.
     pub fn set_up_vic(&mut self, backplane: &mut Backplane, memory: &mut Memory, state: &VicState) {
         self.serve_events(backplane, memory);
-        self.vic
-            .set_registers(Cycle(backplane.now), &state.registers, state.raster_compare);
+        self.vic.set_registers(
+            Cycle(backplane.now),
+            &state.registers,
+            state.raster_compare,
+            &self.video_memory(backplane, memory),
+        );
         self.adopt_chips(backplane);
     }
 
@@ -138,8 +144,11 @@ impl C64Board {
     ) {
         let now = Cycle(backplane.now);
         self.serve_events(backplane, memory);
-        self.vic
-            .set_interrupt_flags(now, snapshot.vic.interrupt_flags);
+        self.vic.set_interrupt_flags(
+            now,
+            snapshot.vic.interrupt_flags,
+            &self.video_memory(backplane, memory),
+        );
         self.cias = snapshot
             .cias
             .map(|state| Cia::restored(&state, self.standard, now));
@@ -171,6 +180,44 @@ impl C64Board {
     fn floating_bus(&self, memory: &Memory, at: Cycle) -> u8 {
         memory.ram()
             [usize::from(self.video_bank()) << 14 | usize::from(self.vic.fetched_address(at))]
+    }
+
+    /// Has the VIC begin a picture of the next frame, and gives the cycle by which it is whole.
+    pub fn begin_picture(&mut self, backplane: &mut Backplane, memory: &mut Memory) -> Cycle {
+        self.serve_events(backplane, memory);
+        let video = self.video_memory(backplane, memory);
+        let end = self.vic.begin_picture(Cycle(backplane.now), &video);
+        self.schedule(backplane, Device::Vic, Cycle(backplane.now));
+        end
+    }
+
+    pub fn take_picture(&mut self, backplane: &Backplane, memory: &Memory) -> Option<Picture> {
+        let video = self.video_memory(backplane, memory);
+        self.vic.take_picture(Cycle(backplane.now), &video)
+    }
+
+    pub fn text_screen(&self, backplane: &Backplane, memory: &Memory) -> Option<TextScreen> {
+        self.vic.text_screen(&self.video_memory(backplane, memory))
+    }
+
+    /// Takes the VIC's next event and its interrupt line from it, after an access.
+    fn follow_vic(&mut self, backplane: &mut Backplane) {
+        self.schedule(backplane, Device::Vic, self.vic.next_event());
+        self.sample_interrupts(backplane, backplane.now + 1);
+    }
+
+    fn read_vic(
+        &mut self,
+        backplane: &mut Backplane,
+        memory: &Memory,
+        register: u8,
+    ) -> (u8, Cycle) {
+        let video = self.video_memory(backplane, memory);
+        let value = self.vic.read(Cycle(backplane.now), register, &video);
+        if self.vic.is_sequencing() {
+            self.follow_vic(backplane);
+        }
+        (value, self.vic.steady_until(register))
     }
 
     fn read_cia(&mut self, backplane: &mut Backplane, address: u16) -> (u8, Cycle) {
@@ -225,7 +272,8 @@ impl Wiring for C64Board {
             if !may_be_stolen {
                 return;
             }
-            self.vic.run_to(Cycle(backplane.now));
+            self.vic
+                .run_to(Cycle(backplane.now), &self.video_memory(backplane, memory));
             let stall = self.vic.stall().0;
             if stall == 0 {
                 return;
@@ -244,7 +292,7 @@ impl Wiring for C64Board {
     ) -> (u8, Cycle) {
         let (at, register) = (Cycle(backplane.now), address as u8);
         let value = match address {
-            VIC..SID => return (self.vic.read(at, register), self.vic.steady_until(register)),
+            VIC..SID => return self.read_vic(backplane, memory, register),
             CIA_1..IO_1 => return self.read_cia(backplane, address),
             COLOUR_RAM..CIA_1 => {
                 let colour = backplane.colours[usize::from(address & 0x3FF)];
@@ -268,13 +316,23 @@ impl Wiring for C64Board {
                 self.schedule(backplane, Device::Port, memory.next_discharge());
             }
             VIC..SID => {
-                self.vic.write(at, address as u8, value);
-                self.schedule(backplane, Device::Vic, self.vic.next_event());
-                self.sample_interrupts(backplane, at.0 + 1);
+                self.vic.write(
+                    at,
+                    address as u8,
+                    value,
+                    &self.video_memory(backplane, memory),
+                );
+                self.follow_vic(backplane);
             }
             SID..COLOUR_RAM => backplane.sound.write(at, address, value),
             COLOUR_RAM..CIA_1 => backplane.colours[usize::from(address & 0x3FF)] = value & 0x0F,
-            CIA_1..IO_1 => self.write_cia(backplane, address, value),
+            CIA_1..IO_1 => {
+                if address >= CIA_2 && self.vic.is_sequencing() {
+                    self.vic.catch_up(at, &self.video_memory(backplane, memory));
+                    self.follow_vic(backplane);
+                }
+                self.write_cia(backplane, address, value);
+            }
             IO_1..KERNAL => {
                 backplane.sound.write(at, address, value);
                 if self

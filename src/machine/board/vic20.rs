@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{Backplane, Wiring};
 use crate::chips::via::{self, Via};
+use crate::chips::vic20_video::Vic20Video;
 use crate::hardware::keys::Pressed;
 use crate::machine::controls::pulled_down;
 use crate::machine::memory::Memory;
@@ -34,6 +35,16 @@ impl Vic20Board {
             clock: Clock::vic20(standard),
             vic: [0; 16],
             vias: Default::default(),
+        }
+    }
+
+    /// What the VIC makes its picture of.
+    pub fn video<'a>(&self, backplane: &'a Backplane, memory: &'a Memory) -> Vic20Video<'a> {
+        Vic20Video {
+            registers: self.vic,
+            ram: memory.ram(),
+            characters: memory.characters(),
+            colours: &backplane.colours,
         }
     }
 

@@ -1,14 +1,19 @@
 //! The VIC-II's timing, by Christian Bauer's description.
 
-use sidetrack::chips::vic::Vic;
+use sidetrack::chips::vic2::Vic2;
+use sidetrack::chips::video_memory::VideoMemory;
 use sidetrack::time::{Clock, Cycle, Standard};
 
 const PAL: Clock = Clock::c64(Standard::Pal);
+const EMPTY: &VideoMemory = &VideoMemory {
+    blocks: [&[0; 0x1000]; 4],
+    colours: &[0; 0x400],
+};
 
-fn vic_after(writes: &[(u8, u8)]) -> Vic {
-    let mut vic = Vic::new(PAL);
+fn vic_after(writes: &[(u8, u8)]) -> Vic2 {
+    let mut vic = Vic2::new(PAL);
     for &(register, value) in writes {
-        vic.write(Cycle(5), register, value);
+        vic.write(Cycle(5), register, value, EMPTY);
     }
     vic
 }
@@ -16,7 +21,7 @@ fn vic_after(writes: &[(u8, u8)]) -> Vic {
 fn stolen_in_a_frame(writes: &[(u8, u8)]) -> usize {
     let mut vic = vic_after(writes);
     let is_stolen = |&cycle: &u64| {
-        vic.run_to(Cycle(cycle));
+        vic.run_to(Cycle(cycle), EMPTY);
         vic.stall() > Cycle(0)
     };
     (5..PAL.frame().0).filter(is_stolen).count()
@@ -46,21 +51,23 @@ fn the_raster_interrupt_comes_as_its_line_begins_but_a_cycle_late_in_line_0() {
     for (line, cycle) in [(100, 100 * 63), (0, 312 * 63 + 1)] {
         let mut vic = vic_after(&[(0x12, line), (0x19, 0xFF), (0x1A, 1)]);
         assert_eq!(vic.next_event(), Cycle(cycle));
-        assert_eq!(vic.read(Cycle(cycle - 1), 0x19), 0x70);
-        assert_eq!(vic.read(Cycle(cycle), 0x19), 0xF1);
+        assert_eq!(vic.read(Cycle(cycle - 1), 0x19, EMPTY), 0x70);
+        assert_eq!(vic.read(Cycle(cycle), 0x19, EMPTY), 0xF1);
     }
 }
 
 /// The figures are a real 6569's, from Daniel Kahlin's `lightpen`.
 #[test]
 fn the_light_pen_latches_once_a_frame_and_again_if_it_stays_low() {
-    let latch = |vic: &mut Vic, cycle| [0x13, 0x14, 0x19].map(|it| vic.read(Cycle(cycle), it));
+    let latch = |vic: &mut Vic2, cycle| {
+        [0x13, 0x14, 0x19].map(|register| vic.read(Cycle(cycle), register, EMPTY))
+    };
     let mut vic = vic_after(&[(0x11, 0x80), (0x12, 0xFF), (0x19, 0xFF)]);
     for (cycle, is_low) in [(63 + 13, true), (100, false), (200, true)] {
         vic.pull_light_pen(Cycle(cycle), is_low);
     }
     assert_eq!(latch(&mut vic, 300), [0x02, 1, 0x78]);
-    vic.write(Cycle(301), 0x19, 0xFF);
+    vic.write(Cycle(301), 0x19, 0xFF, EMPTY);
     assert_eq!(latch(&mut vic, 312 * 63), [0x02, 1, 0x70]);
     assert_eq!(latch(&mut vic, 312 * 63 + 1), [0xD1, 0, 0x78]);
 }

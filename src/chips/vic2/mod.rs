@@ -1,33 +1,31 @@
-//! The VIC-II as a program feels it: the raster, its interrupt, and the cycles that it steals.
+//! The VIC-II as a program feels it: the raster, its interrupts, and the cycles that it steals.
 //!
-//! Nothing is drawn, so sprites never collide. Cycles of a line are counted from 0.
+//! Cycles of a line are counted from 0. Pixels are worked out only on demand: see `output`.
 
-use super::light_pen::LightPen;
+mod graphics;
+mod light_pen;
+mod output;
+mod register;
+mod sequencer;
+mod sprites;
+
+use super::video_memory::VideoMemory;
 use crate::time::{Clock, Cycle};
+use light_pen::LightPen;
+use register::*;
+use sequencer::Sequencer;
+use sprites::SpriteDma;
 
-const CONTROL: usize = 0x11;
-const RASTER: usize = 0x12;
-const SPRITES_ENABLED: usize = 0x15;
-const SPRITES_TALL: usize = 0x17;
-const INTERRUPT_FLAGS: usize = 0x19;
-const INTERRUPT_MASK: usize = 0x1A;
-
-const LIGHT_PEN_FLAG: u8 = 0x08;
-const DISPLAY_ENABLED: u8 = 0x10;
 const FIRST_TEXT_LINE: u64 = 0x30;
 const LAST_TEXT_LINE: u64 = 0xF7;
 
 /// A bad line takes 40 cycles, and stops reads three cycles ahead of them.
 const BAD_LINE_START: u64 = 11;
 const BAD_LINE_CYCLES: u128 = ((1 << 43) - 1) << BAD_LINE_START;
-/// A sprite takes 2 cycles, with the same warning.
-const SPRITE_CYCLES: u128 = 0b1_1111;
-const SPRITE_ROWS: u8 = 21;
-const SPRITE_ROW_ENDS: u64 = 15;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Vic {
-    registers: [u8; 0x40],
+pub struct Vic2 {
+    registers: RegisterFile,
     line_length: u64,
     lines: u64,
     /// The latest cycle that has been run.
@@ -39,15 +37,16 @@ pub struct Vic {
     has_bad_lines: bool,
     /// A bit for each cycle of this line in which the processor cannot read.
     stolen: u128,
-    /// A bit for each sprite that is being fetched.
-    fetching: u8,
-    /// A bit for each sprite that moves on a row after this line: a tall one does every other time.
-    advancing: u8,
-    rows_left: [u8; 8],
+    sprites: SpriteDma,
+    /// When a sprite was last placed, or switched on or off.
+    sprites_moved: u64,
     light_pen: LightPen,
+    /// Whether the program has ever looked for a collision.
+    watches_collisions: bool,
+    sequencer: Option<Box<Sequencer>>,
 }
 
-impl Vic {
+impl Vic2 {
     pub fn new(clock: Clock) -> Self {
         Self {
             registers: [0; 0x40],
@@ -59,15 +58,16 @@ impl Vic {
             raster_matches: false,
             has_bad_lines: false,
             stolen: 0,
-            fetching: 0,
-            advancing: 0xFF,
-            rows_left: [0; 8],
+            sprites: SpriteDma::IDLE,
+            sprites_moved: 0,
             light_pen: LightPen::new(clock),
+            watches_collisions: false,
+            sequencer: None,
         }
     }
 
     pub fn is_interrupting(&self) -> bool {
-        self.registers[INTERRUPT_FLAGS] & self.registers[INTERRUPT_MASK] & 0x0F != 0
+        self.registers[INTERRUPT] & self.registers[INTERRUPT_ENABLE] & 0x0F != 0
     }
 
     /// For how many cycles, from the present one, the processor is sure to be kept from reading.
@@ -76,7 +76,7 @@ impl Vic {
         Cycle(u64::from(stolen).min(self.next_moment() - self.now))
     }
 
-    /// The next cycle that may be stolen or may raise the raster interrupt.
+    /// The next cycle that may be stolen, may raise an interrupt or must see memory as it is.
     pub fn next_event(&self) -> Cycle {
         let ahead = self.stolen >> (self.cycle() + 1);
         let stolen = if ahead != 0 {
@@ -89,7 +89,11 @@ impl Vic {
         } else {
             self.next_match().0
         };
-        Cycle(stolen.min(other))
+        let next = stolen.min(other);
+        Cycle(match &self.sequencer {
+            Some(sequencer) => next.min(self.next_sequencer_event(sequencer)),
+            None => next,
+        })
     }
 
     /// The next cycle that may raise the raster interrupt.
@@ -101,22 +105,31 @@ impl Vic {
     pub fn steady_until(&self, register: u8) -> Cycle {
         Cycle(match usize::from(register & 0x3F) {
             RASTER => self.next_moment(),
-            CONTROL => self.next_showing(0).min(self.next_showing(0x100)),
+            CONTROL_1 => self.next_showing(0).min(self.next_showing(0x100)),
+            INTERRUPT | MM | MD if self.sequencer.is_some() => self.now,
             _ => u64::MAX,
         })
     }
 
     /// Runs up to and including a cycle.
-    pub fn run_to(&mut self, Cycle(end): Cycle) {
+    pub fn run_to(&mut self, Cycle(end): Cycle, memory: &VideoMemory) {
         loop {
             let moment = self.next_moment();
             if moment > end {
                 self.now = self.now.max(end);
+                if self.sequencer.is_some() && self.awaits_collision() {
+                    self.sequence(0, memory);
+                }
                 return;
             }
             self.now = moment;
             if self.cycle() == self.line_length {
-                let passed = self.uneventful_lines(end);
+                let passed = if self.sequencer.is_some() {
+                    self.end_sequencer_line(memory);
+                    0
+                } else {
+                    self.uneventful_lines(end)
+                };
                 self.now += passed * self.line_length;
                 self.line_start = self.now;
                 self.line += passed + 1;
@@ -143,74 +156,94 @@ impl Vic {
         ((end - self.now) / self.line_length).min(eventful - self.line - 1)
     }
 
-    pub fn read(&mut self, at: Cycle, register: u8) -> u8 {
-        self.run_to(at);
+    pub fn read(&mut self, at: Cycle, register: u8, memory: &VideoMemory) -> u8 {
+        self.run_to(at, memory);
         self.follow_light_pen(at);
         let register = usize::from(register & 0x3F);
+        if register == INTERRUPT {
+            self.sequence(0, memory);
+        }
         let stored = self.registers[register];
         // Bits that are not wired read as 1.
         match register {
-            CONTROL => stored & 0x7F | (self.raster() >> 1) as u8 & 0x80,
+            CONTROL_1 => stored & !RST8 | (self.raster() >> 1) as u8 & RST8,
             RASTER => self.raster() as u8,
-            0x13 | 0x14 => self.light_pen.position[register - 0x13],
-            0x1E | 0x1F => 0,
-            0x16 => stored | 0xC0,
-            0x18 => stored | 0x01,
-            INTERRUPT_FLAGS => stored | 0x70 | u8::from(self.is_interrupting()) << 7,
-            INTERRUPT_MASK | 0x20..=0x2E => stored | 0xF0,
+            LPX | LPY => self.light_pen.position[register - LPX],
+            MM | MD => self.read_collisions(register, memory),
+            CONTROL_2 => stored | 0xC0,
+            MEMORY_POINTERS => stored | 0x01,
+            INTERRUPT => stored | 0x70 | u8::from(self.is_interrupting()) << 7,
+            INTERRUPT_ENABLE | EC..=M7C => stored | 0xF0,
             0x2F.. => 0xFF,
             _ => stored,
         }
     }
 
-    pub fn write(&mut self, at: Cycle, register: u8, value: u8) {
-        self.run_to(at);
+    pub fn write(&mut self, at: Cycle, register: u8, value: u8, memory: &VideoMemory) {
+        self.run_to(at, memory);
         self.follow_light_pen(at);
-        match usize::from(register & 0x3F) {
-            INTERRUPT_FLAGS => self.registers[INTERRUPT_FLAGS] &= !value,
-            register => self.registers[register] = value,
+        let register = usize::from(register & 0x3F);
+        self.sequence(output::latency(register), memory);
+        if (register <= MX8 || register == ME) && value != self.registers[register] {
+            self.sprites_moved = self.now;
         }
-        self.advancing |= !self.registers[SPRITES_TALL];
+        match register {
+            INTERRUPT => self.registers[INTERRUPT] &= !value,
+            MM | MD => {}
+            _ => self.registers[register] = value,
+        }
+        self.sprites.advancing |= !self.registers[MYE];
         self.refresh();
+        if self.watches_collisions || self.registers[INTERRUPT_ENABLE] & (IMMC | IMBC) != 0 {
+            self.watch_collisions(memory);
+        }
     }
 
     /// Sets the light pen's pin from a cycle on, and says whether that may have raised an interrupt.
     pub fn pull_light_pen(&mut self, at: Cycle, is_low: bool) -> bool {
         let latched = is_low != self.light_pen.is_low && self.light_pen.toggle(at);
-        self.registers[INTERRUPT_FLAGS] |= u8::from(latched) * LIGHT_PEN_FLAG;
+        self.registers[INTERRUPT] |= u8::from(latched) * ILP;
         latched
     }
 
     fn follow_light_pen(&mut self, at: Cycle) {
         if self.light_pen.run_to(at) {
-            self.registers[INTERRUPT_FLAGS] |= LIGHT_PEN_FLAG;
+            self.registers[INTERRUPT] |= ILP;
         }
     }
 
     /// What it fetches in its own half of a cycle, in its bank. Graphics count as idle fetches.
     pub fn fetched_address(&self, Cycle(at): Cycle) -> u16 {
         let from_sprites =
-            (at + self.line_length - self.first_sprite_cycle() - 3) % self.line_length;
+            (at + self.line_length - sprites::first_cycle(self.line_length) - 3) % self.line_length;
         if from_sprites < 16 && from_sprites.is_multiple_of(2) {
-            u16::from(self.registers[0x18] & 0xF0) << 6 | 0x3F8 | (from_sprites / 2) as u16
+            sprite_pointer(&self.registers, from_sprites as usize / 2)
         } else {
             0x3FFF
         }
     }
 
-    /// Takes on a snapshot's registers.
-    pub fn set_registers(&mut self, at: Cycle, registers: &[u8; 0x40], wanted_raster: u16) {
-        self.run_to(at);
+    /// Takes on a snapshot's registers, with no collision and no interrupt pending.
+    pub fn set_registers(
+        &mut self,
+        at: Cycle,
+        registers: &[u8; 0x40],
+        wanted_raster: u16,
+        memory: &VideoMemory,
+    ) {
+        self.catch_up(at, memory);
         self.registers = *registers;
         self.registers[RASTER] = wanted_raster as u8;
-        self.registers[CONTROL] = registers[CONTROL] & 0x7F | (wanted_raster >> 1) as u8 & 0x80;
+        self.registers[CONTROL_1] =
+            registers[CONTROL_1] & !RST8 | (wanted_raster >> 1) as u8 & RST8;
+        (self.registers[MM], self.registers[MD], self.sprites_moved) = (0, 0, self.now);
         self.refresh();
-        self.set_interrupt_flags(at, 0);
+        self.write(at, INTERRUPT as u8, 0xFF, memory);
     }
 
-    pub fn set_interrupt_flags(&mut self, at: Cycle, flags: u8) {
-        self.run_to(at);
-        self.registers[INTERRUPT_FLAGS] = flags & 0x0F;
+    pub fn set_interrupt_flags(&mut self, at: Cycle, flags: u8, memory: &VideoMemory) {
+        self.catch_up(at, memory);
+        self.registers[INTERRUPT] = flags & 0x0F;
     }
 
     fn cycle(&self) -> u64 {
@@ -227,26 +260,21 @@ impl Vic {
     }
 
     fn wanted_raster(&self) -> u64 {
-        u64::from(self.registers[CONTROL] & 0x80) << 1 | u64::from(self.registers[RASTER])
+        u64::from(self.registers[CONTROL_1] & RST8) << 1 | u64::from(self.registers[RASTER])
     }
 
     fn has_sprites(&self) -> bool {
-        self.registers[SPRITES_ENABLED] | self.fetching != 0
-    }
-
-    /// The cycle in which sprite 0 stops the processor: 54 on PAL, 55 on NTSC.
-    fn first_sprite_cycle(&self) -> u64 {
-        if self.line_length == 63 { 54 } else { 55 }
+        self.registers[ME] | self.sprites.fetching != 0
     }
 
     /// The next cycle in which the chip's state moves on.
     fn next_moment(&self) -> u64 {
-        let (cycle, sprites) = (self.cycle(), self.first_sprite_cycle());
+        let (cycle, first) = (self.cycle(), sprites::first_cycle(self.line_length));
         let next = match cycle {
             0 if self.line == 0 => 1,
-            _ if !self.has_sprites() || cycle > sprites => self.line_length,
-            ..SPRITE_ROW_ENDS => SPRITE_ROW_ENDS,
-            _ => sprites.max(cycle + 1),
+            _ if !self.has_sprites() || cycle > first => self.line_length,
+            ..sprites::ROW_END => sprites::ROW_END,
+            _ => first.max(cycle + 1),
         };
         self.line_start + next
     }
@@ -268,11 +296,11 @@ impl Vic {
     }
 
     fn next_bad_line(&self) -> u64 {
-        let control = self.registers[CONTROL];
-        if !self.has_bad_lines && control & DISPLAY_ENABLED == 0 {
+        let control = self.registers[CONTROL_1];
+        if !self.has_bad_lines && control & DEN == 0 {
             return u64::MAX;
         }
-        let scroll = u64::from(control & 7);
+        let scroll = u64::from(control & YSCROLL);
         let next = self.line + 1 + (scroll.wrapping_sub(self.line + 1) & 7);
         let in_text = (FIRST_TEXT_LINE..=LAST_TEXT_LINE).contains(&next);
         self.next_start(if in_text {
@@ -285,49 +313,34 @@ impl Vic {
     /// Works out what follows from the registers and the raster's position.
     fn refresh(&mut self) {
         let matches = self.raster() == self.wanted_raster();
-        self.registers[INTERRUPT_FLAGS] |= u8::from(matches && !self.raster_matches);
+        self.registers[INTERRUPT] |= u8::from(matches && !self.raster_matches) * IRST;
         self.raster_matches = matches;
 
-        let control = self.registers[CONTROL];
-        self.has_bad_lines |= self.line == FIRST_TEXT_LINE && control & DISPLAY_ENABLED != 0;
-        let is_bad = self.has_bad_lines
-            && self.line <= LAST_TEXT_LINE
-            && self.line & 7 == u64::from(control & 7);
-        self.stolen = if is_bad { BAD_LINE_CYCLES } else { 0 };
-        if self.fetching != 0 {
-            self.stolen |= self.sprite_cycles();
+        let control = self.registers[CONTROL_1];
+        self.has_bad_lines |= self.line == FIRST_TEXT_LINE && control & DEN != 0;
+        self.stolen = if self.is_bad_line() {
+            BAD_LINE_CYCLES
+        } else {
+            0
+        };
+        if self.sprites.fetching != 0 {
+            self.stolen |= self.sprites.stolen(self.line_length);
         }
     }
 
-    /// The later sprites' fetches run over into the start of a line.
-    fn sprite_cycles(&self) -> u128 {
-        let cycles = (0..8)
-            .filter(|sprite| self.fetching >> sprite & 1 != 0)
-            .fold(0, |all, sprite| {
-                all | SPRITE_CYCLES << (self.first_sprite_cycle() + 2 * sprite)
-            });
-        (cycles | cycles >> self.line_length) & ((1 << self.line_length) - 1)
+    fn is_bad_line(&self) -> bool {
+        self.has_bad_lines
+            && self.line <= LAST_TEXT_LINE
+            && self.line & 7 == u64::from(self.registers[CONTROL_1] & YSCROLL)
     }
 
     fn move_sprites(&mut self) {
-        let (cycle, first) = (self.cycle(), self.first_sprite_cycle());
-        for (sprite, rows_left) in self.rows_left.iter_mut().enumerate() {
-            let bit = 1 << sprite;
-            if cycle == SPRITE_ROW_ENDS && self.fetching & self.advancing & bit != 0 {
-                *rows_left -= 1;
-                if *rows_left == 0 {
-                    self.fetching &= !bit;
-                }
-            }
-            let is_waiting = self.registers[SPRITES_ENABLED] & !self.fetching & bit != 0;
-            if cycle >= first && is_waiting && self.registers[2 * sprite + 1] == self.line as u8 {
-                self.fetching |= bit;
-                self.advancing |= bit;
-                *rows_left = SPRITE_ROWS;
-            }
-        }
-        if cycle == first + 1 {
-            self.advancing ^= self.fetching & self.registers[SPRITES_TALL];
+        let (cycle, first) = (self.cycle(), sprites::first_cycle(self.line_length));
+        if cycle == sprites::ROW_END {
+            self.sprites.end_row();
+        } else if cycle >= first {
+            self.sprites
+                .begin(self.line, cycle > first, &self.registers);
         }
     }
 }
