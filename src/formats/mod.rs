@@ -11,6 +11,7 @@ pub mod placing;
 pub mod prg;
 pub mod psid;
 pub mod t64;
+pub mod tap;
 pub mod vsf;
 
 use std::path::Path;
@@ -40,6 +41,8 @@ pub enum FormatError {
     #[error(transparent)]
     Tape(#[from] t64::CutTape),
     #[error(transparent)]
+    Tap(#[from] tap::TapError),
+    #[error(transparent)]
     Cartridge(#[from] cartridge::CartridgeError),
     #[error(transparent)]
     Snapshot(#[from] vsf::SnapshotError),
@@ -62,6 +65,8 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<Option<Content>, FormatError> 
         Content::Snapshot(Box::new(vsf::parse(bytes)?))
     } else if bytes.starts_with(prg::P00_SIGNATURE) {
         Content::Program(prg::parse_p00(bytes)?)
+    } else if bytes.starts_with(tap::SIGNATURE) {
+        Content::Volume(tap::parse(bytes)?)
     } else if t64::is_t64(bytes) {
         Content::Volume(t64::parse(bytes)?)
     } else if let Some(cartridge) = cartridge::parse_crt(bytes) {
@@ -100,8 +105,7 @@ pub fn is_game_name(path: &Path) -> bool {
 }
 
 fn unsupported(bytes: &[u8]) -> Option<&'static str> {
-    const SIGNATURES: [(&[u8], &str); 6] = [
-        (b"C64-TAPE-RAW", "a TAP recording of a tape"),
+    const SIGNATURES: [(&[u8], &str); 5] = [
         (b"C16-TAPE-RAW", "a TAP recording of a Plus/4's tape"),
         (b"GCR-1571", "a G71 disk image"),
         (b"P64-1541", "a P64 disk image"),

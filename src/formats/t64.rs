@@ -56,6 +56,7 @@ pub fn parse(image: &[u8]) -> Result<Volume, CutTape> {
         name: padded_name(&header[40..]),
         files: files.collect(),
         disk: None,
+        tape: None,
     })
 }
 

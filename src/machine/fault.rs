@@ -33,6 +33,11 @@ pub enum Fault {
         cause: FileFault,
         after: Seconds,
     },
+    #[error(
+        "the tape ends after {after:.1} with the program still loading: {}",
+        if *is_cut { "the image is cut short" } else { "it is damaged, or goes on on another side" }
+    )]
+    TapeEnded { is_cut: bool, after: Seconds },
     /// The machine goes on at READY, so this is only given as the cause of a silence or an ending.
     #[error("the program stopped with {0}")]
     Basic(BasicError),

@@ -27,6 +27,8 @@ const NO_CARTRIDGE: CartridgeLines = CartridgeLines {
 
 /// The banking lines and the tape's switch.
 const PULLED_UP: u8 = 0x17;
+const TAPE_SENSE: u8 = 0x10;
+const TAPE_MOTOR: u8 = 0x20;
 /// These pins keep their last level for a while when they become inputs.
 const FLOATING: u8 = 0xC8;
 const FLOATING_TIME: Cycle = Cycle(350_000);
@@ -52,6 +54,8 @@ struct Banking {
     cartridge: Option<(Bank, CartridgeLines)>,
     port_output: u8,
     charge: u8,
+    /// The pins that something outside pulls low.
+    grounded: u8,
     /// When the floating pins fall to 0.
     discharge: Option<Cycle>,
 }
@@ -315,6 +319,18 @@ impl Memory {
         self.settle_port();
     }
 
+    /// Whether the port's pin for the motor is low, which turns it on.
+    pub(super) fn runs_tape_motor(&self) -> bool {
+        self.bytes[1] & TAPE_MOTOR == 0
+    }
+
+    pub(super) fn set_tape_sense(&mut self, is_play_down: bool) {
+        let grounded = u8::from(is_play_down) * TAPE_SENSE;
+        if std::mem::replace(&mut self.banking.grounded, grounded) != grounded {
+            self.settle_port();
+        }
+    }
+
     pub(super) fn discharge_port(&mut self) {
         self.banking.charge = 0;
         self.banking.discharge = None;
@@ -325,7 +341,7 @@ impl Memory {
         let outputs = self.bytes[0];
         let driven = self.banking.port_output & outputs;
         self.banking.charge = (driven | self.banking.charge & !outputs) & FLOATING;
-        let pins = driven | (PULLED_UP | self.banking.charge) & !outputs;
+        let pins = driven | (PULLED_UP & !self.banking.grounded | self.banking.charge) & !outputs;
         self.bytes[1] = pins;
         self.banking.offsets = [0; 16];
         match self.lines() {

@@ -125,6 +125,11 @@ impl Machine {
         Cycle(self.backplane.now - self.idle.skipped)
     }
 
+    /// The cycles that have gone on loading from a drive or a tape. Waits should not count them.
+    pub fn loading_time(&self) -> Cycle {
+        Cycle(self.backplane.loading_time)
+    }
+
     pub fn computer(&self) -> Computer {
         self.computer
     }

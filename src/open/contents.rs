@@ -130,7 +130,11 @@ fn weight(content: &Content) -> usize {
         Content::Cartridge(cartridge) => cartridge.banks.len() * 2 * ROM_SIZE,
         Content::Volume(volume) => {
             let tracks = volume.disk.iter().flat_map(|disk| disk.tracks.iter());
-            256 * (tracks.map(Vec::len).sum::<usize>() + volume.files.len())
+            let pulses = volume
+                .tape
+                .as_ref()
+                .map_or(0, |tape| size_of_val(&tape.pulses[..]));
+            pulses + 256 * (tracks.map(Vec::len).sum::<usize>() + volume.files.len())
         }
         _ => 0,
     }

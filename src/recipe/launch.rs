@@ -22,7 +22,7 @@ pub struct Launch {
     /// The program's name on its disk or tape.
     pub name: Option<Name>,
     pub steps: Vec<Step>,
-    /// A snapshot's own. Nothing else says, and most programs that people have are for PAL.
+    /// A snapshot's or a tape's own. Nothing else says, and most programs that people have are for PAL.
     pub standard: Standard,
     pub hardware: Hardware,
 }
@@ -154,6 +154,10 @@ fn programs(volume: &Volume) -> Vec<Result<Launch, Unreadable>> {
         {
             launches.push(Ok(Launch {
                 name: Some(name),
+                standard: volume
+                    .tape
+                    .as_ref()
+                    .map_or(Standard::Pal, |tape| tape.standard),
                 ..Launch::of(vec![inserted.clone(), Step::Start(program)])
             }));
         }

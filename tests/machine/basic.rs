@@ -298,6 +298,7 @@ fn a_program_reads_a_file_and_chains_to_the_next() {
             file(b"TWO", FileKind::Program, second),
         ],
         disk: None,
+        tape: None,
     });
     assert_eq!(screen(&run(machine, 1.0)), "5 ABC 64");
 }

@@ -51,6 +51,7 @@ fn with_disk() -> Machine {
         name: Name::default(),
         files: vec![file],
         disk: None,
+        tape: None,
     });
     machine
 }

@@ -4,6 +4,7 @@ pub(super) const TIMER_A: u8 = 0x01;
 pub(super) const TIMER_B: u8 = 0x02;
 pub(super) const ALARM: u8 = 0x04;
 pub(super) const SERIAL: u8 = 0x08;
+pub(super) const FLAG: u8 = 0x10;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Interrupts {
@@ -42,6 +43,11 @@ impl Interrupts {
         self.reads | self.writes == 0
             && self.rising == (self.flags & self.mask != 0)
             && (!self.rising || (self.asserted && self.requested))
+    }
+
+    /// Whether there is nothing for a read to clear.
+    pub fn is_idle(&self) -> bool {
+        self.peek() == 0 && !self.asserted
     }
 
     /// Whether a source firing again would change nothing.

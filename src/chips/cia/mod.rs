@@ -48,6 +48,8 @@ pub struct Cia {
     serial: Serial,
     time_of_day: TimeOfDay,
     alarm_ringing: bool,
+    /// The FLAG pin has fallen, which is noted in the next cycle.
+    flag_fell: bool,
     cycles_per_second: u64,
     mains_hertz: u64,
     next_mains_pulse: u64,
@@ -64,6 +66,7 @@ impl Cia {
             serial: Serial::default(),
             time_of_day: TimeOfDay::new(),
             alarm_ringing: false,
+            flag_fell: false,
             cycles_per_second: Clock::c64(standard).cycles_per_second.into(),
             mains_hertz: match standard {
                 Standard::Pal => 50,
@@ -93,8 +96,32 @@ impl Cia {
         match register & 0x0F {
             PORT_B if drives_port => Cycle(self.now),
             PORT_A..=DIRECTION_B | SERIAL_DATA | CONTROL_A | CONTROL_B => self.next_event(),
+            INTERRUPT_CONTROL => self.idle_poll_until(),
             _ => Cycle(self.now),
         }
+    }
+
+    /// Until when the interrupt control register reads 0 and a read leaves no trace. One does
+    /// only on a source that fires just after it.
+    fn idle_poll_until(&self) -> Cycle {
+        const TRACE: u64 = 3;
+        let quiet = if self.interrupts.is_idle() {
+            self.quiet_cycles()
+        } else {
+            0
+        };
+        Cycle(self.now.saturating_add(quiet.saturating_sub(TRACE)))
+    }
+
+    /// Gives the FLAG pin a falling edge.
+    pub fn pull_flag(&mut self, at: Cycle) {
+        self.run_to(at);
+        self.flag_fell = true;
+    }
+
+    /// Whether the last edge on FLAG has yet to be read.
+    pub fn has_unread_flag(&self) -> bool {
+        self.interrupts.has_noted(interrupts::FLAG)
     }
 
     /// Runs up to and including a cycle.
@@ -112,7 +139,11 @@ impl Cia {
     }
 
     fn quiet_cycles(&self) -> u64 {
-        if !self.interrupts.is_settled() || self.alarm_ringing || !self.serial.is_settled() {
+        if !self.interrupts.is_settled()
+            || self.alarm_ringing
+            || self.flag_fell
+            || !self.serial.is_settled()
+        {
             return 0;
         }
         let quiet = |timer: &Timer, source, feeds_another: bool| {
@@ -151,7 +182,8 @@ impl Cia {
             (u8::from(a) * interrupts::TIMER_A)
                 | (u8::from(b) * interrupts::TIMER_B)
                 | (u8::from(alarm) * interrupts::ALARM)
-                | (u8::from(sent) * interrupts::SERIAL),
+                | (u8::from(sent) * interrupts::SERIAL)
+                | (u8::from(std::mem::take(&mut self.flag_fell)) * interrupts::FLAG),
         );
     }
 
@@ -176,6 +208,7 @@ impl Cia {
             TIMER_B_HIGH => (self.b.counter >> 8) as u8,
             register @ TENTHS..=HOURS => self.time_of_day.read((register - TENTHS).into()),
             SERIAL_DATA => self.serial.data,
+            INTERRUPT_CONTROL if self.idle_poll_until() > at => 0,
             INTERRUPT_CONTROL => self.interrupts.read(),
             CONTROL_A => self.a.control,
             _ => self.b.control,

@@ -75,6 +75,7 @@ pub fn read(drive: DiskDrive, tracks: Arc<[Vec<Sector>]>) -> Volume {
         name: padded_name(&header[layout.name..][..16]),
         files,
         disk: Some(disk),
+        tape: None,
     }
 }
 

@@ -16,6 +16,7 @@ timer_acknowledge = cia1 + 13
 nmi_control       = cia2 + 13
 
 #include "kernal.asm"
+#include "tape.asm"
 
 #addr 0xe536
     sta TEXT_COLOUR

@@ -93,7 +93,7 @@ POINT_AT_COLOURS:
     #d row_low(23), row_low(24)
 }
 
-#addr 0xf900
+#addr either(0xf000, 0xf900)
 read_cursor:
     ldy COLUMN
     ldx ROW

@@ -5,17 +5,25 @@
 #addr either(0xea31, 0xeabf)
 default_irq:
     jsr 0xffea
-    ; $EA34: after the clock. There is no cursor or tape motor to see to, but that takes time.
-    ldx #either(4, 5)
+    ; $EA34: after the clock. There is no cursor to see to, but that takes time.
+    ldx #either(3, 5)
 .wait:
     dex
     bne .wait
-    nop
 #if is_vic20
 {
     nop
-}
+    nop
     jmp scan_and_leave
+}
+#else
+{
+    lda port
+    and #0x10
+    beq $ + 5               ; PLAY is down
+    jmp scan_and_leave
+    jmp run_motor
+}
 
 #addr either(0xea61, 0xeaef)
     jmp scan_and_leave
@@ -75,7 +83,7 @@ irq_entry:
 #addr either(0xf69b, 0xf734)
     jmp count_jiffy
 
-#addr 0xf800
+#addr either(0xef00, 0xf800)
 
 ; Counts a sixtieth of a second, and starts again after 24 hours ($4F1A00 of them).
 count_jiffy:

@@ -16,6 +16,7 @@ use crate::time::{Clock, Cycle, Standard};
 #[derive(Clone, Copy)]
 enum Device {
     Vic,
+    Datasette,
     Cia1,
     Cia2,
     /// The floating pins of the processor's port.
@@ -23,7 +24,13 @@ enum Device {
 }
 
 /// In the order in which they are served within a cycle.
-const DEVICES: [Device; 4] = [Device::Vic, Device::Cia1, Device::Cia2, Device::Port];
+const DEVICES: [Device; 5] = [
+    Device::Vic,
+    Device::Datasette,
+    Device::Cia1,
+    Device::Cia2,
+    Device::Port,
+];
 const CIAS: [Device; 2] = [Device::Cia1, Device::Cia2];
 
 /// On CIA 1's port B.
@@ -58,7 +65,7 @@ impl C64Board {
         &mut self,
         device: Device,
         at: Cycle,
-        backplane: &Backplane,
+        backplane: &mut Backplane,
         memory: &mut Memory,
     ) -> Cycle {
         match device {
@@ -70,6 +77,7 @@ impl C64Board {
                     due => due,
                 }
             }
+            Device::Datasette => self.run_datasette(at, backplane, memory),
             Device::Cia1 | Device::Cia2 => {
                 let cia = &mut self.cias[device as usize - Device::Cia1 as usize];
                 cia.run_to(at);
@@ -81,6 +89,39 @@ impl C64Board {
                 }
                 memory.next_discharge()
             }
+        }
+    }
+
+    /// Each edge goes to CIA 1's FLAG. The tape is being loaded while the program reads them all.
+    #[inline(never)]
+    fn run_datasette(
+        &mut self,
+        at: Cycle,
+        backplane: &mut Backplane,
+        memory: &mut Memory,
+    ) -> Cycle {
+        let Some(datasette) = &mut backplane.datasette else {
+            return Cycle::NEVER;
+        };
+        let (moved, has_edge) = datasette.run_to(at);
+        let is_heard = !self.cias[0].has_unread_flag();
+        backplane.loading_time += u64::from(is_heard) * moved.0;
+        if has_edge {
+            datasette.is_heard = is_heard;
+            self.cias[0].pull_flag(at);
+            self.due[Device::Cia1 as usize] = at.0 + 1;
+            memory.set_tape_sense(datasette.is_playing());
+        }
+        datasette.next_event()
+    }
+
+    /// Passes the port's motor line to the datasette, and its PLAY key to the port.
+    pub fn follow_datasette(&mut self, backplane: &mut Backplane, memory: &mut Memory) {
+        if let Some(datasette) = &mut backplane.datasette {
+            datasette.set_motor(Cycle(backplane.now), memory.runs_tape_motor());
+            memory.set_tape_sense(datasette.is_playing());
+            let due = datasette.next_event();
+            self.schedule(backplane, Device::Datasette, due);
         }
     }
 
@@ -314,6 +355,7 @@ impl Wiring for C64Board {
             ..2 => {
                 memory.write_port(at, address, value);
                 self.schedule(backplane, Device::Port, memory.next_discharge());
+                self.follow_datasette(backplane, memory);
             }
             VIC..SID => {
                 self.vic.write(

@@ -1,6 +1,7 @@
 //! The circuit boards: the processor's bus, and the devices that sleep on it between events.
 
 mod c64;
+mod datasette;
 mod serial_bus;
 mod vic20;
 
@@ -12,6 +13,7 @@ use crate::chips::cpu::Bus;
 use crate::hardware::SidChip;
 use crate::time::Cycle;
 pub use c64::C64Board;
+pub use datasette::Datasette;
 pub use vic20::Vic20Board;
 
 const NEVER: u64 = Cycle::NEVER.0;
@@ -62,6 +64,9 @@ pub struct Backplane {
     pub sound: SoundChips,
     pub controls: Controls,
     pub colours: [u8; 0x400],
+    pub datasette: Option<Box<Datasette>>,
+    /// The cycles in which a drive or a tape was being loaded from.
+    pub loading_time: u64,
 }
 
 // A count of cycles cannot overflow, and checking it would slow every access in a debug build.
@@ -84,6 +89,8 @@ impl Backplane {
             sound: SoundChips::new(sids),
             controls: Controls::default(),
             colours: [0; 0x400],
+            datasette: None,
+            loading_time: 0,
         }
     }
 

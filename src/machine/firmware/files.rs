@@ -12,11 +12,11 @@ const FIRST_ON_BUS: u8 = 4;
 const MOST_FILES: u8 = 10;
 /// A file's number, device and secondary address, in the order of their tables.
 const PARAMETERS: [u16; 3] = [kernal::FILE_NUMBER, kernal::DEVICE, kernal::SECONDARY];
-const VERIFY_FAILED: u8 = 0x10;
+pub(super) const VERIFY_FAILED: u8 = 0x10;
 
 /// What a routine leaves in A when it sets carry.
 #[derive(Clone, Copy)]
-enum Error {
+pub(super) enum KernalError {
     TooManyFiles = 1,
     FileOpen = 2,
     FileNotOpen = 3,
@@ -30,13 +30,13 @@ fn table_entry(table: usize, index: u8) -> u16 {
 }
 
 impl Machine {
-    fn fail(&mut self, error: Error) -> Cycle {
+    pub(super) fn fail(&mut self, error: KernalError) -> Cycle {
         self.give(error as u8);
         self.cpu.flags.carry = true;
         BRIEF
     }
 
-    fn succeed(&mut self) -> Cycle {
+    pub(super) fn succeed(&mut self) -> Cycle {
         self.cpu.flags.carry = false;
         BRIEF
     }
@@ -44,11 +44,11 @@ impl Machine {
     fn succeed_if_present(&mut self) -> Cycle {
         match self.variable(kernal::IO_STATUS) & NOT_PRESENT {
             0 => self.succeed(),
-            _ => self.fail(Error::DeviceNotPresent),
+            _ => self.fail(KernalError::DeviceNotPresent),
         }
     }
 
-    fn file_name(&self) -> Vec<u8> {
+    pub(super) fn file_name(&self) -> Vec<u8> {
         let start = self.pointer(kernal::NAME_POINTER);
         (0..self.variable(kernal::NAME_LENGTH))
             .map(|offset| self.peek(start.wrapping_add(offset.into())))
@@ -86,10 +86,10 @@ impl Machine {
     pub(super) fn open(&mut self) -> Result<Cycle, Fault> {
         let count = self.open_files();
         if self.find_file(self.variable(kernal::FILE_NUMBER)).is_some() {
-            return Ok(self.fail(Error::FileOpen));
+            return Ok(self.fail(KernalError::FileOpen));
         }
         if count == MOST_FILES {
-            return Ok(self.fail(Error::TooManyFiles));
+            return Ok(self.fail(KernalError::TooManyFiles));
         }
         self.store(
             kernal::SECONDARY,
@@ -99,7 +99,10 @@ impl Machine {
             self.store(table_entry(table, count), self.variable(parameter));
         }
         self.store(kernal::OPEN_FILES, count + 1);
-        self.open_on_bus()
+        match self.variable(kernal::DEVICE) {
+            TAPE => self.open_on_tape(),
+            _ => self.open_on_bus(),
+        }
     }
 
     pub(super) fn open_on_bus(&mut self) -> Result<Cycle, Fault> {
@@ -141,7 +144,7 @@ impl Machine {
     /// CHKIN or CHKOUT, by the variable that holds the channel's device.
     pub(super) fn redirect(&mut self, channel: u16, number: u8) -> Result<Cycle, Fault> {
         if self.select_file(number).is_none() {
-            return Ok(self.fail(Error::FileNotOpen));
+            return Ok(self.fail(KernalError::FileNotOpen));
         }
         let device = self.variable(kernal::DEVICE);
         if device >= FIRST_ON_BUS {
@@ -173,6 +176,7 @@ impl Machine {
     pub(super) fn read_device(&mut self) -> Cycle {
         match self.variable(kernal::INPUT_DEVICE) {
             SCREEN => self.read_screen(),
+            TAPE => self.read_tape_byte(),
             _ => self.receive(),
         }
     }
@@ -192,18 +196,18 @@ impl Machine {
         self.store(kernal::IO_STATUS, 0);
         self.cpu.flags.interrupts_masked = false;
         let found = match self.variable(kernal::DEVICE) {
-            TAPE => self.firmware.drive.play_tape(&name),
-            DRIVE if name.is_empty() => return Ok(self.fail(Error::MissingName)),
+            TAPE => return self.load_from_tape(),
+            DRIVE if name.is_empty() => return Ok(self.fail(KernalError::MissingName)),
             DRIVE => self.firmware.drive.fetch(&name),
             _ => {
                 self.report(NOT_PRESENT);
-                return Ok(self.fail(Error::DeviceNotPresent));
+                return Ok(self.fail(KernalError::DeviceNotPresent));
             }
         };
         let file = found.map_err(|refusal| self.fault_for(refusal))?;
         let Some((&stored, bytes)) = file.as_deref().and_then(<[u8]>::split_first_chunk) else {
             self.report(END_OF_FILE | TIMED_OUT);
-            return Ok(self.fail(Error::FileNotFound));
+            return Ok(self.fail(KernalError::FileNotFound));
         };
         let mut address = match self.variable(kernal::SECONDARY) {
             0 => self.pointer(kernal::LOAD_START),

@@ -66,6 +66,9 @@ impl Machine {
         if self.firmware.patches.is_none() {
             self.boot_to_prompt()?;
         }
+        if self.type_tape_load(program) {
+            return Ok(());
+        }
         self.note_load(program);
         // LOAD tests the STOP key and goes back to READY.
         self.jump(STOP, Registers::default());
@@ -90,9 +93,31 @@ impl Machine {
         } else {
             format!("SYS{}\r", program.address)
         };
-        self.load(kernal::KEY_BUFFER, command.as_bytes());
-        self.store(kernal::KEYS_WAITING, command.len() as u8);
+        self.type_ahead(&command);
         Ok(())
+    }
+
+    /// Types LOAD for a program that a tape's pulses hold, and RUN if it has BASIC. Says whether it did.
+    fn type_tape_load(&mut self, program: &Program) -> bool {
+        let start = usize::from(program.address);
+        let covers = |address: usize| (start..start + program.bytes.len()).contains(&address);
+        let has_basic = covers(self.pointer(kernal::PROGRAM_START).into());
+        let has_hook = HOOKS
+            .into_iter()
+            .flatten()
+            .chain([kernal::SAVED_IRQ.into()])
+            .any(covers);
+        let loads = self.cue_tape(program, has_basic || has_hook);
+        if loads {
+            self.cpu.flags.interrupts_masked = false;
+            self.type_ahead(if has_basic { "LOAD\rRUN\r" } else { "LOAD\r" });
+        }
+        loads
+    }
+
+    fn type_ahead(&mut self, text: &str) {
+        self.load(kernal::KEY_BUFFER, text.as_bytes());
+        self.store(kernal::KEYS_WAITING, text.len() as u8);
     }
 
     /// Leaves the variables as LOAD does.
@@ -110,7 +135,6 @@ impl Machine {
         self.set_pointer(kernal::LOAD_START, self.pointer(kernal::PROGRAM_START));
         self.set_pointer(kernal::LOAD_END, end);
         self.set_pointer(kernal::PROGRAM_END, end);
-        self.firmware.drive.wind_past(program);
     }
 }
 

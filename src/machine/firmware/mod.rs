@@ -12,6 +12,7 @@ mod keyboard;
 mod launch;
 mod resume;
 mod serial;
+mod tape;
 
 use super::{Fault, Machine, kernal};
 use crate::chips::cpu::{Cpu, Next};
@@ -95,7 +96,10 @@ impl Machine {
             kernal::CHROUT => self.write_device(a),
             kernal::LOAD => self.load_file()?,
 
-            _ => return self.serve_basic(entry),
+            _ => match self.serve_tape(entry)? {
+                Some(time) => time,
+                None => return self.serve_basic(entry),
+            },
         }))
     }
 

@@ -38,13 +38,16 @@ impl Machine {
     /// Puts a disk in drive 8, or a tape in the recorder. Either answers for both.
     pub fn insert(&mut self, volume: &Volume) {
         self.firmware.drive.insert(volume);
+        self.insert_tape(volume);
     }
 
     /// What the drive last could not do. That is not a fault by itself, since a game may do
     /// without its high scores, but it explains one, or a silence.
     pub fn loading_trouble(&self) -> Option<Fault> {
-        let refusal = self.firmware.drive.last_refusal()?;
-        Some(self.fault_for(refusal.clone()))
+        let refusal = self.firmware.drive.last_refusal();
+        refusal
+            .map(|refusal| self.fault_for(refusal.clone()))
+            .or_else(|| self.tape_trouble())
     }
 
     /// A program that came on no disk has nothing to load, and reads the port for another reason.

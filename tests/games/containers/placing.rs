@@ -112,6 +112,7 @@ fn a_disk_is_refused_only_if_all_its_basic_is_for_another_computer() {
             name: Name::default(),
             files: starts.iter().map(file).collect(),
             disk: None,
+            tape: None,
         })
     };
     assert!(place(&mut disk(&[0x1C01]), None).is_err());

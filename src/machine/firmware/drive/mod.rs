@@ -6,7 +6,7 @@ mod directory;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::media::{File, FileFault, FileKind, Name, Program, Volume};
+use crate::media::{File, FileFault, FileKind, Name, Volume};
 
 const SAVE_CHANNEL: u8 = 1;
 const COMMAND_CHANNEL: u8 = 15;
@@ -42,8 +42,6 @@ pub struct Drive {
     volume: Option<Arc<Volume>>,
     /// What there is to read on each channel.
     channels: BTreeMap<u8, Stream>,
-    /// The file that a tape comes to next.
-    tape_position: usize,
     /// The latest request for a file, if it failed, and how often it was made.
     refused: Option<(Refusal, u8)>,
 }
@@ -68,24 +66,6 @@ impl Drive {
         self.volume.as_ref().map_or(&[], |volume| &volume.files)
     }
 
-    pub fn wind_past(&mut self, program: &Program) {
-        let is_it = |file: &File| file.name == program.name;
-        self.tape_position = self
-            .files()
-            .iter()
-            .position(is_it)
-            .map_or(0, |index| index + 1);
-    }
-
-    /// The next program whose name begins so. A tape is rewound if need be.
-    pub fn play_tape(&mut self, name: &[u8]) -> Result<Option<Arc<[u8]>>, Refusal> {
-        let files = self.files();
-        let mut order = (self.tape_position..files.len()).chain(0..self.tape_position);
-        let wanted = name.trim_ascii_end();
-        let index = order.find(|&index| files[index].name.0.starts_with(wanted));
-        self.deliver(name, index)
-    }
-
     /// A whole file, or the directory, by a name such as `0:LEVEL?,P,R`.
     pub fn fetch(&mut self, request: &[u8]) -> Result<Option<Arc<[u8]>>, Refusal> {
         if let ([b'$', filter @ ..], Some(volume)) = (request, &self.volume) {
@@ -100,23 +80,29 @@ impl Drive {
         self.deliver(pattern, self.files().iter().position(is_it))
     }
 
+    /// Notes whether a file was found, on the disk or on the tape. To miss one too often is fatal.
+    pub fn note_search(&mut self, name: &[u8], is_found: bool) -> Result<(), Refusal> {
+        let refusal = Refusal::Missing(Name(name.to_vec()));
+        let tries = match self.refused.take() {
+            _ if is_found => return Ok(()),
+            Some((earlier, tries)) if earlier == refusal => tries.saturating_add(1),
+            _ => 1,
+        };
+        self.refused = Some((refusal.clone(), tries));
+        if tries < MOST_TRIES {
+            Ok(())
+        } else {
+            Err(refusal)
+        }
+    }
+
     fn deliver(&mut self, name: &[u8], index: Option<usize>) -> Result<Option<Arc<[u8]>>, Refusal> {
         let Some(index) = index else {
             self.set_status(62, "FILE NOT FOUND", 0, 0);
-            let refusal = Refusal::Missing(Name(name.to_vec()));
-            let tries = match self.refused.take() {
-                Some((earlier, tries)) if earlier == refusal => tries.saturating_add(1),
-                _ => 1,
-            };
-            self.refused = Some((refusal.clone(), tries));
-            return if tries < MOST_TRIES {
-                Ok(None)
-            } else {
-                Err(refusal)
-            };
+            return self.note_search(name, false).map(|()| None);
         };
         self.channels.remove(&COMMAND_CHANNEL);
-        (self.refused, self.tape_position) = (None, index + 1);
+        self.refused = None;
         let file = &self.files()[index];
         (file.bytes.clone().map(Some)).map_err(|cause| Refusal::Damaged(file.name.clone(), cause))
     }

@@ -1,5 +1,7 @@
 //! Programs, disks, tapes, cartridges and snapshots as plain data, whatever file held them.
 
+mod tape;
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -7,6 +9,7 @@ use crate::album::SidModel;
 use crate::basic::token;
 use crate::hardware::Computer;
 use crate::time::Standard;
+pub use tape::{HeaderKind, Tape, TapeBlock, TapeHeader};
 
 /// The name of a file, disk or tape in PETSCII, without its padding.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -48,6 +51,8 @@ pub struct Volume {
     pub files: Vec<File>,
     /// `None` for a tape.
     pub disk: Option<Disk>,
+    /// The recording, if it is a tape of which more than the files is known.
+    pub tape: Option<Arc<Tape>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -103,6 +108,10 @@ pub enum FileFault {
     Missing,
     #[error("it is an emulator's memory freeze, not a program")]
     Freeze,
+    #[error("the tape has a dropout in it, and no second copy makes up for that")]
+    Dropout,
+    #[error("its recording on the tape breaks off")]
+    BreaksOff,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
