@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use super::code;
 use super::fields::{array, up_to, word};
-use crate::media::{Bank, Cartridge, CartridgeKind, CartridgeLines, ROM_SIZE};
+use crate::media::{Bank, CBM80, Cartridge, CartridgeKind, CartridgeLines, ROM_SIZE};
 
 const HEADER: usize = 64;
 const CHIP_HEADER: usize = 16;
 const MOST_BANKS: usize = 128;
 
-/// What a C64 and a VIC-20 look for, four bytes into a cartridge.
-const CBM80: [u8; 5] = *b"\xC3\xC2\xCD80";
+/// What a VIC-20 looks for, four bytes into a cartridge.
 const A0CBM: [u8; 5] = *b"A0\xC3\xC2\xCD";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,16 +44,10 @@ fn type_name(number: u16) -> String {
         3 => "Final Cartridge III",
         4 => "Simons' BASIC",
         6 => "Expert",
-        7 => "Fun Play",
-        8 => "Super Games",
         9 => "Atomic Power",
         10 => "Epyx FastLoad",
-        11 => "Westermann",
         13 => "Final Cartridge",
-        15 => "C64 Game System",
         16 => "Warp Speed",
-        17 => "Dinamic",
-        18 => "Zaxxon",
         20 | 40 => "Super Snapshot",
         21 => "COMAL 80",
         36 => "Retro Replay",
@@ -64,8 +57,6 @@ fn type_name(number: u16) -> String {
         43 => "Prophet64",
         51 => "MACH 5",
         53 => "Pagefox",
-        57 => "RGCD",
-        60 => "GMod2",
         62 => "GMod3",
         _ => return String::new(),
     };
@@ -74,12 +65,38 @@ fn type_name(number: u16) -> String {
 
 /// By the number that CRT files and snapshots share.
 pub(super) fn kind(number: u16) -> Result<CartridgeKind, CartridgeError> {
-    match number {
-        0 => Ok(CartridgeKind::Plain),
-        5 => Ok(CartridgeKind::Ocean),
-        19 => Ok(CartridgeKind::MagicDesk),
-        32 => Ok(CartridgeKind::EasyFlash),
-        _ => Err(CartridgeError::Unsupported(number)),
+    use CartridgeKind::*;
+    Ok(match number {
+        0 => Plain,
+        5 => Ocean,
+        7 => FunPlay,
+        8 => SuperGames,
+        11 => Westermann,
+        15 => GameSystem,
+        17 => Dinamic,
+        18 => Zaxxon,
+        19 => MagicDesk,
+        32 => EasyFlash,
+        55 => Silverrock,
+        57 => Rgcd,
+        60 => GMod2,
+        85 => MagicDesk16,
+        86 => Megabyter,
+        _ => return Err(CartridgeError::Unsupported(number)),
+    })
+}
+
+/// Whether a board has chips of its own for ROMH.
+fn has_romh(kind: CartridgeKind) -> bool {
+    use CartridgeKind::*;
+    matches!(kind, Plain | EasyFlash | MagicDesk16 | SuperGames | Westermann | Zaxxon)
+}
+
+fn most_banks(kind: CartridgeKind) -> usize {
+    match kind {
+        CartridgeKind::Plain => 1,
+        CartridgeKind::EasyFlash => 64,
+        _ => MOST_BANKS,
     }
 }
 
@@ -106,12 +123,13 @@ pub(super) fn assemble(
     banks: Vec<Bank>,
     is_ultimax: bool,
 ) -> Cartridge {
+    let has_high = banks.iter().any(|bank| bank.high.is_some());
     let lines = match kind {
         CartridgeKind::EasyFlash => CartridgeLines::ULTIMAX,
+        // With no ROMH there would be no reset vector: the header has its two lines swapped.
+        CartridgeKind::Plain if !has_high => CartridgeLines::ROM_8K,
         CartridgeKind::Plain if is_ultimax => CartridgeLines::ULTIMAX,
-        CartridgeKind::Plain if banks.iter().any(|bank| bank.high.is_some()) => {
-            CartridgeLines::ROM_16K
-        }
+        _ if has_romh(kind) => CartridgeLines::ROM_16K,
         // Only Ocean's 512K board leaves GAME alone.
         CartridgeKind::Ocean if banks.len() <= 32 => CartridgeLines::ROM_16K,
         _ => CartridgeLines::ROM_8K,
@@ -146,7 +164,10 @@ fn read_crt(image: &[u8]) -> Result<Cartridge, CartridgeError> {
             .ok_or(Cut)
     };
     let header = image.get(..HEADER).ok_or(Cut)?;
-    let kind = kind(word(22)?)?;
+    let kind = match kind(word(22)?)? {
+ CartridgeKind::Rgcd if header[26] == 1 => CartridgeKind::Hucky,
+ kind => kind,
+};
     let mut is_ultimax = header[24] != 0 && header[25] == 0;
     let mut chips = std::collections::BTreeMap::new();
     // Some headers give their length as $20.
@@ -164,11 +185,16 @@ fn read_crt(image: &[u8]) -> Result<Cartridge, CartridgeError> {
         }
         let (bank, address, length) = (word(at + 10)?, word(at + 12)?, word(at + 14)?.into());
         let bytes = rest[CHIP_HEADER..].get(..length).ok_or(Cut)?;
-        let (banks, has_romh) = match kind {
-            CartridgeKind::Plain => (1, true),
-            CartridgeKind::EasyFlash => (64, true),
-            CartridgeKind::Ocean | CartridgeKind::MagicDesk => (MOST_BANKS, false),
+        let (banks, has_romh) = (most_banks(kind), has_romh(kind));
+        let bank = match kind {
+            CartridgeKind::FunPlay => CartridgeKind::fun_play_bank(bank as u8).into(),
+            _ => bank,
         };
+        // What a GMod2 has saved may follow its ROM. Games are run as they were sold.
+        if kind == CartridgeKind::GMod2 && address == 0xDE00 {
+            at += CHIP_HEADER + length;
+            continue;
+        }
         let room = if has_romh && address == 0x8000 {
             2 * ROM_SIZE
         } else {
@@ -240,8 +266,9 @@ pub fn parse_dump(file: &[u8]) -> Option<Result<Cartridge, CartridgeError>> {
             _ => plain(bank(file), false),
         };
     }
-    if address == 0x8000 && array(loaded, 4) == Some(CBM80) && loaded.len() <= 2 * ROM_SIZE {
-        return plain(bank(loaded), false);
+    if address == 0x8000 && array(loaded, 4) == Some(CBM80) {
+        // Of another size, it is a program in RAM with the same hook for a reset.
+        return plain(bank(loaded), false).filter(|_| is_chip(loaded));
     }
     let bytes = if matches!(address, 0x8000 | 0xE000 | 0xF000 | 0xF800) && is_chip(loaded) {
         loaded

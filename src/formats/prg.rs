@@ -37,12 +37,16 @@ pub fn parse(file: &[u8]) -> Option<Result<Program, PrgError>> {
     let has_basic = at_basic_start.is_some_and(|bytes| is_basic(bytes, BASIC_START));
     // BASIC can be moved to any page, and a CBM-II has it at 3.
     let has_moved_basic = (address & 0xFF == 1 || address == 3) && is_basic(bytes, address);
-    if fits && (has_basic || has_moved_basic || is_machine_code(file, address)) {
-        Some(Ok(Program {
-            name: Name::default(),
-            address,
-            bytes: bytes.into(),
-        }))
+    let program = fits.then(|| Program {
+        name: Name::default(),
+        address,
+        bytes: bytes.into(),
+    });
+    let is_program = |program: &Program| {
+        has_basic || has_moved_basic || program.starts_by_reset() || is_machine_code(file, address)
+    };
+    if let Some(program) = program.filter(is_program) {
+        Some(Ok(program))
     } else if address != BASIC_START {
         None
     } else if has_basic {

@@ -32,6 +32,8 @@ pub enum SnapshotError {
     Version(&'static str, u8, u8),
     #[error("the snapshot needs its cartridge: {0}")]
     Cartridge(#[from] CartridgeError),
+    #[error("Sidetrack cannot take a cartridge of type {0} from a snapshot: open its CRT file")]
+    CartridgeType(i32),
 }
 
 struct Module<'a> {
@@ -270,6 +272,7 @@ fn plugged_in(modules: &Modules) -> Result<Option<CartridgeState>, SnapshotError
         CartridgeKind::Ocean => modules.read("CARTOCEAN", 1, |module| low_banks(module, 64)),
         CartridgeKind::MagicDesk => modules.read("CARTMAGICD", 0, |module| low_banks(module, 128)),
         CartridgeKind::EasyFlash => modules.read("CARTEF", 0, easyflash),
+        _ => Err(SnapshotError::CartridgeType(number)),
     }?;
     let cartridge = cartridge::assemble(String::new(), kind, banks, number == ULTIMAX);
     Ok(Some(CartridgeState {

@@ -20,10 +20,6 @@ const ROMH: usize = ROML + ROM_SIZE;
 const SIZE: usize = ROMH + ROM_SIZE;
 
 const IO_BLOCK: u16 = 1 << 0xD;
-const NO_CARTRIDGE: CartridgeLines = CartridgeLines {
-    exrom: false,
-    game: false,
-};
 
 /// The banking lines and the tape's switch.
 const PULLED_UP: u8 = 0x17;
@@ -52,6 +48,8 @@ struct Banking {
     /// A bit for each block in which writes do not reach RAM.
     diverted: u16,
     cartridge: Option<(Bank, CartridgeLines)>,
+    /// A block of ROML whose reads go to the cartridge, as those of I/O do.
+    switching_block: Option<usize>,
     port_output: u8,
     charge: u8,
     /// The pins that something outside pulls low.
@@ -204,7 +202,8 @@ impl Memory {
     }
 
     /// Maps a cartridge's bank, or with none takes the cartridge away.
-    pub(super) fn show_cartridge(&mut self, shown: Option<(Bank, CartridgeLines)>) {
+    pub(super) fn show_cartridge(&mut self, shown: Option<(Bank, CartridgeLines)>, switching_block: Option<usize>) {
+        self.banking.switching_block = switching_block;
         self.banking.cartridge = shown;
         self.copy_cartridge();
         self.settle_port();
@@ -222,7 +221,7 @@ impl Memory {
 
     fn lines(&self) -> CartridgeLines {
         let cartridge = self.banking.cartridge.as_ref();
-        cartridge.map_or(NO_CARTRIDGE, |&(_, lines)| lines)
+        cartridge.map_or(CartridgeLines::NONE, |&(_, lines)| lines)
     }
 
     /// The byte of RAM that a write goes straight to, unless it needs more care.
@@ -356,6 +355,9 @@ impl Memory {
         let CartridgeLines { exrom, game } = self.lines();
         if exrom && loram && hiram {
             self.show(0x8..0xA, ROML);
+            if let Some(block) = self.banking.switching_block {
+ self.show(block..block + 1, SIZE);
+}
         }
         if hiram && (game || loram) {
             self.show(0xA..0xC, if game { ROMH } else { BASIC });

@@ -36,6 +36,11 @@ impl Program {
         token::is_basic(&self.bytes, self.address)
     }
 
+    /// Whether it has a cartridge's header in RAM, so that a reset starts it.
+    pub fn starts_by_reset(&self) -> bool {
+        self.address == 0x8000 && self.bytes.get(4..9) == Some(&CBM80)
+    }
+
     /// Known by where its BASIC starts.
     pub fn computer(&self) -> Computer {
         let computer = Computer::with_basic_at(self.address).filter(|_| self.is_basic());
@@ -148,6 +153,9 @@ pub struct Sector {
 #[error("read error {0}")]
 pub struct ReadError(pub u8);
 
+/// At `$8004`, this asks the KERNAL to hand over at a reset, through the vector at `$8000`.
+pub const CBM80: [u8; 5] = *b"\xC3\xC2\xCD80";
+
 /// The size of ROML and of ROMH.
 pub const ROM_SIZE: usize = 0x2000;
 
@@ -170,7 +178,29 @@ pub enum CartridgeKind {
     /// Every bank is in `low`. With GAME pulled low, ROMH shows the same bank.
     Ocean,
     MagicDesk,
+    MagicDesk16,
     EasyFlash,
+    GMod2,
+    Dinamic,
+    /// The C64 Game System's, which System 3 also used.
+    GameSystem,
+    FunPlay,
+    /// Only the first bank has a `low`, which is always shown.
+    Zaxxon,
+    SuperGames,
+    Rgcd,
+    /// RGCD's board with its banks in reverse.
+    Hucky,
+    Silverrock,
+    Megabyter,
+    Westermann,
+}
+
+impl CartridgeKind {
+    /// The bank that a value selects on a Fun Play board. A CRT file numbers them by that value.
+    pub fn fun_play_bank(value: u8) -> u8 {
+        (value >> 3 & 7) | (value & 1) << 3
+    }
 }
 
 /// `true` where the cartridge pulls the line low, which asserts it.
@@ -181,6 +211,7 @@ pub struct CartridgeLines {
 }
 
 impl CartridgeLines {
+    pub const NONE: Self = Self { exrom: false, game: false };
     pub const ROM_8K: Self = Self {
         exrom: true,
         game: false,

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use sidetrack::album::{SidChip, SidModel};
+use sidetrack::formats::cartridge::parse_crt;
 use sidetrack::machine::Machine;
 use sidetrack::media::{Bank, Cartridge, CartridgeKind, CartridgeLines};
 use sidetrack::recipe::Registers;
 use sidetrack::time::Standard;
 
-use crate::common::images::{cbm80_rom, ultimax_rom};
+use crate::common::images::{LINES_8K, cbm80_rom, crt, ultimax_rom};
 
 const RAM: u8 = 0xEE;
 
@@ -116,4 +117,87 @@ fn easyflash_boots_as_ultimax_and_has_banks_modes_and_ram() {
     assert_eq!(read(&mut machine, 0x8000), 0xFF);
     machine.poke(0xDE02, 4);
     assert_eq!(read(&mut machine, 0x8000), RAM);
+}
+
+/// What `$8000` and `$A000` show after each access to a CRT, by VICE's manual.
+/// An access is a write of a value, or with none a read.
+fn shown_after(crt: &[u8], accesses: &[(u16, Option<u8>)]) -> Vec<[u8; 2]> {
+    let cartridge = parse_crt(crt).unwrap().unwrap();
+    let mut machine = plugged(cartridge.kind, cartridge.lines, cartridge.banks.to_vec());
+    machine.poke(0, 0x2F);
+    machine.poke(1, 0x37);
+    let shown = |&(address, value): &(u16, Option<u8>)| {
+        match value {
+            Some(value) => machine.poke(address, value),
+            None => drop(read(&mut machine, address)),
+        }
+        [0xA000, 0x8000].map(|at| read(&mut machine, at))
+    };
+    accesses.iter().map(shown).map(|[high, low]| [low, high]).collect()
+}
+
+/// A CRT whose nth chip is full of n, and has the nth of these bank numbers.
+fn banked(kind: u16, size: usize, numbers: impl Iterator<Item = u16>) -> Vec<u8> {
+    let roms: Vec<_> = numbers.zip(0..).map(|(bank, n)| (bank, vec![n; size])).collect();
+    let chips: Vec<_> = roms.iter().map(|(bank, rom)| (*bank, 0x8000, &rom[..])).collect();
+    crt("", kind, LINES_8K, &chips)
+}
+
+#[test]
+fn each_8k_board_switches_banks_in_its_own_way() {
+    let check = |crt: Vec<u8>, accesses: &[(u16, Option<u8>)], expected: &[u8]| {
+        let low: Vec<_> = shown_after(&crt, accesses).iter().map(|shown| shown[0]).collect();
+        assert_eq!(low, expected, "type {}", crt[23]);
+    };
+    let of = |kind, banks| banked(kind, 0x2000, 0..banks);
+    let write = |value| (0xDE00, Some(value));
+    check(of(60, 64), &[write(0x25), write(0x41), write(1)], &[0x25, RAM, 1]);
+    check(of(17, 16), &[(0xDE0B, None), write(2)], &[11, 11]);
+    check(of(15, 64), &[(0xDE21, Some(0)), (0xDE02, None)], &[0x21, 2]);
+    check(of(55, 16), &[0x80, 0x10, 0x90].map(write), &[1, 2, 3]);
+    check(of(57, 8), &[5, 8, 1].map(write), &[5, RAM, RAM]);
+    check(of(86, 128), &[write(0x7E), (0xDE02, Some(2))], &[0x7E, RAM]);
+    let mut hucky = of(57, 8);
+    hucky[26] = 1;
+    check(hucky, &[(0xDE00, None), write(2)], &[7, 5]);
+    let fun_play = banked(7, 0x2000, (0..16).map(|bank| bank % 8 * 8 + bank / 8));
+    check(fun_play, &[0x08, 0x39, 0x86, 0].map(write), &[1, 15, RAM, 0]);
+}
+
+#[test]
+fn the_16k_boards_switch_both_halves() {
+    let super_games = [2, 4, 9, 3].map(|value| (0xDF00, Some(value)));
+    let shown = shown_after(&banked(8, 0x4000, 0..4), &super_games);
+    assert_eq!([shown[0], shown[2], shown[3]], [[2, 2], [1, 1], [1, 1]]);
+    assert_eq!(shown[1][0], RAM);
+    let desk = shown_after(&banked(85, 0x4000, 0..128), &[(0xDE00, Some(100))]);
+    assert_eq!(desk, [[100, 100]]);
+}
+
+#[test]
+fn zaxxon_switches_romh_by_which_half_of_roml_is_read() {
+    let chips = [(0, 0x8000, &[7; 0x1000][..]), (0, 0xA000, &[0; 0x2000]), (1, 0xA000, &[1; 0x2000])];
+    let reads = [0x9123, 0x8123].map(|address| (address, None));
+    assert_eq!(shown_after(&crt("", 18, LINES_8K, &chips), &reads), [[7, 1], [7, 0]]);
+}
+
+/// By the M93C86's data sheet.
+#[test]
+fn gmod2s_eeprom_keeps_a_word_once_writing_is_enabled() {
+    let mut machine = numbered(CartridgeKind::GMod2, CartridgeLines::ROM_8K, 1);
+    let mut exchange = |bits: u32, count: u32| {
+        machine.poke(0xDE00, 0);
+        (0..count).rev().fold(0_u32, |heard, bit| {
+            let pins = 0x40 | ((bits >> bit & 1) as u8) << 4;
+            machine.poke(0xDE00, pins);
+            machine.poke(0xDE00, pins | 0x20);
+            heard << 1 | u32::from(read(&mut machine, 0xDE00) >> 7)
+        }) & 0x1_FFFF
+    };
+    let (write, read) = (0b101 << 26 | 77 << 16 | 0x1234, 0b110 << 26 | 77 << 16);
+    exchange(write, 29);
+    assert_eq!(exchange(read, 29), 0xFFFF);
+    exchange(0b10011 << 8, 13);
+    exchange(write, 29);
+    assert_eq!(exchange(read, 29), 0x1234);
 }

@@ -150,7 +150,20 @@ impl C64Board {
     }
 
     fn map_cartridge(&self, memory: &mut Memory) {
-        memory.show_cartridge(self.slot.as_ref().map(|slot| (slot.selected(), slot.lines)));
+        let slot = self.slot.as_deref();
+        memory.show_cartridge(slot.map(|slot| (slot.selected(), slot.lines)), slot.and_then(Slot::switching_block));
+    }
+
+    /// Passes an access on to the cartridge, if there is one, and follows its banks.
+    fn access_slot<T>(&mut self, backplane: &mut Backplane, memory: &mut Memory, access: impl FnOnce(&mut Slot) -> T) -> Option<T> {
+        let slot = self.slot.as_mut()?;
+        let before = slot.mapping();
+        let result = access(slot);
+        if slot.mapping() != before {
+            backplane.changes = 1;
+            self.map_cartridge(memory);
+        }
+        Some(result)
     }
 
     /// Leaves the port, the CIAs and the VIC as they are at power-on.
@@ -340,11 +353,10 @@ impl Wiring for C64Board {
                 Some(colour | self.floating_bus(memory, at) & 0xF0)
             }
             SID..COLOUR_RAM => backplane.sound.read(at, address),
-            IO_1..KERNAL => {
-                let sid = backplane.sound.read(at, address);
-                sid.or_else(|| self.slot.as_ref()?.read(address))
-            }
-            _ => None,
+            _ => backplane.sound.read(at, address).or_else(|| {
+                let floating = self.floating_bus(memory, at);
+                self.access_slot(backplane, memory, |slot| slot.read(address, floating))
+            }),
         };
         (value.unwrap_or_else(|| self.floating_bus(memory, at)), at)
     }
@@ -377,13 +389,7 @@ impl Wiring for C64Board {
             }
             IO_1..KERNAL => {
                 backplane.sound.write(at, address, value);
-                if self
-                    .slot
-                    .as_mut()
-                    .is_some_and(|slot| slot.write(address, value))
-                {
-                    self.map_cartridge(memory);
-                }
+                self.access_slot(backplane, memory, |slot| slot.write(address, value));
             }
             _ => {}
         }

@@ -90,6 +90,8 @@ impl Machine {
         let command = if offset.is_some_and(|offset| offset < program.bytes.len()) {
             self.relink();
             "RUN\r".into()
+        } else if program.starts_by_reset() {
+            "SYS64738\r".into()
         } else {
             format!("SYS{}\r", program.address)
         };
