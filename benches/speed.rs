@@ -7,14 +7,17 @@ use std::hint::black_box;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use common::tape::{TURBO_PAGE, Tap};
 use common::{Psid, sid_writes};
 use sidetrack::album::Tune;
 use sidetrack::analysis;
 use sidetrack::audio::{Output, Stream};
 use sidetrack::chips::cpu::{Bus, Cpu};
 use sidetrack::files::InputOptions;
+use sidetrack::formats::tap;
 use sidetrack::log::Log;
-use sidetrack::time::Seconds;
+use sidetrack::machine::Machine;
+use sidetrack::time::{Seconds, Standard};
 
 const SPAN: Seconds = Seconds(5.0);
 const INSTRUCTIONS: u32 = 1_000_000;
@@ -27,6 +30,7 @@ fn main() {
     show("SID, 5 s of held notes", sid());
     show("Whole path, 5 s", whole_path());
     show("Measuring a length", measuring());
+    show("Loading a five-minute turbo tape", tape());
 }
 
 /// Other work on the computer can only add time.
@@ -117,4 +121,21 @@ fn whole_path() -> Duration {
 fn measuring() -> Duration {
     let tune = theme();
     fastest(|| analysis::measure(&tune, tune.standard).unwrap())
+}
+
+/// From the file's bytes to the first instruction of what it loads.
+fn tape() -> Duration {
+    let image = Tap::turbo(0x0302, 352, &[]).bytes();
+    fastest(|| {
+        let volume = tap::parse(&image).unwrap();
+        let mut machine = Machine::boot(Standard::Pal, &[]).unwrap();
+        machine.insert(&volume);
+        machine.start(&volume.files[0].program().unwrap()).unwrap();
+        let clock = machine.clock();
+        machine
+            .run(clock.cycles(Seconds(310.0)), Some(TURBO_PAGE))
+            .unwrap();
+        assert_eq!(machine.cpu.pc, TURBO_PAGE);
+        assert!(clock.seconds(machine.loading_time()) >= Seconds(300.0));
+    })
 }

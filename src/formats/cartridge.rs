@@ -89,7 +89,10 @@ pub(super) fn kind(number: u16) -> Result<CartridgeKind, CartridgeError> {
 /// Whether a board has chips of its own for ROMH.
 fn has_romh(kind: CartridgeKind) -> bool {
     use CartridgeKind::*;
-    matches!(kind, Plain | EasyFlash | MagicDesk16 | SuperGames | Westermann | Zaxxon)
+    matches!(
+        kind,
+        Plain | EasyFlash | MagicDesk16 | SuperGames | Westermann | Zaxxon
+    )
 }
 
 fn most_banks(kind: CartridgeKind) -> usize {
@@ -165,9 +168,9 @@ fn read_crt(image: &[u8]) -> Result<Cartridge, CartridgeError> {
     };
     let header = image.get(..HEADER).ok_or(Cut)?;
     let kind = match kind(word(22)?)? {
- CartridgeKind::Rgcd if header[26] == 1 => CartridgeKind::Hucky,
- kind => kind,
-};
+        CartridgeKind::Rgcd if header[26] == 1 => CartridgeKind::Hucky,
+        kind => kind,
+    };
     let mut is_ultimax = header[24] != 0 && header[25] == 0;
     let mut chips = std::collections::BTreeMap::new();
     // Some headers give their length as $20.

@@ -202,7 +202,11 @@ impl Memory {
     }
 
     /// Maps a cartridge's bank, or with none takes the cartridge away.
-    pub(super) fn show_cartridge(&mut self, shown: Option<(Bank, CartridgeLines)>, switching_block: Option<usize>) {
+    pub(super) fn show_cartridge(
+        &mut self,
+        shown: Option<(Bank, CartridgeLines)>,
+        switching_block: Option<usize>,
+    ) {
         self.banking.switching_block = switching_block;
         self.banking.cartridge = shown;
         self.copy_cartridge();
@@ -356,8 +360,8 @@ impl Memory {
         if exrom && loram && hiram {
             self.show(0x8..0xA, ROML);
             if let Some(block) = self.banking.switching_block {
- self.show(block..block + 1, SIZE);
-}
+                self.show(block..block + 1, SIZE);
+            }
         }
         if hiram && (game || loram) {
             self.show(0xA..0xC, if game { ROMH } else { BASIC });

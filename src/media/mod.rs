@@ -211,7 +211,10 @@ pub struct CartridgeLines {
 }
 
 impl CartridgeLines {
-    pub const NONE: Self = Self { exrom: false, game: false };
+    pub const NONE: Self = Self {
+        exrom: false,
+        game: false,
+    };
     pub const ROM_8K: Self = Self {
         exrom: true,
         game: false,

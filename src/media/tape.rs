@@ -85,9 +85,16 @@ impl TapeBlock {
         })
     }
 
-    /// Its first bytes, which are all that a reader who expects so many takes.
+    /// What a reader who expects so many bytes takes. Some loaders are recorded shorter than
+    /// their headers say, and are told from a broken block by their checksum.
     pub fn read(&self, length: usize) -> Result<&[u8], FileFault> {
-        self.bytes.get(..length).ok_or(self.fault)
+        let is_whole = || self.fault == FileFault::BreaksOff && checksum(&self.bytes) == 0;
+        let is_header = || self.bytes.len() == TapeHeader::SIZE + 1 && self.header().is_some();
+        match self.bytes.get(..length) {
+            Some(bytes) => Ok(bytes),
+            None if self.bytes.len() > 1 && is_whole() && !is_header() => Ok(&self.bytes),
+            None => Err(self.fault),
+        }
     }
 
     /// What of it goes into the tape buffer.

@@ -86,8 +86,8 @@ fn another_machines_file_and_an_unsupported_cartridge_say_which() {
         machine: "C128",
         ..Vsf::default()
     };
-    let gmod2 = crt("", 60, LINES_8K, &[(0, 0x8000, &cbm80_rom(&[]))]);
-    for (bytes, cause) in [(c128.bytes(), "C128"), (gmod2, "GMod2")] {
+    let gmod3 = crt("", 62, LINES_8K, &[(0, 0x8000, &cbm80_rom(&[]))]);
+    for (bytes, cause) in [(c128.bytes(), "C128"), (gmod3, "GMod3")] {
         holding("game", &bytes)
             .run("list game", 1)
             .says(&["game", cause])
@@ -140,7 +140,7 @@ fn a_zip_gives_its_games_and_passes_over_the_rest() {
 
 #[test]
 fn a_tap_is_refused_alone_and_skipped_beside_a_game() {
-    let tap = b"C64-TAPE-RAW\x01\0\0\0";
+    let tap = b"C16-TAPE-RAW\x01\0\0\0";
     let scratch = holding("game.tap", tap);
     scratch.run("list .", 1).says(&["game.tap", "TAP"]);
     let both = zip(&[("game.tap", tap), ("tune.sid", &beep().bytes())]);

@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test program uses its own part")]
 
 pub mod images;
+pub mod tape;
 pub mod vic20;
 
 use std::path::{Path, PathBuf};

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use sidetrack::album::{SidChip, SidModel};
-use sidetrack::formats::cartridge::parse_crt;
+use sidetrack::formats::{self, Content, cartridge::parse_crt};
 use sidetrack::machine::Machine;
 use sidetrack::media::{Bank, Cartridge, CartridgeKind, CartridgeLines};
 use sidetrack::recipe::Registers;
-use sidetrack::time::Standard;
+use sidetrack::time::{Seconds, Standard};
 
-use crate::common::images::{LINES_8K, cbm80_rom, crt, ultimax_rom};
+use crate::common::images::{LINES_8K, cbm80_rom, crt, prg, ultimax_rom};
 
 const RAM: u8 = 0xEE;
 
@@ -129,29 +129,46 @@ fn shown_after(crt: &[u8], accesses: &[(u16, Option<u8>)]) -> Vec<[u8; 2]> {
     let shown = |&(address, value): &(u16, Option<u8>)| {
         match value {
             Some(value) => machine.poke(address, value),
-            None => drop(read(&mut machine, address)),
+            None => _ = read(&mut machine, address),
         }
         [0xA000, 0x8000].map(|at| read(&mut machine, at))
     };
-    accesses.iter().map(shown).map(|[high, low]| [low, high]).collect()
+    accesses
+        .iter()
+        .map(shown)
+        .map(|[high, low]| [low, high])
+        .collect()
 }
 
 /// A CRT whose nth chip is full of n, and has the nth of these bank numbers.
 fn banked(kind: u16, size: usize, numbers: impl Iterator<Item = u16>) -> Vec<u8> {
-    let roms: Vec<_> = numbers.zip(0..).map(|(bank, n)| (bank, vec![n; size])).collect();
-    let chips: Vec<_> = roms.iter().map(|(bank, rom)| (*bank, 0x8000, &rom[..])).collect();
+    let roms: Vec<_> = numbers
+        .zip(0..)
+        .map(|(bank, n)| (bank, vec![n; size]))
+        .collect();
+    let chips: Vec<_> = roms
+        .iter()
+        .map(|(bank, rom)| (*bank, 0x8000, &rom[..]))
+        .collect();
     crt("", kind, LINES_8K, &chips)
 }
 
 #[test]
 fn each_8k_board_switches_banks_in_its_own_way() {
     let check = |crt: Vec<u8>, accesses: &[(u16, Option<u8>)], expected: &[u8]| {
-        let low: Vec<_> = shown_after(&crt, accesses).iter().map(|shown| shown[0]).collect();
+        let low: Vec<_> = shown_after(&crt, accesses)
+            .iter()
+            .map(|shown| shown[0])
+            .collect();
         assert_eq!(low, expected, "type {}", crt[23]);
     };
     let of = |kind, banks| banked(kind, 0x2000, 0..banks);
     let write = |value| (0xDE00, Some(value));
-    check(of(60, 64), &[write(0x25), write(0x41), write(1)], &[0x25, RAM, 1]);
+    check(
+        of(60, 64),
+        &[write(0x25), write(0x41), write(1)],
+        &[0x25, RAM, 1],
+    );
     check(of(17, 16), &[(0xDE0B, None), write(2)], &[11, 11]);
     check(of(15, 64), &[(0xDE21, Some(0)), (0xDE02, None)], &[0x21, 2]);
     check(of(55, 16), &[0x80, 0x10, 0x90].map(write), &[1, 2, 3]);
@@ -161,7 +178,11 @@ fn each_8k_board_switches_banks_in_its_own_way() {
     hucky[26] = 1;
     check(hucky, &[(0xDE00, None), write(2)], &[7, 5]);
     let fun_play = banked(7, 0x2000, (0..16).map(|bank| bank % 8 * 8 + bank / 8));
-    check(fun_play, &[0x08, 0x39, 0x86, 0].map(write), &[1, 15, RAM, 0]);
+    check(
+        fun_play,
+        &[0x08, 0x39, 0x86, 0].map(write),
+        &[1, 15, RAM, 0],
+    );
 }
 
 #[test]
@@ -176,9 +197,16 @@ fn the_16k_boards_switch_both_halves() {
 
 #[test]
 fn zaxxon_switches_romh_by_which_half_of_roml_is_read() {
-    let chips = [(0, 0x8000, &[7; 0x1000][..]), (0, 0xA000, &[0; 0x2000]), (1, 0xA000, &[1; 0x2000])];
+    let chips = [
+        (0, 0x8000, &[7; 0x1000][..]),
+        (0, 0xA000, &[0; 0x2000]),
+        (1, 0xA000, &[1; 0x2000]),
+    ];
     let reads = [0x9123, 0x8123].map(|address| (address, None));
-    assert_eq!(shown_after(&crt("", 18, LINES_8K, &chips), &reads), [[7, 1], [7, 0]]);
+    assert_eq!(
+        shown_after(&crt("", 18, LINES_8K, &chips), &reads),
+        [[7, 1], [7, 0]]
+    );
 }
 
 /// By the M93C86's data sheet.
@@ -200,4 +228,22 @@ fn gmod2s_eeprom_keeps_a_word_once_writing_is_enabled() {
     exchange(0b10011 << 8, 13);
     exchange(write, 29);
     assert_eq!(exchange(read, 29), 0x1234);
+}
+
+#[test]
+fn a_program_with_cbm80_that_is_no_chips_size_runs_in_ram() {
+    // INC $8020, and a loop.
+    let file = prg(
+        0x8000,
+        &cbm80_rom(&[0xEE, 0x20, 0x80, 0x4C, 0x0C, 0x80])[..0x30],
+    );
+    let Ok(Some(Content::Program(program))) = formats::parse(&file, "game".as_ref()) else {
+        panic!("not a program");
+    };
+    let mut machine = Machine::boot(Standard::Pal, &[]).unwrap();
+    machine.start(&program).unwrap();
+    machine
+        .run(machine.clock().cycles(Seconds(1.0)), None)
+        .unwrap();
+    assert_eq!(machine.ram()[0x8020], file[0x22].wrapping_add(1));
 }

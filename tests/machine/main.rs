@@ -16,6 +16,7 @@ mod performance;
 mod screen;
 mod sid_files;
 mod snapshots;
+mod tape;
 mod vic2;
 mod vic20;
 

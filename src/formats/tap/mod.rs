@@ -6,7 +6,11 @@ mod kernal;
 use std::sync::Arc;
 
 use super::fields::{padded_name, size, up_to};
-use crate::media::{File, FileFault, FileKind, HeaderKind, Name, Tape, TapeBlock, Volume};
+use crate::basic::token::is_basic;
+use crate::hardware::Computer;
+use crate::media::{
+    File, FileFault, FileKind, HeaderKind, Name, Tape, TapeBlock, TapeHeader, Volume,
+};
 use crate::time::{Clock, Standard};
 
 pub const SIGNATURE: &[u8] = b"C64-TAPE-RAW";
@@ -94,11 +98,8 @@ fn files(tape: &Tape) -> Vec<File> {
         let (kind, bytes) = if header.is_program() {
             let data = after.first().ok_or(FileFault::Missing);
             let bytes = data.and_then(|data| data.read(header.length));
-            let address = header.address.to_le_bytes();
-            (
-                FileKind::Program,
-                bytes.map(|bytes| [&address, bytes].concat()),
-            )
+            let file = |bytes| [&load_address(&header, bytes).to_le_bytes(), bytes].concat();
+            (FileKind::Program, bytes.map(file))
         } else {
             (FileKind::Sequential, Ok(data_file(after)))
         };
@@ -109,6 +110,15 @@ fn files(tape: &Tape) -> Vec<File> {
         }
     });
     files.collect()
+}
+
+/// LOAD moves a relocatable program to the start of BASIC, so it may have been saved from anywhere.
+fn load_address(header: &TapeHeader, bytes: &[u8]) -> u16 {
+    let start = Computer::C64.basic_start();
+    let is_moved = header.kind == HeaderKind::Relocatable
+        && Computer::with_basic_at(header.address).is_none()
+        && is_basic(bytes, start);
+    if is_moved { start } else { header.address }
 }
 
 fn data_file(blocks: &[TapeBlock]) -> Vec<u8> {

@@ -6,24 +6,17 @@
 default_irq:
     jsr 0xffea
     ; $EA34: after the clock. There is no cursor to see to, but that takes time.
-    ldx #either(3, 5)
+    ldx #either(4, 5)
 .wait:
     dex
     bne .wait
+    nop
 #if is_vic20
 {
     nop
-    nop
-    jmp scan_and_leave
 }
-#else
-{
-    lda port
-    and #0x10
-    beq $ + 5               ; PLAY is down
+MOTOR_HOOK:                 ; with a tape in, the host leads this through RUN_MOTOR
     jmp scan_and_leave
-    jmp run_motor
-}
 
 #addr either(0xea61, 0xeaef)
     jmp scan_and_leave

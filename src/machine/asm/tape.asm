@@ -171,9 +171,11 @@ TAPE_IRQ:
     jsr end_block
     jmp leave_interrupt
 
-; The usual interrupt comes here while PLAY is down.
-run_motor:
-    lda MOTOR_INTERLOCK
+; The usual interrupt's part: with PLAY down, the motor runs unless it is held.
+RUN_MOTOR:
+    lda port
+    and #0x10
+    ora MOTOR_INTERLOCK
     bne .done
     lda #0xff - motor_line
     and port

@@ -76,5 +76,6 @@ user_jump       = either(0x0310, 0x0000)
 IRQ_VECTOR      = 0x0314
 brk_vector      = 0x0316
 nmi_vector      = 0x0318
+CLALL_VECTOR    = 0x032c
 
 NO_KEY          = 0x40

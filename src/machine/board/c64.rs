@@ -151,11 +151,19 @@ impl C64Board {
 
     fn map_cartridge(&self, memory: &mut Memory) {
         let slot = self.slot.as_deref();
-        memory.show_cartridge(slot.map(|slot| (slot.selected(), slot.lines)), slot.and_then(Slot::switching_block));
+        memory.show_cartridge(
+            slot.map(|slot| (slot.selected(), slot.lines)),
+            slot.and_then(Slot::switching_block),
+        );
     }
 
     /// Passes an access on to the cartridge, if there is one, and follows its banks.
-    fn access_slot<T>(&mut self, backplane: &mut Backplane, memory: &mut Memory, access: impl FnOnce(&mut Slot) -> T) -> Option<T> {
+    fn access_slot<T>(
+        &mut self,
+        backplane: &mut Backplane,
+        memory: &mut Memory,
+        access: impl FnOnce(&mut Slot) -> T,
+    ) -> Option<T> {
         let slot = self.slot.as_mut()?;
         let before = slot.mapping();
         let result = access(slot);

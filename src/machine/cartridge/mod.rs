@@ -32,7 +32,11 @@ impl Slot {
     fn new(cartridge: &Cartridge) -> Self {
         Self {
             cartridge: cartridge.clone(),
-            bank: if cartridge.kind == CartridgeKind::Hucky { 7 } else { 0 },
+            bank: if cartridge.kind == CartridgeKind::Hucky {
+                7
+            } else {
+                0
+            },
             lines: cartridge.lines,
             is_locked: false,
             ram: [0; 0x100],
@@ -122,7 +126,10 @@ impl Slot {
                 };
             }
             (Megabyter, _) if address & 2 != 0 => {
-                self.lines = CartridgeLines { exrom: !is_set(1), game: is_set(0) };
+                self.lines = CartridgeLines {
+                    exrom: !is_set(1),
+                    game: is_set(0),
+                };
             }
             (Ocean | EasyFlash, _) => self.bank = value & 0x3F,
             (Megabyter, _) => self.bank = value & 0x7F,
@@ -146,7 +153,11 @@ impl Slot {
     /// Chooses a bank, and shows it as at power-on or hides it.
     fn select(&mut self, bank: u8, is_shown: bool) {
         self.bank = bank;
-        self.lines = if is_shown { self.cartridge.lines } else { CartridgeLines::NONE };
+        self.lines = if is_shown {
+            self.cartridge.lines
+        } else {
+            CartridgeLines::NONE
+        };
     }
 }
 

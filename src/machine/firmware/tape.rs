@@ -18,6 +18,8 @@ use crate::time::Cycle;
 const BAD_CHECKSUM: u8 = 0x20;
 /// In the port: 0 turns the motor on.
 const MOTOR_OFF: u8 = 0x20;
+/// In pulses: how much of a header's leader is played, which a user's own KERNAL needs.
+const LEADER_HEARD: usize = 4000;
 /// Where a user's KERNAL goes on with LOAD, after the instruction that our patch replaces.
 const REST_OF_LOAD: u16 = kernal::LOAD + 2;
 
@@ -30,14 +32,19 @@ impl Machine {
             .unwrap_or_else(|| Arc::new(Tape::of_files(&volume.files)));
         self.backplane.datasette = Some(Box::new(Datasette::new(tape)));
         self.wind_tape(0);
+        if self.has_pulses() && self.firmware.patches.is_none() {
+            for (address, byte) in (kernal::MOTOR_HOOK + 1..).zip(kernal::RUN_MOTOR.to_le_bytes()) {
+                self.memory.patch(address, byte);
+            }
+        }
     }
 
     /// Serves an entry of `tape.asm`.
     pub(super) fn serve_tape(&mut self, entry: u16) -> Result<Option<Cycle>, Fault> {
         match entry {
-            kernal::FIND_PROGRAM => drop(self.find_program()?),
-            kernal::FIND_HEADER => drop(self.find_header(&[], |_| true)?),
-            kernal::FIND_NAMED_HEADER => drop(self.find_header(&self.file_name(), |_| true)?),
+            kernal::FIND_PROGRAM => _ = self.find_program()?,
+            kernal::FIND_HEADER => _ = self.find_header(&[], |_| true)?,
+            kernal::FIND_NAMED_HEADER => _ = self.find_header(&self.file_name(), |_| true)?,
             kernal::AIM_AT_OWN_ADDRESS => {
                 self.set_pointer(kernal::LOAD_START, self.buffer_word(1));
                 self.aim_at_load_start();
@@ -59,10 +66,14 @@ impl Machine {
         let Some(tape) = self.tape() else {
             return false;
         };
-        let is_it = |(_, header): &(usize, TapeHeader)| {
+        let is_it = |(number, header): &(usize, TapeHeader)| {
+            let data = tape
+                .blocks
+                .get(number + 1)
+                .and_then(|data| data.read(header.length).ok());
             header.is_program()
                 && header.name.starts_with(&program.name.0)
-                && header.length == program.bytes.len()
+                && data.is_some_and(|data| data.len() == program.bytes.len())
         };
         let Some((number, header)) = tape.headers(0).find(is_it) else {
             return false;
@@ -73,11 +84,12 @@ impl Machine {
         };
         let loads = starts_by_load && self.has_pulses() && address == program.address;
         if loads {
-            // The user's own KERNAL needs some of the leader.
             let previous_end = number
                 .checked_sub(1)
                 .map_or(0, |previous| tape.blocks[previous].end);
-            self.wind_tape(previous_end.max(tape.blocks[number].start.saturating_sub(4000)));
+            self.wind_tape(
+                previous_end.max(tape.blocks[number].start.saturating_sub(LEADER_HEARD)),
+            );
         } else {
             if !tape.pulses.is_empty() {
                 self.load(

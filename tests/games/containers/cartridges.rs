@@ -82,9 +82,15 @@ fn a_crt_gives_its_lines_and_chips() {
 }
 
 #[test]
+fn an_8k_crt_with_its_lines_swapped_is_no_ultimax() {
+    let image = crt("", 0, LINES_ULTIMAX, &[(0, 0x8000, &cbm80_rom(CODE))]);
+    assert_eq!(cartridge(&image).lines, CartridgeLines::ROM_8K);
+}
+
+#[test]
 fn a_crt_that_cannot_run_says_why() {
     let with = |kind, bank| crt("", kind, LINES_8K, &[(bank, 0x8000, &[0; 0x2000])]);
-    assert!(refusal(&with(60, 0)).contains("GMod2"));
+    assert!(refusal(&with(62, 0)).contains("GMod3"));
     assert!(refusal(&with(999, 0)).contains("type 999"));
     assert!(refusal(&with(19, 0xFFFF)).contains("bank 65535"));
     assert!(refusal(&[b"VIC20 CARTRIDGE ", &with(0, 0)[16..]].concat()).contains("VIC-20"));

@@ -89,6 +89,12 @@ impl Interpreter<'_> {
             self.set_word(kernal::PROGRAM_END, self.word(kernal::LOAD_END));
             self.jump(kernal::PROMPT);
             self.clear()?;
+            // BASIC closes all files now, through a vector that may have become the program's.
+            if !self.machine.memory.is_rom(self.word(kernal::CLALL_VECTOR)) {
+                self.machine
+                    .push_word(self.machine.entry(kernal::PROMPT) - 1);
+                self.machine.cpu.pc = self.word(kernal::CLALL_VECTOR);
+            }
         }
         Ok(())
     }
