@@ -17,10 +17,12 @@ const INSTRUCTION_SET: &str = "src/machine/asm/6502.asm";
 const PROGRAMS: &[(&str, &str)] = &[
     ("kernal", "src/machine/asm/c64.asm"),
     ("vic20_kernal", "src/machine/asm/vic20.asm"),
+    ("drive_rom", "src/machine/asm/drive/rom.asm"),
     ("sid_driver", "src/machine/asm/sid_driver.asm"),
     ("rip_driver", "src/encode/psid/driver.asm"),
     ("demo", "tunes/demo/game.asm"),
     ("test_unpacker", "tests/games/asm/unpacker.asm"),
+    ("test_fast_loader", "tests/games/asm/fast_loader.asm"),
 ];
 
 /// The opcode that halts the processor.

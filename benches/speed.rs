@@ -14,6 +14,7 @@ use sidetrack::analysis;
 use sidetrack::audio::{Output, Stream};
 use sidetrack::chips::cpu::{Bus, Cpu};
 use sidetrack::files::InputOptions;
+use sidetrack::formats::disk::g64;
 use sidetrack::formats::tap;
 use sidetrack::log::Log;
 use sidetrack::machine::Machine;
@@ -31,6 +32,7 @@ fn main() {
     show("Whole path, 5 s", whole_path());
     show("Measuring a length", measuring());
     show("Loading a five-minute turbo tape", tape());
+    show("A busy drive, for each second of loading", drive());
 }
 
 /// Other work on the computer can only add time.
@@ -138,4 +140,24 @@ fn tape() -> Duration {
         assert_eq!(machine.cpu.pc, TURBO_PAGE);
         assert!(clock.seconds(machine.loading_time()) >= Seconds(300.0));
     })
+}
+
+/// Our own fast loader, which keeps both processors and the head at work, on 32 KB from a G64.
+fn drive() -> Duration {
+    const START: u16 = 0x1000;
+    let file = common::images::prg(START, &[0xEA; 0x8000]);
+    let volume = g64::parse(&common::fast_loader::disk(b"GAME", &file).g64()).unwrap();
+    let mut emulated = Seconds(0.0);
+    let time = fastest(|| {
+        let mut machine = Machine::boot(Standard::Pal, &[]).unwrap();
+        machine.insert(&volume);
+        machine.start(&volume.files[0].program().unwrap()).unwrap();
+        let clock = machine.clock();
+        machine
+            .run(clock.cycles(Seconds(60.0)), Some(START))
+            .unwrap();
+        assert_eq!(machine.cpu.pc, START);
+        emulated = clock.seconds(machine.now());
+    });
+    time.div_f64(emulated.0)
 }

@@ -88,5 +88,6 @@ fn file(entry: &[u8], room: &[u8]) -> File {
         name: padded_name(&entry[16..]),
         kind,
         bytes,
+        first_sector: None,
     }
 }

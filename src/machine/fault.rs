@@ -20,9 +20,17 @@ pub enum Fault {
     #[error("the program had not reached ${address:04X} after {after:.1}")]
     NeverReached { address: u16, after: Seconds },
     #[error(
-        "the program needs drive code for a fast loader after {after:.1}, which is not emulated, and a VICE snapshot taken after loading will work"
+        "the program needs drive code for a fast loader after {after:.1}, which runs only on a C64 with a 1541's disk (D64 or G64), and a VICE snapshot taken after loading will work"
     )]
     NeedsDriveCode { after: Seconds },
+    #[error(
+        "the program's drive code had entered the 1541's ROM at ${address:04X} after {after:.1}, and the built-in replacement has no routine there"
+    )]
+    MissingDriveRom { address: u16, after: Seconds },
+    #[error("the program's drive code had jammed at ${address:04X} after {after:.1}")]
+    DriveJammed { address: u16, after: Seconds },
+    #[error("the program's drive code had not given the bus back to DOS after {after:.1}")]
+    DriveBusy { after: Seconds },
     #[error(
         "the program needs the file \"{name}\" after {after:.1}, and no disk or tape that it came on has it"
     )]

@@ -4,7 +4,6 @@
 //! each further time round is the same until the next event. Only whole iterations are skipped,
 //! so an interrupt still lands on the cycle of the loop that it would have.
 
-use super::board::Backplane;
 use crate::chips::cpu::Cpu;
 
 /// A loop with subroutines in it jumps backwards more than once.
@@ -21,31 +20,37 @@ pub(super) struct IdleWatch {
 }
 
 impl IdleWatch {
-    /// To be called after each backward jump. Skips no further than `until`.
+    /// To be called after each backward jump. Moves `now` on, no further than `until`.
+    ///
+    /// `changes` is not 0 once anything has happened that a loop could tell from its last time
+    /// round, and the registers that were read stay as they are until `steady_until`.
     #[inline(always)]
-    pub fn jumped_back(&mut self, cpu: &Cpu, backplane: &mut Backplane, until: u64) {
-        if backplane.changes == 0 {
+    pub fn jumped_back(
+        &mut self,
+        cpu: &Cpu,
+        now: &mut u64,
+        changes: &mut u8,
+        steady_until: &mut u64,
+        until: u64,
+    ) {
+        if *changes == 0 {
             if cpu.pc != self.anchor.pc && self.jumps < MOST_JUMPS_IN_A_LOOP {
                 self.jumps += 1;
                 return;
             }
             if *cpu == self.anchor {
-                self.skip(backplane, until);
+                *now += self.skip(*now, until.min(*steady_until));
             }
         }
-        (self.anchor, self.anchored_at, self.jumps) = (*cpu, backplane.now, 0);
-        backplane.changes = 0;
-        backplane.steady_until = u64::MAX;
+        (self.anchor, self.anchored_at, self.jumps) = (*cpu, *now, 0);
+        (*changes, *steady_until) = (0, u64::MAX);
     }
 
-    fn skip(&mut self, backplane: &mut Backplane, until: u64) {
-        let period = backplane.now - self.anchored_at;
-        let room = until
-            .min(backplane.next_event)
-            .min(backplane.steady_until)
-            .saturating_sub(backplane.now);
-        let span = room - room.checked_rem(period).unwrap_or(room);
-        backplane.now += span;
+    /// The time of the whole iterations that there is room for.
+    fn skip(&mut self, now: u64, until: u64) -> u64 {
+        let room = until.saturating_sub(now);
+        let span = room - room.checked_rem(now - self.anchored_at).unwrap_or(room);
         self.skipped += span;
+        span
     }
 }

@@ -4,6 +4,7 @@ mod board;
 mod calls;
 mod cartridge;
 mod controls;
+mod drive;
 mod fault;
 mod firmware;
 mod idle;
@@ -96,7 +97,7 @@ impl Machine {
         let mut machine = Self {
             cpu: Cpu::default(),
             memory,
-            backplane: Backplane::new(hardware.sids()),
+            backplane: Backplane::new(hardware, standard),
             board,
             firmware: firmware::Firmware::default(),
             idle: IdleWatch::default(),
@@ -288,7 +289,15 @@ impl Machine {
                 break;
             }
             if cpu.pc <= from && self.skips_idle && !observer.is_done() {
-                self.idle.jumped_back(&cpu, &mut self.backplane, until.0);
+                let Backplane {
+                    now,
+                    next_event,
+                    changes,
+                    steady_until,
+                    ..
+                } = &mut self.backplane;
+                self.idle
+                    .jumped_back(&cpu, now, changes, steady_until, until.0.min(*next_event));
             }
         }
         self.cpu = cpu;

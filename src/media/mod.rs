@@ -66,6 +66,8 @@ pub struct File {
     pub kind: FileKind,
     /// A program's begin with its load address.
     pub bytes: Result<Arc<[u8]>, FileFault>,
+    /// The track and sector at which it begins, if it is on a disk.
+    pub first_sector: Option<[u8; 2]>,
 }
 
 impl File {
@@ -125,7 +127,12 @@ pub struct Disk {
     pub id: [u8; 2],
     /// Track 1 comes first.
     pub tracks: Arc<[Vec<Sector>]>,
+    /// The bits of each half track, where the image has them. One with none is blank.
+    pub half_tracks: Option<Arc<[Arc<[u8]>]>>,
 }
+
+/// The places that a 1541's head can reach: 42 tracks, and as many between them.
+pub const HALF_TRACKS: usize = 84;
 
 impl Disk {
     /// Tracks count from 1 and sectors from 0.

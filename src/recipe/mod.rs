@@ -56,8 +56,10 @@ pub enum Step {
     Rest { masked: bool },
     /// Lets the machine run by itself, interrupts and all.
     Wait(Delay),
-    /// Puts a disk or tape in its drive.
+    /// Puts a disk or tape in its drive. Disks that were put in earlier stay at hand.
     Insert(Arc<Volume>),
+    /// Leaves the drive with no processor, so that a loader which can do without one does.
+    ForbidDriveCode,
     /// Loads a program, and starts it as its user would.
     Start(Program),
     /// Plugs a cartridge in and resets the machine.

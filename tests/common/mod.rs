@@ -1,6 +1,7 @@
 //! Fixtures that the test programs share.
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+pub mod fast_loader;
 pub mod images;
 pub mod tape;
 pub mod vic20;

@@ -1,6 +1,7 @@
 //! World Games from disks and snapshots that are built from the rips.
 
-use crate::common::images::D64;
+use crate::common::fast_loader;
+use crate::common::images::{D64, prg};
 use crate::packer::{file, packed, unpacker};
 use crate::world_games::{Row, all_rows, assert_stream, expected_rows, id, rips};
 use crate::{album_of_bytes, open_bytes, parts, ram_of_rip, snapshot};
@@ -38,6 +39,10 @@ fn part_in_memory(subtune: u8) -> Vec<u8> {
 
 /// With the Summer Games player for a menu, and without the file `lost`.
 fn side(number: usize, lost: &[u8]) -> D64 {
+    with_files(D64::new(b"WORLD GAMES"), number, lost)
+}
+
+fn with_files(mut disk: D64, number: usize, lost: &[u8]) -> D64 {
     let menu = packed(&ram_of_rip(&rips()[1], 2), 0x1700..0x3F00);
     let mut files = vec![(&b"C"[..], unpacker()), (b"B", menu)];
     for (name, subtune, start) in SIDES[number - 1] {
@@ -46,7 +51,6 @@ fn side(number: usize, lost: &[u8]) -> D64 {
     if number == 1 {
         files.push((b"J", file(&part_in_memory(5)[0xE000..])));
     }
-    let mut disk = D64::new(b"WORLD GAMES");
     for (name, bytes) in files.iter().filter(|(name, _)| *name != lost) {
         disk.add(name, bytes);
     }
@@ -85,6 +89,30 @@ fn shared_both_sides_give_77_streams_and_20_anthems_as_d64_and_g64() {
         assert_eq!((album.tunes.len(), rows.len()), (97, 97));
         rows.iter().for_each(|row| assert_stream(&album, row));
     }
+}
+
+#[test]
+#[ignore = "needs the rips"]
+fn shared_a_g64_that_starts_through_a_fast_loader_plays_and_gives_its_77_streams() {
+    // At $1300: sets the title's driver up, starts its theme, and calls it in each frame.
+    const START: [u8; 35] = [
+        0xA9, 0x35, 0x85, 0x01, 0x20, 0x6E, 0x18, 0xA9, 0x0F, 0x8D, 0x18, 0xD4, 0xA9, 0x01, 0x20,
+        0x40, 0x18, 0xA9, 0x80, 0xCD, 0x12, 0xD0, 0xD0, 0xFB, 0x20, 0xB7, 0x18, 0x2C, 0x11, 0xD0,
+        0x10, 0xFB, 0x4C, 0x11, 0x13,
+    ];
+    let mut title = part_in_memory(1)[0x1300..0x2000].to_vec();
+    title[..START.len()].copy_from_slice(&START);
+    let boot = || fast_loader::disk(b"WORLD GAMES", &prg(0x1300, &title));
+
+    // With no other file on the disk, only running the loader can reach the title's driver.
+    assert_eq!(parts(&album_of_bytes(&[&boot().g64()], None)), ["title"]);
+    let one = with_files(boot(), 1, b"A");
+    let (album, rows) = (
+        album_of_bytes(&[&one.g64(), &side(2, b"").g64()], None),
+        audible_rows(),
+    );
+    assert_eq!(album.tunes.len(), 97);
+    rows.iter().for_each(|row| assert_stream(&album, row));
 }
 
 #[test]

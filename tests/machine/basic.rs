@@ -288,6 +288,7 @@ fn a_program_reads_a_file_and_chains_to_the_next() {
         name: Name(name.to_vec()),
         kind,
         bytes: Ok(bytes.into()),
+        first_sector: None,
     };
     let second = [vec![1, 8], tokenised("PRINTA;B$;C$;S")].concat();
     let mut machine = loaded("OPEN2,8,2,\"D\":INPUT#2,A,B$:GET#2,C$:S=ST:CLOSE2:LOAD\"TWO\",8");

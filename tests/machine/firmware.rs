@@ -46,6 +46,7 @@ fn with_disk() -> Machine {
         name: Name(b"LEVEL1".to_vec()),
         kind: FileKind::Program,
         bytes: Ok([0x00, 0xC0, 7, 8, 9].into()),
+        first_sector: None,
     };
     machine.insert(&Volume {
         name: Name::default(),

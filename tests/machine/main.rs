@@ -8,6 +8,8 @@ mod collisions;
 #[path = "../common/mod.rs"]
 mod common;
 mod cpu;
+mod drive;
+mod drive_suite;
 mod firmware;
 mod interrupts;
 mod observing;

@@ -85,6 +85,11 @@ impl Cia {
         self.ports[0] | !self.ports[2]
     }
 
+    /// Sets some bits of port A's data register, in no time.
+    pub fn set_port_a(&mut self, mask: u8, bits: u8) {
+        self.ports[0] = self.ports[0] & !mask | bits & mask;
+    }
+
     /// The first cycle in which the interrupt flags or output may change by themselves.
     pub fn next_event(&self) -> Cycle {
         Cycle(self.quiet_cycles().saturating_add(self.now + 1))

@@ -46,6 +46,7 @@ pub fn read(drive: DiskDrive, tracks: Arc<[Vec<Sector>]>) -> Volume {
         drive,
         id: [0; 2],
         tracks,
+        half_tracks: None,
     };
     let header = disk
         .sector(layout.track, 0)
@@ -68,6 +69,7 @@ pub fn read(drive: DiskDrive, tracks: Arc<[Vec<Sector>]>) -> Volume {
                 name: Name(up_to(SHIFTED_SPACE, &entry[5..21]).to_vec()),
                 kind: kind(entry[2]),
                 bytes: bytes.clone(),
+                first_sector: Some(start),
             }
         })
         .collect();
@@ -90,8 +92,8 @@ fn kind(byte: u8) -> FileKind {
     }
 }
 
-/// Each sector begins with the track and sector of the next. Track 0 ends the chain.
-fn chain(
+/// A file's sectors. Each begins with the track and sector of the next, and track 0 ends the chain.
+pub fn chain(
     disk: &Disk,
     start: [u8; 2],
 ) -> impl Iterator<Item = Result<([u8; 2], &Sector), FileFault>> {

@@ -1,7 +1,8 @@
 //! Disk images: D64, D71 and D81, which hold sectors, and G64, which holds what the head reads.
 
-mod directory;
+pub mod directory;
 pub mod g64;
+pub mod gcr;
 
 use crate::media::{DiskDrive, ReadError, Sector, Volume};
 
@@ -31,7 +32,8 @@ const D64: Shape = Shape(DiskDrive::Cbm1541, 35);
 const D71: Shape = Shape(DiskDrive::Cbm1571, 70);
 const D81: Shape = Shape(DiskDrive::Cbm1581, 80);
 
-fn sectors_on(drive: DiskDrive, track: u8) -> usize {
+/// How many sectors a track has.
+pub fn sectors_on(drive: DiskDrive, track: u8) -> usize {
     match (drive, track) {
         (DiskDrive::Cbm1581, _) => 40,
         (DiskDrive::Cbm1571, 36..) => sectors_on(drive, track - 35),

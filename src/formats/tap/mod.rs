@@ -107,6 +107,7 @@ fn files(tape: &Tape) -> Vec<File> {
             name: padded_name(&header.name),
             kind,
             bytes: bytes.map(Arc::from),
+            first_sector: None,
         }
     });
     files.collect()

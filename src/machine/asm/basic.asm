@@ -86,6 +86,13 @@ STATEMENT:                  ; $A7ED
     sta MESSAGE_MODE
     jmp rewind_and_clear
 
+#addr basic_rom + 0x0abc    ; ends a PRINT with the number in the accumulator
+    jsr SPELL_ACCUMULATOR
+    jsr print_text
+    lda #0x1d
+    jsr 0xffd2
+    jmp new_line
+
 #addr basic_rom + 0x0ad7
 new_line:
     lda #13

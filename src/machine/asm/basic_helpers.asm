@@ -27,6 +27,19 @@ EXPECT:                     ; the character in A
     ldx #11                 ; a syntax error
     jmp ERROR
 
+#addr basic_rom + 0x0f7e    ; makes a number of the four bytes of the mantissa
+LONG_TO_NUMBER:
+    host
+    rts
+
+#addr basic_rom + 0x0f87    ; puts Y, X and A in the low three of them
+    sty ACCUMULATOR + 2
+    stx ACCUMULATOR + 3
+    sta ACCUMULATOR + 4
+    ldy #0
+    sty ACCUMULATOR + 1
+    rts
+
 #addr basic_rom + 0x11aa
 NUMBER_TO_INTEGER:
     host
@@ -72,6 +85,11 @@ NUMBER_TO_ADDRESS:
     host
     rts
 
+#addr basic_rom + 0x1849    ; adds a half
+    lda #half & 0xff
+    ldy #half >> 8
+    jmp add_from_memory
+
 #addr basic_rom + 0x1850
     jsr FETCH_OPERAND
 SUBTRACT:
@@ -79,6 +97,7 @@ SUBTRACT:
     rts
 
 #addr basic_rom + 0x1867
+add_from_memory:
     jsr FETCH_OPERAND
 ADD:
     host
@@ -94,6 +113,10 @@ MULTIPLY:
 FETCH_OPERAND:
     host
     rts
+
+#addr basic_rom + 0x1b07    ; divides the operand by the number at A and Y
+    jsr FETCH_NUMBER
+    jmp DIVIDE
 
 #addr basic_rom + 0x1b0f
     jsr FETCH_OPERAND
@@ -124,6 +147,14 @@ COPY_TO_OPERAND:
 #addr basic_rom + 0x1c1b
     rts                     ; rounding, which every routine here has done
 
+#addr basic_rom + 0x1c3c    ; from the signed byte in A
+    tay
+    asl a
+    lda #0
+    adc #0xff
+    eor #0xff
+    jmp INTEGER_TO_NUMBER
+
 #addr basic_rom + 0x1c9b
 NUMBER_TO_LONG:
     host
@@ -138,3 +169,7 @@ ROUND_DOWN:
 SPELL_ACCUMULATOR:
     host
     rts
+
+#addr basic_rom + 0x1f11
+half:
+    #d 0x8000000000

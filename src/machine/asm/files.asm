@@ -112,18 +112,25 @@ LOAD:                       ; $F4A5
 save_through_vector:
     sty LOAD_END + 1
     stx LOAD_END
+    tay
+    ldx 1, y
+    stx SAVE_START + 1
+    ldx 0, y
+    stx SAVE_START
     jmp [0x0332]
 
-#addr either(0xf5ed, 0xf685)                ; SAVE: nothing is kept
-    lda #0
-    sta IO_STATUS
-    clc
+#addr either(0xf5ed, 0xf685)
+SAVE:
+    host
     rts
 
 #addr either(0xf642, 0xf6da)
 CLOSE_ON_BUS:
     host
     rts
+
+#addr either(0xf646, 0xf6de)                ; the same, past its test for a file with no channel
+    jmp CLOSE_ON_BUS
 
 #addr either(0xf6ed, 0xf770)                ; STOP
     jmp test_stop_key

@@ -39,6 +39,7 @@ FILE_NUMBER     = 0xb8
 SECONDARY       = 0xb9
 DEVICE          = 0xba
 NAME_POINTER    = 0xbb
+SAVE_START      = 0xc1
 LOAD_START      = 0xc3
 LAST_KEY        = 0xc5
 KEYS_WAITING    = 0xc6

@@ -1,6 +1,7 @@
 //! The C64's board: the VIC-II, two CIAs, the SIDs and the expansion port.
 
-use super::serial_bus::LineWatch;
+mod serial_bus;
+
 use super::{Backplane, NEVER, Wiring};
 use crate::chips::cia::{self, Cia};
 use crate::chips::vic2::Vic2;
@@ -11,6 +12,7 @@ use crate::machine::memory::Memory;
 use crate::media::{Snapshot, VicState};
 use crate::picture::{Picture, TextScreen};
 use crate::time::{Clock, Cycle, Standard};
+use serial_bus::LineWatch;
 
 /// A device that acts by itself at times which it can foretell, and sleeps in between.
 #[derive(Clone, Copy)]
@@ -21,15 +23,17 @@ enum Device {
     Cia2,
     /// The floating pins of the processor's port.
     Port,
+    Drive,
 }
 
 /// In the order in which they are served within a cycle.
-const DEVICES: [Device; 5] = [
+const DEVICES: [Device; 6] = [
     Device::Vic,
     Device::Datasette,
     Device::Cia1,
     Device::Cia2,
     Device::Port,
+    Device::Drive,
 ];
 const CIAS: [Device; 2] = [Device::Cia1, Device::Cia2];
 
@@ -83,6 +87,7 @@ impl C64Board {
                 cia.run_to(at);
                 cia.next_event()
             }
+            Device::Drive => self.look_at_drive(at, backplane, memory),
             Device::Port => {
                 if memory.next_discharge() <= at {
                     memory.discharge_port();
@@ -219,6 +224,7 @@ impl C64Board {
 
     /// Follows chips that were changed behind the bus's back. An NMI that is low was served long ago.
     fn adopt_chips(&mut self, backplane: &mut Backplane) {
+        self.write_serial_lines(backplane);
         self.due.fill(backplane.now);
         backplane.next_event = backplane.now;
         self.sample_interrupts(backplane, backplane.now);
@@ -290,8 +296,7 @@ impl C64Board {
         if index == 0 {
             read = backplane.controls.overlay(at, cia, register, read);
         } else if register == cia::PORT_A {
-            self.serial_lines.read(at);
-            read.1 = at;
+            read = self.read_serial_lines(backplane, read);
         }
         self.schedule(backplane, CIAS[index], self.cias[index].next_event());
         read
@@ -300,10 +305,10 @@ impl C64Board {
     fn write_cia(&mut self, backplane: &mut Backplane, address: u16, value: u8) {
         let (at, register) = (Cycle(backplane.now), address as u8 & 0x0F);
         let index = usize::from(address >= CIA_2);
-        if index == 1 && register == cia::PORT_A {
-            self.serial_lines.written();
-        }
         self.cias[index].write(at, register, value);
+        if index == 1 && matches!(register, cia::PORT_A | cia::DIRECTION_A) {
+            self.write_serial_lines(backplane);
+        }
         self.schedule(backplane, CIAS[index], self.cias[index].next_event());
         let is_pen_low = self.cias[0].port_b() & LIGHT_PEN == 0;
         if self.vic.pull_light_pen(at + Cycle(1), is_pen_low) {

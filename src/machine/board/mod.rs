@@ -2,16 +2,16 @@
 
 mod c64;
 mod datasette;
-mod serial_bus;
 mod vic20;
 
 use super::Observer;
 use super::controls::Controls;
+use super::drive::Drive;
 use super::memory::Memory;
 use super::sound::SoundChips;
 use crate::chips::cpu::Bus;
-use crate::hardware::SidChip;
-use crate::time::Cycle;
+use crate::hardware::{Computer, Hardware};
+use crate::time::{Cycle, Standard};
 pub use c64::C64Board;
 pub use datasette::Datasette;
 pub use vic20::Vic20Board;
@@ -64,6 +64,7 @@ pub struct Backplane {
     pub sound: SoundChips,
     pub controls: Controls,
     pub colours: [u8; 0x400],
+    pub drive: Drive,
     pub datasette: Option<Box<Datasette>>,
     /// The cycles in which a drive or a tape was being loaded from.
     pub loading_time: u64,
@@ -71,7 +72,8 @@ pub struct Backplane {
 
 // A count of cycles cannot overflow, and checking it would slow every access in a debug build.
 impl Backplane {
-    pub fn new(sids: &[SidChip]) -> Self {
+    pub fn new(hardware: &Hardware, standard: Standard) -> Self {
+        let computer = hardware.computer();
         Self {
             now: 0,
             next_event: 0,
@@ -86,9 +88,11 @@ impl Backplane {
                 nmi_fell: NEVER,
                 are_connected: true,
             },
-            sound: SoundChips::new(sids),
+            sound: SoundChips::new(hardware.sids()),
             controls: Controls::default(),
             colours: [0; 0x400],
+            // Only a C64 has the lines of the serial bus.
+            drive: Drive::new(computer.clock(standard), computer == Computer::C64),
             datasette: None,
             loading_time: 0,
         }

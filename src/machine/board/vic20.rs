@@ -75,7 +75,7 @@ impl Vic20Board {
 
     /// The levels of a VIA's ports B and A. There is one joystick, which answers for either port.
     fn pins(&self, index: usize, pressed: Pressed) -> [u8; 2] {
-        let [b, a] = [via::PORT_B, via::PORT_A].map(|port| self.vias[index].output(port));
+        let [b, a] = [via::ORB, via::ORA].map(|port| self.vias[index].output(port));
         let moves = pressed.joysticks[0] | pressed.joysticks[1];
         let (up_down_left, right, fire) = (moves & 7, moves >> 3 & 1, moves >> 4);
         if index == 0 {

@@ -1,7 +1,8 @@
 //! Logical files, the input and output channels, and LOAD.
 
-use super::serial::{self, BYTE_TIME, DRIVE, END_OF_FILE, NOT_PRESENT, TIMED_OUT};
+use super::serial::{BYTE_TIME, END_OF_FILE, NOT_PRESENT, TIMED_OUT};
 use super::{BRIEF, Fault, Machine, kernal};
+use crate::machine::drive;
 use crate::time::Cycle;
 
 const KEYBOARD: u8 = 0;
@@ -9,6 +10,7 @@ const TAPE: u8 = 1;
 const SCREEN: u8 = 3;
 const FIRST_ON_BUS: u8 = 4;
 
+const SAVE_CHANNEL: u8 = 1;
 const MOST_FILES: u8 = 10;
 /// A file's number, device and secondary address, in the order of their tables.
 const PARAMETERS: [u16; 3] = [kernal::FILE_NUMBER, kernal::DEVICE, kernal::SECONDARY];
@@ -74,13 +76,13 @@ impl Machine {
     }
 
     /// Addresses the current file's channel, if it is on the bus.
-    fn address_file(&mut self, purpose: u8) -> bool {
+    fn address_file(&mut self, purpose: u8, talks: bool) -> Result<bool, Fault> {
         let device = self.variable(kernal::DEVICE);
         if device >= FIRST_ON_BUS {
-            self.address_device(device);
+            self.address_device(device, talks)?;
             self.address_channel(purpose | self.variable(kernal::SECONDARY) & 0x0F);
         }
-        device >= FIRST_ON_BUS
+        Ok(device >= FIRST_ON_BUS)
     }
 
     pub(super) fn open(&mut self) -> Result<Cycle, Fault> {
@@ -93,7 +95,7 @@ impl Machine {
         }
         self.store(
             kernal::SECONDARY,
-            self.variable(kernal::SECONDARY) | serial::DATA,
+            self.variable(kernal::SECONDARY) | drive::DATA,
         );
         for (table, parameter) in PARAMETERS.into_iter().enumerate() {
             self.store(table_entry(table, count), self.variable(parameter));
@@ -108,7 +110,7 @@ impl Machine {
     pub(super) fn open_on_bus(&mut self) -> Result<Cycle, Fault> {
         self.store(kernal::IO_STATUS, 0);
         let name = self.file_name();
-        if !name.is_empty() && self.address_file(serial::OPEN) {
+        if !name.is_empty() && self.address_file(drive::OPEN, false)? {
             for byte in name {
                 self.send(byte);
             }
@@ -134,8 +136,7 @@ impl Machine {
 
     pub(super) fn close_on_bus(&mut self) -> Result<Cycle, Fault> {
         if self.variable(kernal::DEVICE) >= FIRST_ON_BUS {
-            self.release_bus()?;
-            self.address_file(serial::CLOSE);
+            self.address_file(drive::CLOSE, false)?;
             self.release_bus()?;
         }
         Ok(self.succeed())
@@ -148,8 +149,7 @@ impl Machine {
         }
         let device = self.variable(kernal::DEVICE);
         if device >= FIRST_ON_BUS {
-            self.release_bus()?;
-            self.address_file(serial::DATA);
+            self.address_file(drive::DATA, channel == kernal::INPUT_DEVICE)?;
         }
         if self.variable(kernal::IO_STATUS) & NOT_PRESENT == 0 {
             self.store(channel, device);
@@ -177,6 +177,11 @@ impl Machine {
         match self.variable(kernal::INPUT_DEVICE) {
             SCREEN => self.read_screen(),
             TAPE => self.read_tape_byte(),
+            // Past the end of a file, or an error, the drive is not asked.
+            _ if self.variable(kernal::IO_STATUS) != 0 => {
+                self.give(b'\r');
+                BRIEF
+            }
             _ => self.receive(),
         }
     }
@@ -189,6 +194,26 @@ impl Machine {
         }
     }
 
+    /// SAVE. What goes to the drive lasts for this run, and what goes elsewhere is dropped.
+    pub(super) fn save_file(&mut self) -> Result<Cycle, Fault> {
+        self.store(kernal::IO_STATUS, 0);
+        if self.variable(kernal::DEVICE) == drive::DEVICE {
+            self.store(kernal::SECONDARY, drive::DATA | SAVE_CHANNEL);
+            self.open_on_bus()?;
+            self.address_file(drive::DATA, false)?;
+            let (start, end) = (
+                self.pointer(kernal::SAVE_START),
+                self.pointer(kernal::LOAD_END),
+            );
+            let bytes: Vec<_> = (start..end).map(|address| self.peek(address)).collect();
+            for byte in start.to_le_bytes().into_iter().chain(bytes) {
+                self.send(byte);
+            }
+            self.close_on_bus()?;
+        }
+        Ok(self.succeed())
+    }
+
     /// LOAD, or with A not 0, VERIFY.
     pub(super) fn load_file(&mut self) -> Result<Cycle, Fault> {
         let (name, verifying) = (self.file_name(), self.cpu.a);
@@ -197,8 +222,8 @@ impl Machine {
         self.cpu.flags.interrupts_masked = false;
         let found = match self.variable(kernal::DEVICE) {
             TAPE => return self.load_from_tape(),
-            DRIVE if name.is_empty() => return Ok(self.fail(KernalError::MissingName)),
-            DRIVE => self.firmware.drive.fetch(&name),
+            drive::DEVICE if name.is_empty() => return Ok(self.fail(KernalError::MissingName)),
+            drive::DEVICE if self.hail_drive()? => self.backplane.drive.load(&name),
             _ => {
                 self.report(NOT_PRESENT);
                 return Ok(self.fail(KernalError::DeviceNotPresent));
@@ -213,7 +238,7 @@ impl Machine {
             0 => self.pointer(kernal::LOAD_START),
             _ => u16::from_le_bytes(stored),
         };
-        self.store(kernal::SECONDARY, serial::DATA);
+        self.store(kernal::SECONDARY, drive::DATA);
         for &byte in bytes {
             if verifying == 0 {
                 self.store(address, byte);

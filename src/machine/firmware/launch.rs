@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::serial::{DATA, DRIVE, END_OF_FILE};
+use super::serial::END_OF_FILE;
 use super::{Fault, Machine, kernal};
 use crate::chips::cpu::Cpu;
 use crate::chips::cpu::opcode::JAM;
 use crate::hardware::{Roms, map};
+use crate::machine::drive::{DATA, DEVICE};
 use crate::media::Program;
 use crate::recipe::Registers;
 use crate::time::Seconds;
@@ -132,11 +133,13 @@ impl Machine {
             .wrapping_sub(name.len() as u16);
         self.load(name_start, name);
         self.set_pointer(kernal::NAME_POINTER, name_start);
-        self.load(kernal::NAME_LENGTH, &[name.len() as u8, 1, DATA, DRIVE]);
+        self.load(kernal::NAME_LENGTH, &[name.len() as u8, 1, DATA, DEVICE]);
         self.store(kernal::IO_STATUS, END_OF_FILE);
         self.set_pointer(kernal::LOAD_START, self.pointer(kernal::PROGRAM_START));
         self.set_pointer(kernal::LOAD_END, end);
         self.set_pointer(kernal::PROGRAM_END, end);
+        self.release_lines();
+        self.backplane.drive.note_load(program);
     }
 }
 

@@ -4,7 +4,6 @@
 //! the machine's own memory, at the usual addresses.
 
 mod basic;
-mod drive;
 mod editor;
 mod entries;
 mod files;
@@ -18,9 +17,7 @@ use super::{Fault, Machine, kernal};
 use crate::chips::cpu::{Cpu, Next};
 use crate::time::Cycle;
 pub use basic::{BasicError, Message, Statement};
-use drive::Drive;
 use editor::Editor;
-use serial::Addressed;
 
 /// What a service takes that only looks at a few variables.
 const BRIEF: Cycle = Cycle(0);
@@ -28,8 +25,6 @@ const BRIEF: Cycle = Cycle(0);
 #[derive(Clone, Default)]
 pub(super) struct Firmware {
     basic: basic::Basic,
-    drive: Drive,
-    addressed: Addressed,
     /// Where the user's KERNAL has been patched, and the service that belongs there.
     patches: Option<Vec<(u16, u16)>>,
     /// How many more times a snapshot may come back into the middle of Commodore's routines.
@@ -79,7 +74,7 @@ impl Machine {
             kernal::BEGIN_LINE => self.edit(|editor| editor.begin_line()),
             kernal::READ_LINE => self.read_screen(),
 
-            kernal::TALK | kernal::LISTEN => self.address_device(a),
+            kernal::TALK | kernal::LISTEN => self.address_device(a, entry == kernal::TALK)?,
             kernal::SECOND | kernal::TKSA => self.address_channel(a),
             kernal::CIOUT => self.send(a),
             kernal::ACPTR => self.receive(),
@@ -95,6 +90,7 @@ impl Machine {
             kernal::READ_DEVICE => self.read_device(),
             kernal::CHROUT => self.write_device(a),
             kernal::LOAD => self.load_file()?,
+            kernal::SAVE => self.save_file()?,
 
             _ => match self.serve_tape(entry)? {
                 Some(time) => time,

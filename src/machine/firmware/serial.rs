@@ -1,62 +1,69 @@
 //! The serial bus, a byte at a time, with one drive on it.
 
-use super::drive::Refusal;
 use super::{Fault, Machine, kernal};
-use crate::media::Volume;
-use crate::time::Cycle;
-
-pub const DRIVE: u8 = 8;
+use crate::machine::drive::{DATA, DEVICE, Lines, Refusal};
+use crate::media::{Name, Volume};
+use crate::time::{Cycle, Seconds};
 
 /// The bits of the status variable.
 pub const TIMED_OUT: u8 = 0x02;
 pub const END_OF_FILE: u8 = 0x40;
 pub const NOT_PRESENT: u8 = 0x80;
 
-/// The high half of a secondary address.
-pub const DATA: u8 = 0x60;
-pub const CLOSE: u8 = 0xE0;
-pub const OPEN: u8 = 0xF0;
-
 /// Far quicker than a real drive, since nobody wants to hear the wait.
 pub const BYTE_TIME: Cycle = Cycle(10);
 
-/// Who the computer is speaking to.
-#[derive(Clone, Default)]
-pub enum Addressed {
-    #[default]
-    Nobody,
-    Drive {
-        secondary: u8,
-        message: Vec<u8>,
-    },
-}
+/// A device that has not pulled DATA low so long after ATN is not there.
+const ANSWER_TIME: Cycle = Cycle(1000);
+/// How long the KERNAL waits for code in the drive to give the bus back. The real one never gives up.
+const PATIENCE: Seconds = Seconds(60.0);
+const UNLISTEN: u8 = 0x3F;
 
-/// The drive cuts a name or command short long before this.
-const LONGEST_MESSAGE: usize = 256;
+// What the KERNAL pulls low.
+const IDLE: Lines = Lines {
+    atn: false,
+    clock: false,
+    data: false,
+};
+const TALKING: Lines = Lines {
+    clock: true,
+    ..IDLE
+};
+const LISTENING: Lines = Lines { data: true, ..IDLE };
+const CALLING: Lines = Lines {
+    atn: true,
+    ..TALKING
+};
 
 impl Machine {
     /// Puts a disk in drive 8, or a tape in the recorder. Either answers for both.
+    /// Disks that were put in earlier stay at hand, and are changed to when the program asks.
     pub fn insert(&mut self, volume: &Volume) {
-        self.firmware.drive.insert(volume);
+        self.backplane.drive.insert(volume);
+        self.on_c64(|board, backplane, _| board.watch_drive(backplane));
         self.insert_tape(volume);
+    }
+
+    /// The files that programs have read from the drive, in order.
+    pub fn files_read(&self) -> &[Name] {
+        self.backplane.drive.files_read()
     }
 
     /// What the drive last could not do. That is not a fault by itself, since a game may do
     /// without its high scores, but it explains one, or a silence.
     pub fn loading_trouble(&self) -> Option<Fault> {
-        let refusal = self.firmware.drive.last_refusal();
+        let refusal = self.backplane.drive.last_refusal();
         refusal
-            .map(|refusal| self.fault_for(refusal.clone()))
+            .map(|refusal| self.fault_for(refusal))
             .or_else(|| self.tape_trouble())
     }
 
-    /// A program that came on no disk has nothing to load, and reads the port for another reason.
+    /// Fails if the program is waiting on the lines for a drive that will never answer.
     pub(in crate::machine) fn check_serial_lines(&self) -> Result<(), Fault> {
         match self.board.c64() {
-            Some(board)
-                if board.serial_lines.is_waiting_in_vain() && self.firmware.drive.is_loaded() =>
-            {
-                Err(self.fault_for(Refusal::DriveCode))
+            Some(board) if board.serial_lines.is_waiting_in_vain() => {
+                let refusal = self.backplane.drive.last_refusal();
+                Err(self.fault_for(refusal.unwrap_or(Refusal::DriveCode)))
             }
             _ => Ok(()),
         }
@@ -66,6 +73,9 @@ impl Machine {
         let after = self.elapsed();
         match refusal {
             Refusal::DriveCode => Fault::NeedsDriveCode { after },
+            Refusal::Jammed(address) => Fault::DriveJammed { address, after },
+            Refusal::MissingRom(address) => Fault::MissingDriveRom { address, after },
+            Refusal::Busy => Fault::DriveBusy { after },
             Refusal::Missing(name) => Fault::MissingFile { name, after },
             Refusal::Damaged(name, cause) => Fault::DamagedFile { name, cause, after },
         }
@@ -82,43 +92,70 @@ impl Machine {
         BYTE_TIME
     }
 
-    pub(super) fn address_device(&mut self, device: u8) -> Cycle {
-        self.firmware.addressed = if device & 0x1F == DRIVE {
-            Addressed::Drive {
-                secondary: DATA,
-                message: Vec::new(),
+    /// Leaves the lines as the real routine would, for the program's own code to go on from.
+    fn pull_lines(&mut self, lines: Lines) {
+        self.on_c64(|board, backplane, _| board.pull_serial_lines(backplane, lines));
+    }
+
+    /// Leaves the lines as they are after a LOAD.
+    pub(super) fn release_lines(&mut self) {
+        self.pull_lines(IDLE);
+    }
+
+    /// Holds ATN low until DOS answers, which is at once unless code runs in the drive. Says
+    /// whether it did. The real routine also waits with interrupts masked.
+    pub(super) fn hail_drive(&mut self) -> Result<bool, Fault> {
+        self.release_bus()?;
+        self.pull_lines(CALLING);
+        let start = self.now();
+        let outcome = loop {
+            let (now, drive) = (self.now(), &mut self.backplane.drive);
+            match drive.hail(now) {
+                Ok(false) if now == start + ANSWER_TIME && !drive.read_lines(now).0.data => {
+                    break Ok(false);
+                }
+                Ok(false) if self.clock.seconds(now - start) < PATIENCE => {
+                    self.wait_until(now + ANSWER_TIME)
+                }
+                Ok(false) => break Err(Refusal::Busy),
+                outcome => break outcome,
             }
-        } else {
-            self.report(NOT_PRESENT);
-            Addressed::Nobody
         };
-        self.finish_transfer()
+        self.backplane.loading_time += (self.now() - start).0;
+        self.release_lines();
+        outcome.map_err(|refusal| self.fault_for(refusal))
+    }
+
+    /// LISTEN, or TALK.
+    pub(super) fn address_device(&mut self, device: u8, talks: bool) -> Result<Cycle, Fault> {
+        if self.hail_drive()? && device & 0x1F == DEVICE {
+            self.backplane.drive.address(talks);
+            self.pull_lines(if talks { LISTENING } else { TALKING });
+        } else {
+            self.backplane.drive.take_bus_command(UNLISTEN);
+            self.report(NOT_PRESENT);
+        }
+        Ok(self.finish_transfer())
     }
 
     pub(super) fn address_channel(&mut self, byte: u8) -> Cycle {
-        if let Addressed::Drive { secondary, .. } = &mut self.firmware.addressed {
-            *secondary = byte;
-        }
+        // Only the low five bits of a plain secondary address count.
+        self.backplane.drive.take_bus_command(byte | DATA);
         self.finish_transfer()
     }
 
     pub(super) fn send(&mut self, byte: u8) -> Cycle {
-        match &mut self.firmware.addressed {
-            Addressed::Drive { message, .. } if message.len() < LONGEST_MESSAGE => {
-                message.push(byte)
-            }
-            Addressed::Drive { .. } => {}
-            Addressed::Nobody => self.report(NOT_PRESENT),
+        if self.backplane.drive.is_addressed() {
+            self.backplane.drive.listen(byte);
+        } else {
+            self.report(NOT_PRESENT);
         }
         self.finish_transfer()
     }
 
     pub(super) fn receive(&mut self) -> Cycle {
-        let received = match self.firmware.addressed {
-            Addressed::Drive { secondary, .. } => self.firmware.drive.read(secondary & 0x0F),
-            Addressed::Nobody => None,
-        };
-        let (byte, status) = match received {
+        let drive = &mut self.backplane.drive;
+        let (byte, status) = match drive.is_addressed().then(|| drive.talk()).flatten() {
             Some((byte, is_last)) => (byte, if is_last { END_OF_FILE } else { 0 }),
             None => (b'\r', END_OF_FILE | TIMED_OUT),
         };
@@ -127,22 +164,12 @@ impl Machine {
         self.finish_transfer()
     }
 
-    /// The drive acts on what it was sent once it is let go.
+    /// UNLISTEN, or UNTALK. The drive acts on what it was sent once it is let go.
     pub(super) fn release_bus(&mut self) -> Result<Cycle, Fault> {
-        if let Addressed::Drive { secondary, message } =
-            std::mem::take(&mut self.firmware.addressed)
-        {
-            let (drive, channel) = (&mut self.firmware.drive, secondary & 0x0F);
-            match secondary & 0xF0 {
-                OPEN => drive.open(channel, &message),
-                CLOSE => {
-                    drive.close(channel);
-                    Ok(())
-                }
-                _ => drive.write(channel, &message),
-            }
-            .map_err(|refusal| self.fault_for(refusal))?;
-        }
+        self.release_lines();
+        let now = self.now();
+        let outcome = self.backplane.drive.unaddress(now);
+        outcome.map_err(|refusal| self.fault_for(refusal))?;
         Ok(self.finish_transfer())
     }
 }

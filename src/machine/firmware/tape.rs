@@ -5,12 +5,12 @@
 
 use std::sync::Arc;
 
-use super::drive::Refusal;
 use super::files::{KernalError, VERIFY_FAILED};
 use super::serial::{BYTE_TIME, END_OF_FILE};
 use super::{BRIEF, Fault, Machine, kernal};
 use crate::hardware::map::{CIA_1, PORT, VIC};
 use crate::machine::board::Datasette;
+use crate::machine::drive::Refusal;
 use crate::media::{HeaderKind, Name, Program, Tape, TapeBlock, TapeHeader, Volume};
 use crate::time::Cycle;
 
@@ -202,7 +202,7 @@ impl Machine {
             header.kind != HeaderKind::EndOfTape && is_wanted(header) && is_named
         });
         self.store(kernal::IO_STATUS, 0);
-        let noted = self.firmware.drive.note_search(name, found.is_some());
+        let noted = self.backplane.drive.note_search(name, found.is_some());
         noted.map_err(|refusal| self.fault_for(refusal))?;
         let Some((number, header)) = found else {
             self.fail(KernalError::FileNotFound);

@@ -107,6 +107,7 @@ fn a_disk_is_refused_only_if_all_its_basic_is_for_another_computer() {
             name: Name::default(),
             kind: FileKind::Program,
             bytes: Ok(saved(start, PRINT).into()),
+            first_sector: None,
         };
         Content::Volume(Volume {
             name: Name::default(),

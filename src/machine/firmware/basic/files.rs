@@ -53,7 +53,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// Reads what follows LOAD, VERIFY or SAVE. Nothing that is saved is kept.
+    /// Reads what follows LOAD, VERIFY or SAVE.
     pub(super) fn name_program(&mut self) -> Outcome {
         let is_named = !self.is_at_end();
         self.name_file(is_named)?;
@@ -61,6 +61,13 @@ impl Interpreter<'_> {
         let secondary = self.further_byte()?.unwrap_or(0);
         self.set_bytes(kernal::FILE_NUMBER, &[1, secondary, device]);
         Ok(())
+    }
+
+    pub(super) fn save(&mut self) -> Outcome {
+        self.name_program()?;
+        self.set_word(kernal::SAVE_START, self.word(kernal::PROGRAM_START));
+        self.set_word(kernal::LOAD_END, self.word(kernal::PROGRAM_END));
+        self.call_kernal(kernal::SAVE, 0).map(drop)
     }
 
     /// The processor makes the call, since a file may start itself through a vector or the stack.

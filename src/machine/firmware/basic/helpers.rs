@@ -62,6 +62,11 @@ impl Interpreter<'_> {
                 let integer = i16::from_be_bytes([cpu.a, cpu.y]);
                 self.set_accumulator(first, Float::from_int(i32::from(integer)))?;
             }
+            kernal::LONG_TO_NUMBER => {
+                self.charge(cost::INTEGER_READ);
+                let long = i32::from_be_bytes(self.bytes(first + 1));
+                self.set_accumulator(first, Float::from_int(long))?;
+            }
             kernal::FETCH_NUMBER => self.set_accumulator(first, self.float(pointed))?,
             kernal::FETCH_OPERAND => self.set_accumulator(kernal::OPERAND, self.float(pointed))?,
             kernal::STORE_NUMBER => self.set_float(u16::from_le_bytes([cpu.x, cpu.y]), number)?,

@@ -89,7 +89,7 @@ impl Interpreter<'_> {
             token::OPEN => self.open_or_close(kernal::OPEN),
             token::CLOSE => self.open_or_close(kernal::CLOSE),
             token::LOAD | token::VERIFY => self.load(keyword == token::VERIFY),
-            token::SAVE => self.name_program(),
+            token::SAVE => self.save(),
             token::END | token::STOP => {
                 self.expect_end()?;
                 self.stop(keyword == token::STOP)
