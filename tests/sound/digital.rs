@@ -75,6 +75,31 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(8580),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn an_envelope_leaps_to_where_single_cycles_take_it(
+        changes in prop::collection::vec((0..9000u64, any::<[u8; 2]>(), any::<bool>()), 8),
+    ) {
+        let (mut leaping, mut stepping) = (Envelope::default(), Envelope::default());
+        for (wait, [attack_decay, sustain_release], gate) in changes {
+            for envelope in [&mut leaping, &mut stepping] {
+                envelope.set_attack_decay(attack_decay & 0x13);
+                envelope.set_sustain_release(sustain_release & 0xF1);
+                envelope.set_gate(gate);
+            }
+            leaping.advance(Cycle(wait));
+            (0..wait).for_each(|_| stepping.advance(Cycle(1)));
+            assert_eq!(leaping, stepping);
+        }
+    }
+}
+
 fn cycles_to_reach(envelope: &mut Envelope, level: u8) -> u64 {
     let reaches = |_: &u64| {
         envelope.advance(Cycle(1));

@@ -16,7 +16,7 @@ const PULSE_DELAY: u64 = 3;
 const TURN_DELAY: u8 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Stage {
+enum EnvelopeStage {
     Attack,
     Decay,
     Release,
@@ -27,7 +27,7 @@ pub struct Envelope {
     attack_decay: u8,
     sustain_release: u8,
     gate: bool,
-    stage: Stage,
+    stage: EnvelopeStage,
     level: u8,
     /// Reaching zero stops the level until the next attack.
     frozen: bool,
@@ -49,7 +49,7 @@ impl Default for Envelope {
             attack_decay: 0,
             sustain_release: 0,
             gate: false,
-            stage: Stage::Release,
+            stage: EnvelopeStage::Release,
             level: 0,
             frozen: true,
             rate_count: 0,
@@ -90,13 +90,58 @@ impl Envelope {
     pub fn advance(&mut self, span: Cycle) {
         let mut left = span.0;
         while left > 0 {
-            left -= self.hold(left);
+            left -= self.take_even_steps(u8::MAX, left);
+            if left > 0 {
+                left -= self.run_to_step(left);
+            }
         }
     }
 
     /// Runs for 1 to `limit` cycles, all at the level that it is left with. Returns how many.
-    #[inline]
+    #[inline(always)]
     pub(super) fn hold(&mut self, limit: u64) -> u64 {
+        match self.take_even_steps(1, limit) {
+            0 => self.run_to_step(limit),
+            cycles => cycles,
+        }
+    }
+
+    /// Takes up to `most` whole steps within `limit` cycles, if one is about to be taken and they
+    /// change nothing but the level. Returns the cycles.
+    #[inline(always)]
+    fn take_even_steps(&mut self, most: u8, limit: u64) -> u64 {
+        let attacking = self.stage == EnvelopeStage::Attack;
+        let divisor = if attacking { 1 } else { self.divisor };
+        let is_in_step = self.step_in == 1
+            && u64::from(self.rate_count) == PULSE_DELAY + u64::from(divisor > 1)
+            && self.turn_in == 0
+            && self.pulses == 0;
+        if !is_in_step || self.frozen {
+            return 0;
+        }
+        let (level, sustain) = (self.level, self.sustain_level());
+        let mut steps = most.min(EVEN_STEPS[usize::from(attacking)][usize::from(level)]);
+        if self.stage == EnvelopeStage::Decay && level > sustain {
+            steps = steps.min(level - sustain - 1);
+        }
+        let interval = u64::from(self.period()) * u64::from(divisor);
+        if u64::from(steps) * interval > limit {
+            steps = if most == 1 {
+                0
+            } else {
+                (limit / interval) as u8
+            };
+        }
+        self.level = if attacking {
+            level + steps
+        } else {
+            level - steps
+        };
+        u64::from(steps) * interval
+    }
+
+    /// Runs for 1 to `limit` cycles, and stops before any step but in the first. Returns how many.
+    fn run_to_step(&mut self, limit: u64) -> u64 {
         self.clock();
         let mut left = limit - 1;
         while left > 0 && self.step_in != 1 {
@@ -122,7 +167,7 @@ impl Envelope {
             PULSE_DELAY + LAP + period - count
         };
         let idle_pulses = match self.stage {
-            Stage::Attack => 0,
+            EnvelopeStage::Attack => 0,
             _ => self.divisor.saturating_sub(self.pulses + 1),
         };
         let arrival = wait + u64::from(idle_pulses) * period;
@@ -151,9 +196,9 @@ impl Envelope {
             self.turn_in -= 1;
             if self.turn_in == 0 {
                 self.stage = if self.gate {
-                    Stage::Attack
+                    EnvelopeStage::Attack
                 } else {
-                    Stage::Release
+                    EnvelopeStage::Release
                 };
                 self.frozen &= !self.gate;
             }
@@ -181,24 +226,28 @@ impl Envelope {
         let rate = match (self.gate, self.stage) {
             // On its way into the attack, the chip selects the decay rate for one cycle.
             (true, _) if just_turned => decay,
-            (true, Stage::Decay) if self.turn_in == 0 => decay,
+            (true, EnvelopeStage::Decay) if self.turn_in == 0 => decay,
             (true, _) => attack,
-            (false, Stage::Attack) if just_turned => attack,
+            (false, EnvelopeStage::Attack) if just_turned => attack,
             (false, _) => self.sustain_release,
         };
         PERIODS[usize::from(rate & 0x0F)]
     }
 
+    fn sustain_level(&self) -> u8 {
+        (self.sustain_release >> 4) * 0x11
+    }
+
     fn is_resting(&self) -> bool {
-        let sustain = (self.sustain_release >> 4) * 0x11;
-        self.is_silent() || (self.stage == Stage::Decay && self.level == sustain)
+        self.is_silent()
+            || (self.stage == EnvelopeStage::Decay && self.level == self.sustain_level())
     }
 
     #[inline]
     fn pulse(&mut self) {
         self.pulse_due = false;
         self.pulses += 1;
-        let attacking = self.stage == Stage::Attack;
+        let attacking = self.stage == EnvelopeStage::Attack;
         if attacking || self.pulses >= self.divisor {
             self.pulses = 0;
             if !self.is_resting() {
@@ -208,24 +257,45 @@ impl Envelope {
     }
 
     fn step(&mut self) {
-        if self.stage == Stage::Attack {
+        if self.stage == EnvelopeStage::Attack {
             self.level = self.level.wrapping_add(1);
             if self.level == u8::MAX {
-                self.stage = Stage::Decay;
+                self.stage = EnvelopeStage::Decay;
             }
         } else {
             self.level = self.level.wrapping_sub(1);
         }
         self.frozen = self.level == 0;
-        // The divisor is latched as these levels go by, in either direction.
-        self.divisor = match self.level {
-            255 | 0 => 1,
-            93 => 2,
-            54 => 4,
-            26 => 8,
-            14 => 16,
-            6 => 30,
-            _ => self.divisor,
-        };
+        self.divisor = divisor_at(self.level).unwrap_or(self.divisor);
     }
 }
+
+/// The divisor that is latched as a level goes by, in either direction.
+const fn divisor_at(level: u8) -> Option<u8> {
+    Some(match level {
+        255 | 0 => 1,
+        93 => 2,
+        54 => 4,
+        26 => 8,
+        14 => 16,
+        6 => 30,
+        _ => return None,
+    })
+}
+
+/// For a falling and a rising level, how many steps it can take before one that latches a divisor.
+const EVEN_STEPS: [[u8; 256]; 2] = {
+    let mut steps = [[0; 256]; 2];
+    let mut low = 1;
+    while low < 255 {
+        let high = 255 - low;
+        if divisor_at(low as u8).is_none() {
+            steps[0][low + 1] = steps[0][low] + 1;
+        }
+        if divisor_at(high as u8).is_none() {
+            steps[1][high - 1] = steps[1][high] + 1;
+        }
+        low += 1;
+    }
+    steps
+};
