@@ -11,7 +11,7 @@ use common::tape::{TURBO_PAGE, Tap};
 use common::{Psid, sid_writes};
 use sidetrack::album::Tune;
 use sidetrack::analysis;
-use sidetrack::audio::{Output, Stream};
+use sidetrack::audio::Output;
 use sidetrack::chips::cpu::{Bus, Cpu};
 use sidetrack::files::InputOptions;
 use sidetrack::formats::disk::g64;
@@ -99,7 +99,7 @@ fn render(tune: &Tune) -> Duration {
     let output = Output::default();
     let mut samples = vec![0.0; (SPAN.0 * f64::from(output.rate.0)) as usize];
     fastest(|| {
-        let mut stream = Stream::open(tune, tune.own_rendition(), output).unwrap();
+        let mut stream = tune.stream(tune.own_rendition(), output).unwrap();
         stream.read(black_box(&mut samples)).unwrap();
     })
 }

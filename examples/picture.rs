@@ -11,7 +11,7 @@ use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Size;
 use ratatui::style::{Color, Modifier};
 use sidetrack::analysis;
-use sidetrack::audio::{Output, Stream};
+use sidetrack::audio::Output;
 use sidetrack::files::InputOptions;
 use sidetrack::player::{self, Command, Cue, Glimpse, Moment, Preferences};
 use sidetrack::time::Seconds;
@@ -84,7 +84,7 @@ fn main() -> Result<()> {
 /// Does the engine's job with no device and no waiting.
 fn play(app: &mut App, cue: &Cue, until: Seconds) -> Result<()> {
     let output = Output::default();
-    let mut stream = Stream::open(&cue.tune, cue.rendition, output)?;
+    let mut stream = cue.tune.stream(cue.rendition, output)?;
     stream.set_monitoring(true);
     let mut block = vec![0.0; output.rate.frames(Seconds(0.005)).0 as usize * stream.channels()];
     while stream.position() < output.rate.frames(until) {

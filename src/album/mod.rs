@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use crate::audio::{Output, Stream};
 use crate::chips::sid::Frequency;
 pub use crate::formats::hvsc::stil::Cover;
 use crate::hardware::HardwareChoice;
@@ -111,6 +112,11 @@ impl Tune {
     pub fn perform_as(&self, rendition: Rendition) -> Result<Performance, Fault> {
         let hardware = self.hardware.with_model(rendition.model);
         Performance::start(&self.recipe, &hardware, rendition.standard)
+    }
+
+    /// Prepares the tune, to be read as samples.
+    pub fn stream(&self, rendition: Rendition, output: Output) -> Result<Stream, Fault> {
+        Stream::open(&self.recipe, &self.hardware, rendition, output)
     }
 }
 

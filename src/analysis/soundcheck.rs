@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::ending::longest_wait;
 use super::stoppage::Stoppage;
 use crate::album::Tune;
-use crate::audio::{Output, Stream};
+use crate::audio::Output;
 use crate::control::Control;
 use crate::listen::{Audibility, Silence};
 use crate::machine::{Fault, PlayError};
@@ -87,7 +87,7 @@ pub(super) fn first_rendered_sound(tune: &Tune, silence: Silence) -> Option<Seco
         mono: true,
         ..Output::default()
     };
-    let mut stream = Stream::open(tune, tune.own_rendition(), output).ok()?;
+    let mut stream = tune.stream(tune.own_rendition(), output).ok()?;
     let mut piece = [0.0; PIECE];
     while stream.position() < RATE.frames(longest_wait(tune)) {
         let start = RATE.seconds(stream.position());

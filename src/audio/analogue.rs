@@ -2,8 +2,8 @@
 //!
 //! Signals are in voices: a full waveform at a full envelope spans 1.
 
-use super::transistor::{Bend, Transistor};
-use crate::album::SidModel;
+use super::transistor::{Saturation, Transistor};
+use crate::hardware::{FilterCurve, SidModel};
 
 #[derive(Clone, Copy)]
 pub struct Analogue {
@@ -11,8 +11,10 @@ pub struct Analogue {
     pub bit_ratio: f32,
     /// The waveform value, from 0 to 1, at which the envelope has no effect.
     pub wave_zero: f32,
-    /// The level that the volume register scales even with no voice sounding.
-    pub mixer_offset: f32,
+    /// The level that each voice rests at, which the volume scales even when none is sounding.
+    pub voice_offset: f32,
+    /// What the low-, band- and high-pass outputs pass on of a steady level.
+    pub steady_gains: [f32; 3],
     /// The share of its gain that the mixer loses for each input connected.
     pub mixer_load: f32,
     /// How far the middle volumes lie above a straight line.
@@ -47,17 +49,18 @@ pub struct Stages {
     /// The share of a capacitor's voltage that is left at its amplifier's input.
     /// It lets bass into the band-pass, and limits the resonance.
     pub leak: f32,
-    pub summer: Bend,
-    pub integrator: Bend,
+    pub summer: Saturation,
+    pub integrator: Saturation,
     /// What the mixer does to the filter's output.
-    pub output: Bend,
+    pub output: Saturation,
     pub transistor: Transistor,
 }
 
 const MOS_6581: Analogue = Analogue {
     bit_ratio: 1.939,
     wave_zero: 0.217,
-    mixer_offset: 0.95,
+    voice_offset: 0.317,
+    steady_gains: [-0.618, 0.156, -0.023],
     mixer_load: 0.074,
     volume_bow: 0.195,
     loudness: 0.22,
@@ -69,15 +72,15 @@ const MOS_6581: Analogue = Analogue {
         summer_gain: 0.718,
         summer_load: 0.155,
         leak: 0.138,
-        summer: Bend {
+        summer: Saturation {
             square: 0.045,
             cube: 0.0757,
         },
-        integrator: Bend {
+        integrator: Saturation {
             square: 0.00276,
             cube: 0.03,
         },
-        output: Bend {
+        output: Saturation {
             square: -0.0937,
             cube: 0.00945,
         },
@@ -85,6 +88,7 @@ const MOS_6581: Analogue = Analogue {
             headroom: 4.2,
             control: [1.55, 3.27],
             knee: 0.224,
+            shift: 0.0,
             tail: 0.0528,
             hertz_per_voice: 74_700.0,
             floor_hertz: 313.0,
@@ -95,7 +99,8 @@ const MOS_6581: Analogue = Analogue {
 const MOS_8580: Analogue = Analogue {
     bit_ratio: 2.0,
     wave_zero: 0.6,
-    mixer_offset: -0.165,
+    voice_offset: -0.055,
+    steady_gains: [-1.02, 0.0, 0.0],
     mixer_load: 0.0,
     volume_bow: 0.02,
     loudness: 0.19,
@@ -105,6 +110,21 @@ const MOS_8580: Analogue = Analogue {
         hertz: [3.5, 14_210.0],
     },
 };
+
+/// The filter curves at which a 6581's transistor is given. Between them it is interpolated.
+const CURVES: [f32; 5] = [-1.0, -0.7, -0.2, 0.0, 1.0];
+/// Its shift at each of them, and the factors of its tail and its floor. `benches/fit_cutoffs.py` fits these.
+const CURVE_SHIFTS: [f32; 5] = [-0.71, -0.37, -0.087, 0.0, 0.19];
+const CURVE_TAILS: [f32; 5] = [3.56, 1.74, 1.78, 1.0, 1.12];
+const CURVE_FLOORS: [f32; 5] = [0.79, 0.9, 1.0, 1.0, 3.1];
+/// How far the darkest and the brightest curve move an 8580's cutoff.
+const CURVE_OCTAVES: f32 = 0.45;
+
+fn at_curve(values: [f32; 5], curve: f32) -> f32 {
+    let index = CURVES[1..4].partition_point(|&known| known <= curve);
+    let share = (curve - CURVES[index]) / (CURVES[index + 1] - CURVES[index]);
+    values[index] + (values[index + 1] - values[index]) * share
+}
 
 /// What a ladder of `bits` bits gives for a value, from 0 to 1.
 pub fn ladder(value: u32, bits: u32, bit_ratio: f32) -> f32 {
@@ -117,11 +137,21 @@ pub fn ladder(value: u32, bits: u32, bit_ratio: f32) -> f32 {
 }
 
 impl Analogue {
-    pub fn of(model: SidModel) -> Self {
-        match model {
+    pub fn of(model: SidModel, curve: FilterCurve) -> Self {
+        let mut analogue = match model {
             SidModel::Mos6581 => MOS_6581,
             SidModel::Mos8580 => MOS_8580,
+        };
+        let curve = curve.get();
+        match &mut analogue.filter {
+            Design::Switched { hertz } => hertz[1] *= (curve * CURVE_OCTAVES).exp2(),
+            Design::Transistor(Stages { transistor, .. }) => {
+                transistor.shift = at_curve(CURVE_SHIFTS, curve);
+                transistor.tail *= at_curve(CURVE_TAILS, curve);
+                transistor.floor_hertz *= at_curve(CURVE_FLOORS, curve);
+            }
         }
+        analogue
     }
 
     /// What a voice's converter of `bits` bits gives for a value, from 0 to 1.
@@ -134,8 +164,9 @@ impl Analogue {
         1.0 / (1.0 + self.mixer_load * (inputs as f32 - 4.0))
     }
 
-    pub fn volume(&self, setting: u8) -> f32 {
-        let share = f32::from(setting) / 15.0;
+    /// The gain of a volume from 0 to 15.
+    pub fn volume(&self, setting: f32) -> f32 {
+        let share = setting / 15.0;
         self.loudness * share * (1.0 + self.volume_bow * (1.0 - share))
     }
 

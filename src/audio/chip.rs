@@ -3,10 +3,10 @@
 use pulp::Simd;
 
 use super::monitor::{ChipState, Scope};
-use super::sid::Sid;
-use super::vic20::Vic;
-use super::{Mutes, Steps};
-use crate::album::{Hardware, SidModel};
+use super::sid::SidSynth;
+use super::vic20::Vic20Synth;
+use super::{Steps, Voicing};
+use crate::hardware::{Hardware, SidChip};
 use crate::log::Write;
 use crate::time::{Clock, Cycle};
 
@@ -15,37 +15,39 @@ use crate::time::{Clock, Cycle};
 pub const SET_UP_CHANGES: u8 = 6;
 
 #[derive(Clone)]
-pub enum Chip {
-    Sid(Box<Sid>),
-    Vic(Box<Vic>),
+pub enum Synth {
+    Sid(Box<SidSynth>),
+    Vic(Box<Vic20Synth>),
 }
 
 macro_rules! either {
     ($chip:expr, $inner:ident => $call:expr) => {
         match $chip {
-            Chip::Sid($inner) => $call,
-            Chip::Vic($inner) => $call,
+            Synth::Sid($inner) => $call,
+            Synth::Vic($inner) => $call,
         }
     };
 }
 
-impl Chip {
+impl Synth {
     /// One of a computer's chips, to be [configured](Self::configure).
     pub fn new(hardware: &Hardware, index: usize, clock: Clock) -> Self {
         match hardware {
             Hardware::C64(sids) => {
-                let model = sids.get(index).map(|sid| sid.model).unwrap_or_default();
-                Self::Sid(Box::new(Sid::new(model, clock)))
+                let sid = sids
+                    .get(index)
+                    .copied()
+                    .unwrap_or(SidChip::built_in(Default::default()));
+                Self::Sid(Box::new(SidSynth::new(sid.model, sid.filter, clock)))
             }
-            Hardware::Vic20(_) => Self::Vic(Box::new(Vic::new(clock))),
+            Hardware::Vic20(_) => Self::Vic(Box::new(Vic20Synth::new(clock))),
         }
     }
 
-    /// `model` takes the place of a SID's own.
-    pub fn configure(&mut self, model: Option<SidModel>, mutes: Mutes) {
+    pub fn configure(&mut self, voicing: Voicing) {
         match self {
-            Self::Sid(sid) => sid.configure(model, mutes),
-            Self::Vic(vic) => vic.mutes = mutes,
+            Self::Sid(sid) => sid.configure(voicing),
+            Self::Vic(vic) => vic.mutes = voicing.mutes,
         }
     }
 

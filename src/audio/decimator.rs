@@ -29,13 +29,13 @@ static KERNEL: LazyLock<[f32; TAPS]> = LazyLock::new(|| {
 /// The sum of some voices in each cycle of a block, after the end of the block before.
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub struct Bus {
+pub struct VoiceBus {
     samples: [f32; TAPS + BLOCK],
     /// Whether anything was added in this block, and in the one before.
     used: [bool; 2],
 }
 
-impl Default for Bus {
+impl Default for VoiceBus {
     fn default() -> Self {
         Self {
             samples: [0.0; TAPS + BLOCK],
@@ -44,7 +44,7 @@ impl Default for Bus {
     }
 }
 
-impl Bus {
+impl VoiceBus {
     /// Cycles of this block, to be added to.
     #[inline(always)]
     pub fn slots(&mut self, cycles: Range<usize>) -> &mut [f32] {

@@ -10,7 +10,10 @@ use pulp::Simd;
 use super::analogue::{Analogue, Design, Stages, ladder};
 use super::transistor::Resistor;
 use super::vector::Floats;
-use crate::chips::sid::register::{BAND_PASS, HIGH_PASS, LOW_PASS, VOICE_3_OFF};
+use crate::chips::sid::register::{
+    BAND_PASS, CUTOFF_HIGH, CUTOFF_LOW, HIGH_PASS, LOW_PASS, MODE_VOLUME, RESONANCE_ROUTING,
+    VOICE_3_OFF, VOLUME, WRITABLE,
+};
 
 /// The registers that set the filter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +27,31 @@ pub struct FilterRegisters {
 }
 
 impl FilterRegisters {
+    pub fn new(registers: &[u8; WRITABLE]) -> Self {
+        let register = |number: u8| registers[usize::from(number)];
+        Self {
+            cutoff: u16::from(register(CUTOFF_HIGH)) << 3 | u16::from(register(CUTOFF_LOW) & 7),
+            resonance: register(RESONANCE_ROUTING) >> 4,
+            routing: register(RESONANCE_ROUTING) & 0x0F,
+            mode: register(MODE_VOLUME) & !VOLUME,
+        }
+    }
+
+    pub fn is_filtered(self, voice: usize) -> bool {
+        self.routing >> voice & 1 != 0
+    }
+
+    /// Whether a voice reaches the filter or the mixer.
+    pub fn is_connected(self, voice: usize) -> bool {
+        voice != 2 || self.mode & VOICE_3_OFF == 0 || self.is_filtered(voice)
+    }
+
+    /// The weights of the low-, band- and high-pass outputs, or 0 for one that is off.
+    pub fn outputs(self, weights: [f32; 3]) -> [f32; 3] {
+        let is_on = [LOW_PASS, BAND_PASS, HIGH_PASS].map(|bit| self.mode & bit != 0);
+        std::array::from_fn(|output| f32::from(is_on[output]) * weights[output])
+    }
+
     /// How many signals the mixer takes: the inputs that go round the filter, and its outputs.
     pub fn mixer_inputs(self) -> u32 {
         let cut_off = u8::from(self.mode & VOICE_3_OFF != 0) << 2;
@@ -86,10 +114,8 @@ impl Circuit {
 }
 
 /// Sets the coefficients that the mode decides.
-pub fn select_outputs(mode: u8, analogue: &Analogue, out: &mut Coefficients) {
-    for (index, bit) in [LOW_PASS, BAND_PASS, HIGH_PASS].into_iter().enumerate() {
-        out[5 + index] = f32::from(mode & bit != 0) * analogue.filter_gains[index];
-    }
+pub fn select_outputs(registers: FilterRegisters, analogue: &Analogue, out: &mut Coefficients) {
+    out[5..].copy_from_slice(&registers.outputs(analogue.filter_gains));
 }
 
 /// A circuit's equations.

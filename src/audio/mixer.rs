@@ -2,15 +2,13 @@
 
 use pulp::Simd;
 
-use super::analogue::Analogue;
+use super::analogue::{Analogue, Design};
 use super::chip::Signals;
 use super::filter::{Circuit, FilterRegisters, Voltages, select_outputs};
 use super::lanes::{FilterJob, Retuning};
 use super::vector::vectorised;
 use super::{DECIMATION, STEPS, decimator};
-use crate::chips::sid::register::{
-    CUTOFF_HIGH, CUTOFF_LOW, MODE_VOLUME, RESONANCE_ROUTING, VOLUME, WRITABLE,
-};
+use crate::chips::sid::register::VOICES;
 use crate::time::Clock;
 
 /// The volume stage from a cycle on: the output is the voices times `gain`, plus `offset`.
@@ -19,6 +17,14 @@ struct Amplification {
     cycle: usize,
     gain: f32,
     offset: f32,
+}
+
+/// What the filter and the mixer are told by the registers.
+#[derive(Clone, Copy, Default)]
+pub struct MixerSetting {
+    pub filter: FilterRegisters,
+    /// From 0 to 15.
+    pub volume: f32,
 }
 
 #[derive(Clone)]
@@ -31,9 +37,9 @@ pub struct Mixer {
     /// They are delayed as the voices are by their decimator.
     retunings: Vec<Retuning>,
     amplifications: Vec<Amplification>,
-    /// The registers after all the changes.
-    registers: FilterRegisters,
-    volume: u8,
+    /// After all the changes: the setting, and its gain for a steady level of each voice.
+    setting: MixerSetting,
+    steady_gains: [f32; VOICES],
     /// The sum of the steps in the chip's own offset that were to be heard. It starts at zero
     /// whatever the volume is, so there is no pop, and leaving a step out makes no click.
     offset: f64,
@@ -48,8 +54,8 @@ impl Mixer {
             voltages: Voltages::default(),
             retunings: vec![Retuning::default()],
             amplifications: vec![Amplification::default()],
-            registers: FilterRegisters::default(),
-            volume: 0,
+            setting: MixerSetting::default(),
+            steady_gains: [0.0; VOICES],
             offset: 0.0,
         };
         mixer.set_analogue(analogue);
@@ -63,62 +69,60 @@ impl Mixer {
 
     pub fn set_analogue(&mut self, analogue: Analogue) {
         self.analogue = analogue;
+        if matches!(analogue.filter, Design::Switched { .. }) {
+            // It would keep a 6581's saturation for ever, and never come to rest.
+            self.voltages[2..].fill(0.0);
+        }
         self.circuit = Circuit::new(&analogue, steps_per_second(self.clock));
         self.skip();
         let coefficients = &mut self.retunings[0].coefficients;
-        self.circuit.tune(self.registers, &analogue, coefficients);
-        select_outputs(self.registers.mode, &analogue, coefficients);
-        self.amplifications[0].gain = self.gain();
-        self.voltages[2..].fill(0.0);
+        (self.circuit).tune(self.setting.filter, &analogue, coefficients);
+        select_outputs(self.setting.filter, &analogue, coefficients);
+        (self.amplifications[0].gain, self.steady_gains) = self.gains();
     }
 
-    pub fn volume(&self) -> u8 {
-        self.volume
+    /// The volume stage's gain, and the whole gain for a steady level of each voice.
+    fn gains(&self) -> (f32, [f32; VOICES]) {
+        let (analogue, MixerSetting { filter, volume }) = (&self.analogue, self.setting);
+        let gain = analogue.volume(volume) * analogue.mixer_gain(filter.mixer_inputs());
+        let filtered: f32 = filter.outputs(analogue.steady_gains).iter().sum();
+        let steady = |voice| match filter.is_filtered(voice) {
+            true => gain * filtered,
+            false => gain * f32::from(filter.is_connected(voice)),
+        };
+        (gain, std::array::from_fn(steady))
     }
 
-    fn gain(&self) -> f32 {
-        let inputs = self.registers.mixer_inputs();
-        self.analogue.volume(self.volume) * self.analogue.mixer_gain(inputs)
-    }
-
-    /// Follows the registers from a cycle of the next rendering on. `clicks` says whether a change
-    /// of volume is heard by itself, as a sample is.
-    pub fn change(&mut self, cycle: usize, registers: &[u8; WRITABLE], clicks: bool) {
+    /// Takes on a setting from a cycle of the next rendering on.
+    ///
+    /// The change moves the voices' offsets, and that click is how samples are played. It is heard
+    /// only with `carriers`: the steady level of each voice that is missing from the buses.
+    pub fn change(&mut self, cycle: usize, setting: MixerSetting, carriers: Option<[f32; VOICES]>) {
         let cycle = cycle + decimator::DELAY + DECIMATION / 2;
-        let register = |number: u8| registers[usize::from(number)];
-        self.retune(
-            cycle / DECIMATION,
-            FilterRegisters {
-                cutoff: u16::from(register(CUTOFF_HIGH)) << 3 | u16::from(register(CUTOFF_LOW) & 7),
-                resonance: register(RESONANCE_ROUTING) >> 4,
-                routing: register(RESONANCE_ROUTING) & 0x0F,
-                mode: register(MODE_VOLUME) & !VOLUME,
-            },
-        );
-        let before = self.analogue.volume(self.volume);
-        self.volume = register(MODE_VOLUME) & VOLUME;
-        if clicks {
-            let step = f64::from(self.analogue.volume(self.volume)) - f64::from(before);
-            self.offset += step * f64::from(self.analogue.mixer_offset);
+        let before = std::mem::replace(&mut self.setting, setting).filter;
+        if before != setting.filter {
+            self.retune(cycle / DECIMATION, before);
         }
+        let (gain, steady_gains) = self.gains();
+        for (voice, carrier) in carriers.into_iter().flatten().enumerate() {
+            let step = f64::from(steady_gains[voice]) - f64::from(self.steady_gains[voice]);
+            self.offset += step * f64::from(self.analogue.voice_offset + carrier);
+        }
+        self.steady_gains = steady_gains;
         self.amplifications.push(Amplification {
             cycle,
-            gain: self.gain(),
+            gain,
             offset: self.offset as f32,
         });
     }
 
-    fn retune(&mut self, step: usize, registers: FilterRegisters) {
-        let before = std::mem::replace(&mut self.registers, registers);
-        if before == registers {
-            return;
-        }
+    fn retune(&mut self, step: usize, before: FilterRegisters) {
         let mut coefficients = self.retunings[self.retunings.len() - 1].coefficients;
-        let mode = registers.mode;
-        if registers != (FilterRegisters { mode, ..before }) {
-            (self.circuit).tune(registers, &self.analogue, &mut coefficients);
+        let filter @ FilterRegisters { mode, .. } = self.setting.filter;
+        if filter != (FilterRegisters { mode, ..before }) {
+            self.circuit.tune(filter, &self.analogue, &mut coefficients);
         }
-        select_outputs(mode, &self.analogue, &mut coefficients);
+        select_outputs(filter, &self.analogue, &mut coefficients);
         self.retunings.push(Retuning { step, coefficients });
     }
 

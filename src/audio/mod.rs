@@ -10,11 +10,15 @@ mod kernel;
 mod lanes;
 mod mixer;
 mod monitor;
+mod placement;
 mod renderer;
 mod resampler;
+mod seekable;
+mod sequencer;
 mod sid;
+mod steady;
 mod stream;
-mod tandem;
+mod threaded;
 mod timeline;
 mod transistor;
 mod vector;
@@ -23,11 +27,14 @@ mod voices;
 
 pub use fade::Fade;
 pub use monitor::{ChipState, Monitor};
+pub use placement::StereoWidth;
+pub use seekable::SeekableStream;
 pub use stream::Stream;
-pub use tandem::Tandem;
+pub use threaded::ThreadedStream;
 
 use std::ops::RangeInclusive;
 
+use crate::hardware::{FilterCurve, SidModel};
 use crate::time::SampleRate;
 
 /// The sample rates that can be asked for.
@@ -80,6 +87,13 @@ impl Mutes {
         }
     }
 
+    /// Mutes every other channel as well.
+    #[must_use]
+    pub fn with_only_channel(self, channel: usize) -> Self {
+        let others = (0..CHANNELS).filter(|&other| other != channel);
+        others.fold(self, |mutes, other| mutes.with(other, true))
+    }
+
     fn on_chip(mut self, chip: usize) -> Self {
         if self.only_chip.is_some_and(|only| only != chip) {
             self.channels = [true; CHANNELS];
@@ -88,12 +102,26 @@ impl Mutes {
     }
 }
 
+/// What can be changed while a tune plays, and would click if it were done at once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Voicing {
+    /// In place of each SID's own.
+    model: Option<SidModel>,
+    filter: Option<FilterCurve>,
+    mutes: Mutes,
+}
+
+/// How a tune is rendered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Output {
     /// Within [`RATES`].
     pub rate: SampleRate,
     /// Mixes several chips into one channel.
     pub mono: bool,
+    /// Without it, one chip is mono and several are as far apart as can be.
+    pub stereo: Option<StereoWidth>,
+    /// In place of each SID's own.
+    pub filter: Option<FilterCurve>,
     pub mutes: Mutes,
     /// Whether samples beyond full scale are cut off, or left for the reader to turn down.
     pub clips: bool,
@@ -104,6 +132,8 @@ impl Default for Output {
         Self {
             rate: SampleRate(48_000),
             mono: false,
+            stereo: None,
+            filter: None,
             mutes: Mutes::default(),
             clips: true,
         }

@@ -1,36 +1,44 @@
-//! Mixes a tune's chips into frames, some blocks at a time.
+//! Mixes a tune's chips into channels at an eighth of their clock, some blocks at a time.
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::chip::{Chip, Signals};
-use super::resampler::Resampler;
-use super::{BLOCK, DECIMATION, Mutes, Output, STEPS};
-use crate::album::{Hardware, SidModel};
+use super::chip::{Signals, Synth};
+use super::placement::{Placement, placements};
+use super::sequencer::WriteBatch;
+use super::{BLOCK, Output, STEPS, Voicing};
+use crate::hardware::{Hardware, SidModel};
 use crate::log::Write;
 use crate::time::{Clock, Cycle};
 
 /// A live change of model or mutes blends from the old sound to the new over this many blocks.
 const BLEND_BLOCKS: usize = 10;
 /// About a second. Each of the filter's lanes then runs for much longer than it takes to settle.
-const MOST_BLOCKS: usize = 512;
+pub const MOST_BLOCKS: usize = 512;
 
-/// What can be changed while a tune plays, and would click if it were done at once.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Voicing {
-    /// In place of each chip's own.
-    pub model: Option<SidModel>,
-    pub mutes: Mutes,
+/// A chip in its place in the mix.
+#[derive(Clone)]
+struct PlacedChip {
+    chip: Synth,
+    /// The chip as it was before a change, while it fades.
+    outgoing: Option<Synth>,
+    placement: Placement,
+    /// Its share of the last batch.
+    writes: Vec<Write>,
 }
 
-#[derive(Clone)]
-struct Socket {
-    chip: Chip,
-    /// The chip as it was before a change, while it fades.
-    outgoing: Option<Chip>,
-    /// Its gain in each output channel.
-    pan: &'static [f32],
-    /// Its writes that are still to be run, in its own cycles.
-    writes: Vec<Write>,
+impl PlacedChip {
+    fn select(&mut self, writes: &[Write]) {
+        let is_own = |write: &&Write| usize::from(write.chip) == self.placement.chip;
+        self.writes.clear();
+        self.writes.extend(writes.iter().filter(is_own));
+    }
+
+    fn configure(&mut self, voicing: Voicing) {
+        let Placement { chip, solo, .. } = self.placement;
+        let mutes = voicing.mutes.on_chip(chip);
+        let mutes = solo.map_or(mutes, |voice| mutes.with_only_channel(voice));
+        self.chip.configure(Voicing { mutes, ..voicing });
+    }
 }
 
 #[derive(Clone)]
@@ -41,51 +49,37 @@ pub struct Renderer {
     blend_left: usize,
     /// Whether the last block was heard, so that a change needs a blend.
     is_sounding: bool,
-    sockets: Vec<Socket>,
+    placed: Vec<PlacedChip>,
     signals: Signals,
-    resampler: Resampler,
     now: Cycle,
-    arch: Arch,
-}
-
-fn pan(chip: usize, chips: usize, mono: bool) -> &'static [f32] {
-    match (chips, mono, chip) {
-        (1, ..) => &[1.0],
-        (2, true, _) => &[0.7],
-        (_, true, _) => &[0.55],
-        (2, _, 0) => &[1.0, 0.0],
-        (2, ..) => &[0.0, 1.0],
-        (.., 0) => &[0.8, 0.0],
-        (.., 1) => &[0.0, 0.8],
-        _ => &[0.55, 0.55],
-    }
+    pub arch: Arch,
 }
 
 impl Renderer {
     pub fn new(hardware: &Hardware, model: Option<SidModel>, clock: Clock, output: Output) -> Self {
-        let count = hardware.chip_count();
-        let socket = |index| {
-            let mut chip = Chip::new(hardware, index, clock);
-            chip.configure(model, output.mutes.on_chip(index));
-            Socket {
-                chip,
-                outgoing: None,
-                pan: pan(index, count, output.mono),
-                writes: Vec::new(),
-            }
-        };
-        let sockets: Vec<Socket> = (0..count).map(socket).collect();
         let voicing = Voicing {
             model,
+            filter: output.filter,
             mutes: output.mutes,
         };
+        let place = |placement: Placement| {
+            let mut placed = PlacedChip {
+                chip: Synth::new(hardware, placement.chip, clock),
+                outgoing: None,
+                placement,
+                writes: Vec::new(),
+            };
+            placed.configure(voicing);
+            placed
+        };
+        let placements = placements(hardware.chip_count(), output);
+        let placed = placements.into_iter().map(place).collect();
         Self {
             wanted: voicing,
             voicing,
             blend_left: 0,
             is_sounding: false,
-            resampler: Resampler::new(output, sockets[0].pan.len(), hardware.computer(), clock),
-            sockets,
+            placed,
             signals: Signals::default(),
             now: Cycle(0),
             arch: Arch::new(),
@@ -93,67 +87,55 @@ impl Renderer {
     }
 
     pub fn channels(&self) -> usize {
-        self.sockets[0].pan.len()
+        self.placed[0].placement.gains.len()
     }
 
-    /// The start of the next block, in the chips' cycles.
-    pub fn now(&self) -> Cycle {
-        self.now
+    pub fn chips(&self) -> impl Iterator<Item = &Synth> {
+        let whole = self
+            .placed
+            .iter()
+            .filter(|placed| placed.placement.solo.is_none());
+        whole.map(|placed| &placed.chip)
     }
 
-    pub fn chips(&self) -> impl Iterator<Item = &Chip> {
-        self.sockets.iter().map(|socket| &socket.chip)
-    }
-
-    /// Only the first chip has a scope.
     pub fn set_monitoring(&mut self, on: bool) {
-        self.sockets[0].chip.set_monitoring(on);
-    }
-
-    pub fn set_arch(&mut self, arch: Arch) {
-        self.arch = arch;
+        for placed in &mut self.placed {
+            (placed.chip).set_monitoring(on && placed.placement.solo.is_none());
+        }
     }
 
     pub fn set_clock(&mut self, clock: Clock) {
-        self.resampler.set_clock(clock);
-        self.sockets
+        self.placed
             .iter_mut()
-            .for_each(|socket| socket.chip.set_clock(clock));
-    }
-
-    /// Queues a write for the next call of `prepare`, `skip` or `render`, within whose span it lies.
-    pub fn queue(&mut self, write: Write) {
-        if let Some(socket) = self.sockets.get_mut(usize::from(write.chip)) {
-            socket.writes.push(write);
-        }
+            .for_each(|placed| placed.chip.set_clock(clock));
     }
 
     /// Runs up to the first frame.
-    pub fn prepare(&mut self, origin: Cycle) {
+    pub fn prepare(&mut self, writes: &[Write], origin: Cycle) {
         self.now = origin;
-        for socket in &mut self.sockets {
-            socket.chip.prepare(&socket.writes, origin);
-            socket.writes = Vec::new();
+        for placed in &mut self.placed {
+            placed.select(writes);
+            placed.chip.prepare(&placed.writes, origin);
+            placed.writes = Vec::new();
         }
     }
 
-    /// Runs some blocks with no output, and returns how many frames they would have made.
-    pub fn skip(&mut self, blocks: usize) -> usize {
+    /// Runs some blocks with no output.
+    pub fn skip(&mut self, batch: &WriteBatch) {
         (self.is_sounding, self.blend_left) = (false, 0);
         self.revoice();
-        self.now += Cycle((blocks * BLOCK) as u64);
-        for socket in &mut self.sockets {
-            socket.chip.skip(&socket.writes, self.now);
-            socket.writes.clear();
+        self.now += Cycle((batch.blocks * BLOCK) as u64);
+        for placed in &mut self.placed {
+            placed.select(&batch.writes);
+            placed.chip.skip(&placed.writes, self.now);
         }
-        self.resampler.skip(blocks * BLOCK / DECIMATION)
     }
 
     /// The most blocks that the next call of `render` may take. A change is blended a block at a
     /// time, and a scope holds one block.
     pub fn most_blocks(&self) -> usize {
         let is_changing = self.blend_left > 0 || self.is_sounding && self.wanted != self.voicing;
-        let is_monitored = self.sockets[0].chip.scope().is_some();
+        let is_monitored = self.placed[0].chip.scope().is_some();
         if is_changing || is_monitored {
             1
         } else {
@@ -161,16 +143,19 @@ impl Renderer {
         }
     }
 
-    /// Runs some blocks and appends their frames. The more at once, the faster the filter is.
-    pub fn render(&mut self, blocks: usize, out: &mut Vec<f32>) {
+    /// Runs some blocks and appends their steps to each channel. The more at once, the faster the filter is.
+    pub fn render(&mut self, batch: &WriteBatch, channels: &mut [Vec<f32>]) {
         self.revoice();
-        self.signals.output.resize(blocks, [0.0; STEPS]);
+        self.signals.output.resize(batch.blocks, [0.0; STEPS]);
+        for placed in &mut self.placed {
+            placed.select(&batch.writes);
+        }
         self.arch.dispatch(Rendering {
             renderer: self,
-            out,
+            channels,
         });
-        self.now += Cycle((blocks * BLOCK) as u64);
-        self.blend_left = self.blend_left.saturating_sub(1);
+        self.now += Cycle((batch.blocks * BLOCK) as u64);
+        self.blend_left = self.blend_left.saturating_sub(batch.blocks);
         self.is_sounding = true;
     }
 
@@ -182,11 +167,10 @@ impl Renderer {
         let blends = is_changing && self.is_sounding;
         self.voicing = self.wanted;
         self.blend_left = if blends { BLEND_BLOCKS } else { 0 };
-        for (index, socket) in self.sockets.iter_mut().enumerate() {
-            socket.outgoing = blends.then(|| socket.chip.clone());
+        for placed in &mut self.placed {
+            placed.outgoing = blends.then(|| placed.chip.clone());
             if is_changing {
-                let Voicing { model, mutes } = self.voicing;
-                socket.chip.configure(model, mutes.on_chip(index));
+                placed.configure(self.voicing);
             }
         }
     }
@@ -195,7 +179,7 @@ impl Renderer {
 /// A call of [`Renderer::render`], which is compiled for each instruction set.
 struct Rendering<'a> {
     renderer: &'a mut Renderer,
-    out: &'a mut Vec<f32>,
+    channels: &'a mut [Vec<f32>],
 }
 
 impl WithSimd for Rendering<'_> {
@@ -203,28 +187,28 @@ impl WithSimd for Rendering<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { renderer, out } = self;
+        let Self { renderer, channels } = self;
         let (signals, blend) = (&mut renderer.signals, renderer.blend_left * STEPS);
-        let count = signals.output.len() * STEPS;
-        let mut mix: Vec<_> = renderer.resampler.extend(count).collect();
-        for socket in &mut renderer.sockets {
-            let chips = [Some(&mut socket.chip), socket.outgoing.as_mut()];
+        let start = channels[0].len();
+        for channel in channels.iter_mut() {
+            channel.resize(start + signals.output.len() * STEPS, 0.0);
+        }
+        for placed in &mut renderer.placed {
+            let chips = [Some(&mut placed.chip), placed.outgoing.as_mut()];
             for (chip, is_outgoing) in chips.into_iter().flatten().zip([false, true]) {
-                chip.render(simd, &socket.writes, signals);
+                chip.render(simd, &placed.writes, signals);
                 let steps = signals.output.as_flattened_mut();
                 for (step, left) in steps.iter_mut().zip((1..=blend).rev()) {
                     let left = left as f32 / (BLEND_BLOCKS * STEPS) as f32;
                     let old = left * left * (3.0 - 2.0 * left);
                     *step *= if is_outgoing { old } else { 1.0 - old };
                 }
-                for (channel, gain) in mix.iter_mut().zip(socket.pan) {
-                    for (sum, step) in channel.iter_mut().zip(&*steps) {
+                for (channel, gain) in channels.iter_mut().zip(&placed.placement.gains) {
+                    for (sum, step) in channel[start..].iter_mut().zip(&*steps) {
                         *sum += step * gain;
                     }
                 }
             }
-            socket.writes.clear();
         }
-        renderer.resampler.drain(simd, out);
     }
 }

@@ -3,11 +3,11 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use pulp::Simd;
+use pulp::{Arch, Simd, WithSimd};
 
 use super::blocker::Blocker;
 use super::kernel::{LowPass, normalised, products};
-use super::vector::{WIDEST, lanes_of, totals, vectorised};
+use super::vector::{WIDEST, lanes_of, totals};
 use super::{DECIMATION, Output, decimator};
 use crate::hardware::Computer;
 use crate::time::{Clock, SampleRate};
@@ -42,8 +42,10 @@ pub struct Resampler {
     ceiling: f32,
     taps: usize,
     kernels: Arc<Kernels>,
-    /// For each channel: the steps that are still needed, and its high-pass.
-    channels: Vec<(Vec<f32>, Blocker)>,
+    /// For each channel, the steps that are still needed. More are appended.
+    pub steps: Vec<Vec<f32>>,
+    blockers: Vec<Blocker>,
+    pub arch: Arch,
     position: u64,
     stride: u64,
 }
@@ -74,7 +76,9 @@ impl Resampler {
                 },
                 lag,
             ),
-            channels: vec![(vec![0.0; taps / 2 - 1], Blocker::new(rate)); channels],
+            steps: vec![vec![0.0; taps / 2 - 1]; channels],
+            blockers: vec![Blocker::new(rate); channels],
+            arch: Arch::new(),
             position: fixed(delay),
             stride: 0,
         };
@@ -86,47 +90,22 @@ impl Resampler {
         self.stride = fixed(clock.hertz().0 / DECIMATION as f64 / f64::from(self.rate.0));
     }
 
-    /// Lengthens each channel by `count` steps of silence, and returns those to be added to.
-    pub fn extend(&mut self, count: usize) -> impl Iterator<Item = &mut [f32]> {
-        self.channels.iter_mut().map(move |(steps, _)| {
-            let start = steps.len();
-            steps.resize(start + count, 0.0);
-            &mut steps[start..]
-        })
-    }
-
     /// Appends every frame that the steps so far allow.
-    pub fn drain<S: Simd>(&mut self, simd: S, out: &mut Vec<f32>) {
-        let (frames, width, start) = (self.frames_ready(), self.channels.len(), out.len());
-        out.resize(start + frames * width, 0.0);
-        let out = &mut out[start..];
-        vectorised(
-            simd,
-            #[inline(always)]
-            || {
-                for channel in 0..width {
-                    // With its length known, the usual kernel's loop is unrolled.
-                    match self.taps {
-                        USUAL_TAPS => self.convolve(simd, USUAL_TAPS, channel, out),
-                        taps => self.convolve(simd, taps, channel, out),
-                    }
-                }
-                let ceiling = self.ceiling;
-                for sample in out.iter_mut() {
-                    let kept = if sample.abs() < FLOOR { 0.0 } else { *sample };
-                    *sample = kept.clamp(-ceiling, ceiling);
-                }
-            },
-        );
+    pub fn drain(&mut self, out: &mut Vec<f32>) {
+        let (frames, start) = (self.frames_ready(), out.len());
+        out.resize(start + frames * self.steps.len(), 0.0);
+        self.arch.dispatch(Resampling {
+            resampler: self,
+            out: &mut out[start..],
+        });
         self.pass(frames);
     }
 
     /// Fills one channel of `out`, a vector of frames at a time.
     #[inline(always)]
     fn convolve<S: Simd>(&mut self, simd: S, taps: usize, channel: usize, out: &mut [f32]) {
-        let width = self.channels.len();
-        let (steps, kept) = &mut self.channels[channel];
-        let (mut position, mut blocker) = (self.position, *kept);
+        let (width, steps) = (self.steps.len(), &self.steps[channel]);
+        let (mut position, mut blocker) = (self.position, self.blockers[channel]);
         let mut sums = [simd.splat_f32s(0.0); WIDEST];
         let kernels = &self.kernels.weights[self.kernels.start..];
         for frames in out.chunks_mut(S::F32_LANES * width) {
@@ -145,19 +124,21 @@ impl Resampler {
                 frame[channel] = blocker.pass(*sample);
             }
         }
-        *kept = blocker;
+        self.blockers[channel] = blocker;
     }
 
     /// Lets `steps` of silence go by unheard, and returns how many frames they made.
     pub fn skip(&mut self, steps: usize) -> usize {
-        self.extend(steps).for_each(drop);
+        for held in &mut self.steps {
+            held.resize(held.len() + steps, 0.0);
+        }
         let frames = self.frames_ready();
         self.pass(frames);
         frames
     }
 
     fn frames_ready(&self) -> usize {
-        let windows = (self.channels[0].0.len() + 1).saturating_sub(self.taps) as u64;
+        let windows = (self.steps[0].len() + 1).saturating_sub(self.taps) as u64;
         (windows << FRACTION_BITS)
             .saturating_sub(self.position)
             .div_ceil(self.stride) as usize
@@ -167,8 +148,35 @@ impl Resampler {
         self.position += frames as u64 * self.stride;
         let spent = self.position >> FRACTION_BITS;
         self.position -= spent << FRACTION_BITS;
-        for (steps, _) in &mut self.channels {
+        for steps in &mut self.steps {
             steps.drain(..spent as usize);
+        }
+    }
+}
+
+/// A call of [`Resampler::drain`], which is compiled for each instruction set.
+struct Resampling<'a> {
+    resampler: &'a mut Resampler,
+    out: &'a mut [f32],
+}
+
+impl WithSimd for Resampling<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let Self { resampler, out } = self;
+        for channel in 0..resampler.steps.len() {
+            // With its length known, the usual kernel's loop is unrolled.
+            match resampler.taps {
+                USUAL_TAPS => resampler.convolve(simd, USUAL_TAPS, channel, out),
+                taps => resampler.convolve(simd, taps, channel, out),
+            }
+        }
+        let ceiling = resampler.ceiling;
+        for sample in out {
+            let kept = if sample.abs() < FLOOR { 0.0 } else { *sample };
+            *sample = kept.clamp(-ceiling, ceiling);
         }
     }
 }

@@ -4,16 +4,19 @@ use pulp::Simd;
 
 use super::analogue::Analogue;
 use super::chip::{SET_UP_CHANGES, Signals, take_before};
-use super::mixer::Mixer;
+use super::filter::FilterRegisters;
+use super::mixer::{Mixer, MixerSetting};
 use super::monitor::{ChipState, SCOPE_STRIDE, Scope};
+use super::steady::SteadyVolume;
 use super::vector::vectorised;
 use super::voices::{Painter, Voices};
-use super::{BLOCK, CHANNELS, Mutes, SAMPLE_CHANNEL, STEPS};
-use crate::album::SidModel;
+use super::{BLOCK, CHANNELS, SAMPLE_CHANNEL, STEPS, Voicing};
 use crate::chips::sid::DigitalSid;
 use crate::chips::sid::register::{
-    CUTOFF_LOW, MODE_VOLUME, RESONANCE_ROUTING, VOICE_3_OFF, VOLUME,
+    CUTOFF_LOW, MODE_VOLUME, RESONANCE_ROUTING, VOICE_3_OFF, VOICES, VOLUME,
 };
+use crate::hardware::{FilterCurve, SidModel};
+use crate::listen::SampleDetector;
 use crate::log::Write;
 use crate::time::{Clock, Cycle};
 
@@ -21,21 +24,27 @@ use crate::time::{Clock, Cycle};
 const SCOPE_CENTRING: f32 = 0.2;
 
 #[derive(Clone)]
-pub struct Sid {
+pub struct SidSynth {
     own_model: SidModel,
+    own_curve: FilterCurve,
     digital: DigitalSid,
     voices: Voices,
     mixer: Mixer,
+    samples: SampleDetector,
+    steady: SteadyVolume,
     /// How many more changes of volume may count as setting up.
     set_up_changes: u8,
     mean_volume: f32,
 }
 
-impl Sid {
-    pub fn new(model: SidModel, clock: Clock) -> Self {
-        let analogue = Analogue::of(model);
+impl SidSynth {
+    pub fn new(model: SidModel, curve: FilterCurve, clock: Clock) -> Self {
+        let analogue = Analogue::of(model, curve);
         Self {
             own_model: model,
+            own_curve: curve,
+            samples: SampleDetector::default(),
+            steady: SteadyVolume::default(),
             digital: DigitalSid::new(model),
             voices: Voices::new(&analogue),
             mixer: Mixer::new(analogue, clock),
@@ -44,13 +53,16 @@ impl Sid {
         }
     }
 
-    pub fn configure(&mut self, model: Option<SidModel>, mutes: Mutes) {
-        let model = model.unwrap_or(self.own_model);
-        let analogue = Analogue::of(model);
+    pub fn configure(&mut self, voicing: Voicing) {
+        let model = voicing.model.unwrap_or(self.own_model);
+        let analogue = Analogue::of(model, voicing.filter.unwrap_or(self.own_curve));
         self.digital.set_model(model);
         self.voices.set_analogue(&analogue);
-        self.voices.mutes = mutes;
+        self.voices.mutes = voicing.mutes;
         self.mixer.set_analogue(analogue);
+        self.steady.update(self.digital.now(), &self.samples);
+        self.set_mixer(0, None);
+        self.mixer.skip();
     }
 
     pub fn set_clock(&mut self, clock: Clock) {
@@ -69,18 +81,22 @@ impl Sid {
         ChipState {
             registers: *self.digital.registers(),
             levels: self.digital.levels(),
+            plays_samples: std::array::from_fn(|voice| {
+                self.samples.is_voice_sampling(voice, self.digital.now())
+            }),
         }
     }
 
     pub fn prepare(&mut self, writes: &[Write], until: Cycle) {
         for write in writes {
             self.digital.write(write.cycle, write.register, write.value);
+            self.samples.write(write);
         }
         self.digital.skip_to(until);
-        self.voices.route(self.digital.registers());
-        self.mixer.change(0, self.digital.registers(), false);
+        self.steady.update(until, &self.samples);
+        self.set_mixer(0, None);
         self.mixer.skip();
-        self.mean_volume = self.mixer.volume().into();
+        self.mean_volume = self.volume().into();
     }
 
     pub fn skip(&mut self, writes: &[Write], until: Cycle) {
@@ -91,6 +107,7 @@ impl Sid {
             self.write(write, 0);
         }
         self.digital.skip_to(until);
+        self.follow_steady_volume(0);
         self.mixer.skip();
     }
 
@@ -101,6 +118,7 @@ impl Sid {
             let start = self.digital.now();
             let end = start + Cycle(BLOCK as u64);
             self.clear_scope();
+            self.follow_steady_volume((start - origin).0 as usize);
             for write in take_before(&mut writes, end) {
                 if self.needs_voices_at(write) {
                     self.paint(simd, start, write.cycle);
@@ -149,31 +167,71 @@ impl Sid {
         if changes == 0 {
             return;
         }
-        if self.set_up_changes > 0 && self.mixer.volume() > 0 && self.digital.levels() != [0; _] {
+        if self.set_up_changes > 0 && self.volume() > 0 && self.digital.levels() != [0; _] {
             self.set_up_changes = 0;
         }
         self.digital
             .write(self.digital.now(), write.register, write.value);
+        if write.register == MODE_VOLUME {
+            self.steady.average(write.cycle, &self.samples);
+        }
+        self.samples.write(write);
         if write.register < CUTOFF_LOW {
             return;
         }
-        let clicks = self.set_up_changes == 0 && !self.voices.mutes.is_muted(SAMPLE_CHANNEL);
-        self.voices.route(self.digital.registers());
-        self.mixer.change(cycle, self.digital.registers(), clicks);
+        let is_sample =
+            write.register == MODE_VOLUME && self.samples.volume().is_sampling(write.cycle);
+        if !self.voices.mutes.is_muted(SAMPLE_CHANNEL) {
+            // A muted voice still carries its share of a sample, though not its own sound.
+            let carriers = match is_sample && self.voices.mutes.any() {
+                true => self.voices.muted_levels(&self.digital),
+                false => [0.0; _],
+            };
+            self.set_mixer(cycle, (self.set_up_changes == 0).then_some(carriers));
+        } else if !is_sample || !self.samples.mode().has_sampled() && changes & !VOLUME != 0 {
+            self.steady.update(write.cycle, &self.samples);
+            self.set_mixer(cycle, None);
+        }
         if write.register == MODE_VOLUME && changes & VOLUME != 0 {
             if self.set_up_changes > 0 {
                 self.set_up_changes -= 1;
-                self.mean_volume = self.mixer.volume().into();
+                self.mean_volume = self.volume().into();
             }
             self.trace_volume(cycle % BLOCK);
         }
+    }
+
+    fn volume(&self) -> u8 {
+        self.samples.volume().value()
+    }
+
+    /// Brings the steady volume up to the voices' time, which is `cycle` of this rendering.
+    fn follow_steady_volume(&mut self, cycle: usize) {
+        let now = self.digital.now();
+        self.steady.average(now, &self.samples);
+        if self.steady.update(now, &self.samples) && self.voices.mutes.is_muted(SAMPLE_CHANNEL) {
+            self.set_mixer(cycle, None);
+        }
+    }
+
+    /// Hands the registers to the mixer, with no sample in them if samples are muted.
+    fn set_mixer(&mut self, cycle: usize, carriers: Option<[f32; VOICES]>) {
+        let mut setting = MixerSetting {
+            filter: FilterRegisters::new(self.digital.registers()),
+            volume: self.volume().into(),
+        };
+        if self.voices.mutes.is_muted(SAMPLE_CHANNEL) {
+            (setting.volume, setting.filter.mode) = (self.steady.volume, self.steady.mode);
+        }
+        self.voices.routing = setting.filter;
+        self.mixer.change(cycle, setting, carriers);
     }
 
     fn clear_scope(&mut self) {
         if let Some(scope) = &mut self.voices.scope {
             scope.fill([0.0; CHANNELS]);
         }
-        let distance = f32::from(self.mixer.volume()) - self.mean_volume;
+        let distance = f32::from(self.volume()) - self.mean_volume;
         self.mean_volume += distance
             * if distance.abs() < 0.01 {
                 1.0
@@ -184,9 +242,9 @@ impl Sid {
     }
 
     fn trace_volume(&mut self, from: usize) {
+        let distance = f32::from(self.volume()) - self.mean_volume;
         if let Some(scope) = &mut self.voices.scope {
-            let swing =
-                ((f32::from(self.mixer.volume()) - self.mean_volume) / 8.0).clamp(-1.0, 1.0);
+            let swing = (distance / 8.0).clamp(-1.0, 1.0);
             scope[from / SCOPE_STRIDE..]
                 .iter_mut()
                 .for_each(|point| point[SAMPLE_CHANNEL] = swing);

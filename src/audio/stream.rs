@@ -1,60 +1,34 @@
 //! A tune being performed and rendered.
 
+use std::io;
+
 use super::monitor::Monitor;
 use super::renderer::Renderer;
-use super::{BLOCK, CHANNELS, Mutes, Output, RATES};
-use crate::album::{Rendition, SidModel, Tune};
-use crate::listen::{NoteCount, NoteCounter};
-use crate::log::{Log, Write};
+use super::resampler::Resampler;
+use super::sequencer::{Sequencer, WriteBatch};
+use super::threaded::ThreadedStream;
+use super::{BLOCK, Mutes, Output, RATES, STEPS};
+use crate::hardware::{Computer, FilterCurve, Hardware, Rendition, SidModel};
+use crate::listen::NoteCount;
 use crate::machine::{Fault, Performance};
-use crate::time::{Clock, Cycle, Frames, SampleRate, Seconds, Standard, Tick};
+use crate::recipe::Recipe;
+use crate::time::{Frames, SampleRate, Seconds, Standard, Tick};
 
-/// How far the machine runs ahead at a time: long enough for it to skip idle loops well.
-const RUN_AHEAD: Cycle = Cycle(20_000);
 /// Blocks that are skipped at a time while seeking.
 const SKIP_BLOCKS: usize = 16;
 /// Rendered and thrown away before a seek's target. The board's high-pass needs this long to
 /// forget, and it also covers one skip.
 const SETTLING: Seconds = Seconds(0.3);
 
-/// Turns the machine's cycles into the chips', whose clock may differ.
-#[derive(Clone, Copy)]
-struct Gearing {
-    /// One moment, by each clock.
-    machine: Cycle,
-    chip: Cycle,
-    machine_rate: u64,
-    chip_rate: u64,
-}
-
-impl Gearing {
-    fn to_chip(self, cycle: Cycle) -> Cycle {
-        let since = cycle.0.saturating_sub(self.machine.0);
-        self.chip + Cycle(since * self.chip_rate / self.machine_rate)
-    }
-
-    /// The first of the machine's cycles that is not before one of the chips'.
-    fn to_machine(self, cycle: Cycle) -> Cycle {
-        self.machine + Cycle(((cycle - self.chip).0 * self.machine_rate).div_ceil(self.chip_rate))
-    }
-}
-
-/// A performance and its renderer. A clone is a checkpoint.
+/// A tune's sound, as interleaved samples that are made as they are read. A clone is a checkpoint.
 #[derive(Clone)]
 pub struct Stream {
-    performance: Performance,
-    /// Met while running ahead, and reported once the sound gets there.
-    fault: Option<Fault>,
-    log: Log,
-    /// How many of the log's writes and ticks have been rendered.
-    writes_done: usize,
-    ticks_done: usize,
-    tick: Tick,
-    note_counter: NoteCounter,
-    /// The chips' clock for PAL and for NTSC.
-    clocks: [Clock; 2],
-    gearing: Gearing,
+    sequencer: Sequencer,
+    batch: WriteBatch,
     renderer: Renderer,
+    resampler: Resampler,
+    computer: Computer,
+    pitch: Standard,
     rate: SampleRate,
     /// Up to here the sound may be rendered before it is asked for.
     horizon: Frames,
@@ -67,35 +41,28 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn open(tune: &Tune, rendition: Rendition, output: Output) -> Result<Self, Fault> {
-        let mut log = Log::default();
-        let performance = tune.perform_as(rendition)?;
-        let (origin, clock) = (performance.origin(), tune.clock(rendition.pitch));
+    /// Switches a machine on and prepares the tune.
+    pub fn open(
+        recipe: &Recipe,
+        hardware: &Hardware,
+        rendition: Rendition,
+        output: Output,
+    ) -> Result<Self, Fault> {
+        let chosen = hardware.with_model(rendition.model);
+        let mut performance = Performance::start(recipe, &chosen, rendition.standard)?;
+        let (computer, pitch) = (hardware.computer(), rendition.pitch);
+        let clock = computer.clock(pitch);
         let rate = SampleRate(output.rate.0.clamp(*RATES.start(), *RATES.end()));
-        let mut renderer = Renderer::new(
-            &tune.hardware,
-            rendition.model,
-            clock,
-            Output { rate, ..output },
-        );
-        log.writes.drain(..).for_each(|write| renderer.queue(write));
-        renderer.prepare(origin);
+        let output = Output { rate, ..output };
+        let mut renderer = Renderer::new(hardware, rendition.model, clock, output);
+        renderer.prepare(&performance.take_set_up().writes, performance.origin());
         Ok(Self {
-            gearing: Gearing {
-                machine: origin,
-                chip: origin,
-                machine_rate: performance.clock().cycles_per_second.into(),
-                chip_rate: clock.cycles_per_second.into(),
-            },
-            performance,
-            fault: None,
-            log,
-            writes_done: 0,
-            ticks_done: 0,
-            tick: Tick(0),
-            note_counter: NoteCounter::new(&tune.hardware),
-            clocks: [Standard::Pal, Standard::Ntsc].map(|standard| tune.clock(standard)),
+            sequencer: Sequencer::new(performance, hardware, clock),
+            batch: WriteBatch::default(),
+            resampler: Resampler::new(output, renderer.channels(), computer, clock),
             renderer,
+            computer,
+            pitch,
             rate,
             horizon: Frames(0),
             ready: Vec::new(),
@@ -106,9 +73,14 @@ impl Stream {
         })
     }
 
-    /// 1, or 2 for several chips unless they are mixed to mono.
+    /// 1, or 2 for several chips or spread voices unless they are mixed to mono.
     pub fn channels(&self) -> usize {
         self.renderer.channels()
+    }
+
+    /// Frames a second.
+    pub fn rate(&self) -> SampleRate {
+        self.rate
     }
 
     /// The next frame to be read.
@@ -118,12 +90,22 @@ impl Stream {
 
     /// The tick at [`Self::position`], give or take a block of 2 ms.
     pub fn tick(&self) -> Tick {
-        self.tick
+        self.sequencer.tick()
     }
 
     /// The notes up to [`Self::tick`].
     pub(super) fn note_count(&self) -> NoteCount {
-        self.note_counter.count
+        self.sequencer.note_count()
+    }
+
+    /// The running tune, which is up to a video frame ahead of the sound.
+    pub fn performance(&self) -> &Performance {
+        &self.sequencer.performance
+    }
+
+    /// The same, to press its keys.
+    pub fn performance_mut(&mut self) -> &mut Performance {
+        &mut self.sequencer.performance
     }
 
     /// Fills `out` with interleaved samples. Part of a frame at its end is zeroed.
@@ -131,7 +113,7 @@ impl Stream {
         let channels = self.channels();
         let (mut out, rest) = out.split_at_mut(out.len() - out.len() % channels);
         rest.fill(0.0);
-        self.monitor.channels.iter_mut().for_each(Vec::clear);
+        (self.monitor.channels.iter_mut().flatten()).for_each(Vec::clear);
         while !out.is_empty() {
             if self.taken == self.ready.len() {
                 self.render(Frames((out.len() / channels) as u64))?;
@@ -147,9 +129,8 @@ impl Stream {
         }
         self.monitor.chips.clear();
         if self.is_monitoring {
-            self.monitor
-                .chips
-                .extend(self.renderer.chips().map(|chip| chip.state()));
+            let states = self.renderer.chips().map(|chip| chip.state());
+            self.monitor.chips.extend(states);
         }
         Ok(())
     }
@@ -163,8 +144,9 @@ impl Stream {
             if ready > 0 {
                 self.take(left.0.min(ready as u64) as usize);
             } else if left > settling {
-                let blocks = self.queue_writes(SKIP_BLOCKS)?;
-                self.position += Frames(self.renderer.skip(blocks) as u64);
+                self.sequencer.next(SKIP_BLOCKS, &mut self.batch)?;
+                self.renderer.skip(&self.batch);
+                self.position += Frames(self.resampler.skip(self.batch.blocks * STEPS) as u64);
             } else {
                 self.render(left)?;
             }
@@ -179,6 +161,16 @@ impl Stream {
         self.horizon = horizon;
     }
 
+    /// Moves the machine and the chips to a thread each, which render ahead as far as `horizon`.
+    /// The samples stay the same.
+    pub fn into_threaded(mut self, horizon: Frames) -> io::Result<ThreadedStream> {
+        self.ready.drain(..self.taken);
+        let blocks = self.blocks_in(Frames(horizon.0.saturating_sub(self.position.0)));
+        let (sequencer, renderer) = (self.sequencer, self.renderer);
+        ThreadedStream::start(sequencer, renderer, self.resampler, self.ready, blocks)
+    }
+
+    /// Silences some channels, and lets the others sound.
     pub fn set_mutes(&mut self, mutes: Mutes) {
         self.renderer.wanted.mutes = mutes;
     }
@@ -188,25 +180,28 @@ impl Stream {
         self.renderer.wanted.model = model;
     }
 
-    /// Changes the chips' clock, and keeps the times of the writes.
-    pub fn set_pitch(&mut self, pitch: Standard) {
-        let (clock, now) = (self.clocks[pitch as usize], self.renderer.now());
-        if self.gearing.chip_rate == u64::from(clock.cycles_per_second) {
-            return;
-        }
-        self.gearing = Gearing {
-            machine: self.gearing.to_machine(now),
-            chip: now,
-            chip_rate: clock.cycles_per_second.into(),
-            ..self.gearing
-        };
-        self.renderer.set_clock(clock);
+    /// `None` gives each chip its own filter curve back.
+    pub fn set_filter(&mut self, filter: Option<FilterCurve>) {
+        self.renderer.wanted.filter = filter;
     }
 
+    /// Changes the chips' clock, and keeps the times of the writes.
+    pub fn set_pitch(&mut self, pitch: Standard) {
+        if std::mem::replace(&mut self.pitch, pitch) != pitch {
+            let clock = self.computer.clock(pitch);
+            self.sequencer.set_clock(clock);
+            self.renderer.set_clock(clock);
+            self.resampler.set_clock(clock);
+        }
+    }
+
+    /// Whether each read fills the [monitor](Self::monitor). That makes it slower.
     pub fn set_monitoring(&mut self, on: bool) {
         if on != self.is_monitoring {
             self.is_monitoring = on;
             self.renderer.set_monitoring(on);
+            let chips = if on { self.renderer.chips().count() } else { 0 };
+            self.monitor.channels.resize_with(chips, Default::default);
         }
     }
 
@@ -217,7 +212,8 @@ impl Stream {
 
     /// Does without vector instructions, as on a processor that has none. For comparison.
     pub fn use_scalar_instructions(&mut self) {
-        self.renderer.set_arch(pulp::Arch::Scalar);
+        self.renderer.arch = pulp::Arch::Scalar;
+        self.resampler.arch = pulp::Arch::Scalar;
     }
 
     fn take(&mut self, frames: usize) {
@@ -225,74 +221,37 @@ impl Stream {
         self.position += Frames(frames as u64);
     }
 
-    /// Spreads the block's scope over its frames, and keeps the part that is about to be taken.
+    /// Spreads the block's scopes over its frames, and keeps the part that is about to be taken.
     fn trace(&mut self, frames: usize) {
-        let (first, all) = (
-            self.taken / self.channels(),
-            self.ready.len() / self.channels(),
-        );
-        let Some(scope) = self.renderer.chips().find_map(|chip| chip.scope()) else {
-            return;
-        };
-        for (channel, samples) in (0..CHANNELS).zip(&mut self.monitor.channels) {
-            let point = |frame: usize| scope[frame * scope.len() / all][channel];
-            samples.extend((first..first + frames).map(point));
+        let first = self.taken / self.channels();
+        let all = self.ready.len() / self.channels();
+        let scopes = self.renderer.chips().filter_map(|chip| chip.scope());
+        for (scope, channels) in scopes.zip(&mut self.monitor.channels) {
+            for (channel, samples) in channels.iter_mut().enumerate() {
+                let point = |frame: usize| scope[frame * scope.len() / all][channel];
+                samples.extend((first..first + frames).map(point));
+            }
         }
+    }
+
+    /// How many whole blocks fit in some frames.
+    fn blocks_in(&self, frames: Frames) -> usize {
+        let cycles = self
+            .computer
+            .clock(self.pitch)
+            .cycles(self.rate.seconds(frames));
+        usize::try_from(cycles.0 / BLOCK as u64).unwrap_or(usize::MAX)
     }
 
     /// Renders the whole blocks that fit in `wanted` or before the horizon, and at least one.
     fn render(&mut self, wanted: Frames) -> Result<(), Fault> {
-        let frames = wanted.0.max(self.horizon.0.saturating_sub(self.position.0));
-        let cycles = frames.saturating_mul(self.gearing.chip_rate) / u64::from(self.rate.0);
-        let blocks = (cycles / BLOCK as u64).clamp(1, self.renderer.most_blocks() as u64);
-        let blocks = self.queue_writes(blocks as usize)?;
+        let frames = wanted.max(Frames(self.horizon.0.saturating_sub(self.position.0)));
+        let blocks = self.blocks_in(frames).clamp(1, self.renderer.most_blocks());
+        self.sequencer.next(blocks, &mut self.batch)?;
+        self.renderer.render(&self.batch, &mut self.resampler.steps);
         self.ready.clear();
         self.taken = 0;
-        self.renderer.render(blocks, &mut self.ready);
+        self.resampler.drain(&mut self.ready);
         Ok(())
-    }
-
-    /// The machine's cycle at the end of the renderer's next blocks.
-    fn end_of(&self, blocks: usize) -> Cycle {
-        (self.gearing).to_machine(self.renderer.now() + Cycle((blocks * BLOCK) as u64))
-    }
-
-    /// Hands the renderer the writes of its next blocks, or of those before a fault. Returns how many.
-    fn queue_writes(&mut self, mut blocks: usize) -> Result<usize, Fault> {
-        let mut end = self.end_of(blocks);
-        if self.performance.now() < end && self.fault.is_none() {
-            self.log
-                .writes
-                .drain(..std::mem::take(&mut self.writes_done));
-            self.log.ticks.drain(..std::mem::take(&mut self.ticks_done));
-            self.fault = self
-                .performance
-                .run_until(end + RUN_AHEAD, &mut self.log)
-                .err();
-        }
-        while let Some(fault) = self.fault.as_ref().filter(|_| self.performance.now() < end) {
-            if blocks == 1 {
-                return Err(fault.clone());
-            }
-            blocks -= 1;
-            end = self.end_of(blocks);
-        }
-        for write in self.log.writes[self.writes_done..]
-            .iter()
-            .take_while(|it| it.cycle < end)
-        {
-            let cycle = self.gearing.to_chip(write.cycle).max(self.renderer.now());
-            self.renderer.queue(Write { cycle, ..*write });
-            self.note_counter.hear(write);
-            self.writes_done += 1;
-        }
-        for start in self.log.ticks[self.ticks_done..]
-            .iter()
-            .take_while(|it| it.cycle < end)
-        {
-            self.tick = start.tick;
-            self.ticks_done += 1;
-        }
-        Ok(blocks)
     }
 }

@@ -1,7 +1,7 @@
 //! One tune on one machine, with checkpoints for moving about in it.
 
-use super::{Mutes, Output, Stream};
-use crate::album::{Rendition, Tune};
+use super::{Output, Stream};
+use crate::hardware::Rendition;
 use crate::machine::Fault;
 use crate::time::{Frames, SampleRate, Seconds, Tick};
 
@@ -29,20 +29,23 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
-    pub fn open(tune: &Tune, rendition: Rendition, output: Output) -> Result<Self, Fault> {
-        let stream = Stream::open(tune, rendition, output)?;
-        Ok(Self {
+    /// `stream` is at its start.
+    pub fn new(stream: Stream) -> Self {
+        let rate = stream.rate();
+        Self {
             checkpoints: vec![stream.clone()],
             stream,
-            rate: output.rate,
-            spacing: output.rate.frames(FIRST_SPACING),
-        })
+            rate,
+            spacing: rate.frames(FIRST_SPACING),
+        }
     }
 
-    pub fn adjust(&mut self, rendition: Rendition, mutes: Mutes) {
+    /// Takes on all that a stream can change as it plays.
+    pub fn adjust(&mut self, rendition: Rendition, output: Output) {
         self.stream.set_pitch(rendition.pitch);
         self.stream.set_model(rendition.model);
-        self.stream.set_mutes(mutes);
+        self.stream.set_mutes(output.mutes);
+        self.stream.set_filter(output.filter);
     }
 
     pub fn read(&mut self, samples: &mut [f32]) -> Result<(), Fault> {

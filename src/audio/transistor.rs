@@ -8,12 +8,12 @@ use super::vector::Floats;
 
 /// How far an amplifier falls short of a straight line as its output nears the supply's limits.
 #[derive(Clone, Copy)]
-pub struct Bend {
+pub struct Saturation {
     pub square: f32,
     pub cube: f32,
 }
 
-impl Bend {
+impl Saturation {
     /// The curve is known this far to each side, and level beyond.
     const REACH: f32 = 2.0;
 
@@ -36,6 +36,8 @@ pub struct Transistor {
     pub control: [f32; 2],
     /// The converter's output, from 0 to 1, at which the gate reaches its threshold.
     pub knee: f32,
+    /// What this chip's converter gives more than the usual one.
+    pub shift: f32,
     /// How far below the threshold some current still flows.
     pub tail: f32,
     /// The cutoff that the gate adds for each voice above its threshold.
@@ -52,7 +54,7 @@ impl Transistor {
             let control = low + (high - low) * level;
             ((self.headroom - control).powi(2) + self.headroom.powi(2)).sqrt() * FRAC_1_SQRT_2
         };
-        let drop = gate_drop(level);
+        let drop = gate_drop(level + self.shift);
         let slope = self.headroom / (2.0 * drop);
         [
             gate_drop(self.knee) - drop,
@@ -82,7 +84,7 @@ pub struct Resistor {
 }
 
 /// The current through a [`Resistor`].
-pub struct Current<S: Simd> {
+pub struct Conduction<S: Simd> {
     /// What passes in a step.
     pub charge: Floats<S>,
     /// What one voice more of signal would add to that.
@@ -97,11 +99,11 @@ impl Resistor {
         gate: &[Floats<S>; 3],
         signal: Floats<S>,
         node: Floats<S>,
-    ) -> Current<S> {
+    ) -> Conduction<S> {
         let gate = signal.mul_add(signal.mul_add(gate[2], gate[1]), gate[0] + self.tail);
         let (at_node, at_signal) = (self.opening(gate - node), self.opening(gate - signal));
         let conductance = (at_node + at_signal) * self.strength;
-        Current {
+        Conduction {
             charge: conductance.mul_add(at_node - at_signal, (signal - node) * self.floor),
             conductance: conductance + self.floor,
         }

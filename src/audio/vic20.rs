@@ -6,7 +6,7 @@ use std::ops::Range;
 use pulp::Simd;
 
 use super::chip::{SET_UP_CHANGES, Signals, take_before};
-use super::decimator::Bus;
+use super::decimator::VoiceBus;
 use super::monitor::{ChipState, SCOPE_STRIDE, Scope};
 use super::{BLOCK, CHANNELS, DECIMATION, Mutes};
 use crate::chips::vic20::{DigitalVic, FIRST_REGISTER, NOISE, VOICES, VOLUME};
@@ -22,10 +22,10 @@ const LOW_PASS: Hertz = Hertz(1592.0);
 const HIGH_PASS: Hertz = Hertz(159.2);
 
 #[derive(Clone)]
-pub struct Vic {
+pub struct Vic20Synth {
     pub mutes: Mutes,
     digital: DigitalVic,
-    bus: Bus,
+    bus: VoiceBus,
     low_pass: Lag,
     /// What the high-pass takes away.
     drift: Lag,
@@ -36,12 +36,12 @@ pub struct Vic {
     clicks: i32,
 }
 
-impl Vic {
+impl Vic20Synth {
     pub fn new(clock: Clock) -> Self {
         let mut vic = Self {
             mutes: Mutes::default(),
             digital: DigitalVic::default(),
-            bus: Bus::default(),
+            bus: VoiceBus::default(),
             low_pass: Lag::default(),
             drift: Lag::default(),
             scope: None,

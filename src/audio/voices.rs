@@ -2,41 +2,40 @@
 
 use std::ops::Range;
 
-use pulp::Simd;
+use pulp::{Scalar, Simd};
 
 use super::Mutes;
 use super::analogue::Analogue;
-use super::decimator::Bus;
+use super::decimator::VoiceBus;
+use super::filter::FilterRegisters;
 use super::monitor::{SCOPE_STRIDE, Scope};
-use crate::chips::sid::register::{MODE_VOLUME, RESONANCE_ROUTING, VOICE_3_OFF, WRITABLE};
-use crate::chips::sid::{Listener, PEAK, Wave, Words};
+use crate::chips::sid::register::VOICES;
+use crate::chips::sid::{DigitalSid, PEAK, VoiceListener, Wave, Words};
 
 const SIGN: u32 = 1 << 31;
 
 #[derive(Clone)]
 pub struct Voices {
-    pub direct: Bus,
-    pub filtered: Bus,
+    pub direct: VoiceBus,
+    pub filtered: VoiceBus,
     pub mutes: Mutes,
+    pub routing: FilterRegisters,
     pub scope: Option<Box<Scope>>,
     converter: WaveConverter,
     /// The envelope converter's output for each level.
     gains: [f32; 256],
-    routing: u8,
-    third_is_off: bool,
 }
 
 impl Voices {
     pub fn new(analogue: &Analogue) -> Self {
         Self {
-            direct: Bus::default(),
-            filtered: Bus::default(),
+            direct: VoiceBus::default(),
+            filtered: VoiceBus::default(),
             mutes: Mutes::default(),
             scope: None,
             converter: WaveConverter::new(analogue),
             gains: envelope_gains(analogue),
-            routing: 0,
-            third_is_off: false,
+            routing: FilterRegisters::default(),
         }
     }
 
@@ -44,17 +43,15 @@ impl Voices {
         (self.converter, self.gains) = (WaveConverter::new(analogue), envelope_gains(analogue));
     }
 
-    pub fn route(&mut self, registers: &[u8; WRITABLE]) {
-        self.routing = registers[usize::from(RESONANCE_ROUTING)];
-        self.third_is_off = registers[usize::from(MODE_VOLUME)] & VOICE_3_OFF != 0;
-    }
-
-    fn is_filtered(&self, voice: usize) -> bool {
-        self.routing >> voice & 1 != 0
-    }
-
-    fn is_connected(&self, voice: usize) -> bool {
-        voice != 2 || !self.third_is_off || self.is_filtered(voice)
+    /// The mean level of each voice that is muted, and 0 for the others.
+    pub fn muted_levels(&self, digital: &DigitalSid) -> [f32; VOICES] {
+        std::array::from_fn(|voice| {
+            if !self.mutes.is_muted(voice) {
+                return 0.0;
+            }
+            let wave = Words::splat(Scalar, digital.mean_output(voice));
+            self.converter.convert(wave) * self.gains[usize::from(digital.levels()[voice])]
+        })
     }
 }
 
@@ -65,11 +62,12 @@ fn envelope_gains(analogue: &Analogue) -> [f32; 256] {
 /// [`Voices`] as the digital chip's listener, with an instruction set.
 pub struct Painter<'a, S>(pub S, pub &'a mut Voices);
 
-impl<S: Simd> Listener for Painter<'_, S> {
+impl<S: Simd> VoiceListener for Painter<'_, S> {
     #[inline(always)]
     fn hears(&self, voice: usize) -> bool {
         let voices = &self.1;
-        voices.is_connected(voice) && (!voices.mutes.is_muted(voice) || voices.scope.is_some())
+        voices.routing.is_connected(voice)
+            && (!voices.mutes.is_muted(voice) || voices.scope.is_some())
     }
 
     #[inline(always)]
@@ -85,7 +83,7 @@ impl<S: Simd> Listener for Painter<'_, S> {
                 return;
             }
         }
-        let bus = if voices.is_filtered(voice) {
+        let bus = if voices.routing.is_filtered(voice) {
             &mut voices.filtered
         } else {
             &mut voices.direct

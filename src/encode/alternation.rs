@@ -3,7 +3,7 @@
 use super::Job;
 use super::sound::SampleSource;
 use crate::analysis::Span;
-use crate::audio::{Output, Tandem};
+use crate::audio::{Output, SeekableStream};
 use crate::hardware::{HardwareChoice, Rendition};
 use crate::machine::Fault;
 use crate::time::{Frames, Seconds};
@@ -61,7 +61,7 @@ impl Alternation {
 }
 
 pub struct Alternating {
-    tandem: Tandem,
+    tandem: SeekableStream,
     /// The one being heard, then the other.
     renditions: [Rendition; 2],
     /// These three are counted in samples.
@@ -77,7 +77,12 @@ impl Alternating {
         output: Output,
         length: Seconds,
     ) -> Result<Self, Fault> {
-        let tandem = Tandem::open(job.tune, job.rendition(), output)?;
+        let tandem = SeekableStream::open(
+            &job.tune.recipe,
+            &job.tune.hardware,
+            job.rendition(),
+            output,
+        )?;
         let channels = tandem.stream().channels();
         let samples = |time| output.rate.frames(time).max(Frames(1)).0 as usize * channels;
         let turn = samples(alternation.turn.min(Seconds(length.0 / 2.0)));

@@ -54,7 +54,7 @@ impl Blocks {
             clips: false,
             ..mix
         };
-        let stream = Stream::open(task.job.tune, task.job.rendition(), output)?;
+        let stream = task.job.tune.stream(task.job.rendition(), output)?;
         let length = output.rate.frames(span.length);
         let plain = |source| Self {
             source,

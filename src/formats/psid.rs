@@ -284,7 +284,7 @@ impl Header {
             {
                 chips.push(SidChip {
                     address,
-                    model: model(shift, first),
+                    ..SidChip::built_in(model(shift, first))
                 });
             }
         }

@@ -1,6 +1,7 @@
 //! The computers and their sound chips as plain descriptions: what a tune is played on.
 
 mod computer;
+mod filter_curve;
 pub mod keys;
 pub mod map;
 mod roms;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::time::Standard;
 pub use computer::{Computer, Expansion};
+pub use filter_curve::FilterCurve;
 pub use roms::{IMAGE_SIZES, RomError, RomSet, Roms};
 
 /// A computer with its sound chips.
@@ -93,6 +95,8 @@ pub struct SidChip {
     pub address: u16,
     /// Which revision of the chip it is.
     pub model: SidModel,
+    /// How dark or bright its filter is.
+    pub filter: FilterCurve,
 }
 
 impl SidChip {
@@ -101,6 +105,7 @@ impl SidChip {
         Self {
             address: map::SID,
             model,
+            filter: FilterCurve::default(),
         }
     }
 }

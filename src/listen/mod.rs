@@ -7,6 +7,7 @@ mod fingerprint;
 mod follower;
 mod kind;
 mod note_times;
+mod samples;
 mod sid_state;
 
 pub use audibility::{Activity, Audibility, Silence};
@@ -15,4 +16,5 @@ pub use fingerprint::{Fingerprint, hash};
 pub use follower::{Follower, RegisterUse};
 pub use kind::{Kind, classify};
 pub use note_times::{NoteCount, NoteCounter, NoteTimes};
+pub use samples::SampleDetector;
 pub use sid_state::SidState;

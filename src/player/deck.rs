@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Cue, Frame, Glimpse, Moment, Take};
 use crate::album::Rendition;
 use crate::analysis::Span;
-use crate::audio::{Fade, Mutes, Output, Tandem};
+use crate::audio::{Fade, Mutes, Output, SeekableStream};
 use crate::machine::Fault;
 use crate::time::{Frames, SampleRate, Seconds, Standard};
 
@@ -13,7 +13,7 @@ pub(super) struct Deck {
     cue: Cue,
     rate: SampleRate,
     spans: HashMap<Standard, Span>,
-    tandem: Tandem,
+    tandem: SeekableStream,
     samples: Vec<f32>,
 }
 
@@ -127,12 +127,12 @@ impl Deck {
     }
 }
 
-fn open_tandem(cue: &Cue, rate: SampleRate) -> Result<Tandem, Fault> {
+fn open_tandem(cue: &Cue, rate: SampleRate) -> Result<SeekableStream, Fault> {
     let output = Output {
         rate,
         mono: cue.mono,
         mutes: cue.mutes,
         ..Output::default()
     };
-    Tandem::open(&cue.tune, cue.rendition, output)
+    SeekableStream::open(&cue.tune.recipe, &cue.tune.hardware, cue.rendition, output)
 }

@@ -88,13 +88,13 @@ pub enum Switch {
 pub struct Current {
     pub key: TuneKey,
     pub take: Take,
-    pub transport: Transport,
+    pub transport: SeekableStream,
     pub moment: Option<Moment>,
     pub trace: Trace,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Transport {
+pub enum SeekableStream {
     Playing,
     Paused,
     Stopped,
@@ -241,7 +241,7 @@ impl App {
     /// The current tune, unless it is over.
     pub(super) fn active(&self) -> Option<&Current> {
         let current = self.current.as_ref();
-        current.filter(|current| current.transport != Transport::Stopped)
+        current.filter(|current| current.transport != SeekableStream::Stopped)
     }
 
     pub(super) fn rendition(&self, key: TuneKey) -> Rendition {

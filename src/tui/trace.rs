@@ -45,25 +45,25 @@ impl Trace {
         let Some(latest) = moment.glimpses.last() else {
             return;
         };
-        let end = latest.position.0 as f64 + latest.monitor.channels[0].len() as f64;
+        let end = latest.position.0 as f64 + latest.monitor.frames() as f64;
         // A moment gives its place both in frames and in seconds, and so the rate.
         let rate = (end / moment.time.0).round() as u32;
         let rate = SampleRate(rate.clamp(*RATES.start(), *RATES.end()));
         self.rate = Some(rate);
         self.chips.clone_from(&latest.monitor.chips);
         for monitor in moment.glimpses.iter().map(|glimpse| &glimpse.monitor) {
-            for (kept, new) in self.samples.iter_mut().zip(&monitor.channels) {
+            for (kept, new) in self
+                .samples
+                .iter_mut()
+                .zip(monitor.channels.iter().flatten())
+            {
                 kept.extend(new);
             }
             if self.column_left == Frames(0) {
                 self.column_left = rate.frames(COLUMN);
                 self.roll.push_back(Vec::new());
             }
-            self.column_left = Frames(
-                self.column_left
-                    .0
-                    .saturating_sub(monitor.channels[0].len() as u64),
-            );
+            self.column_left = Frames(self.column_left.0.saturating_sub(monitor.frames() as u64));
             self.mark_notes(tune, &monitor.chips);
         }
         self.roll

@@ -251,7 +251,7 @@ fn extra_chips_take_their_own_addresses_and_mirrors_fold() {
     let mut sids = tune.hardware.sids().to_vec();
     sids.extend([0xD420, 0xDE00].map(|address| SidChip {
         address,
-        model: SidModel::Mos8580,
+        ..SidChip::built_in(SidModel::Mos8580)
     }));
     tune.hardware = Hardware::C64(sids);
     let log = perform(&tune, 0.01).unwrap();

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use sidetrack::album::{Rendition, Tune};
 use sidetrack::analysis::Span;
-use sidetrack::audio::{Mutes, Output, Stream};
+use sidetrack::audio::{Mutes, Output};
 use sidetrack::player::{
     Command, Connection, DeviceError, Event, Moment, Player, Preferences, Take, Tap, Volume,
 };
@@ -100,10 +100,10 @@ fn rendered(tune: &Tune, seconds: f64) -> Vec<f32> {
         rate: RATE,
         mono: false,
         mutes: Mutes::default(),
-        clips: true,
+        ..Output::default()
     };
     let mut samples = vec![0.0; RATE.frames(Seconds(seconds)).0 as usize];
-    Stream::open(tune, tune.own_rendition(), output)
+    tune.stream(tune.own_rendition(), output)
         .unwrap()
         .read(&mut samples)
         .unwrap();

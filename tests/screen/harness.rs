@@ -6,7 +6,7 @@ use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 use sidetrack::album::{Album, Kind, Part, Tune};
-use sidetrack::audio::{Output, Stream};
+use sidetrack::audio::Output;
 use sidetrack::files::InputOptions;
 use sidetrack::open::Found;
 use sidetrack::player::{self, Command, Cue, Glimpse, Moment, Preferences};
@@ -144,7 +144,7 @@ impl Harness {
     pub fn listen(&mut self, seconds: f64) {
         let (cue, output) = (self.cue().unwrap(), Output::default());
         let (take, standard) = (cue.take, cue.rendition.standard);
-        let mut stream = Stream::open(&cue.tune, cue.rendition, output).unwrap();
+        let mut stream = cue.tune.stream(cue.rendition, output).unwrap();
         stream.set_monitoring(true);
         let mut block = vec![0.0; 240 * stream.channels()];
         while stream.position() < output.rate.frames(Seconds(seconds)) {

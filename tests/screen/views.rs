@@ -133,7 +133,7 @@ fn every_chip_of_three_is_shown() {
     let mut sids = tune.hardware.sids().to_vec();
     sids.extend([0xD420, 0xD440].map(|address| SidChip {
         address,
-        model: SidModel::Mos6581,
+        ..SidChip::built_in(SidModel::Mos6581)
     }));
     tune.hardware = Hardware::C64(sids);
     let mut ui = playing(tune, "", 0.2);

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sidetrack::album::SidModel::{self, Mos6581, Mos8580};
 use sidetrack::chips::sid::register::*;
-use sidetrack::chips::sid::{DigitalSid, Envelope, Listener, Wave};
+use sidetrack::chips::sid::{DigitalSid, Envelope, VoiceListener, Wave};
 use sidetrack::time::Cycle;
 
 use crate::reference::Reference;
@@ -14,7 +14,7 @@ use crate::reference::Reference;
 /// Each voice's waveform and level in each cycle. At level 0 the waveform counts as 0.
 struct Recording([Vec<(u32, u8)>; 3]);
 
-impl Listener for Recording {
+impl VoiceListener for Recording {
     fn hears(&self, _: usize) -> bool {
         true
     }

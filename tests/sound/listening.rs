@@ -56,7 +56,7 @@ pub fn open_muted(tune: &Tune, channels: &[usize]) -> Stream {
         mutes: mutes(channels),
         ..Output::default()
     };
-    Stream::open(tune, tune.own_rendition(), output).unwrap()
+    tune.stream(tune.own_rendition(), output).unwrap()
 }
 
 pub fn mutes(channels: &[usize]) -> Mutes {

@@ -1,7 +1,7 @@
 //! What a listener may count on from a stream.
 
 use sidetrack::album::{Hardware, SidChip, SidModel};
-use sidetrack::audio::{Fade, Output, Stream};
+use sidetrack::audio::{Fade, Output};
 use sidetrack::time::{Frames, Standard};
 
 use crate::common::{Psid, shared_tune, sid_writes};
@@ -79,9 +79,22 @@ fn the_samples_do_not_depend_on_how_they_are_read_or_watched() {
         .collect();
     assert!(pieces == listen(&mut open(&tune), pieces.len()));
     let monitor = stream.monitor();
-    assert_eq!(monitor.channels.each_ref().map(Vec::len), [199; 4]);
-    assert!(peak(&monitor.channels[0]) > 0.5 && peak(&monitor.channels[2]) == 0.0);
+    assert_eq!(monitor.channels[0].each_ref().map(Vec::len), [199; 4]);
+    assert!(peak(&monitor.channels[0][0]) > 0.5 && peak(&monitor.channels[0][2]) == 0.0);
     assert_eq!(monitor.chips[0].levels, [0xFF, 0x88, 0]);
+}
+
+#[test]
+fn threads_give_the_same_samples_also_past_their_horizon() {
+    let tune = busy_tune();
+    let mut stream = open(&tune);
+    let mut samples = listen(&mut stream, 1000);
+    let mut threaded = stream.into_threaded(Frames(2 * SECOND as u64)).unwrap();
+    samples.resize(3 * SECOND, 0.0);
+    for piece in samples[1000..].chunks_mut(7001) {
+        threaded.read(piece).unwrap();
+    }
+    assert!(samples == listen(&mut open(&tune), 3 * SECOND));
 }
 
 /// A watched stream renders one block at a time, so its filter has one lane.
@@ -161,7 +174,7 @@ fn two_chips_are_stereo_unless_mono() {
     let mut sids = tune.hardware.sids().to_vec();
     sids.push(SidChip {
         address: 0xD420,
-        model: SidModel::Mos8580,
+        ..SidChip::built_in(SidModel::Mos8580)
     });
     tune.hardware = Hardware::C64(sids);
     let samples = listen(&mut open(&tune), SECOND / 4);
@@ -171,9 +184,7 @@ fn two_chips_are_stereo_unless_mono() {
         ..Output::default()
     };
     assert_eq!(
-        Stream::open(&tune, tune.own_rendition(), mono)
-            .unwrap()
-            .channels(),
+        tune.stream(tune.own_rendition(), mono).unwrap().channels(),
         1
     );
 }

@@ -15,16 +15,16 @@ fn stream(psid: &Psid, standard: Standard, pitch: Standard, rate: u32) -> Stream
         rate: SampleRate(rate),
         ..Output::default()
     };
-    Stream::open(
-        &tune(psid),
-        Rendition {
-            standard,
-            pitch,
-            model: None,
-        },
-        output,
-    )
-    .unwrap()
+    tune(psid)
+        .stream(
+            Rendition {
+                standard,
+                pitch,
+                model: None,
+            },
+            output,
+        )
+        .unwrap()
 }
 
 /// The moments, in frames, at which the sound rises through a level.
@@ -79,7 +79,7 @@ fn tempo_follows_the_machine_whatever_the_pitch() {
 }
 
 /// The strength of one frequency, under a window with very low side lobes.
-fn strength(samples: &[f32], hertz: f64) -> f64 {
+pub fn strength(samples: &[f32], hertz: f64) -> f64 {
     let (mut real, mut imaginary) = (0.0, 0.0);
     for (at, &sample) in samples.iter().enumerate() {
         let window = (TAU / 2.0 * at as f64 / samples.len() as f64).sin().powi(6);

@@ -1,7 +1,7 @@
 //! Changes of machine and seeks, as the player makes them.
 
 use sidetrack::album::{Rendition, Tune};
-use sidetrack::audio::{Output, Tandem};
+use sidetrack::audio::{Output, SeekableStream};
 use sidetrack::time::{Frames, Standard};
 
 use crate::common::{Psid, shared_tune, sid_writes};
@@ -9,34 +9,40 @@ use crate::listening::{
     SECOND, busy_tune, first_tune, largest_difference, listen, open, open_muted, peak, tune,
 };
 
-fn tandem(tune: &Tune) -> Tandem {
-    Tandem::open(tune, tune.own_rendition(), Output::default()).unwrap()
+fn seekable(tune: &Tune) -> SeekableStream {
+    SeekableStream::open(
+        &tune.recipe,
+        &tune.hardware,
+        tune.own_rendition(),
+        Output::default(),
+    )
+    .unwrap()
 }
 
-fn play(tandem: &mut Tandem, frames: usize) -> Vec<f32> {
+fn play(seekable: &mut SeekableStream, frames: usize) -> Vec<f32> {
     let mut samples = vec![0.0; frames];
     for block in samples.chunks_mut(240) {
-        while tandem.catch_up().unwrap() {}
-        tandem.read(block).unwrap();
+        while seekable.catch_up().unwrap() {}
+        seekable.read(block).unwrap();
     }
     samples
 }
 
-fn switch(tandem: &mut Tandem, standard: Standard) -> Vec<f32> {
+fn switch(seekable: &mut SeekableStream, standard: Standard) -> Vec<f32> {
     let rendition = Rendition {
         standard,
         pitch: standard,
         model: None,
     };
-    tandem.set_rendition(rendition).unwrap();
-    let samples = play(tandem, SECOND / 10);
-    assert_eq!(tandem.standard(), standard);
+    seekable.set_rendition(rendition).unwrap();
+    let samples = play(seekable, SECOND / 10);
+    assert_eq!(seekable.standard(), standard);
     samples
 }
 
 /// Seeks to each second in turn, and compares what follows with playing straight there.
 fn assert_seeks_are_exact(tune: &Tune, seconds: &[usize]) {
-    let mut sought = tandem(tune);
+    let mut sought = seekable(tune);
     for &second in seconds {
         let mut straight = open(tune);
         (0..second).for_each(|_| drop(listen(&mut straight, SECOND)));
@@ -51,13 +57,13 @@ fn assert_seeks_are_exact(tune: &Tune, seconds: &[usize]) {
 #[test]
 fn a_change_of_machine_makes_no_click() {
     let triangle = sid_writes(&[(24, 15), (1, 0x08), (6, 0xF0), (4, 0x11)]);
-    let mut tandem = tandem(&tune(&Psid::new(&triangle, &[])));
-    tandem.seek(Frames(SECOND as u64)).unwrap();
+    let mut seekable = seekable(&tune(&Psid::new(&triangle, &[])));
+    seekable.seek(Frames(SECOND as u64)).unwrap();
     let steepest = |samples: &[f32]| largest_difference(samples, &samples[1..]);
-    let mut samples = play(&mut tandem, 5000);
+    let mut samples = play(&mut seekable, 5000);
     let usual = steepest(&samples);
     for standard in [Standard::Ntsc, Standard::Pal].repeat(4) {
-        samples.extend(switch(&mut tandem, standard));
+        samples.extend(switch(&mut seekable, standard));
     }
     assert!(steepest(&samples) < 1.5 * usual);
 }
@@ -71,17 +77,17 @@ fn a_tune_that_evens_out_its_tempo_keeps_its_place() {
         0xE6, 0xFB, 0xA5, 0xFB, 0x4A, 0x4A, // A note every eight frames.
         0x29, 1, 0x09, 0x20, 0x8D, 0x04, 0xD4,
     ];
-    let mut tandem = tandem(&tune(&Psid {
+    let mut seekable = seekable(&tune(&Psid {
         play,
         ..Psid::tone(0x2000)
     }));
-    tandem.seek(Frames(30 * SECOND as u64)).unwrap();
-    switch(&mut tandem, Standard::Ntsc);
+    seekable.seek(Frames(30 * SECOND as u64)).unwrap();
+    switch(&mut seekable, Standard::Ntsc);
     let expected = 30.0 * 50.125 / (59.826 * 5.0 / 6.0) + 0.1;
     assert!(
-        (tandem.time().0 - expected).abs() < 0.05,
+        (seekable.time().0 - expected).abs() < 0.05,
         "{:?}",
-        tandem.time()
+        seekable.time()
     );
 }
 

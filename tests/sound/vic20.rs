@@ -1,7 +1,7 @@
 //! What a VIC-20 sounds like.
 
 use sidetrack::album::{Rendition, SidModel, Tune};
-use sidetrack::audio::{Output, Stream};
+use sidetrack::audio::Output;
 use sidetrack::time::Frames;
 use sidetrack::time::Standard::{Ntsc, Pal};
 
@@ -12,7 +12,7 @@ use crate::spectrum::{mean_spacing, rises};
 
 fn heard(tune: &Tune, rendition: Rendition) -> Vec<f32> {
     listen(
-        &mut Stream::open(tune, rendition, Output::default()).unwrap(),
+        &mut tune.stream(rendition, Output::default()).unwrap(),
         SECOND,
     )
 }

@@ -12,7 +12,7 @@ use pulp::Scalar;
 use super::register::{PULSE, SAWTOOTH, TRIANGLE};
 use super::wave::triangle;
 use super::words::Words;
-use crate::album::SidModel;
+use crate::hardware::SidModel;
 
 const LINES: usize = 12;
 /// OSC3 does not show the lowest lines, so they are given the strength of the next.

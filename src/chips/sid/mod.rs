@@ -19,7 +19,7 @@ pub use words::Words;
 use std::array;
 use std::ops::Range;
 
-use crate::album::SidModel;
+use crate::hardware::SidModel;
 use crate::time::{Clock, Cycle, Hertz};
 use oscillator::Oscillator;
 use register::{VOICES, WRITABLE};
@@ -63,7 +63,7 @@ impl Leakage {
 }
 
 /// Receives the voices' output.
-pub trait Listener {
+pub trait VoiceListener {
     /// A voice that is not heard is run much faster.
     fn hears(&self, voice: usize) -> bool;
 
@@ -74,7 +74,7 @@ pub trait Listener {
 
 struct Nobody;
 
-impl Listener for Nobody {
+impl VoiceListener for Nobody {
     fn hears(&self, _: usize) -> bool {
         false
     }
@@ -131,16 +131,21 @@ impl DigitalSid {
         self.envelopes.each_ref().map(Envelope::level)
     }
 
+    /// Roughly the mean of a voice's waveform, as it is set now.
+    pub fn mean_output(&self, voice: usize) -> u32 {
+        self.oscillators[voice].mean_output()
+    }
+
     /// Writes once `at` cycles have run. A time in the past counts as now.
+    /// The chip is run up to then only if the write changes a voice.
     pub fn write(&mut self, at: Cycle, register: u8, value: u8) {
-        self.skip_to(at);
-        self.bus = (value, self.now);
-        if let Some(stored) = self.registers.get_mut(usize::from(register)) {
-            *stored = value;
-        }
-        let Some((voice, offset)) = register::of_voice(register) else {
+        self.bus = (value, at.max(self.now));
+        let stored = self.registers.get_mut(usize::from(register));
+        let changes = stored.is_some_and(|stored| std::mem::replace(stored, value) != value);
+        let Some((voice, offset)) = register::of_voice(register).filter(|_| changes) else {
             return;
         };
+        self.skip_to(at);
         let (oscillator, envelope) = (&mut self.oscillators[voice], &mut self.envelopes[voice]);
         let pair = usize::from(register - offset % 2);
         let word = u16::from_le_bytes([self.registers[pair], self.registers[pair + 1]]);
@@ -167,7 +172,7 @@ impl DigitalSid {
             register::ENV3 => self.envelopes[2].level(),
             _ => {
                 let (value, since) = self.bus;
-                let held = (self.now - since).0 < Leakage::of(self.model).bus_hold;
+                let held = self.now.0.saturating_sub(since.0) < Leakage::of(self.model).bus_hold;
                 return if held { value } else { 0 };
             }
         };
@@ -192,7 +197,7 @@ impl DigitalSid {
     ///
     /// Inlined, so that the listener's loops get the caller's vector instructions.
     #[inline(always)]
-    pub fn run_to(&mut self, start: Cycle, until: Cycle, listener: &mut impl Listener) {
+    pub fn run_to(&mut self, start: Cycle, until: Cycle, listener: &mut impl VoiceListener) {
         while self.now < until {
             let offset = (self.now - start).0 as usize;
             let cycles = (until - self.now).0.min(self.until_sync() - 1);
@@ -220,7 +225,7 @@ impl DigitalSid {
             .fold(u64::MAX, u64::min)
     }
 
-    fn run_sync_cycle(&mut self, offset: usize, listener: &mut impl Listener) {
+    fn run_sync_cycle(&mut self, offset: usize, listener: &mut impl VoiceListener) {
         let struck: [bool; VOICES] = array::from_fn(|voice| {
             self.oscillators[voice].is_synced()
                 && self.oscillators[source_of(voice)].until_top_rises() == 1
@@ -246,7 +251,7 @@ impl DigitalSid {
         offset: usize,
         cycles: u64,
         source: Ramp,
-        listener: &mut impl Listener,
+        listener: &mut impl VoiceListener,
     ) {
         let (oscillator, envelope) = (&mut self.oscillators[voice], &mut self.envelopes[voice]);
         if !listener.hears(voice) || envelope.is_silent() {

@@ -5,7 +5,7 @@ use pulp::{Scalar, Simd};
 use super::register::{NOISE, PULSE, SAWTOOTH, TRIANGLE};
 use super::wave::PEAK;
 use super::words::Words;
-use crate::album::SidModel;
+use crate::hardware::SidModel;
 
 /// The waveforms that are low while the test bit holds the phase at zero.
 const RAMPS: u8 = TRIANGLE | SAWTOOTH;

@@ -4,8 +4,8 @@ use super::Leakage;
 use super::combined;
 use super::noise::{Noise, NoiseRun};
 use super::register::{NOISE, PULSE, RING, SAWTOOTH, SYNC, TEST, TRIANGLE, WAVEFORM};
-use super::wave::{Ramp, Shape, TOP_BIT, Wave};
-use crate::album::SidModel;
+use super::wave::{PEAK, Ramp, TOP_BIT, Wave, WaveShape};
+use crate::hardware::SidModel;
 
 const PHASE_BITS: u32 = 0xFF_FFFF;
 /// A rise of this bit of the phase shifts the noise register, two cycles later.
@@ -121,6 +121,17 @@ impl Oscillator {
         (output >> 4) as u8
     }
 
+    /// Roughly the mean of the waveform. Combined ones are mostly low.
+    pub fn mean_output(&self) -> u32 {
+        match self.control & WAVEFORM {
+            _ if self.ramp().step == 0 => self.output,
+            0 => self.output,
+            PULSE => PEAK - u32::from(self.pulse_width),
+            TRIANGLE | SAWTOOTH | NOISE => PEAK / 2,
+            _ => PEAK / 8,
+        }
+    }
+
     /// Runs for 1 to `limit` cycles, and returns their output and how many they were.
     /// `source` is the phase of the voice that ring-modulates this one.
     #[inline(always)]
@@ -151,7 +162,7 @@ impl Oscillator {
         let room = (NoiseRun::SHIFTS + 1) * 2 * NOISE_CLOCK - 1 - start;
         let cycles = limit.min(room.checked_div(step).map_or(NEVER, u64::from));
         let wave = Wave {
-            shape: Shape::Noise(self.noise.run()),
+            shape: WaveShape::Noise(self.noise.run()),
             ramp: Ramp {
                 phase: start.wrapping_sub(step),
                 step,
@@ -236,10 +247,10 @@ impl Oscillator {
     #[inline(always)]
     fn periodic(&self, source: Ramp) -> Wave {
         let shape = match self.control & (TRIANGLE | SAWTOOTH | PULSE) {
-            TRIANGLE => Shape::Triangle,
-            SAWTOOTH => Shape::Sawtooth,
-            PULSE => Shape::Pulse,
-            _ => Shape::Combined(combined::table(self.model, self.control)),
+            TRIANGLE => WaveShape::Triangle,
+            SAWTOOTH => WaveShape::Sawtooth,
+            PULSE => WaveShape::Pulse,
+            _ => WaveShape::Combined(combined::table(self.model, self.control)),
         };
         // Ring modulation turns the triangle over while the source's top bit is clear.
         let ring = if self.has(RING) && !self.has(SAWTOOTH) {

@@ -50,7 +50,7 @@ impl Ramp {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Shape {
+pub(super) enum WaveShape {
     Constant(u32),
     Triangle,
     Sawtooth,
@@ -63,7 +63,7 @@ pub(super) enum Shape {
 /// Twelve-bit values, one for each cycle.
 #[derive(Clone, Copy, Debug)]
 pub struct Wave {
-    pub(super) shape: Shape,
+    pub(super) shape: WaveShape,
     pub(super) ramp: Ramp,
     /// Turns the triangle over while its top bit is set.
     pub(super) ring: Ramp,
@@ -81,7 +81,7 @@ impl Wave {
     #[inline(always)]
     pub(super) fn constant(value: u32) -> Self {
         Self {
-            shape: Shape::Constant(value),
+            shape: WaveShape::Constant(value),
             ramp: Ramp::STILL,
             ring: Ramp::STILL,
             threshold: 0,
@@ -131,21 +131,21 @@ impl Wave {
             };
         }
         match self.shape {
-            Shape::Constant(bits) => {
+            WaveShape::Constant(bits) => {
                 let value = convert(Words::splat(simd, bits));
                 each!(value);
             }
-            Shape::Triangle => each!(convert(triangle(self.top(phase, ring_phase)))),
-            Shape::Sawtooth => each!(convert((phase & ramp.mask) >> 12)),
-            Shape::Pulse => {
+            WaveShape::Triangle => each!(convert(triangle(self.top(phase, ring_phase)))),
+            WaveShape::Sawtooth => each!(convert((phase & ramp.mask) >> 12)),
+            WaveShape::Pulse => {
                 let low = convert(Words::splat(simd, 0));
                 let high = convert(Words::splat(simd, PEAK));
                 each!(simd.select_f32s(self.is_low(phase), low, high));
             }
-            Shape::Noise(run) => {
+            WaveShape::Noise(run) => {
                 each!(convert(run.output(phase.unless(phase.is_below(0)) >> 20)));
             }
-            Shape::Combined(table) => each!({
+            WaveShape::Combined(table) => each!({
                 // A low pulse gives zero, as the table's first entry does.
                 let mut values = self.top(phase, ring_phase).unless(self.is_low(phase));
                 for value in cast_slice_mut::<_, u32>(slice::from_mut(&mut values.lanes)) {

@@ -93,6 +93,8 @@ fn options(job: &Job, format: Format, settings: &ExportSettings) -> Map<String, 
     let Output {
         rate,
         mono,
+        stereo,
+        filter,
         mutes,
         clips: _,
     } = settings.encoding.output;
@@ -122,6 +124,18 @@ fn options(job: &Job, format: Format, settings: &ExportSettings) -> Map<String, 
         set("rate", json!(rate.0));
         set("bits", json!(settings.encoding.bits.count()));
         set("mono", json!(mono && job.tune.hardware.chip_count() > 1));
+        let width = stereo
+            .filter(|_| !mono)
+            .map(|width| width.get().to_string());
+        set("stereo", json!(width));
+        let curves = job
+            .tune
+            .hardware
+            .sids()
+            .iter()
+            .map(|sid| filter.unwrap_or(sid.filter));
+        let unusual = curves.filter(|&curve| curve != Default::default());
+        set("filter", unusual.map(|curve| curve.to_string()).collect());
         set("normalize", json!(settings.normalize.then_some("-23")));
     }
     if format == Format::Midi {

@@ -132,7 +132,7 @@ mod tests {
     fn each_field_is_where_the_format_puts_it() {
         let second = SidChip {
             address: 0xD420,
-            model: SidModel::Mos8580,
+            ..SidChip::built_in(SidModel::Mos8580)
         };
         let bytes = Draft {
             title: &"é".repeat(40),

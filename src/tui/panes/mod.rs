@@ -19,7 +19,7 @@ use ratatui::text::Span;
 use ratatui::widgets::{Block, BorderType};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::app::Transport;
+use super::app::SeekableStream;
 use super::layout::Areas;
 use super::trace::Trace;
 use super::{App, Theme};
@@ -76,10 +76,10 @@ fn bar(theme: &Theme, share: f64, width: usize) -> [Span<'static>; 2] {
     ]
 }
 
-fn symbol(transport: Transport) -> &'static str {
+fn symbol(transport: SeekableStream) -> &'static str {
     match transport {
-        Transport::Playing => "▶",
-        Transport::Paused => "‖",
-        Transport::Stopped => "■",
+        SeekableStream::Playing => "▶",
+        SeekableStream::Paused => "‖",
+        SeekableStream::Stopped => "■",
     }
 }

@@ -9,7 +9,7 @@ use crate::analysis::{self, Ending};
 use crate::player::Volume;
 use crate::time::Seconds;
 use crate::tui::App;
-use crate::tui::app::Transport;
+use crate::tui::app::SeekableStream;
 use crate::tui::layout::Areas;
 
 struct Progress {
@@ -25,7 +25,7 @@ impl Progress {
     fn of(app: &App, areas: &Areas) -> Self {
         let transport = app
             .active()
-            .map_or(Transport::Stopped, |current| current.transport);
+            .map_or(SeekableStream::Stopped, |current| current.transport);
         let moment = app.active().and_then(|current| current.moment.as_ref());
         let time = moment.map_or(Seconds(0.0), |moment| moment.time);
         let lengths = app.subject().and_then(|key| {

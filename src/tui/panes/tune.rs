@@ -12,7 +12,7 @@ use super::{clip, frame_titled};
 use crate::album::{SidModel, Source};
 use crate::analysis::score::Beat;
 use crate::time::{Hertz, Standard};
-use crate::tui::app::{Switch, Transport};
+use crate::tui::app::{SeekableStream, Switch};
 use crate::tui::{App, TuneKey};
 
 const STANDARDS: [Standard; 2] = [Standard::Pal, Standard::Ntsc];
@@ -21,7 +21,7 @@ const MODELS: [SidModel; 2] = [SidModel::Mos6581, SidModel::Mos8580];
 pub fn draw(scene: &Scene, key: TuneKey, frame: &mut Frame, area: Rect) {
     let Scene { app, tune, .. } = *scene;
     let title = match app.active().map(|current| current.transport) {
-        Some(Transport::Paused) => "Paused",
+        Some(SeekableStream::Paused) => "Paused",
         Some(_) => "Now playing",
         None => "Selected",
     };

@@ -4,7 +4,7 @@ use crate::album::Kind;
 use crate::analysis::Ending;
 use crate::player::{self, Command, Take};
 use crate::time::Standard;
-use crate::tui::app::{Current, Notice, Transport};
+use crate::tui::app::{Current, Notice, SeekableStream};
 use crate::tui::trace::Trace;
 use crate::tui::{App, Effect, TuneKey};
 
@@ -13,7 +13,7 @@ pub fn play(app: &mut App, key: TuneKey) -> Vec<Effect> {
     app.current = Some(Current {
         key,
         take,
-        transport: Transport::Playing,
+        transport: SeekableStream::Playing,
         moment: None,
         trace: Trace::default(),
     });
@@ -68,14 +68,15 @@ fn choose(app: &mut App, key: Option<TuneKey>) -> Vec<Effect> {
 
 pub fn toggle_pause(app: &mut App) -> Vec<Effect> {
     let current = app.current.as_mut();
-    let Some(current) = current.filter(|current| current.transport != Transport::Stopped) else {
+    let Some(current) = current.filter(|current| current.transport != SeekableStream::Stopped)
+    else {
         return play_selected(app);
     };
-    let pause = current.transport == Transport::Playing;
+    let pause = current.transport == SeekableStream::Playing;
     current.transport = if pause {
-        Transport::Paused
+        SeekableStream::Paused
     } else {
-        Transport::Playing
+        SeekableStream::Playing
     };
     vec![Effect::Player(Command::Pause(pause))]
 }
@@ -110,7 +111,7 @@ fn stop(app: &mut App, take: Take) -> Option<TuneKey> {
         .current
         .as_mut()
         .filter(|current| current.take == take)?;
-    current.transport = Transport::Stopped;
+    current.transport = SeekableStream::Stopped;
     Some(current.key)
 }
 

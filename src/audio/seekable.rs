@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 
 use super::timeline::Timeline;
 use super::{Mutes, Output, Stream};
-use crate::album::{Rendition, Tune};
+use crate::hardware::{FilterCurve, Hardware, Rendition};
 use crate::listen::NoteTimes;
 use crate::machine::Fault;
+use crate::recipe::Recipe;
 use crate::time::{Frames, Seconds, Standard, Tick};
 
 const CROSSFADE: Seconds = Seconds(0.02);
@@ -15,56 +16,64 @@ const CROSSFADE: Seconds = Seconds(0.02);
 /// this range they are not playing the same notes.
 const LIKELY_TICKS: RangeInclusive<f64> = 0.75..=1.35;
 
-/// The tune on one machine.
-struct Side {
+/// The tune on one standard's machine.
+struct MachineTrack {
     timeline: Timeline,
-    /// Started when this side is first switched to.
-    survey: Option<NoteTimes>,
+    /// Started when this machine is first switched to.
+    note_times: Option<NoteTimes>,
 }
 
-impl Side {
-    fn open(tune: &Tune, rendition: Rendition, output: Output) -> Result<Self, Fault> {
-        Ok(Self {
-            timeline: Timeline::open(tune, rendition, output)?,
-            survey: None,
-        })
+impl MachineTrack {
+    fn new(stream: Stream) -> Self {
+        Self {
+            timeline: Timeline::new(stream),
+            note_times: None,
+        }
     }
 }
 
-/// How far the spare side has got with a change of machine.
+/// How far the spare machine has got towards taking over.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Pursuit {
+enum Handover {
     /// It may be anywhere, even ahead.
-    Adrift,
+    NotBegun,
     Behind,
-    /// It waits where the live side will be when this tick is over.
-    WaitingOut(Tick),
+    /// It waits where the live machine will be when this tick is over.
+    Ready(Tick),
 }
 
-pub struct Tandem {
-    tune: Tune,
+/// A [`Stream`] that can also seek backwards, and change to the other standard's machine in mid-note.
+pub struct SeekableStream {
+    recipe: Recipe,
+    hardware: Hardware,
     rendition: Rendition,
     output: Output,
     /// The standard of `live`. It lags the rendition's until `spare` has caught up.
     standard: Standard,
-    live: Side,
+    live: MachineTrack,
     /// The tune on the other standard, once that has been asked for.
-    spare: Option<Side>,
-    pursuit: Pursuit,
+    spare: Option<MachineTrack>,
+    handover: Handover,
     /// What the machine that was switched from would have played next.
     outgoing: VecDeque<f32>,
 }
 
-impl Tandem {
-    pub fn open(tune: &Tune, rendition: Rendition, output: Output) -> Result<Self, Fault> {
+impl SeekableStream {
+    pub fn open(
+        recipe: &Recipe,
+        hardware: &Hardware,
+        rendition: Rendition,
+        output: Output,
+    ) -> Result<Self, Fault> {
         Ok(Self {
-            live: Side::open(tune, rendition, output)?,
-            tune: tune.clone(),
+            live: MachineTrack::new(Stream::open(recipe, hardware, rendition, output)?),
+            recipe: recipe.clone(),
+            hardware: hardware.clone(),
             rendition,
             output,
             standard: rendition.standard,
             spare: None,
-            pursuit: Pursuit::Adrift,
+            handover: Handover::NotBegun,
             outgoing: VecDeque::new(),
         })
     }
@@ -72,6 +81,11 @@ impl Tandem {
     /// The stream that is being heard. Its position is counted on [`Self::standard`].
     pub fn stream(&self) -> &Stream {
         &self.live.timeline.stream
+    }
+
+    /// The same, to press its machine's keys.
+    pub fn stream_mut(&mut self) -> &mut Stream {
+        &mut self.live.timeline.stream
     }
 
     pub fn standard(&self) -> Standard {
@@ -91,13 +105,20 @@ impl Tandem {
         self.adjust();
     }
 
+    /// `None` gives each chip its own filter curve back.
+    pub fn set_filter(&mut self, filter: Option<FilterCurve>) {
+        self.output.filter = filter;
+        self.adjust();
+    }
+
     /// Pitch and chip change at once. A change of machine waits for [`Self::catch_up`].
     pub fn set_rendition(&mut self, rendition: Rendition) -> Result<(), Fault> {
         self.rendition = rendition;
         if self.is_switching() && self.spare.is_none() {
-            self.spare = Some(Side::open(&self.tune, rendition, self.output)?);
+            let stream = Stream::open(&self.recipe, &self.hardware, rendition, self.output)?;
+            self.spare = Some(MachineTrack::new(stream));
         }
-        self.pursuit = Pursuit::Adrift;
+        self.handover = Handover::NotBegun;
         self.adjust();
         Ok(())
     }
@@ -105,8 +126,10 @@ impl Tandem {
     /// Also turns monitoring off, as nothing on the way is shown.
     pub fn seek(&mut self, goal: Frames) -> Result<(), Fault> {
         self.outgoing.clear();
-        self.pursuit = Pursuit::Adrift;
-        (self.live.timeline).restore(|stream| stream.position() > goal);
+        self.handover = Handover::NotBegun;
+        self.live
+            .timeline
+            .restore(|stream| stream.position() > goal);
         self.adjust();
         self.set_monitoring(false);
         self.live.timeline.skip_to(goal)
@@ -123,35 +146,39 @@ impl Tandem {
         let horizon = Seconds(self.time().0 * 1.5 + 2.0);
         let (tick, count) = (self.stream().tick(), self.stream().note_count());
         let switching = self.is_switching();
-        let Some(Side { timeline, survey }) = self.spare.as_mut().filter(|_| switching) else {
+        let Some(MachineTrack {
+            timeline,
+            note_times,
+        }) = self.spare.as_mut().filter(|_| switching)
+        else {
             return Ok(false);
         };
-        let survey = match survey {
-            Some(survey) => survey,
-            None => survey.insert(NoteTimes::start(
-                &self.tune.recipe,
-                &self.tune.hardware,
+        let note_times = match note_times {
+            Some(note_times) => note_times,
+            None => note_times.insert(NoteTimes::start(
+                &self.recipe,
+                &self.hardware,
                 self.rendition.standard,
             )?),
         };
-        let same_note = survey.tick_of(count.notes);
-        if same_note.is_none() && count.notes > 0 && survey.extend(horizon) {
+        let same_note = note_times.tick_of(count.notes);
+        if same_note.is_none() && count.notes > 0 && note_times.extend(horizon) {
             return Ok(true);
         }
         let goal = translate(tick + Tick(1), count.latest, same_note);
-        if self.pursuit == Pursuit::Adrift {
+        if self.handover == Handover::NotBegun {
             timeline.restore(|stream| stream.tick() >= goal);
-            timeline.adjust(self.rendition, self.output.mutes);
+            timeline.adjust(self.rendition, self.output);
         }
         let has_time = timeline.stream.position() < self.output.rate.frames(horizon);
         if timeline.stream.tick() < goal && has_time {
             timeline.approach(goal)?;
         }
         let is_behind = timeline.stream.tick() < goal && has_time;
-        self.pursuit = if is_behind {
-            Pursuit::Behind
+        self.handover = if is_behind {
+            Handover::Behind
         } else {
-            Pursuit::WaitingOut(tick)
+            Handover::Ready(tick)
         };
         Ok(is_behind)
     }
@@ -176,7 +203,7 @@ impl Tandem {
     fn take_over_if_level(&mut self) -> Result<(), Fault> {
         let now = self.stream().tick();
         let overlap = self.crossfade_samples();
-        if let (Pursuit::WaitingOut(tick), Some(spare)) = (self.pursuit, &mut self.spare)
+        if let (Handover::Ready(tick), Some(spare)) = (self.handover, &mut self.spare)
             && now > tick
             && self.outgoing.is_empty()
         {
@@ -185,7 +212,7 @@ impl Tandem {
             self.outgoing = tail.into();
             std::mem::swap(&mut self.live, spare);
             self.standard = self.rendition.standard;
-            self.pursuit = Pursuit::Adrift;
+            self.handover = Handover::NotBegun;
         }
         Ok(())
     }
@@ -195,8 +222,8 @@ impl Tandem {
     }
 
     fn adjust(&mut self) {
-        for side in std::iter::once(&mut self.live).chain(&mut self.spare) {
-            side.timeline.adjust(self.rendition, self.output.mutes);
+        for track in std::iter::once(&mut self.live).chain(&mut self.spare) {
+            track.timeline.adjust(self.rendition, self.output);
         }
     }
 }

@@ -1,0 +1,100 @@
+//! A stream whose machine, chips and resampler work at the same time, each a second behind the last.
+
+use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
+use std::{io, thread};
+
+use super::renderer::{MOST_BLOCKS, Renderer};
+use super::resampler::Resampler;
+use super::sequencer::{Sequencer, WriteBatch};
+use crate::machine::Fault;
+
+/// How many batches a thread may finish before the next takes them.
+const QUEUE: usize = 3;
+
+/// Steps for each channel.
+type Mix = Vec<Vec<f32>>;
+
+/// A [`Stream`](super::Stream) that can only be read. Its threads end soon after it is dropped.
+pub struct ThreadedStream {
+    mixes: Receiver<Result<Mix, Fault>>,
+    /// Takes the buffers back, since fresh ones would cost page faults.
+    spent: Sender<Mix>,
+    resampler: Resampler,
+    /// The last batch's frames, of which `taken` samples have been read.
+    ready: Vec<f32>,
+    taken: usize,
+}
+
+impl ThreadedStream {
+    /// After `blocks`, it goes on a block at a time, so that little is rendered in vain.
+    pub(super) fn start(
+        mut sequencer: Sequencer,
+        mut renderer: Renderer,
+        resampler: Resampler,
+        ready: Vec<f32>,
+        mut blocks: usize,
+    ) -> io::Result<Self> {
+        let (batch_sender, batches) = sync_channel(QUEUE);
+        let (mix_sender, mixes) = sync_channel(QUEUE);
+        let (spent, spare) = channel::<Mix>();
+        thread::Builder::new()
+            .name("machine".into())
+            .spawn(move || {
+                loop {
+                    let mut batch = WriteBatch::default();
+                    let outcome = sequencer.next(blocks.clamp(1, MOST_BLOCKS), &mut batch);
+                    blocks = blocks.saturating_sub(batch.blocks);
+                    if batch_sender.send(outcome.map(|()| batch)).is_err() {
+                        break;
+                    }
+                }
+            })?;
+        thread::Builder::new().name("chips".into()).spawn(move || {
+            let mut render = |batch: WriteBatch| {
+                let mut mix = spare.try_recv().unwrap_or_default();
+                mix.resize_with(renderer.channels(), Vec::new);
+                renderer.render(&batch, &mut mix);
+                mix
+            };
+            (batches.iter()).try_for_each(|batch| mix_sender.send(batch.map(&mut render)).ok())
+        })?;
+        Ok(Self {
+            mixes,
+            spent,
+            resampler,
+            ready,
+            taken: 0,
+        })
+    }
+
+    /// As [`Stream::channels`](super::Stream::channels).
+    pub fn channels(&self) -> usize {
+        self.resampler.steps.len()
+    }
+
+    /// Fills `out` with interleaved samples.
+    pub fn read(&mut self, mut out: &mut [f32]) -> Result<(), Fault> {
+        while !out.is_empty() {
+            if self.taken == self.ready.len() {
+                self.resample_next()?;
+            }
+            let (now, later) = out.split_at_mut(out.len().min(self.ready.len() - self.taken));
+            now.copy_from_slice(&self.ready[self.taken..][..now.len()]);
+            self.taken += now.len();
+            out = later;
+        }
+        Ok(())
+    }
+
+    fn resample_next(&mut self) -> Result<(), Fault> {
+        let mut mix = self.mixes.recv().expect("a rendering thread panicked")?;
+        for (steps, more) in self.resampler.steps.iter_mut().zip(&mut mix) {
+            steps.append(more);
+        }
+        self.spent.send(mix).ok();
+        self.ready.clear();
+        self.taken = 0;
+        self.resampler.drain(&mut self.ready);
+        Ok(())
+    }
+}
