@@ -15,5 +15,5 @@ pub use listed::{measure, measure_sound};
 pub use notes::{Transcript, transcribe};
 pub use onset::{NoOnset, Onset, find_onset};
 pub use soundcheck::{Soundcheck, soundcheck};
-pub use span::{DEFAULT_FADE, DEFAULT_LENGTH, Span, Wishes};
+pub use span::{DEFAULT_FADE, DEFAULT_LENGTH, OWN_SOUND, Span, Wishes};
 pub use stoppage::{error_behind, error_within};

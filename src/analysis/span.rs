@@ -16,7 +16,7 @@ const SHORTEST_PASS: Seconds = Seconds(2.0);
 /// The filters ring on a little after the last envelope has closed.
 pub(super) const RING_OUT: Seconds = Seconds(0.1);
 /// An effect whose loop starts this late has a sound of its own before it.
-const OWN_SOUND: Seconds = Seconds(0.2);
+pub const OWN_SOUND: Seconds = Seconds(0.2);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Wishes {

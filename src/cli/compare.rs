@@ -108,7 +108,14 @@ impl Arguments {
             hardware,
         };
         let (subject, rendition) = (subject(album, tune), job.rendition());
-        for remark in super::export::write(&[job], &settings, &self.workers)?.remarks() {
+        for remark in super::export::write(
+            &[job],
+            &settings,
+            &self.workers,
+            report::progress_bar("Exporting", 1),
+        )?
+        .remarks()
+        {
             let text = format!("{subject}: {}", super::export::advised(remark.kind));
             match remark.kind {
                 RemarkKind::Error(_) => return Err(anyhow::anyhow!(text).into()),

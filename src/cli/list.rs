@@ -1,12 +1,15 @@
 //! `sidetrack list`.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::ptr;
+use std::sync::mpsc;
 
 use clap::Args;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::json_array::JsonArray;
 use super::options::{Hardware, Tunes, Workers};
 use super::report::{self, Failure, counted, subject};
 use super::table::{self, Align};
@@ -40,7 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     (arguments.tunes).with_selected(|tunes| show(tunes, *json, workers, hardware))
 }
 
-/// Measures the tunes and prints them.
+/// Measures the tunes, and prints each album as soon as it and those before it are done.
 pub fn show(
     tunes: &[(&Album, &Tune)],
     as_json: bool,
@@ -48,15 +51,60 @@ pub fn show(
     hardware: &Hardware,
 ) -> Result<(), Failure> {
     hardware.note_unused(tunes);
-    let entries = measure(tunes, workers, hardware)?;
-    report::print(|out| {
-        if as_json {
-            write_json(out, &entries)
-        } else {
-            write_tables(out, &entries)
+    let pool = workers.pool(tunes.len())?;
+    let bar = report::progress_bar("Measuring", tunes.len() as u64);
+    let (sender, measured) = mpsc::channel();
+    pool.in_place_scope(|scope| {
+        // A bridge hands the tunes out in order. Sending fails once nobody is reading.
+        scope.spawn(|_| {
+            let each = tunes.iter().enumerate().par_bridge();
+            each.try_for_each_with(sender, |sender, (index, &(album, tune))| {
+                let entry = Entry::measure(album, tune, hardware);
+                bar.inc(1);
+                sender.send((index, entry)).ok()
+            });
+        });
+        let mut entries = in_order(measured);
+        report::print(|out| {
+            let mut json = as_json.then(JsonArray::default);
+            for (index, album) in tunes.chunk_by(|a, b| ptr::eq(a.0, b.0)).enumerate() {
+                let entries: Vec<_> = entries.by_ref().take(album.len()).collect();
+                bar.suspend(|| write_album(out, &entries, json.as_mut(), index == 0))?;
+            }
+            json.map_or(Ok(()), |array| array.close(out))
+        })
+    })
+}
+
+/// Puts numbered items back in their order.
+fn in_order<T>(items: mpsc::Receiver<(usize, T)>) -> impl Iterator<Item = T> {
+    let mut early = HashMap::new();
+    (0..).map_while(move |next| {
+        while !early.contains_key(&next) {
+            early.extend([items.recv().ok()?]);
         }
-    })?;
-    for entry in &entries {
+        early.remove(&next)
+    })
+}
+
+fn write_album(
+    out: &mut dyn Write,
+    entries: &[Entry],
+    json: Option<&mut JsonArray>,
+    is_first: bool,
+) -> io::Result<()> {
+    if let Some(array) = json {
+        entries
+            .iter()
+            .try_for_each(|entry| array.push(out, &Record::of(entry)))?;
+    } else {
+        let gap = if is_first { "" } else { "\n" };
+        writeln!(out, "{gap}{}", printable(&heading(entries)))?;
+        table::write(out, COLUMNS, entries.iter().map(row))?;
+        write_notes(out, entries)?;
+    }
+    out.flush()?;
+    for entry in entries {
         if let Some(fault) = entry.fault() {
             report::warning(format_args!(
                 "{}: {fault}",
@@ -90,28 +138,20 @@ impl Entry<'_> {
     }
 }
 
-fn measure<'a>(
-    tunes: &[(&'a Album, &'a Tune)],
-    workers: &Workers,
-    hardware: &Hardware,
-) -> anyhow::Result<Vec<Entry<'a>>> {
-    let pool = workers.pool(tunes.len())?;
-    let bar = report::progress_bar("Measuring", tunes.len() as u64);
-    let entry = |&(album, tune): &(&'a Album, &'a Tune)| {
+impl<'a> Entry<'a> {
+    fn measure(album: &'a Album, tune: &'a Tune, hardware: &Hardware) -> Self {
         let rendition = hardware.rendition(tune);
         let ending = analysis::measure(tune, rendition.standard);
         let error = (ending.as_ref().ok())
             .and_then(|&ending| analysis::error_behind(tune, rendition.standard, ending));
-        bar.inc(1);
-        Entry {
+        Self {
             album,
             tune,
             rendition,
             ending,
             error,
         }
-    };
-    Ok(pool.install(|| tunes.par_iter().with_max_len(1).map(entry).collect()))
+    }
 }
 
 #[derive(Serialize)]
@@ -198,12 +238,6 @@ impl Record {
     }
 }
 
-fn write_json(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
-    let records: Vec<_> = entries.iter().map(Record::of).collect();
-    serde_json::to_writer_pretty(&mut *out, &records)?;
-    writeln!(out)
-}
-
 const COLUMNS: [(&str, Align); 7] = [
     ("#", Align::Right),
     ("Id", Align::Left),
@@ -215,19 +249,6 @@ const COLUMNS: [(&str, Align); 7] = [
 ];
 
 type Row = [String; COLUMNS.len()];
-
-fn write_tables(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
-    let albums = entries.chunk_by(|a, b| ptr::eq(a.album, b.album));
-    for (index, entries) in albums.enumerate() {
-        if index > 0 {
-            writeln!(out)?;
-        }
-        writeln!(out, "{}", printable(&heading(entries)))?;
-        table::write(out, COLUMNS, entries.iter().map(row))?;
-        write_notes(out, entries)?;
-    }
-    Ok(())
-}
 
 /// What STIL says. A comment that all the tunes share stands once, with no number.
 fn write_notes(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {

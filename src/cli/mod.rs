@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod export;
 mod interrupt;
+mod json_array;
 mod list;
 mod manual;
 mod options;
@@ -56,7 +57,7 @@ enum Command {
     List(list::Arguments),
     /// Play tunes in turn, with a progress line instead of the full screen
     Play(browse::Listening),
-    /// Write tunes as WAV, FLAC, MIDI or .sid files, or as logs of the sound chip's registers
+    /// Write tunes as WAV, FLAC, Ogg, MIDI or .sid files, or as logs of the sound chip's registers
     #[command(after_help = EXPORT_EXAMPLES)]
     Export(export::Arguments),
     /// Compare PAL with NTSC: pitch, tempo and length, and a WAV in which they take turns

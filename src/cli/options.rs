@@ -16,7 +16,7 @@ use crate::album::{Album, Rendition, Tune};
 use crate::analysis::Wishes;
 use crate::audio::{Mutes, Output};
 use crate::control::Control;
-use crate::encode::{Bits, EncodeSettings, midi};
+use crate::encode::{Bits, EncodeSettings, Lufs, midi};
 use crate::files::ProtectedFiles;
 use crate::files::export::ExportSettings;
 use crate::files::{InputOptions, with_advice};
@@ -244,6 +244,9 @@ pub struct Mix {
     /// Exactly this long (30, 1:30, 2.5), unfaded unless --fade is given [default: measured]
     #[arg(long, value_name = "T", value_parser = values::length, allow_negative_numbers = true)]
     length: Option<Seconds>,
+    /// Begin so far into each tune. --length counts from there
+    #[arg(long, value_name = "T", value_parser = values::fade, allow_negative_numbers = true)]
+    start: Option<Seconds>,
     /// The passes of a tune that loops
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = values::loops, allow_negative_numbers = true)]
@@ -268,6 +271,10 @@ impl Mix {
         }
     }
 
+    pub fn start(&self) -> Seconds {
+        self.start.unwrap_or_default()
+    }
+
     pub fn mutes(&self) -> Mutes {
         let mute = |mutes: Mutes, &channel| mutes.with(channel, true);
         self.mute.iter().fold(Mutes::default(), mute)
@@ -286,9 +293,10 @@ pub struct Writing {
     /// The size of a sample
     #[arg(long, default_value = "16")]
     bits: Bits,
-    /// Bring each album as a whole to -23 LUFS, by EBU R128
-    #[arg(long)]
-    normalize: bool,
+    /// Bring each album as a whole to a loudness by EBU R128, as in --normalize=-16 [default: -23]
+    #[arg(long, value_name = "LUFS", value_parser = values::loudness)]
+    #[arg(num_args = 0..=1, require_equals = true)]
+    normalize: Option<Option<Lufs>>,
     /// Replace files that exist. An input is never replaced
     #[arg(long)]
     force: bool,
@@ -308,9 +316,12 @@ impl Writing {
                 output,
                 bits: self.bits,
                 wishes: mix.wishes(),
+                start: mix.start(),
                 ..EncodeSettings::default()
             },
-            normalize: self.normalize,
+            normalize: self
+                .normalize
+                .map(|target| target.unwrap_or(Lufs::BROADCAST)),
             force: self.force,
             inputs: ProtectedFiles::new(tunes.files().iter()),
             ..ExportSettings::default()

@@ -10,7 +10,7 @@ use clap::builder::PossibleValue;
 use crate::album::SidModel;
 use crate::audio::RATES;
 use crate::encode::midi::{self, Meter, Style};
-use crate::encode::{Bits, Format, LONGEST};
+use crate::encode::{Bits, Format, LONGEST, Lufs, Preset};
 use crate::formats::placing::ComputerKind;
 use crate::time::{SampleRate, Seconds, Standard};
 
@@ -78,11 +78,26 @@ impl ValueEnum for Standard {
 
 impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
+        Self::ALL
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(self.name()))
+    }
+}
+
+impl ValueEnum for Preset {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Soundtrack, Self::Pack]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Self::Soundtrack => PossibleValue::new("soundtrack")
+                .help("An album: the music as FLAC, numbered from 1, at -16 LUFS, with a cover"),
+            Self::Pack => PossibleValue::new("pack")
+                .help("For a game engine: effects trimmed and levelled, music as seamless loops"),
+        })
     }
 }
 
@@ -122,6 +137,10 @@ pub fn fade(text: &str) -> Result<Seconds, String> {
 
 pub fn rate(text: &str) -> Result<SampleRate, String> {
     number_in(RATES, "a rate in Hz", text).map(SampleRate)
+}
+
+pub fn loudness(text: &str) -> Result<Lufs, String> {
+    number_in(Lufs::RANGE, "a loudness in LUFS", text).map(Lufs)
 }
 
 pub fn loops(text: &str) -> Result<u32, String> {

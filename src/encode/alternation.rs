@@ -1,6 +1,7 @@
 //! Sound in which PAL and NTSC take turns, and the music keeps its place.
 
 use super::Job;
+use super::excerpt::Excerpt;
 use super::sound::SampleSource;
 use crate::analysis::Span;
 use crate::audio::{Output, SeekableStream};
@@ -61,7 +62,7 @@ impl Alternation {
 }
 
 pub struct Alternating {
-    tandem: SeekableStream,
+    stream: SeekableStream,
     /// The one being heard, then the other.
     renditions: [Rendition; 2],
     /// These three are counted in samples.
@@ -75,30 +76,37 @@ impl Alternating {
         alternation: Alternation,
         job: &Job,
         output: Output,
-        length: Seconds,
+        excerpt: Excerpt,
     ) -> Result<Self, Fault> {
-        let tandem = SeekableStream::open(
+        let mut stream = SeekableStream::open(
             &job.tune.recipe,
             &job.tune.hardware,
             job.rendition(),
             output,
         )?;
-        let channels = tandem.stream().channels();
+        let channels = stream.stream().channels();
         let samples = |time| output.rate.frames(time).max(Frames(1)).0 as usize * channels;
+        let length = output.rate.seconds(excerpt.length());
         let turn = samples(alternation.turn.min(Seconds(length.0 / 2.0)));
+        let step = samples(STEP);
+        let (mut skipped, mut left) = (vec![0.0; step], excerpt.start.0 as usize * channels);
+        while left > 0 {
+            stream.read(&mut skipped[..step.min(left)])?;
+            left -= step.min(left);
+        }
         Ok(Self {
             renditions: [job.rendition(), alternation.counterpart(job).rendition()],
-            step: samples(STEP),
+            step,
             turn,
             left_of_turn: turn,
-            tandem,
+            stream,
         })
     }
 }
 
 impl SampleSource for Alternating {
     fn channels(&self) -> usize {
-        self.tandem.stream().channels()
+        self.stream.stream().channels()
     }
 
     fn read(&mut self, mut samples: &mut [f32]) -> Result<(), Fault> {
@@ -106,12 +114,12 @@ impl SampleSource for Alternating {
             if self.left_of_turn == 0 {
                 self.left_of_turn = self.turn;
                 self.renditions.reverse();
-                self.tandem.set_rendition(self.renditions[0])?;
+                self.stream.set_rendition(self.renditions[0])?;
             }
-            while self.tandem.catch_up()? {}
+            while self.stream.catch_up()? {}
             let count = samples.len().min(self.step).min(self.left_of_turn);
             let (now, later) = samples.split_at_mut(count);
-            self.tandem.read(now)?;
+            self.stream.read(now)?;
             self.left_of_turn -= count;
             samples = later;
         }

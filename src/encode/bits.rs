@@ -19,7 +19,28 @@ impl Bits {
         u64::from(self.count() / 8)
     }
 
-    pub(super) fn quantise(self, sample: f32) -> i32 {
+    /// Appends samples as WAV holds them, and as FLAC's checksum takes them.
+    pub(super) fn append(self, samples: &[f32], bytes: &mut Vec<u8>) {
+        match self {
+            Self::Sixteen => self.append_as::<2>(samples, bytes),
+            Self::TwentyFour => self.append_as::<3>(samples, bytes),
+        }
+    }
+
+    fn append_as<const SIZE: usize>(self, samples: &[f32], bytes: &mut Vec<u8>) {
+        let start = bytes.len();
+        bytes.resize(start + samples.len() * SIZE, 0);
+        for (slot, &sample) in bytes[start..]
+            .as_chunks_mut::<SIZE>()
+            .0
+            .iter_mut()
+            .zip(samples)
+        {
+            slot.copy_from_slice(&self.quantise(sample).to_le_bytes()[..SIZE]);
+        }
+    }
+
+    fn quantise(self, sample: f32) -> i32 {
         let highest = ((1 << (self.count() - 1)) - 1) as f32;
         // Rounds half away from zero, without the library call that `round` is on plain x86-64.
         (sample * highest + 0.5f32.copysign(sample)).clamp(-highest, highest) as i32

@@ -27,6 +27,14 @@ pub enum EncodeError {
         /// The most that fits.
         limit: Seconds,
     },
+    /// The tune is over before the point at which the file should begin.
+    #[error("it cannot begin at {start:.1}, since it lasts only {length:.1}")]
+    StartsTooLate {
+        /// What was asked for.
+        start: Seconds,
+        /// The length of the whole export.
+        length: Seconds,
+    },
     /// The tunes do not suit a `.sid` file.
     #[error("it cannot be written as a .sid file: {0}")]
     Unfit(#[from] Unfit),

@@ -11,13 +11,15 @@ use crate::time::Seconds;
 pub const LONGEST: Seconds = Seconds(24.0 * 3600.0);
 
 /// A type of file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
     /// Uncompressed sound.
     Wav,
     /// The same samples, compressed.
     Flac,
+    /// Ogg Vorbis: lossy sound.
+    Ogg,
     /// The notes, as a Standard MIDI File.
     Midi,
     /// A PSID or RSID file.
@@ -27,14 +29,23 @@ pub enum Format {
 }
 
 impl Format {
-    /// Every format.
-    pub const ALL: [Self; 5] = [Self::Wav, Self::Flac, Self::Midi, Self::Sid, Self::Log];
+    /// Every format that this build can write.
+    pub const ALL: &[Self] = &[
+        Self::Wav,
+        Self::Flac,
+        #[cfg(feature = "ogg")]
+        Self::Ogg,
+        Self::Midi,
+        Self::Sid,
+        Self::Log,
+    ];
 
     /// The name that users know it by, in lower case.
     pub fn name(self) -> &'static str {
         match self {
             Self::Wav => "wav",
             Self::Flac => "flac",
+            Self::Ogg => "ogg",
             Self::Midi => "midi",
             Self::Sid => "sid",
             Self::Log => "log",
@@ -43,7 +54,12 @@ impl Format {
 
     /// Whether it holds samples.
     pub fn is_sound(self) -> bool {
-        matches!(self, Self::Wav | Self::Flac)
+        matches!(self, Self::Wav | Self::Flac | Self::Ogg)
+    }
+
+    /// Whether it holds only a likeness of the samples.
+    pub fn is_lossy(self) -> bool {
+        self == Self::Ogg
     }
 
     /// Whether its writer goes back over its bytes.
@@ -81,6 +97,7 @@ impl Format {
         match self {
             Self::Wav => "wav",
             Self::Flac => "flac",
+            Self::Ogg => "ogg",
             Self::Midi => "mid",
             Self::Sid => "sid",
             Self::Log => "tsv",

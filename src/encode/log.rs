@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 
 use super::{EncodeError, EncodeTask, verdict};
 use crate::log::Write;
+use crate::time::Cycle;
 
 const HEADER: &str = "tick\tcycle\tchip\tregister\tvalue\n";
 
@@ -13,6 +14,7 @@ const HEADER: &str = "tick\tcycle\tchip\tregister\tvalue\n";
 const PIECE: usize = 32 << 10;
 
 /// Covers the set-up, then the same span as the audio, or a hardware test up to its verdict.
+/// A log that begins later has no set-up.
 pub fn write(task: &mut EncodeTask, out: &mut impl io::Write) -> Result<(), EncodeError> {
     let (job, control) = (task.job, task.control);
     let mut length = task.timing.span.length;
@@ -26,9 +28,17 @@ pub fn write(task: &mut EncodeTask, out: &mut impl io::Write) -> Result<(), Enco
     let mut performance = job.tune.perform_as(job.rendition())?;
     // The last instruction may run a few cycles over.
     let end = performance.origin() + performance.clock().cycles(length);
+    let first = match performance.clock().cycles(task.timing.start) {
+        Cycle(0) => Cycle(0),
+        start => performance.origin() + start,
+    };
     let mut text = String::from(HEADER);
     let failure = performance.play(length, control, |performance, log| {
-        for write in log.writes.iter().filter(|write| write.cycle < end) {
+        for write in log
+            .writes
+            .iter()
+            .filter(|write| (first..end).contains(&write.cycle))
+        {
             push_line(&mut text, write);
         }
         if text.len() >= PIECE {

@@ -5,14 +5,20 @@
 mod alternation;
 mod bits;
 mod error;
+mod excerpt;
 mod flac;
 mod format;
+mod id3;
 mod limiter;
 mod log;
 mod loudness;
 pub mod midi;
 mod note;
+#[cfg(feature = "ogg")]
+mod ogg;
+mod preset;
 pub mod psid;
+mod seam;
 mod sound;
 mod stem;
 mod tags;
@@ -29,10 +35,11 @@ pub use alternation::Alternation;
 pub use bits::Bits;
 pub use error::EncodeError;
 pub use format::{Format, LONGEST};
-pub use loudness::{Gain, LoudnessReading};
+pub use loudness::{LoudnessReading, Lufs, TrackLevel};
 pub use note::FileNote;
+pub use preset::{Preset, TrackList};
 pub use stem::Stem;
-pub use tags::Tags;
+pub use tags::{CoverArt, Tags};
 pub use task::EncodeTask;
 pub use timing::Timing;
 
@@ -41,6 +48,7 @@ use crate::analysis::Wishes;
 use crate::audio::Output;
 use crate::control::Control;
 use crate::hardware::{HardwareChoice, Rendition};
+use crate::time::Seconds;
 
 /// A tune to write, and the hardware to play it on.
 #[derive(Clone, Copy)]
@@ -75,6 +83,10 @@ pub struct EncodeSettings {
     pub bits: Bits,
     /// The length, passes and fade.
     pub wishes: Wishes,
+    /// How far into the tune the file begins.
+    pub start: Seconds,
+    /// What the sound is cut, levelled and tagged for.
+    pub preset: Option<Preset>,
     /// How notes are written down.
     pub midi: midi::Options,
     /// Makes PAL and NTSC take turns in the sound.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Lufs;
 use super::psid::Strictness;
 use crate::formats::psid::write::LONGEST_TEXT;
 use crate::listen::Silence;
@@ -16,6 +17,13 @@ pub enum FileNote {
     SilentLog(Silence, Seconds),
     /// Passages were turned down by up to so many decibels.
     Limited(f32),
+    /// The peaks keep the sound well under the loudness that was asked for.
+    Quieter {
+        /// The loudness of the tune, or of its album if that has one gain.
+        reached: Lufs,
+        /// What was asked for.
+        target: Lufs,
+    },
     /// A file of notes is empty.
     NoNotes,
     /// The bars of a score are a guess, as the text explains.
@@ -24,6 +32,22 @@ pub enum FileNote {
     Inexact(Strictness),
     /// These authors do not fit a rip's header.
     Credits(String),
+}
+
+impl FileNote {
+    /// What all notes of this kind have in common, in words that follow a number of tunes.
+    pub fn in_general(&self) -> &'static str {
+        match self {
+            Self::NoEnd(_) => "have no end or loop that was found, and get the default length",
+            Self::SilentLog(..) => "are silent, and have only a short log",
+            Self::Limited(_) => "are turned down at their loudest so as not to clip",
+            Self::Quieter { .. } => "are kept well under the target's loudness by peaks",
+            Self::NoNotes => "have no notes, so their files of notes are empty",
+            Self::Bars(_) => "have bars that are a guess",
+            Self::Inexact(_) => "vary with timing, so their .sid files were checked less closely",
+            Self::Credits(_) => "have more authors than a .sid file has room for",
+        }
+    }
 }
 
 impl fmt::Display for FileNote {
@@ -38,6 +62,9 @@ impl fmt::Display for FileNote {
             Self::Limited(decibels) => format!(
                 "its loudest moments are turned down by up to {decibels:.1} dB so as not to clip"
             ),
+            Self::Quieter { reached, target } => {
+                format!("peaks keep the loudness at {reached}, under the target of {target}")
+            }
             Self::NoNotes => "no notes were found in it, so its MIDI file is empty".into(),
             Self::Bars(doubt) => doubt.clone(),
             Self::Inexact(Strictness::Roughly) => "it reads the raster, a timer or the SID and so \

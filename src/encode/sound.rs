@@ -1,20 +1,22 @@
 //! A tune's samples, for any audio format: audible, cut to length, faded and unclipped.
 
-use super::EncodeError;
+use std::ops::ControlFlow;
+
 use super::alternation::Alternating;
+use super::excerpt::{BLOCK, Excerpt};
 use super::limiter::Limiter;
-use super::loudness::Gain;
-use super::task::EncodeTask;
+use super::seam::Blender;
+use super::{EncodeError, EncodeTask};
 use crate::analysis::{self, Ending};
-use crate::audio::{Fade, Mutes, Output, Stream};
+use crate::audio::{Fade, Mutes, Output, Stream, ThreadedStream};
 use crate::machine::Fault;
 use crate::time::{Frames, Seconds};
 
-/// What is rendered between two looks at the cancel flag, and how far the limiter sees ahead.
-const BLOCK: Seconds = Seconds(0.125);
-
 /// A render with no sample above this, -66 dBFS, is silent.
 const FAINTEST: f32 = 0.0005;
+
+/// A shorter sound is over before its threads would overlap.
+const WORTH_THREADS: Seconds = Seconds(5.0);
 
 /// Endless interleaved samples.
 pub trait SampleSource {
@@ -32,13 +34,24 @@ impl SampleSource for Stream {
     }
 }
 
+impl SampleSource for ThreadedStream {
+    fn channels(&self) -> usize {
+        self.channels()
+    }
+
+    fn read(&mut self, samples: &mut [f32]) -> Result<(), Fault> {
+        self.read(samples)
+    }
+}
+
 /// A source cut to length, at its final level.
 pub struct Blocks {
     source: Box<dyn SampleSource>,
-    length: Frames,
+    excerpt: Excerpt,
+    blender: Option<Blender>,
     block_length: Frames,
-    fade: Option<Fade>,
-    gain: Gain,
+    gain: f32,
+    /// Counted from the start of the tune.
     position: Frames,
 }
 
@@ -48,41 +61,52 @@ impl Blocks {
         if let Some(Ending::Silent(cause)) = task.timing.ending {
             return Err(EncodeError::Silent(cause.to_string()));
         }
-        let (mix, span) = (task.settings.output, task.timing.span);
-        let output = Output {
-            mutes: task.stem.map_or(mix.mutes, |stem| stem.isolate(mix.mutes)),
+        let (job, timed) = (task.job, Excerpt::as_timed(task));
+        let open = |output: Output| {
+            let mut stream = job.tune.stream(job.rendition(), output)?;
+            stream.skip_to(timed.start).map(|()| stream)
+        };
+        let mut output = Output {
             clips: false,
-            ..mix
+            ..task.settings.output
         };
-        let stream = task.job.tune.stream(task.job.rendition(), output)?;
-        let length = output.rate.frames(span.length);
-        let plain = |source| Self {
-            source,
-            length,
-            block_length: output.rate.frames(BLOCK),
-            fade: None,
-            gain: Gain::UNITY,
-            position: Frames(0),
-        };
+        let mix = open(output)?;
 
         // Silence that a mute causes was asked for.
-        let mut unmuted = stream.clone();
+        let mut unmuted = mix.clone();
         unmuted.set_mutes(Mutes::default());
-        if !plain(Box::new(unmuted)).is_audible(task)? {
+        let hear = |_, size| match size > FAINTEST {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        };
+        if !timed.scan(task, unmuted, hear)? {
             return Err(EncodeError::Silent(cause_of_silence(task)));
         }
+
+        let excerpt = Excerpt::fitted(task, &mix)?;
+        output.mutes = task
+            .stem
+            .map_or(output.mutes, |stem| stem.isolate(output.mutes));
         let source: Box<dyn SampleSource> = match task.settings.alternation {
-            Some(turns) => Box::new(Alternating::open(turns, task.job, output, span.length)?),
-            None => Box::new(stream),
+            Some(turns) => Box::new(Alternating::open(turns, job, output, excerpt)?),
+            None => {
+                let mut stream = task.stem.map_or(Ok(mix), |_| open(output))?;
+                stream.skip_to(excerpt.start)?;
+                if task.has_spare_cores && excerpt.length() > output.rate.frames(WORTH_THREADS) {
+                    Box::new(stream.into_threaded(excerpt.end)?)
+                } else {
+                    stream.render_ahead(excerpt.end);
+                    Box::new(stream)
+                }
+            }
         };
-        let fading = output.rate.frames(span.fade).min(length);
         Ok(Self {
-            fade: Some(Fade {
-                start: length - fading,
-                length: fading,
-            }),
-            gain: task.gain,
-            ..plain(source)
+            source,
+            excerpt,
+            blender: excerpt.seam.map(|seam| Blender::new(seam, output.rate)),
+            block_length: output.rate.frames(BLOCK),
+            gain: task.level.map_or(1.0, |level| level.gain as f32),
+            position: excerpt.start,
         })
     }
 
@@ -92,32 +116,33 @@ impl Blocks {
 
     /// The share that has been read, from 0 to 1.
     pub fn done(&self) -> f64 {
-        self.position.0 as f64 / self.length.0.max(1) as f64
+        (self.position - self.excerpt.start).0 as f64 / self.excerpt.length().0.max(1) as f64
     }
 
     /// Replaces `block` with the next interleaved samples, and says whether there were any.
     pub fn read(&mut self, block: &mut Vec<f32>) -> Result<bool, Fault> {
-        let frames = (self.length - self.position).min(self.block_length);
-        block.resize(frames.0 as usize * self.channels(), 0.0);
+        let (excerpt, position, channels) = (self.excerpt, self.position, self.channels());
+        let frames = (excerpt.end + excerpt.pause - position).min(self.block_length);
+        let sounding = excerpt.end.0.saturating_sub(position.0).min(frames.0);
+        block.resize(sounding as usize * channels, 0.0);
         self.source.read(block)?;
-        if let Some(fade) = &self.fade {
-            fade.apply(self.position, self.channels(), block);
+        if let Some(blender) = &mut self.blender {
+            blender.apply(position, channels, block);
         }
-        block.iter_mut().for_each(|sample| *sample *= self.gain.0);
+        let fading_in = (position - excerpt.start).0..excerpt.fade_in.0;
+        for (done, frame) in fading_in.zip(block.chunks_mut(channels)) {
+            let gain = done as f32 / excerpt.fade_in.0 as f32;
+            frame.iter_mut().for_each(|sample| *sample *= gain);
+        }
+        let fade = Fade {
+            start: excerpt.end - excerpt.fade_out,
+            length: excerpt.fade_out,
+        };
+        fade.apply(position, channels, block);
+        block.iter_mut().for_each(|sample| *sample *= self.gain);
+        block.resize(frames.0 as usize * channels, 0.0);
         self.position += frames;
         Ok(!block.is_empty())
-    }
-
-    /// Reads only as far as the first sound.
-    fn is_audible(&mut self, task: &mut EncodeTask) -> Result<bool, EncodeError> {
-        let mut block = Vec::new();
-        while self.read(&mut block)? {
-            if block.iter().any(|sample| sample.abs() > FAINTEST) {
-                return Ok(true);
-            }
-            task.reach(0.0)?;
-        }
-        Ok(false)
     }
 }
 
@@ -133,6 +158,7 @@ impl Mixdown {
     pub fn open(task: &mut EncodeTask) -> Result<Self, EncodeError> {
         let (mut blocks, mut ahead) = (Blocks::open(task)?, Vec::new());
         blocks.read(&mut ahead)?;
+        task.excerpt = Some(blocks.excerpt);
         Ok(Self {
             blocks,
             limiter: Limiter::before(&ahead),
@@ -146,7 +172,7 @@ impl Mixdown {
     }
 
     pub fn length(&self) -> Frames {
-        self.blocks.length
+        self.blocks.excerpt.length()
     }
 
     pub fn done(&self) -> f64 {
@@ -180,6 +206,10 @@ fn cause_of_silence(task: &EncodeTask) -> String {
     let measure = || analysis::measure(task.job.tune, task.job.rendition().standard).ok();
     match task.timing.ending.or_else(measure) {
         Some(Ending::Silent(cause)) => cause.to_string(),
+        _ if task.timing.start.0 > 0.0 => {
+            let (start, end) = (task.timing.start, task.timing.span.length);
+            format!("nothing sounds from {start:.1} to {end:.1}")
+        }
         _ => format!("nothing sounds in its first {:.1}", task.timing.span.length),
     }
 }

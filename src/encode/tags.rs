@@ -13,13 +13,57 @@ pub struct Tags {
     pub year: String,
     /// The year and publisher.
     pub copyright: String,
+    /// The author of the tune that the album starts with, so that players show one album.
+    pub album_author: String,
+    pub track_total: usize,
+    /// The name of the game's part.
+    pub part: String,
+    /// The works that the tune plays, by STIL.
+    pub covers: Vec<String>,
     /// The hardware, as in `NTSC clock, PAL pitch, SID 6581`.
     pub comment: String,
 }
 
+/// A picture for the front of an album.
+#[derive(Clone, Debug)]
+pub struct CoverArt {
+    /// A PNG file.
+    pub png: Vec<u8>,
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+}
+
+impl CoverArt {
+    pub(super) const MEDIA_TYPE: &str = "image/png";
+    /// The type of picture, in both ID3 and FLAC.
+    pub(super) const FRONT_COVER: u8 = 3;
+
+    /// The body of FLAC's PICTURE block (RFC 9639, section 8.8), which Ogg Vorbis borrows.
+    pub(super) fn picture_block(&self) -> Vec<u8> {
+        let words =
+            |words: &[u32]| Vec::from_iter(words.iter().flat_map(|word| word.to_be_bytes()));
+        let head = words(&[Self::FRONT_COVER.into(), Self::MEDIA_TYPE.len() as u32]);
+        // The description's length, the size, the depth, no palette, and the file's length.
+        let rest = words(&[0, self.width, self.height, 24, 0, self.png.len() as u32]);
+        [&head, Self::MEDIA_TYPE.as_bytes(), &rest, &self.png].concat()
+    }
+}
+
 impl Tags {
     pub fn of(job: &Job) -> Self {
+        let tunes = &job.album.tunes;
+        let authors = tunes.get(job.album.first).into_iter().chain(tunes);
+        let mut authors = authors.map(|tune| known(&tune.author));
+        let covers = job.tune.documented.covers.iter();
         Self {
+            album_author: authors
+                .find(|author| !author.is_empty())
+                .unwrap_or_default(),
+            track_total: tunes.len(),
+            part: known(&job.tune.part.name),
+            covers: covers.map(|cover| printable(&cover.to_string())).collect(),
             title: known(&job.tune.name),
             album: known(&job.album.title),
             track: job.tune.number,
@@ -27,6 +71,14 @@ impl Tags {
             year: year(&job.tune.released).unwrap_or_default().into(),
             copyright: known(&job.tune.released),
             comment: hardware(job),
+        }
+    }
+
+    /// The hardware, and then the works that are covered.
+    pub(super) fn full_comment(&self) -> String {
+        match self.covers.as_slice() {
+            [] => self.comment.clone(),
+            covers => format!("{}. Covers {}", self.comment, covers.join("; ")),
         }
     }
 }

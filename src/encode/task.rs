@@ -2,19 +2,26 @@
 
 use std::io::{Seek, Write};
 
-use super::{
-    EncodeError, EncodeSettings, FileNote, Format, Gain, Job, LoopPoints, Stem, Tags, Timing,
-};
-use super::{flac, log, midi, psid, wav};
+use super::excerpt::Excerpt;
+use super::{CoverArt, EncodeError, EncodeSettings, FileNote, Format, Job, LoopPoints, Preset};
+use super::{Stem, Tags, Timing, TrackLevel, flac, log, midi, psid, wav};
+use crate::album::Kind;
 use crate::control::Control;
+use crate::time::Seconds;
 
 /// The writing of one file: all that a format needs to know.
 pub struct EncodeTask<'a> {
     pub job: &'a Job<'a>,
     pub settings: &'a EncodeSettings,
     pub timing: Timing,
-    pub gain: Gain,
+    /// `None` leaves the sound at the chip's own level.
+    pub level: Option<TrackLevel>,
+    pub cover: Option<&'a CoverArt>,
+    /// What a file of sound holds, once it has been opened.
+    pub(super) excerpt: Option<Excerpt>,
     pub stem: Option<Stem>,
+    /// Whether the sound may be rendered on other threads while this one encodes it.
+    pub has_spare_cores: bool,
     pub control: &'a Control,
     /// The steps of the control's work that this file stands for.
     pub steps: u64,
@@ -34,8 +41,11 @@ impl<'a> EncodeTask<'a> {
             job,
             settings,
             timing,
-            gain: Gain::UNITY,
+            level: None,
+            cover: None,
+            excerpt: None,
             stem: None,
+            has_spare_cores: false,
             control,
             steps: 0,
             steps_done: 0,
@@ -49,28 +59,70 @@ impl<'a> EncodeTask<'a> {
         format: Format,
         out: &mut (impl Write + Seek),
     ) -> Result<(), EncodeError> {
-        format.check_length(self.job, self.settings, self.timing.span.length)?;
+        format.check_length(self.job, self.settings, self.timing.length())?;
         match format {
             Format::Wav => wav::write(self, out)?,
             Format::Flac => flac::write(self, out)?,
+            #[cfg(feature = "ogg")]
+            Format::Ogg => super::ogg::write(self, out)?,
+            #[cfg(not(feature = "ogg"))]
+            Format::Ogg => {
+                return Err(std::io::Error::other("this build has no Ogg encoder").into());
+            }
             Format::Midi => midi::write(self, out)?,
             Format::Sid => self.notes = psid::write(&[*self.job], self.control, out)?,
             Format::Log => log::write(self, out)?,
         }
+        self.notes.extend(self.level.and_then(|level| level.note()));
         // Too late to cancel: the file is whole.
         self.reach(1.0).ok();
         Ok(())
     }
 
-    /// The pass that the sound ends with, if it can be played as a loop.
+    /// The length of the file that was written.
+    pub fn length(&self) -> Seconds {
+        let seconds = |excerpt: Excerpt| self.settings.output.rate.seconds(excerpt.length());
+        self.excerpt.map_or(self.timing.length(), seconds)
+    }
+
+    /// The seamless loop that the sound ends with, if it has one.
     pub fn loop_points(&self) -> Option<LoopPoints> {
-        let frames = |time| self.settings.output.rate.frames(time).0;
-        let end = frames(self.timing.span.length);
-        let length = frames(self.timing.closing_pass?).min(end);
-        Some(LoopPoints {
-            start: end - length,
-            length,
-        })
+        self.excerpt?.loop_points()
+    }
+
+    /// The tags under their names as Vorbis comments, without those that are not known.
+    pub(super) fn comments(&self) -> Vec<(String, String)> {
+        let (tags, preset) = (self.tags(), self.settings.preset);
+        let genre = if preset == Some(Preset::Soundtrack) {
+            "Soundtrack"
+        } else {
+            ""
+        };
+        let (comment, points) = (tags.full_comment(), self.loop_points());
+        let frames = |count: Option<u64>| count.map(|count| count.to_string()).unwrap_or_default();
+        let fields = [
+            ("TITLE", tags.title),
+            ("ALBUM", tags.album),
+            ("TRACKNUMBER", tags.track.to_string()),
+            ("TRACKTOTAL", tags.track_total.to_string()),
+            ("ARTIST", tags.author),
+            ("ALBUMARTIST", tags.album_author),
+            ("GROUPING", tags.part),
+            ("GENRE", genre.into()),
+            ("DATE", tags.year),
+            ("COPYRIGHT", tags.copyright),
+            ("COMMENT", comment),
+            ("LOOPSTART", frames(points.map(|points| points.start))),
+            ("LOOPLENGTH", frames(points.map(|points| points.length))),
+        ];
+        let known = fields.into_iter().filter(|(_, text)| !text.is_empty());
+        // The mix was measured, and not its stems.
+        let level = self.level.iter().filter(|_| self.stem.is_none());
+        let replay_gain = level.flat_map(|level| level.replay_gain(preset != Some(Preset::Pack)));
+        known
+            .map(|(name, text)| (name.into(), text))
+            .chain(replay_gain)
+            .collect()
     }
 
     /// The tune's tags, with what sets this file apart.
@@ -88,7 +140,10 @@ impl<'a> EncodeTask<'a> {
 
     /// Tells the user something about the file, once it has been written.
     pub fn note(&mut self, note: FileNote) {
-        self.notes.push(note);
+        // Nobody expects a beat of an effect.
+        if self.job.tune.kind != Kind::Effect || !matches!(note, FileNote::Bars(_)) {
+            self.notes.push(note);
+        }
     }
 
     /// Reports how much of the file is done, from 0 to 1. Fails once the work is cancelled.

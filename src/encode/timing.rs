@@ -1,7 +1,8 @@
 //! How long an export runs.
 
-use super::{EncodeError, EncodeSettings, FileNote, Job};
-use crate::analysis::{self, Ending, Span};
+use super::{EncodeError, EncodeSettings, FileNote, Job, Preset};
+use crate::album::Kind;
+use crate::analysis::{self, Ending, OWN_SOUND, Span, Wishes};
 use crate::machine::Fault;
 use crate::time::Seconds;
 
@@ -14,11 +15,16 @@ const AFTER_THE_END: Seconds = Seconds(0.1);
 /// How long a job runs, and why.
 #[derive(Clone, Copy)]
 pub struct Timing {
+    /// Where the file begins, in the tune.
+    pub start: Seconds,
+    /// From the start of the tune to the end of the file.
     pub span: Span,
     /// Not measured when the user gave the length.
     pub ending: Option<Ending>,
     /// The last pass of a loop, where the span ends with it unfaded.
     pub closing_pass: Option<Seconds>,
+    /// The user's own length, which subtracting the start could round.
+    exact_length: Option<Seconds>,
 }
 
 impl Timing {
@@ -31,25 +37,44 @@ impl Timing {
         timing
             .closing_pass
             .take_if(|_| settings.alternation.is_some());
+        if timing.length().0 <= 0.0 {
+            let (start, length) = (timing.start, timing.span.length);
+            return Err(EncodeError::StartsTooLate { start, length });
+        }
         Ok(timing)
     }
 
+    /// How long the file lasts, before any trimming, seam or pause.
+    pub fn length(&self) -> Seconds {
+        self.exact_length.unwrap_or(self.span.length - self.start)
+    }
+
     fn on_one_machine(job: &Job, settings: &EncodeSettings) -> Result<Self, EncodeError> {
-        if let Some(span) = Span::exact(settings.wishes) {
+        let (start, exact_length) = (settings.start, settings.wishes.length);
+        if let Some(mut span) = Span::exact(settings.wishes) {
+            span.length += start;
             return Ok(Self {
+                start,
+                exact_length,
                 span,
                 ending: None,
                 closing_pass: None,
             });
         }
         let ending = analysis::measure_sound(job.tune, job.rendition().standard)?;
-        let mut span = Span::of(job.tune.kind, ending, settings.wishes);
+        let mut span = Span::of(
+            job.tune.kind,
+            ending,
+            wishes(job.tune.kind, ending, settings),
+        );
         match ending {
             Ending::Silent(_) => span.length = span.length.max(SHORTEST_SILENT_LOG),
             Ending::Ends { .. } => span.length += AFTER_THE_END,
             _ => {}
         }
         Ok(Self {
+            start,
+            exact_length,
             span,
             ending: Some(ending),
             closing_pass: span.closing_pass(ending),
@@ -73,5 +98,19 @@ impl Timing {
             Ending::Silent(cause) => Some(FileNote::SilentLog(cause, self.span.length)),
             _ => None,
         }
+    }
+}
+
+/// A pack's loops are not faded, but for a background that an effect merely runs on into.
+fn wishes(kind: Kind, ending: Ending, settings: &EncodeSettings) -> Wishes {
+    let is_loop = match ending {
+        Ending::Loops { intro, .. } => kind != Kind::Effect || intro < OWN_SOUND,
+        Ending::Listed { repeat, .. } => repeat.is_some(),
+        _ => false,
+    };
+    let unfaded = (is_loop && settings.preset == Some(Preset::Pack)).then_some(Seconds(0.0));
+    Wishes {
+        fade: settings.wishes.fade.or(unfaded),
+        ..settings.wishes
     }
 }

@@ -2,12 +2,12 @@
 
 use std::io;
 
-use hound::{Sample, SampleFormat, WavSpec};
+use hound::{SampleFormat, WavSpec};
 
 use super::LoopPoints;
 use super::sound::Mixdown;
 use super::task::EncodeTask;
-use super::{Bits, EncodeError, Tags};
+use super::{Bits, EncodeError, Format, Preset, Tags, id3};
 use crate::time::{Frames, SampleRate, Seconds};
 
 /// A RIFF chunk starts with a four-letter name and a 32-bit size, and the size counts neither.
@@ -44,16 +44,18 @@ pub fn write(task: &mut EncodeTask, out: &mut impl io::Write) -> Result<(), Enco
             .iter()
             .flat_map(|&points| sampler(rate, points)),
     );
+    if task.settings.preset == Some(Preset::Soundtrack) {
+        chunks.extend(chunk(b"id3 ", &id3::tag(&task.comments(), task.cover)));
+    }
+    // A seam or a pause has added to the length that was checked.
+    Format::Wav.check_length(task.job, task.settings, task.length())?;
     let size = sound.length().0 * u64::from(spec.channels) * bits.bytes();
     out.write_all(&header(spec, &chunks, size as u32))?;
 
     let mut bytes = Vec::new();
     while let Some(block) = sound.next_block()? {
         bytes.clear();
-        for &sample in block {
-            // A sample that fits its bits cannot fail to go into memory.
-            bits.quantise(sample).write(&mut bytes, bits.count()).ok();
-        }
+        bits.append(block, &mut bytes);
         out.write_all(&bytes)?;
         task.reach(sound.done())?;
     }
@@ -94,7 +96,7 @@ fn info(tags: &Tags) -> Vec<u8> {
         (b"IART", &tags.author),
         (b"ICRD", &tags.year),
         (b"ICOP", &tags.copyright),
-        (b"ICMT", &tags.comment),
+        (b"ICMT", &tags.full_comment()),
     ];
     let mut list = b"INFO".to_vec();
     for (name, text) in fields.into_iter().filter(|(_, text)| !text.is_empty()) {

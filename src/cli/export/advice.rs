@@ -8,10 +8,17 @@ const FORCE: &str = "--force replaces it";
 
 /// The message, with the advice if there is any.
 pub fn advised(remark: RemarkKind) -> String {
-    let advice = match remark {
+    match advice(remark) {
+        Some(advice) => format!("{remark}; {advice}"),
+        None => remark.to_string(),
+    }
+}
+
+pub fn advice(remark: RemarkKind) -> Option<&'static str> {
+    Some(match remark {
         RemarkKind::Note(FileNote::NoEnd(_)) => "--length sets another",
         RemarkKind::Note(FileNote::Limited(_)) => "--normalize lowers the whole album instead",
-        RemarkKind::KeptPlaylist(_) => FORCE,
+        RemarkKind::Kept(_) => FORCE,
         RemarkKind::Error(error) => match error {
             _ if error.yields_to_force() => FORCE,
             ExportError::SeveralTunes(_) => "pick one with --tune, or name a folder",
@@ -21,11 +28,10 @@ pub fn advised(remark: RemarkKind) -> String {
                 "pick some with --tune, or name a folder"
             }
             ExportError::Encode(EncodeError::Unfit(Unfit::Pitch)) => "use --clock, not --pitch",
-            _ => return remark.to_string(),
+            _ => return None,
         },
-        _ => return remark.to_string(),
-    };
-    format!("{remark}; {advice}")
+        _ => return None,
+    })
 }
 
 /// An error's message, with the advice if there is any.

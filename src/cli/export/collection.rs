@@ -14,12 +14,16 @@ pub fn export(
     settings: &ExportSettings,
     root: &Path,
 ) -> Result<(), Failure> {
-    let bar = report::progress_bar("Exporting", 1);
-    let summary = Mutex::new(Summary::default());
+    let bar = arguments.progress_bar();
+    let summary = Mutex::new(Summary::new(arguments.quiet, arguments.json));
     let collection = Collection {
         inputs: &arguments.tunes.inputs,
         options: &arguments.tunes.discovery(),
-        select: &|album: &Album| select::in_one_of_many(album, &arguments.tunes.tune),
+        select: &|album: &Album| {
+            let mut selected = select::in_one_of_many(album, &arguments.tunes.tune);
+            selected.retain(|&index| arguments.takes(&album.tunes[index]));
+            selected
+        },
         hardware: arguments.hardware.choice(),
         settings,
         request: &arguments.request(settings),
@@ -28,7 +32,7 @@ pub fn export(
             let mut summary = summary.lock().unwrap_or_else(PoisonError::into_inner);
             match event {
                 CollectionEvent::Exported(jobs, done) => bar.suspend(|| summary.add(jobs, done)),
-                CollectionEvent::Skipped(finished) => summary.add_finished(finished),
+                CollectionEvent::Skipped(finished) => summary.add_finished(&finished),
             }
         },
     };
@@ -41,12 +45,12 @@ pub fn export(
         })?;
 
     let mut summary = summary.into_inner().unwrap_or_else(PoisonError::into_inner);
-    problems.warnings.iter().for_each(report::warning);
+    if !arguments.quiet {
+        problems.warnings.iter().for_each(report::warning);
+    }
     problems.errors.iter().for_each(report::error);
     if summary.tunes == 0 && problems.errors.is_empty() {
-        return Err(Failure::usage(
-            "no tune matches --tune; `sidetrack list` names them",
-        ));
+        return Err(arguments.nothing_selected());
     }
     summary.failures.sort();
     summary.conclude()?;

@@ -10,9 +10,11 @@ use super::manifest::Extent;
 use super::plan::{self, AlbumPlan, PlannedFile};
 use super::playlist;
 use super::report::{AlbumReport, BatchReport, FileReport, FileStatus};
-use super::{ExportError, ExportSettings};
+use super::{Destination, ExportError, ExportSettings};
 use crate::control::Control;
-use crate::encode::{EncodeError, EncodeTask, Format, Gain, Job, LoudnessReading, Timing, psid};
+use crate::encode::{
+    EncodeError, EncodeTask, Format, Job, LoudnessReading, Lufs, Preset, Timing, TrackLevel, psid,
+};
 use crate::files::{OutputWriter, ProtectedFiles};
 
 /// The shares of a batch's time that measuring lengths and loudness usually take.
@@ -39,8 +41,9 @@ pub fn run(jobs: &[Job], settings: &ExportSettings, control: &Control) -> BatchR
         settings,
         inputs,
         control,
-        gains: HashMap::new(),
+        levels: HashMap::new(),
         timings: HashMap::new(),
+        has_spare_cores: false,
     };
     let planned_files = albums.par_iter();
     let planned_files = planned_files.flat_map_iter(|album| album.planned_files(jobs, settings));
@@ -52,6 +55,9 @@ pub fn run(jobs: &[Job], settings: &ExportSettings, control: &Control) -> BatchR
             Checked::Settled(report) => files.push(report),
         }
     }
+    // A collection has other albums for the other cores.
+    batch.has_spare_cores = wanted.len() < rayon::current_num_threads()
+        && !matches!(settings.destination, Destination::Album(_));
     let writing_share = 1.0 - batch.measure(&wanted) - batch.measure_loudness(&albums, &wanted);
     files.extend(batch.write_longest_first(wanted, writing_share));
     files.sort_by_key(|file| (file.jobs[0], file.format, file.stem));
@@ -69,8 +75,9 @@ struct Batch<'a> {
     settings: &'a ExportSettings,
     inputs: ProtectedFiles,
     control: &'a Control,
-    /// By each album's first job.
-    gains: HashMap<usize, Gain>,
+    /// By job and format.
+    levels: HashMap<(usize, Format), TrackLevel>,
+    has_spare_cores: bool,
     /// By job.
     timings: HashMap<usize, Result<Timing, EncodeError>>,
 }
@@ -108,37 +115,63 @@ impl Batch<'_> {
         share
     }
 
-    /// Finds the albums' gains, and gives the share of the batch that this was.
+    /// Finds the levels, and gives the share of the batch that this was.
     fn measure_loudness(&mut self, albums: &[AlbumPlan], wanted: &[PlannedFile]) -> f64 {
         let sounds = wanted.iter().filter(|file| file.format.is_sound());
         let heard: BTreeSet<_> = sounds.map(|file| file.album.jobs[0]).collect();
-        if !self.settings.normalize || heard.is_empty() {
+        let Some(target) = self.settings.loudness().filter(|_| !heard.is_empty()) else {
             return 0.0;
-        }
+        };
         let share = LOUDNESS_SHARE / heard.len() as f64;
         let each = albums.par_iter().with_max_len(1);
-        self.gains = each
+        self.levels = each
             .filter(|album| heard.contains(&album.jobs[0]))
-            .map(|album| (album.jobs[0], self.gain(&self.jobs[album.jobs[0]], share)))
+            .flat_map_iter(|album| self.levels_of(album, target, share))
             .collect();
         LOUDNESS_SHARE
     }
 
     /// Listens to the tunes that are not selected too, so that any selection gets the same gain.
-    fn gain(&self, job: &Job, share: f64) -> Gain {
-        let jobs: Vec<_> = job.whole_album().collect();
-        let share = share / jobs.len() as f64;
-        let read = |job| {
+    /// A pack's tunes owe nothing to each other.
+    fn levels_of(
+        &self,
+        album: &AlbumPlan,
+        target: Lufs,
+        share: f64,
+    ) -> HashMap<(usize, Format), TrackLevel> {
+        let (encoding, jobs) = (&self.settings.encoding, album.jobs.iter());
+        let selected: HashMap<_, _> = jobs
+            .map(|&index| (self.jobs[index].tune.number, index))
+            .collect();
+        let index_of = |job: &Job| selected.get(&job.tune.number).copied();
+        let mut heard: Vec<_> = self.jobs[album.jobs[0]].whole_album().collect();
+        heard.retain(|job| encoding.preset != Some(Preset::Pack) || index_of(job).is_some());
+        let read = |job: &Job| {
             self.control.check().ok()?;
-            let timing = Timing::of(job, &self.settings.encoding).ok()?;
-            LoudnessReading::take(&mut self.task(job, timing, share))
+            let known = index_of(job).and_then(|index| self.timings.get(&index).cloned());
+            let timing = known.unwrap_or_else(|| Timing::of(job, encoding)).ok()?;
+            let mut task = self.task(job, timing, share / heard.len() as f64);
+            Some((index_of(job), LoudnessReading::take(&mut task)?))
         };
-        let readings: Vec<_> = jobs.par_iter().with_max_len(1).filter_map(read).collect();
-        Gain::for_album(&readings)
+        let (indices, readings): (Vec<_>, Vec<_>) =
+            heard.par_iter().with_max_len(1).filter_map(read).unzip();
+        let mut levels = HashMap::new();
+        for &format in self
+            .settings
+            .formats
+            .iter()
+            .filter(|format| format.is_sound())
+        {
+            let found = TrackLevel::of_album(&readings, target, encoding.preset, format);
+            let keyed = |(index, level): (&Option<usize>, _)| Some((((*index)?, format), level));
+            levels.extend(indices.iter().zip(found).filter_map(keyed));
+        }
+        levels
     }
 
     fn task<'t>(&'t self, job: &'t Job, timing: Timing, share: f64) -> EncodeTask<'t> {
         let mut task = EncodeTask::new(job, &self.settings.encoding, timing, self.control);
+        task.has_spare_cores = self.has_spare_cores;
         task.steps = steps(share);
         task
     }
@@ -147,7 +180,7 @@ impl Batch<'_> {
         let chips = self.jobs[planned.jobs[0]].tune.hardware.chip_count() as f64;
         match self.timings.get(&planned.jobs[0]) {
             _ if planned.format == Format::Sid => RIP_WORK * planned.jobs.len() as f64,
-            Some(Ok(timing)) => timing.span.length.0 * chips,
+            Some(Ok(timing)) => timing.length().0 * chips,
             _ => 0.0,
         }
     }
@@ -237,18 +270,15 @@ impl Batch<'_> {
         let job = &self.jobs[planned.jobs[0]];
         let timing = self.timings[&planned.jobs[0]].clone()?;
         let mut task = self.task(job, timing, share);
-        task.gain = *self
-            .gains
-            .get(&planned.album.jobs[0])
-            .unwrap_or(&Gain::UNITY);
+        task.level = self.levels.get(&(planned.jobs[0], planned.format)).copied();
         task.stem = planned.stem;
         task.write(planned.format, sink)?;
         report.warning = timing.basic_error(job);
         let is_sound = planned.format.is_sound();
         let extent = Extent {
-            seconds: Some((timing.span.length.0 * 1e3).round() / 1e3),
+            seconds: Some((task.length().0 * 1e3).round() / 1e3),
             rate: is_sound.then_some(self.settings.encoding.output.rate.0),
-            r#loop: task.loop_points().filter(|_| is_sound),
+            r#loop: task.loop_points(),
         };
         report.notes = task.notes;
         Ok(extent)

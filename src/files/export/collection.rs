@@ -14,7 +14,7 @@ use super::{BatchReport, Destination, ExportError, ExportSettings, FinishedWork}
 use super::{RequestDigest, searched_inputs};
 use crate::album::Album;
 use crate::control::{Cancelled, Control};
-use crate::encode::Job;
+use crate::encode::{Job, TrackList};
 use crate::files::InputOptions;
 use crate::hardware::HardwareChoice;
 
@@ -58,8 +58,7 @@ pub enum CollectionError {
 
 /// An album that waits for a thread.
 struct QueuedAlbum {
-    album: Album,
-    selected: Vec<usize>,
+    tracks: TrackList,
     folder: PathBuf,
     /// For the album's receipt.
     searched: Arc<HashMap<PathBuf, usize>>,
@@ -101,15 +100,6 @@ impl Collection<'_> {
         Ok(problems)
     }
 
-    fn jobs<'a>(&self, album: &'a Album, selected: &[usize]) -> Vec<Job<'a>> {
-        let job = |&index: &usize| Job {
-            album,
-            tune: &album.tunes[index],
-            hardware: self.hardware,
-        };
-        selected.iter().map(job).collect()
-    }
-
     fn write(
         &self,
         queued: QueuedAlbum,
@@ -121,7 +111,7 @@ impl Collection<'_> {
             destination: Destination::Album(queued.folder),
             ..settings.clone()
         };
-        let jobs = self.jobs(&queued.album, &queued.selected);
+        let jobs = Vec::from_iter(queued.tracks.jobs(self.hardware));
         let report = pool.install(|| super::run(&jobs, &settings, &control.stage(|_| {})));
         self.request.record(&jobs, &report, &queued.searched);
         (self.tell)(CollectionEvent::Exported(&jobs, &report));
@@ -151,16 +141,17 @@ impl Collection<'_> {
                 for album in albums {
                     control.check()?;
                     let selected = (self.select)(&album);
-                    super::check(&self.jobs(&album, &selected), self.settings)?;
-                    let folder = if tree::is_known_game(&album) {
-                        names.by_title(&parent, &album)
+                    let tracks = TrackList::new(album, selected, self.settings.encoding.preset);
+                    super::check(&Vec::from_iter(tracks.jobs(self.hardware)), self.settings)?;
+                    let album = &tracks.album;
+                    let folder = if tree::is_known_game(album) {
+                        names.by_title(&parent, album)
                     } else {
-                        names.by_title_and_file(&parent, &album)
+                        names.by_title_and_file(&parent, album)
                     };
                     let searched = Arc::clone(&searched);
                     let queued = QueuedAlbum {
-                        album,
-                        selected,
+                        tracks,
                         folder,
                         searched,
                     };

@@ -24,7 +24,7 @@ pub use rerun::{FinishedWork, RequestDigest, searched_inputs};
 pub use tree::InputProblems;
 
 use super::ProtectedFiles;
-use crate::encode::{EncodeSettings, Format};
+use crate::encode::{EncodeSettings, Format, Lufs};
 
 pub const DEFAULT_FOLDER: &str = "exports";
 
@@ -52,8 +52,8 @@ impl Default for Destination {
 pub struct ExportSettings {
     pub formats: Vec<Format>,
     pub encoding: EncodeSettings,
-    /// Whether to bring each album to a standard loudness.
-    pub normalize: bool,
+    /// The loudness to bring each album to, or under a preset each tune.
+    pub normalize: Option<Lufs>,
     /// Whether sound is written a voice to a file, in place of the mix.
     pub stems: bool,
     pub destination: Destination,
@@ -64,6 +64,12 @@ pub struct ExportSettings {
 }
 
 impl ExportSettings {
+    /// The loudness that is asked for, or that a preset brings.
+    fn loudness(&self) -> Option<Lufs> {
+        self.normalize
+            .or(self.encoding.preset.map(|_| Lufs::LISTENING))
+    }
+
     fn has_sound(&self) -> bool {
         self.formats.iter().any(|format| format.is_sound())
     }
@@ -74,7 +80,7 @@ impl Default for ExportSettings {
         Self {
             formats: vec![Format::Wav],
             encoding: EncodeSettings::default(),
-            normalize: false,
+            normalize: None,
             stems: false,
             destination: Destination::default(),
             force: false,

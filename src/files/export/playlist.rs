@@ -35,7 +35,9 @@ pub fn update(
         let old = read_own(&path);
         let mut entries = recorded(job, manifest, &folder.path, settings);
         let older = old.as_deref().unwrap_or_default();
-        add_unrecorded(&mut entries, older, manifest, &folder.path);
+        if settings.encoding.preset.is_none() {
+            add_unrecorded(&mut entries, older, manifest, &folder.path);
+        }
         let lines: String = entries.values().map(String::as_str).collect();
         let body = format!("#EXTM3U\n#PLAYLIST:{}\n{lines}", Tags::of(job).album);
         if entries.is_empty() || old.as_ref() == Some(&body) {
@@ -62,12 +64,17 @@ fn read_own(path: &Path) -> Option<String> {
 /// Each tune once: under its present name, in a format that was asked for, or as FLAC, if it can be.
 fn recorded(job: &Job, manifest: &Manifest, folder: &Path, settings: &ExportSettings) -> Entries {
     let tunes: HashMap<_, _> = job.whole_album().map(|job| (&job.tune.id, job)).collect();
+    let preset = settings
+        .encoding
+        .preset
+        .map(|preset| serde_json::json!(preset));
     let mut files = Vec::new();
     for file in &manifest.files {
         // An earlier export may have had inputs, and so tunes, that this one has not.
         let tune = tunes.get(&file.provenance.id);
         if file.format.is_sound()
             && file.stem.is_none()
+            && file.provenance.options.get("preset") == preset.as_ref()
             && file.variant == departures(tune.unwrap_or(job))
             && folder.join(&file.path).is_file()
         {

@@ -7,7 +7,7 @@ use super::ExportSettings;
 use crate::album::{InputId, Tune};
 use crate::analysis::Wishes;
 use crate::audio::{CHANNELS, Output};
-use crate::encode::{Format, Job, Tags, midi};
+use crate::encode::{Format, Job, Preset, Tags, midi};
 use crate::recipe::{Registers, Step};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,9 +110,15 @@ fn options(job: &Job, format: Format, settings: &ExportSettings) -> Map<String, 
     set("hardware", json!(Tags::of(job).comment));
     set("roms", json!(job.tune.recipe.roms != Default::default()));
     if format != Format::Sid {
+        let preset = settings.encoding.preset;
+        let tracks = (preset == Some(Preset::Soundtrack)).then_some(job.album.tunes.len());
+        set("preset", json!(preset));
+        set("tracks", json!(tracks));
         let listed = job.tune.documented.length.filter(|_| length.is_none());
         set("length", decimal(length.map(|time| time.0)));
         set("listed_length", decimal(listed.map(|time| time.0)));
+        let start = Some(settings.encoding.start.0).filter(|&start| start > 0.0);
+        set("start", decimal(start));
         set("loops", json!((loops != 1).then_some(loops)));
         set("fade", decimal(fade.map(|time| time.0)));
     }
@@ -122,7 +128,10 @@ fn options(job: &Job, format: Format, settings: &ExportSettings) -> Map<String, 
     }
     if format.is_sound() {
         set("rate", json!(rate.0));
-        set("bits", json!(settings.encoding.bits.count()));
+        set(
+            "bits",
+            json!((!format.is_lossy()).then_some(settings.encoding.bits.count())),
+        );
         set("mono", json!(mono && job.tune.hardware.chip_count() > 1));
         let width = stereo
             .filter(|_| !mono)
@@ -136,7 +145,10 @@ fn options(job: &Job, format: Format, settings: &ExportSettings) -> Map<String, 
             .map(|sid| filter.unwrap_or(sid.filter));
         let unusual = curves.filter(|&curve| curve != Default::default());
         set("filter", unusual.map(|curve| curve.to_string()).collect());
-        set("normalize", json!(settings.normalize.then_some("-23")));
+        set(
+            "normalize",
+            decimal(settings.loudness().map(|target| target.0)),
+        );
     }
     if format == Format::Midi {
         let style = (style == midi::Style::Performance).then_some("performance");

@@ -59,7 +59,7 @@ pub struct Remark<'a> {
 pub enum RemarkKind<'a> {
     Note(&'a FileNote),
     /// A playlist of the user's own is no reason to fail the tunes.
-    KeptPlaylist(&'a PathBuf),
+    Kept(&'a PathBuf),
     Warning(&'a Fault),
     Error(&'a ExportError),
 }
@@ -68,7 +68,7 @@ impl fmt::Display for RemarkKind<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Note(note) => note.fmt(formatter),
-            Self::KeptPlaylist(path) => {
+            Self::Kept(path) => {
                 let path = shown(path);
                 write!(
                     formatter,
@@ -131,7 +131,7 @@ impl BatchReport {
             match &album.playlist_result {
                 Ok(_) => {}
                 Err(ExportError::Write(WriteError::Exists(path))) => {
-                    add(album.jobs[0], RemarkKind::KeptPlaylist(path));
+                    add(album.jobs[0], RemarkKind::Kept(path));
                 }
                 Err(error) => add(album.jobs[0], RemarkKind::Error(error)),
             }

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::folder::AlbumFolder;
-use super::manifest::{Manifest, Receipt};
+use super::manifest::{FileRecord, Manifest, Receipt};
 use super::{BatchReport, Destination, ExportSettings, FileReport};
 use crate::album::{Album, Source};
 use crate::encode::Job;
@@ -23,10 +23,11 @@ pub struct RequestDigest {
 }
 
 /// What an earlier run has done for an input.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct FinishedWork {
     pub tunes: usize,
-    pub files: usize,
+    /// Each file's path, and what its manifest says of it.
+    pub files: Vec<(PathBuf, FileRecord)>,
 }
 
 impl RequestDigest {
@@ -78,7 +79,7 @@ impl RequestDigest {
                 return true;
             };
             total.tunes += finished.tunes;
-            total.files += finished.files;
+            total.files.extend(finished.files);
             false
         });
         total
@@ -167,7 +168,9 @@ fn finished(receipts: &[(PathBuf, Receipt)]) -> Option<FinishedWork> {
         total.tunes += receipt.tunes;
         for name in &receipt.files {
             match manifest.file(name) {
-                Some(file) if file.is_whole(folder) => total.files += 1,
+                Some(file) if file.is_whole(folder) => {
+                    total.files.push((folder.join(name), file.clone()))
+                }
                 None if name.ends_with(".m3u8") && folder.join(name).is_file() => {}
                 _ => return None,
             }

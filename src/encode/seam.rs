@@ -1,0 +1,211 @@
+//! Joins the end of a loop to its start, so that the wave goes on with no hole and no step.
+//!
+//! The notes repeat exactly, but oscillators, noise and filters run free. So the loop is moved a
+//! little later, to where two passes are most alike, and its end is blended into what leads up to
+//! its start.
+
+use std::f32::consts::PI;
+
+use crate::audio::Stream;
+use crate::machine::Fault;
+use crate::time::{Frames, SampleRate, Seconds};
+
+/// The length of the blend.
+pub const BLEND: Seconds = Seconds(0.02);
+
+/// How much later the loop may start. The earliest leaves room for a tune's silent lead-in to pass.
+const EARLIEST: Seconds = Seconds(0.1);
+const LATEST: Seconds = Seconds(1.0);
+/// The distance between the points that are tried.
+const STRIDE: Seconds = Seconds(0.005);
+
+/// Passes that are more opposed than this would cancel, and the loop's length is adjusted instead.
+const LEAST_CORRELATION: f32 = -0.3;
+/// The most that it is adjusted by: half a cycle at 50 Hz.
+const MOST_ADJUSTMENT: Seconds = Seconds(0.01);
+
+/// What counts against a point, beside the passes' difference, which runs from 0 to 2.
+const UNSTEADY_COST: f32 = 0.5;
+const QUIET_COST: f32 = 0.5;
+const LATE_COST: f32 = 0.05;
+const ADJUSTMENT_COST: f32 = 0.5;
+
+/// Keeps silence from dividing by zero.
+const TINY: f32 = 1e-12;
+
+/// A loop whose ends can be joined. Positions count from the start of the tune.
+#[derive(Clone, Copy, Debug)]
+pub struct Seam {
+    pub start: Frames,
+    pub length: Frames,
+    /// Of the two stretches that are blended, from -1 to 1.
+    correlation: f32,
+}
+
+impl Seam {
+    /// Finds the best loop of about `length` that starts soon after `after`.
+    pub fn find(
+        mut stream: Stream,
+        rate: SampleRate,
+        after: Frames,
+        length: Frames,
+    ) -> Result<Self, Fault> {
+        let slack = rate.frames(MOST_ADJUSTMENT);
+        let first = after + rate.frames(EARLIEST) - rate.frames(BLEND);
+        let extent = rate.frames(LATEST - EARLIEST + BLEND + BLEND);
+        let channels = stream.channels();
+        let mut read = |from: Frames, count: Frames| {
+            let mut samples = vec![0.0; count.0 as usize * channels];
+            stream.skip_to(from)?;
+            stream.read(&mut samples).map(|()| samples)
+        };
+        let passes = Passes {
+            head: read(first, extent)?,
+            tail: read(first + length - slack, extent + slack + slack)?,
+            channels,
+            blend: rate.frames(BLEND).0 as usize,
+            slack: slack.0 as usize,
+        };
+        let joint = passes.best_joint(rate.frames(STRIDE).0 as usize);
+        Ok(Self {
+            start: first + Frames(joint.at as u64),
+            length: length - slack + Frames(joint.lag as u64),
+            correlation: joint.correlation,
+        })
+    }
+}
+
+/// The same stretch of two successive passes, as interleaved samples.
+struct Passes {
+    head: Vec<f32>,
+    /// It has `slack` frames more at each end.
+    tail: Vec<f32>,
+    channels: usize,
+    /// These two count frames.
+    blend: usize,
+    slack: usize,
+}
+
+/// A point of the head, joined to the point of the tail that is `lag` frames further in.
+#[derive(Clone, Copy, Default)]
+struct Joint {
+    at: usize,
+    lag: usize,
+    correlation: f32,
+    cost: f32,
+}
+
+fn dot(first: &[f32], second: &[f32]) -> f32 {
+    first.iter().zip(second).map(|(a, b)| a * b).sum()
+}
+
+fn power(samples: &[f32]) -> f32 {
+    dot(samples, samples) / samples.len() as f32 + TINY
+}
+
+fn cheapest(joints: impl Iterator<Item = Joint>) -> Joint {
+    joints
+        .min_by(|a, b| a.cost.total_cmp(&b.cost))
+        .unwrap_or_default()
+}
+
+impl Passes {
+    /// The samples that a blend would take if it ended at a frame.
+    fn before<'a>(&self, samples: &'a [f32], frame: usize) -> &'a [f32] {
+        &samples[(frame - self.blend) * self.channels..frame * self.channels]
+    }
+
+    fn best_joint(&self, stride: usize) -> Joint {
+        let (last, usual) = (
+            self.head.len() / self.channels - self.blend,
+            power(&self.head),
+        );
+        let joint = |at, lag| self.joint(at, lag, at as f32 / last as f32, usual);
+        let smoothest = |from: usize| {
+            let frames = from..(from + stride).min(last);
+            frames.min_by(|&a, &b| self.step(a).total_cmp(&self.step(b)))
+        };
+        let points = (self.blend..last).step_by(stride).filter_map(smoothest);
+        let best = cheapest(points.map(|at| joint(at, self.slack)));
+        if best.correlation >= LEAST_CORRELATION {
+            return best;
+        }
+        cheapest((0..=2 * self.slack).map(|lag| joint(best.at, lag)))
+    }
+
+    /// How far the head moves from the frame before to this one.
+    fn step(&self, frame: usize) -> f32 {
+        let samples = frame * self.channels..(frame + 1) * self.channels;
+        samples
+            .map(|at| (self.head[at] - self.head[at - self.channels]).abs())
+            .sum()
+    }
+
+    /// `lateness` runs from 0 to 1, and `usual` is the head's power.
+    fn joint(&self, at: usize, lag: usize, lateness: f32, usual: f32) -> Joint {
+        let (head, tail) = (
+            self.before(&self.head, at),
+            self.before(&self.tail, at + lag),
+        );
+        let (head_power, tail_power) = (power(head), power(tail));
+        let shared = dot(head, tail) / head.len() as f32 + TINY;
+        let next_power = power(self.before(&self.head, at + self.blend));
+        let (lower, higher) = (head_power.min(next_power), head_power.max(next_power));
+        let cost = 1.0 - 2.0 * shared / (head_power + tail_power)
+            + UNSTEADY_COST * (1.0 - (lower / higher).sqrt())
+            + QUIET_COST * (1.0 - (lower / usual).sqrt()).max(0.0)
+            + LATE_COST * lateness
+            + ADJUSTMENT_COST * lag.abs_diff(self.slack) as f32 / self.slack as f32;
+        Joint {
+            at,
+            lag,
+            correlation: shared / head_power.sqrt() / tail_power.sqrt(),
+            cost,
+        }
+    }
+}
+
+/// Applies a seam to a tune's samples as they pass.
+pub struct Blender {
+    seam: Seam,
+    blend: u64,
+    /// What leads up to the loop's start.
+    lead_in: Vec<f32>,
+}
+
+impl Blender {
+    pub fn new(seam: Seam, rate: SampleRate) -> Self {
+        Self {
+            seam,
+            blend: rate.frames(BLEND).0,
+            lead_in: Vec::new(),
+        }
+    }
+
+    /// Takes the interleaved samples that begin at `position`.
+    pub fn apply(&mut self, position: Frames, channels: usize, samples: &mut [f32]) {
+        let last = position.0 + (samples.len() / channels) as u64;
+        // The frames of the blend that ends at `end`, each with its index in the blend.
+        let overlap = |end: Frames| {
+            let first = end.0 - self.blend;
+            let frames = first.max(position.0)..end.0.min(last);
+            frames.map(move |at| ((at - position.0) as usize * channels, (at - first) as usize))
+        };
+        for (at, _) in overlap(self.seam.start) {
+            self.lead_in.extend(&samples[at..at + channels]);
+        }
+        let correlation = self.seam.correlation.clamp(LEAST_CORRELATION, 1.0);
+        for (at, index) in overlap(self.seam.start + self.seam.length) {
+            let new = 0.5 - 0.5 * (PI * (index + 1) as f32 / self.blend as f32).cos();
+            let old = 1.0 - new;
+            // Unlike waves add up to less power than like ones, which would leave a dip.
+            let gain = (old * old + new * new + 2.0 * old * new * correlation)
+                .sqrt()
+                .recip();
+            let lead_in = &self.lead_in[index * channels..];
+            for (sample, lead_in) in samples[at..at + channels].iter_mut().zip(lead_in) {
+                *sample = gain * (old * *sample + new * lead_in);
+            }
+        }
+    }
+}
