@@ -10,12 +10,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 #[derive(Clone, Default)]
 pub struct Control {
     is_cancelled: Arc<AtomicBool>,
-    meter: Arc<Meter>,
+    counters: Arc<Counters>,
 }
 
 /// The counts behind a [`Progress`], and who is told when they change.
 #[derive(Default)]
-struct Meter {
+struct Counters {
     done: AtomicU64,
     total: AtomicU64,
     items: AtomicUsize,
@@ -55,9 +55,9 @@ impl Control {
     pub fn stage(&self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self {
             is_cancelled: self.is_cancelled.clone(),
-            meter: Arc::new(Meter {
+            counters: Arc::new(Counters {
                 report: Some(Box::new(report)),
-                ..Meter::default()
+                ..Counters::default()
             }),
         }
     }
@@ -82,33 +82,33 @@ impl Control {
 
     /// Adds steps that are still to do.
     pub fn add_work(&self, steps: u64) {
-        self.meter.total.fetch_add(steps, Relaxed);
+        self.counters.total.fetch_add(steps, Relaxed);
         self.publish();
     }
 
     /// Counts steps as done.
     pub fn advance(&self, steps: u64) {
-        self.meter.done.fetch_add(steps, Relaxed);
+        self.counters.done.fetch_add(steps, Relaxed);
         self.publish();
     }
 
     /// Counts one more result.
     pub fn finish_item(&self) {
-        self.meter.items.fetch_add(1, Relaxed);
+        self.counters.items.fetch_add(1, Relaxed);
         self.publish();
     }
 
     /// How far the work has come.
     pub fn progress(&self) -> Progress {
         Progress {
-            done: self.meter.done.load(Relaxed),
-            total: self.meter.total.load(Relaxed),
-            items: self.meter.items.load(Relaxed),
+            done: self.counters.done.load(Relaxed),
+            total: self.counters.total.load(Relaxed),
+            items: self.counters.items.load(Relaxed),
         }
     }
 
     fn publish(&self) {
-        if let Some(report) = &self.meter.report {
+        if let Some(report) = &self.counters.report {
             report(self.progress());
         }
     }
