@@ -30,8 +30,9 @@ pub struct Onset {
 pub enum NoOnset {
     #[error(transparent)]
     Fault(#[from] Fault),
-    #[error("{0}")]
-    Silent(Silence),
+    /// With the words on its screen, if it has any.
+    #[error("{0}{quote}", quote = .1.as_ref().map(|words| format!("; its screen says \"{words}\"")).unwrap_or_default())]
+    Silent(Silence, Option<String>),
     #[error("it makes only clicks, or an unpacker's noise")]
     OnlyNoise,
 }
@@ -63,14 +64,15 @@ enum FrameSound {
     Notes,
 }
 
-/// Listens for `patience` at most. A lone beep is the start only if nothing longer follows.
+/// Listens for `patience` at most, not counting loading. A lone beep is the start only if nothing longer follows.
 pub fn find_onset(tune: &Tune, standard: Standard, patience: Seconds) -> Result<Onset, NoOnset> {
     let mut sorter = FrameSorter::new(tune, standard)?;
     let (clock, origin) = (sorter.performance.clock(), sorter.performance.origin());
     let lasts = |stretch: &mut Stretch, frames| stretch.frames >= frames;
     let (mut music, mut samples, mut noise, mut beep) = (None, None, None, None);
     let found = loop {
-        if sorter.performance.now() >= origin + clock.cycles(patience) {
+        let loading = sorter.performance.machine().loading_time();
+        if sorter.performance.now() >= origin + clock.cycles(patience) + loading {
             break beep.or(music).ok_or_else(|| sorter.why_silent())?;
         }
         let (sound, frame) = sorter.next_frame()?;
@@ -147,7 +149,11 @@ impl FrameSorter {
         if self.has_sounded {
             NoOnset::OnlyNoise
         } else {
-            NoOnset::Silent(self.audition.audibility().silence())
+            let screen = self.performance.machine().text_screen();
+            NoOnset::Silent(
+                self.audition.audibility().silence(),
+                screen.and_then(|screen| screen.quote()),
+            )
         }
     }
 

@@ -9,6 +9,7 @@ mod json_array;
 mod list;
 mod manual;
 mod options;
+mod picture;
 mod play;
 mod report;
 mod scan;
@@ -64,6 +65,8 @@ enum Command {
     Compare(compare::Arguments),
     /// Search for drivers and hidden tunes, also in .sid files, and write a profile of them
     Scan(scan::Arguments),
+    /// Save a game's title screen, or its screen at some time, as a PNG file
+    Picture(picture::Arguments),
     /// Try each .sid file of a collection, and report those that are silent or crash
     Check(check::Arguments),
     /// Print a script that completes commands and options in a shell
@@ -88,6 +91,7 @@ pub fn main() -> ExitCode {
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Compare(arguments)) => compare::run(&arguments),
         Some(Command::Scan(arguments)) => scan::run(&arguments),
+        Some(Command::Picture(arguments)) => picture::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Completions { shell }) => {
             manual::completions(usage::public(&Arguments::command()), shell)

@@ -9,12 +9,14 @@ use super::saved::SavedProfiles;
 use super::{files_below, hvsc};
 use crate::album::{Input, Tune, header_album};
 use crate::control::Control;
+use crate::formats::placing::{self, ComputerKind};
 use crate::formats::psid::{self, Flavour, SidFile};
 use crate::formats::{Content, FormatError};
 use crate::open::{
-    Cause, Contents, DEMO, Diagnostic, Found, LARGEST_FILE, OpenOptions, open_contents,
+    Cause, Contents, DEMO, Diagnostic, Found, LARGEST_FILE, OpenOptions, Unplayed, open_contents,
 };
 use crate::profile::Profile;
+use crate::recipe::{Launch, launches};
 
 /// Stands for the built-in game's path.
 const DEMO_NAME: &str = "(built in)";
@@ -86,6 +88,34 @@ pub fn files_with_programs(paths: &[PathBuf]) -> Vec<PathBuf> {
     let mut files: Vec<_> = programs.map(|input| input.file).collect();
     files.dedup();
     files
+}
+
+/// The first program of a file, folder or zip as its owner would start it, and the file that holds it.
+pub fn first_launch(
+    path: &Path,
+    machine: Option<ComputerKind>,
+) -> Result<(PathBuf, Launch), Diagnostic> {
+    let Contents {
+        inputs, mut errors, ..
+    } = read_all(&[path.to_owned()]);
+    for mut input in inputs {
+        let placed = placing::place(&mut input.content, machine);
+        let (readable, unreadable): (Vec<_>, Vec<_>) = launches(&input.content)
+            .into_iter()
+            .partition(Result::is_ok);
+        let cause = match (placed, readable.into_iter().chain(unreadable).next()) {
+            (Ok(()), Some(Ok(launch))) => return Ok((input.file, launch)),
+            (Err(misplaced), _) => misplaced.into(),
+            (_, Some(Err(unreadable))) => Unplayed::from(unreadable).into(),
+            _ if matches!(input.content, Content::Sid(_)) => Cause::NoScreen,
+            _ => Unplayed::NoProgram.into(),
+        };
+        errors.push(Diagnostic::new(&input.path, cause));
+    }
+    Err(errors
+        .into_iter()
+        .next()
+        .unwrap_or_else(|| Diagnostic::new(path, Unplayed::NoProgram)))
 }
 
 /// Whether opening a folder would take this file of it for a game, if only a damaged one.

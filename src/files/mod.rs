@@ -11,7 +11,8 @@ mod walk;
 mod write;
 
 pub use inputs::{
-    InputOptions, default_subtune, files_with_programs, is_game, open, read_limited, with_advice,
+    InputOptions, default_subtune, files_with_programs, first_launch, is_game, open, read_limited,
+    with_advice,
 };
 pub use names::{safe_name, standalone_name};
 pub use target::{OutputWriter, ProtectedFiles, Target, WriteError, shown};

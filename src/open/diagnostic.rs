@@ -64,6 +64,8 @@ pub enum Cause {
     UnknownType,
     #[error("not a PSID or RSID file")]
     NotSid,
+    #[error("a .sid file holds only music, and has no screen")]
+    NoScreen,
     #[error("the folder holds no file that Sidetrack can open")]
     BareFolder,
     #[error("the zip holds no file that Sidetrack can open")]

@@ -20,6 +20,9 @@ const UNPACKING: Seconds = Seconds(20.0);
 /// From the first sound to the space bar, which ends most crackers' intros.
 const INTRO: Seconds = Seconds(5.0);
 
+/// A tape has been loaded once it has hardly been read for so long.
+const TAPE_REST: Seconds = Seconds(20.0);
+
 /// A program and what running it shows. Each thing is worked out once, when it is first asked for.
 pub struct Boot {
     pub launch: Launch,
@@ -119,7 +122,7 @@ impl Boot {
             let time = match sound {
                 Some(sound) => sound.onset.after,
                 None if self.launch.is_resumed() => typing,
-                None => typing + UNPACKING,
+                None => typing + UNPACKING + self.first_load().unwrap_or_default(),
             };
             let mut checkpoints = Vec::from_iter(self.checkpoint(keys, time));
             let goes_on = checkpoints.iter().any(|first| first.lead_in.is_some());
@@ -142,8 +145,13 @@ impl Boot {
 
     fn listen(&self) -> Result<FirstSound, NoRecording> {
         let after = self.patience();
-        let keys_until = |time| self.keys.clone().or_else(|| nudges::until(time));
-        let trial = running(&self.launch, keys_until(after).as_ref(), &self.roms);
+        let loading = self.first_load().unwrap_or_default();
+        let keys_until = |time| self.keys.clone().or_else(|| nudges::until(time, loading));
+        let trial = running(
+            &self.launch,
+            keys_until(after + loading).as_ref(),
+            &self.roms,
+        );
         let onset = find_onset(&trial, trial.standard, after).map_err(|cause| match cause {
             NoOnset::Fault(_) => NoRecording::Stopped(cause),
             _ if self.keys.is_some() => NoRecording::SilentWithKeys { after, cause },
@@ -153,6 +161,23 @@ impl Boot {
         let clock = trial.clock(trial.standard);
         let keys = keys_until(onset.after + clock.seconds(clock.frame()));
         Ok(FirstSound { onset, keys })
+    }
+
+    /// How long a tape takes to load, before it first rests.
+    fn first_load(&self) -> Option<Seconds> {
+        let is_tape = |step: &Step| matches!(step, Step::Insert(volume) if volume.tape.is_some());
+        self.launch.steps.iter().find(|step| is_tape(step))?;
+        let tune = running(&self.launch, None, &self.roms);
+        let mut machine = tune.perform(tune.standard).ok()?.into_machine();
+        let rest = machine.clock().cycles(TAPE_REST);
+        loop {
+            let loaded = machine.loading_time();
+            let outcome = machine.run(machine.now() + rest, None);
+            machine.take_writes().for_each(drop);
+            if outcome.is_err() || 4 * (machine.loading_time() - loaded).0 < rest.0 {
+                return Some(machine.clock().seconds(loaded));
+            }
+        }
     }
 
     fn checkpoint(&self, keys: Option<&Script>, time: Seconds) -> Option<Checkpoint> {

@@ -2,5 +2,7 @@
 
 mod boot;
 mod nudges;
+mod title;
 
 pub use boot::{Boot, Checkpoint, FirstSound, LEAD, LeadIn, NoRecording, running};
+pub use title::{Screenshot, screenshot, title_picture};

@@ -18,8 +18,9 @@ pub fn end() -> Seconds {
     time_of(COUNT + 1)
 }
 
-/// The script of those that go down by a time, if any does.
-pub fn until(time: Seconds) -> Option<Script> {
+/// The script of those that go down by a time, if any does. All are put off by `loading`.
+pub fn until(time: Seconds, loading: Seconds) -> Option<Script> {
+    let time_of = |nudge| time_of(nudge) + loading;
     let (mut script, mut text) = (None::<Script>, String::new());
     let keys = KEYS.iter().cycle().take(COUNT).enumerate();
     for (nudge, key) in keys.take_while(|&(nudge, _)| time_of(nudge) <= time) {

@@ -18,6 +18,7 @@ mod mistakes;
 mod models;
 mod options;
 mod performing;
+mod pictures;
 mod pinned;
 mod played;
 mod playlists;

@@ -1,0 +1,348 @@
+//! Pictures of a program as it runs. Its title screen is taken to be the richest picture of its
+//! first seconds, past any loading, intro and trainer.
+
+use std::collections::{BTreeMap, HashSet};
+
+use crate::control::{Cancelled, Control};
+use crate::hardware::Roms;
+use crate::hardware::keys::Script;
+use crate::machine::{Fault, Machine, Performance, PlayError};
+use crate::picture::Picture;
+use crate::recipe::Launch;
+use crate::time::{Cycle, Seconds};
+
+/// The program is looked at once in so long.
+const STEP: Seconds = Seconds(1.0);
+/// For so many steps a screen has to build up. Later it may give way to a demonstration.
+const SHOWING_STEPS: usize = 8;
+/// For so many an intro may end by itself, or the screen stay empty.
+const WAITING_STEPS: usize = 20;
+/// The most steps of loading and unpacking before a screen: a tape's side.
+const LOADING_STEPS: usize = 1800;
+/// The most steps that a program unpacks for, or takes to answer a key.
+const UNPACKING_STEPS: usize = 40;
+const ANSWERING_STEPS: usize = 7;
+/// Intros, documents and trainers, one after another.
+const MOST_SCREENS: usize = 8;
+
+/// A picture with fewer different cells than a word or two have is empty.
+const LEAST_DETAIL: usize = 10;
+/// A picture that gives way by itself stays the title if it has so many times the detail of the next.
+const OUTSHINING: usize = 3;
+/// Unpackers keep below here, since they fill the rest of memory.
+const UNPACKERS_END: u16 = 0x0800;
+/// How often the program counter is sampled, and the cycles between: a prime, so as not to
+/// keep step with a loop.
+const SAMPLES: usize = 200;
+const SAMPLE_GAP: Cycle = Cycle(97);
+
+/// What leaves an intro or its documents.
+const LEAVING_KEYS: [&str; 2] = ["{space 0.3}", "{stop 0.3}"];
+/// A trainer is known by its words, and these keys answer it.
+const TRAINER_WORDS: [&str; 7] = [
+    "TRAINER",
+    "]RAINER",
+    "CHEAT",
+    "UNLIMITED",
+    "INFINITE",
+    "Y/N",
+    "TO READ",
+];
+const TRAINER_KEYS: [&str; 8] = [
+    "{stop 0.3}",
+    "nnnnnnnnnnnnnnnn",
+    "h",
+    "{space 0.3}",
+    "{f5}",
+    "{f7}",
+    "{return}",
+    "{fire}",
+];
+
+/// A picture of a running program, and how to come to it again.
+pub struct Screenshot {
+    pub picture: Picture,
+    /// From the program's start.
+    pub time: Seconds,
+    /// What has been pressed since then.
+    pub keys: Script,
+    /// What has stopped the program, if anything has.
+    pub fault: Option<Fault>,
+}
+
+impl Screenshot {
+    /// Whether it shows next to nothing.
+    pub fn is_empty(&self) -> bool {
+        detail(&self.picture) < LEAST_DETAIL
+    }
+}
+
+/// A game's title screen, as for a cover. `None` if it shows nothing, or crashes there.
+pub fn title_picture(
+    launch: &Launch,
+    roms: &Roms,
+    control: &Control,
+) -> Result<Option<Picture>, Cancelled> {
+    match screenshot(launch, roms, None, None, control) {
+        Ok(shot) => Ok((shot.fault.is_none() && !shot.is_empty()).then_some(shot.picture)),
+        Err(_) => control.check().map(|()| None),
+    }
+}
+
+/// The screen at a time from the program's start, or with none its title screen. `keys` take the
+/// place of those that are tried on the way there.
+pub fn screenshot(
+    launch: &Launch,
+    roms: &Roms,
+    keys: Option<&Script>,
+    at: Option<Seconds>,
+    control: &Control,
+) -> Result<Screenshot, PlayError> {
+    let mut recipe = launch.recipe(keys);
+    recipe.roms = roms.clone();
+    let machine = Performance::start(&recipe, &launch.hardware, launch.standard)?.into_machine();
+    let mut run = PicturedRun {
+        origin: machine.now(),
+        machine,
+        keys: keys.cloned().unwrap_or_default(),
+        fault: None,
+        control,
+    };
+    let until = at.unwrap_or(run.keys.length());
+    while run.fault.is_none() && run.machine.now() < run.origin + run.machine.clock().cycles(until)
+    {
+        run.go_on(STEP.min(until - run.time()).max(Seconds(1e-6)))?;
+    }
+    if at.is_some() || launch.is_resumed() {
+        return Ok(run.screenshot());
+    }
+    Ok(find_title(run, keys.is_none())?)
+}
+
+fn find_title(mut run: PicturedRun, tries_keys: bool) -> Result<Screenshot, Cancelled> {
+    let mut title: Option<Screenshot> = None;
+    let mut detail_to_beat = 0;
+    for _ in 0..MOST_SCREENS {
+        let Some(screen) = Showing::next(&mut run)? else {
+            break;
+        };
+        let next = match screen.end {
+            ShowingEnd::Stays if tries_keys => screen.leave()?,
+            ShowingEnd::Stays => None,
+            _ => Some(run.clone()),
+        };
+        if screen.detail < detail_to_beat {
+            break;
+        }
+        detail_to_beat = if screen.end == ShowingEnd::GivesWay {
+            screen.detail / OUTSHINING
+        } else {
+            0
+        };
+        title = Some(screen.screenshot);
+        match next {
+            Some(next) => run = next,
+            None => break,
+        }
+    }
+    let mut title = title.unwrap_or_else(|| run.screenshot());
+    title.fault = run.fault.filter(|_| detail_to_beat == 0);
+    Ok(title)
+}
+
+/// A program that is being run for its pictures.
+#[derive(Clone)]
+struct PicturedRun<'a> {
+    machine: Machine,
+    origin: Cycle,
+    keys: Script,
+    fault: Option<Fault>,
+    control: &'a Control,
+}
+
+impl PicturedRun<'_> {
+    fn time(&self) -> Seconds {
+        self.machine
+            .clock()
+            .seconds(self.machine.now() - self.origin)
+    }
+
+    /// Runs on, and says whether most of the time went on loading.
+    fn go_on(&mut self, span: Seconds) -> Result<bool, Cancelled> {
+        self.control.check()?;
+        let (span, loaded) = (
+            self.machine.clock().cycles(span),
+            self.machine.loading_time(),
+        );
+        self.fault = self.machine.run(self.machine.now() + span, None).err();
+        self.machine.take_writes().for_each(drop);
+        Ok(2 * (self.machine.loading_time() - loaded).0 > span.0)
+    }
+
+    fn press(&mut self, keys: &str) {
+        let pause = (self.time() - self.keys.length()).0.max(0.0);
+        let whole = format!("{}{{wait {pause:.2}}}{keys}", self.keys.text());
+        if let (Ok(keys), Ok(whole)) = (keys.parse(), whole.parse()) {
+            self.machine.type_keys(&keys);
+            self.keys = whole;
+        }
+    }
+
+    fn screenshot(&self) -> Screenshot {
+        Screenshot {
+            picture: self.machine.picture(),
+            time: self.time(),
+            keys: self.keys.clone(),
+            fault: self.fault.clone(),
+        }
+    }
+
+    fn shows_trainer(&self) -> bool {
+        let text = self
+            .machine
+            .text_screen()
+            .map(|screen| screen.to_string().to_uppercase());
+        text.is_some_and(|text| TRAINER_WORDS.iter().any(|word| text.contains(word)))
+    }
+}
+
+/// A screen that a program shows for a while, at its richest.
+struct Showing<'a> {
+    screenshot: Screenshot,
+    detail: usize,
+    run: PicturedRun<'a>,
+    code: RunningCode,
+    end: ShowingEnd,
+}
+
+/// What a screen does when no key is pressed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ShowingEnd {
+    Stays,
+    /// Its code is thrown away.
+    GivesWay,
+    /// A long load follows.
+    Loads,
+}
+
+impl<'a> Showing<'a> {
+    /// Runs through loading and unpacking, and then for as long as a screen is given.
+    fn next(run: &mut PicturedRun<'a>) -> Result<Option<Self>, Cancelled> {
+        let mut best: Option<Self> = None;
+        let (mut shown, mut waited, mut unpacked) = (0, 0, 0);
+        for _ in 0..LOADING_STEPS {
+            let is_loading = run.go_on(STEP)?;
+            if let Some(best) = &mut best {
+                if is_loading {
+                    best.end = ShowingEnd::Loads;
+                } else if best.code.is_gone(&run.machine) {
+                    best.end = ShowingEnd::GivesWay;
+                }
+            }
+            let has_ended = best
+                .as_ref()
+                .is_some_and(|best| best.end != ShowingEnd::Stays);
+            if has_ended || run.fault.is_some() {
+                break;
+            }
+            let code = RunningCode::sample(&run.machine);
+            if is_loading || (code.is_unpacker && unpacked < UNPACKING_STEPS) {
+                unpacked += usize::from(!is_loading);
+                continue;
+            }
+            if shown < SHOWING_STEPS {
+                let screenshot = run.screenshot();
+                let detail = detail(&screenshot.picture);
+                if detail >= best.as_ref().map_or(LEAST_DETAIL, |best| best.detail) {
+                    let (run, end) = (run.clone(), ShowingEnd::Stays);
+                    best = Some(Self {
+                        screenshot,
+                        detail,
+                        run,
+                        code,
+                        end,
+                    });
+                }
+            }
+            shown += usize::from(best.is_some());
+            waited += 1;
+            if waited >= WAITING_STEPS && !(1..SHOWING_STEPS).contains(&shown) {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// The run once a key has left this screen for good, if it is an intro's or a trainer's.
+    fn leave(&self) -> Result<Option<PicturedRun<'a>>, Cancelled> {
+        let is_trainer = self.run.shows_trainer();
+        for keys in if is_trainer {
+            &TRAINER_KEYS[..]
+        } else {
+            &LEAVING_KEYS
+        } {
+            let mut run = self.run.clone();
+            run.press(keys);
+            for _ in 0..ANSWERING_STEPS {
+                let is_loading = run.go_on(STEP)?;
+                if run.fault.is_some() {
+                    break;
+                }
+                let is_unpacking =
+                    !self.code.is_unpacker && RunningCode::sample(&run.machine).is_unpacker;
+                let has_left = self.code.is_gone(&run.machine) || run.shows_trainer() != is_trainer;
+                if has_left || is_unpacking || (is_loading && is_trainer) {
+                    return Ok(Some(run));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// How many different cells of 8 by 8 pixels a picture has. Stripes and fills have few.
+fn detail(picture: &Picture) -> usize {
+    let width = picture.width();
+    let cells = picture.pixels().chunks_exact(8 * width).flat_map(|band| {
+        let cell = move |x: usize| std::array::from_fn::<_, 8, _>(|y| &band[y * width + x..][..8]);
+        (0..width).step_by(8).map(cell)
+    });
+    cells.collect::<HashSet<_>>().len()
+}
+
+/// A sample of the instructions in RAM that a program is about to run.
+struct RunningCode {
+    opcodes: BTreeMap<u16, u8>,
+    is_unpacker: bool,
+}
+
+impl RunningCode {
+    fn sample(machine: &Machine) -> Self {
+        let (mut machine, mut opcodes, mut is_unpacker) = (machine.clone(), BTreeMap::new(), true);
+        for _ in 0..SAMPLES {
+            if machine.run(machine.now() + SAMPLE_GAP, None).is_err() {
+                break;
+            }
+            let (address, flags) = (machine.cpu.pc, machine.cpu.flags);
+            let opcode = machine.ram()[usize::from(address)];
+            is_unpacker &= address < UNPACKERS_END && flags.interrupts_masked;
+            if !machine.memory().is_rom(address) && machine.peek(address) == opcode {
+                opcodes.insert(address, opcode);
+            }
+        }
+        Self {
+            opcodes,
+            is_unpacker,
+        }
+    }
+
+    /// Whether most of it has been overwritten.
+    fn is_gone(&self, machine: &Machine) -> bool {
+        let ram = machine.ram();
+        let changed = self
+            .opcodes
+            .iter()
+            .filter(|&(&address, &opcode)| ram[usize::from(address)] != opcode);
+        2 * changed.count() > self.opcodes.len()
+    }
+}
