@@ -123,7 +123,8 @@ class Terminal:
 
 @contextmanager
 def terminal(command: Command, environment: Environment, folder: Path) -> Iterator[Terminal]:
-    """Runs a command in an 80x24 terminal."""
+    """Runs a command in an 80x24 terminal, with settings and a session of its own."""
+    own = {name: str(folder / "user") for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME")}
     ours, theirs = pty.openpty()
     set_size(theirs, 24, 80)
     process = subprocess.Popen(
@@ -132,7 +133,7 @@ def terminal(command: Command, environment: Environment, folder: Path) -> Iterat
         stdout=theirs,
         stderr=theirs,
         cwd=folder,
-        env={**os.environ, "TERM": "xterm-256color", **environment},
+        env={**os.environ, "TERM": "xterm-256color", **own, **environment},
         start_new_session=True,
     )
     os.close(theirs)

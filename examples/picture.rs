@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::Terminal;
@@ -13,9 +13,11 @@ use ratatui::style::{Color, Modifier};
 use sidetrack::analysis;
 use sidetrack::audio::Output;
 use sidetrack::files::InputOptions;
-use sidetrack::player::{self, Command, Cue, Glimpse, Moment, Preferences};
+use sidetrack::player::{
+    MonitorBlock, PlayRequest, PlayerCommand, PlayerEvent, Playhead, Preferences,
+};
 use sidetrack::time::Seconds;
-use sidetrack::tui::{self, App, Effect, Event, Theme};
+use sidetrack::tui::{self, App, ColourDepth, Startup, Theme, ThemeName, UiEffect, UiEvent};
 
 /// A cell's size in pixels.
 const WIDTH: usize = 9;
@@ -51,25 +53,34 @@ fn main() -> Result<()> {
         &Default::default(),
     );
     let size = Size::new(options.width, options.height);
-    let mut app = App::new(found, Preferences::default(), Theme::new(true), size);
-    let mut effects = tui::start(&mut app, None);
+    let mut app = App::new(
+        Preferences::default(),
+        Theme::new(ThemeName::Terminal, ColourDepth::Full),
+        size,
+    );
+    let mut effects = tui::start(&mut app, Startup::Albums(found.albums.into(), None));
     for key in options.keys.chars() {
         let code = if key == '\t' {
             KeyCode::Tab
         } else {
             KeyCode::Char(key)
         };
-        effects.extend(tui::update(&mut app, Event::Key(KeyEvent::from(code))));
+        effects.extend(tui::update(&mut app, UiEvent::Key(KeyEvent::from(code))));
     }
     for effect in effects {
         match effect {
-            Effect::Measure(batch) => {
+            UiEffect::Measure(batch) => {
                 for job in batch {
-                    let ending = analysis::measure(&job.album.tunes[job.key.tune], job.standard);
-                    tui::update(&mut app, Event::Measured(job.key, job.standard, ending));
+                    let ending = analysis::measure(
+                        &job.album.upgrade().context("an album has closed")?.tunes[job.index],
+                        job.standard,
+                    );
+                    tui::update(&mut app, UiEvent::Measured(job.id, job.standard, ending));
                 }
             }
-            Effect::Player(Command::Play(cue)) => play(&mut app, &cue, Seconds(options.seconds))?,
+            UiEffect::Player(PlayerCommand::Play(cue)) => {
+                play(&mut app, &cue, Seconds(options.seconds))?
+            }
             _ => {}
         }
     }
@@ -82,24 +93,24 @@ fn main() -> Result<()> {
 }
 
 /// Does the engine's job with no device and no waiting.
-fn play(app: &mut App, cue: &Cue, until: Seconds) -> Result<()> {
+fn play(app: &mut App, cue: &PlayRequest, until: Seconds) -> Result<()> {
     let output = Output::default();
     let mut stream = cue.tune.stream(cue.rendition, output)?;
     stream.set_monitoring(true);
     let mut block = vec![0.0; output.rate.frames(Seconds(0.005)).0 as usize * stream.channels()];
     while stream.position() < output.rate.frames(until) {
-        let position = stream.position();
         stream.read(&mut block)?;
-        let moment = Moment {
+        let moment = Playhead {
             time: output.rate.seconds(stream.position()),
             tick: stream.tick(),
             standard: cue.rendition.standard,
-            glimpses: vec![Glimpse {
-                position,
+            rate: output.rate,
+            blocks: vec![MonitorBlock {
+                mix: block.iter().step_by(stream.channels()).copied().collect(),
                 monitor: stream.monitor().clone(),
             }],
         };
-        tui::update(app, Event::Player(player::Event::Heard(cue.take, moment)));
+        tui::update(app, UiEvent::Player(PlayerEvent::Heard(cue.id, moment)));
     }
     Ok(())
 }

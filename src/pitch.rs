@@ -20,6 +20,9 @@ pub fn height(frequency: Hertz) -> Cents {
 pub struct Note(pub u8);
 
 impl Note {
+    /// The A above middle C, by which instruments are tuned.
+    pub const CONCERT_A: Self = CONCERT_A.0;
+
     /// `None` beyond either end of the scale.
     pub fn nearest(frequency: Hertz) -> Option<Self> {
         Self::at(height(frequency))

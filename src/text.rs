@@ -13,6 +13,11 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
+/// `1 tune`, `2 tunes`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 fn acts(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }

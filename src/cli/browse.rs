@@ -2,17 +2,19 @@
 
 use std::path::PathBuf;
 
+use anyhow::Context;
 use clap::Args;
 
 use super::options::{Hardware, Mix, Tunes, Writing};
 use super::report::Failure;
 use crate::files::export::{DEFAULT_FOLDER, Destination, ExportSettings};
-use crate::open::Found;
+use crate::files::user::UserFolders;
 use crate::player::Preferences;
-use crate::tui;
+use crate::tui::{self, ColourDepth, JobContext, Startup, Theme, ThemeName};
 
 /// What both players take.
 #[derive(Args)]
+#[group(skip)]
 pub struct Listening {
     #[command(flatten)]
     tunes: Tunes,
@@ -28,16 +30,28 @@ impl Listening {
             mutes: self.mix.mutes(),
             mono: self.mix.mono,
             wishes: self.mix.wishes(),
-            ..self.hardware.preferences()
+            hardware: self.hardware.choice(),
+            start: self.mix.start(),
         }
     }
 }
 
 #[derive(Args)]
-#[group(id = "browse")]
+#[group(skip)]
 pub struct Arguments {
     #[command(flatten)]
     listening: Listening,
+    /// Go on as the player was left: its queue, tune, place and volume
+    #[arg(long, conflicts_with_all = ["inputs", "tune"], help_heading = "The screen")]
+    resume: bool,
+    /// The colours: the terminal's own, or the C64's
+    #[arg(
+        long,
+        default_value = "terminal",
+        ignore_case = true,
+        help_heading = "The screen"
+    )]
+    theme: ThemeName,
     #[command(flatten)]
     writing: Writing,
     /// The folder that exports from the player go to
@@ -54,29 +68,37 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let Listening { tunes, mix, .. } = &arguments.listening;
-    let (options, folder) = (tunes.discovery(), tunes.folder_to_browse());
-    let quest = (tunes.inputs_to_list().filter(|_| folder.is_none()))
-        .and_then(|inputs| tui::Quest::for_inputs(inputs, &options));
-    let found = if folder.is_some() || quest.is_some() {
-        Found::default()
-    } else {
-        tunes.open_quietly()?
+    let context = JobContext {
+        options: tunes.discovery(),
+        user: UserFolders::find(),
     };
-    let first = tunes.first_named(&found)?;
-    let browsing = tui::Browsing {
-        options,
-        folder,
-        quest,
+    let startup = if arguments.resume {
+        let session = context.user.as_ref().map(UserFolders::session).transpose();
+        let session = session.map_err(anyhow::Error::from)?.flatten();
+        Startup::Session(
+            session.context("there is nothing to resume: the player has not been used yet")?,
+        )
+    } else if let Some(folder) = tunes.folder_to_browse() {
+        Startup::Folder(folder)
+    } else if tunes.tune.is_empty() && tui::opens_slowly(tunes.inputs(), &context.options) {
+        Startup::Inputs(tunes.inputs().to_vec())
+    } else {
+        let queue = tunes.open_quietly()?;
+        let first = tunes.first_named(&queue.found)?;
+        Startup::Albums(queue, first)
     };
     let exports = ExportSettings {
         destination: Destination::Folder(arguments.output.clone()),
         ..arguments.writing.settings(tunes, mix)
     };
     let preferences = arguments.listening.preferences();
-    Ok(tui::run(found, first, browsing, preferences, exports)?)
+    let theme = Theme::new(arguments.theme, ColourDepth::from_environment());
+    Ok(tui::run(startup, preferences, theme, exports, context)?)
 }
 
 pub fn play(arguments: &Listening) -> Result<(), Failure> {
     let preferences = arguments.preferences();
-    (arguments.tunes).with_selected(|tunes| Ok(super::play::run(tunes, &preferences)?))
+    arguments
+        .tunes
+        .with_selected(|tunes| super::play::run(tunes, &preferences))
 }

@@ -25,14 +25,7 @@ pub fn watch<T>(
     label: impl Fn(Progress) -> String + Send + Sync + 'static,
     work: impl FnOnce(&Control) -> T,
 ) -> anyhow::Result<T> {
-    let (shown, cleared) = (bar.clone(), bar.clone());
-    let control = Control::reporting(move |progress| {
-        if !shown.is_hidden() {
-            shown.set_length(progress.total);
-            shown.set_position(progress.done);
-            shown.set_message(label(progress));
-        }
-    });
+    let (control, cleared) = (report::shown_on(bar, label), bar.clone());
     let result = guard(
         control.clone(),
         || work(&control),
@@ -88,6 +81,26 @@ fn guard<T>(
         leave()
     }
     Ok(result)
+}
+
+/// Calls `handle`, on a thread of its own, with each signal that asks the process to end.
+pub fn on_signal(handle: impl Fn(i32) + Send + 'static) -> anyhow::Result<()> {
+    let caught = Arc::new(AtomicUsize::new(0));
+    for signal in stop_signals() {
+        flag::register_usize(signal, caught.clone(), signal as usize)
+            .context("cannot watch for Ctrl-C")?;
+    }
+    // Windows has no way to wait for a signal.
+    let watch = move || loop {
+        match caught.swap(0, SeqCst) {
+            0 => thread::sleep(POLL),
+            signal => handle(signal as i32),
+        }
+    };
+    thread::Builder::new()
+        .spawn(watch)
+        .context("cannot watch for Ctrl-C")?;
+    Ok(())
 }
 
 fn stop_signals() -> Vec<i32> {

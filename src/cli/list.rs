@@ -17,6 +17,7 @@ use crate::album::{Album, Cover, Kind, Rendition, Source, Tune};
 use crate::analysis::{self, Ending};
 use crate::hardware::Computer;
 use crate::machine::{BasicError, Fault};
+use crate::player::credits;
 use crate::text::printable;
 use crate::time::{Seconds, Standard};
 
@@ -259,8 +260,10 @@ fn write_notes(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
     let mixed_authors = !tunes().is_sorted_by(|a, b| a.author == b.author);
     let own_notes = |tune: &Tune| -> Vec<String> {
         let is_credited = mixed_authors && tune.source == Source::Header;
-        let author = is_credited.then(|| format!("By {}", tune.author));
-        let covers = (tune.documented.covers.iter()).map(|cover| format!("Covers {cover}"));
+        let author = credits::known(&tune.author)
+            .filter(|_| is_credited)
+            .map(|author| format!("By {author}"));
+        let covers = tune.documented.covers.iter().map(credits::based_on);
         let comments = (tune.documented.comments.iter())
             .filter(|comment| !shared.contains(comment))
             .map(ToString::to_string);
@@ -303,8 +306,8 @@ fn heading(entries: &[Entry]) -> String {
     };
     let mut fields = vec![
         distinct(&|entry| entry.album.title.clone()),
-        distinct(&|entry| entry.tune.author.clone()),
-        distinct(&|entry| entry.tune.released.clone()),
+        distinct(&|entry| credits::known(&entry.tune.author).unwrap_or_default()),
+        distinct(&|entry| credits::known(&entry.tune.released).unwrap_or_default()),
         distinct(&computer),
         distinct(&|entry| entry.rendition.standard.to_string()),
         distinct(&|entry| entry.models().join("+")),
@@ -320,7 +323,7 @@ fn row(entry: &Entry) -> Row {
         printable(&entry.tune.id),
         printable(&entry.tune.name),
         entry.tune.kind.to_string(),
-        (entry.seconds()).map_or_else(|| "-".into(), |length| format!("{length:.1}")),
+        (entry.seconds()).map_or_else(|| "-".into(), credits::length),
         match &entry.ending {
             Ok(Ending::Silent(_)) => "silent",
             Ok(ending) => ending.label(),

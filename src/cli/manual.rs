@@ -27,7 +27,23 @@ const EXIT_STATUSES: [(&str, &str); 4] = [
     ),
 ];
 
-const FILES: [(&str, &str); 2] = [
+const FILES: [(&str, &str); 6] = [
+    (
+        "~/.config/sidetrack/config.toml",
+        "Defaults for options, under their long names.",
+    ),
+    (
+        "~/.local/share/sidetrack/favourites.m3u8",
+        "The favourites.",
+    ),
+    (
+        "~/.local/share/sidetrack/session.m3u8",
+        "The player as it was left, for --resume.",
+    ),
+    (
+        "~/.cache/sidetrack/",
+        "The index of HVSC. It can be deleted.",
+    ),
     (
         "~/.local/share/sidetrack/profiles/",
         "Saved profiles: the names given to tunes, and what searches found.",
@@ -47,7 +63,10 @@ const ENVIRONMENT: [(&str, &str); 3] = [
         "NO_COLOR",
         "If set and not empty, nothing is shown in colour.",
     ),
-    ("XDG_DATA_HOME", "Takes the place of ~/.local/share."),
+    (
+        "XDG_CONFIG_HOME, XDG_DATA_HOME, XDG_CACHE_HOME",
+        "Take the place of ~/.config, ~/.local/share and ~/.cache.",
+    ),
 ];
 
 pub fn completions(mut command: Command, shell: Shell) -> Result<(), Failure> {

@@ -3,6 +3,7 @@
 mod browse;
 mod check;
 mod compare;
+mod config;
 mod export;
 mod interrupt;
 mod json_array;
@@ -13,21 +14,26 @@ mod picture;
 mod play;
 mod report;
 mod scan;
+mod search;
 mod table;
 mod usage;
 mod values;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 
+use crate::files::user::UserFolders;
+use config::Config;
 use report::Failure;
 
 const EXAMPLES: &str = "\
 Examples:
   sidetrack World_Games.sid Summer_Games.sid
+  sidetrack --resume
   sidetrack list World_Games.sid
+  sidetrack search last ninja --hvsc C64Music
   sidetrack play World_Games.sid --tune title --pitch pal
   sidetrack compare World_Games.sid --tune title -o title.wav
   sidetrack export World_Games.sid Summer_Games.sid --tune music,anthem";
@@ -67,6 +73,8 @@ enum Command {
     Scan(scan::Arguments),
     /// Save a game's title screen, or its screen at some time, as a PNG file
     Picture(picture::Arguments),
+    /// Search HVSC by title, author, year, publisher and covered work, best first
+    Search(search::SearchArguments),
     /// Try each .sid file of a collection, and report those that are silent or crash
     Check(check::Arguments),
     /// Print a script that completes commands and options in a shell
@@ -81,9 +89,29 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let arguments =
-        Arguments::try_parse().unwrap_or_else(|error| usage::refuse(error, &Arguments::command()));
-    let result = match arguments.command {
+    let result = parse().and_then(run);
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// Reads the command line over the defaults of `config.toml`. Help and wrong usage end the process.
+fn parse() -> Result<Arguments, Failure> {
+    let program = Arguments::command();
+    let matches = |command: clap::Command| {
+        command
+            .try_get_matches()
+            .unwrap_or_else(|error| usage::refuse(error, &program))
+    };
+    let mut given = matches(program.clone());
+    let takes_options = !matches!(given.subcommand_name(), Some("man" | "completions"));
+    if let Some(user) = UserFolders::find().filter(|_| takes_options) {
+        let config = Config::read(&user.config.join("config.toml"), &program)?;
+        given = matches(config.apply(program.clone(), &given));
+    }
+    Arguments::from_arg_matches(&given).map_err(Failure::usage)
+}
+
+fn run(arguments: Arguments) -> Result<(), Failure> {
+    match arguments.command {
         None => usage::check_for_command(arguments.browse.inputs(), &Arguments::command())
             .and_then(|()| browse::run(&arguments.browse)),
         Some(Command::Play(arguments)) => browse::play(&arguments),
@@ -92,13 +120,13 @@ pub fn main() -> ExitCode {
         Some(Command::Compare(arguments)) => compare::run(&arguments),
         Some(Command::Scan(arguments)) => scan::run(&arguments),
         Some(Command::Picture(arguments)) => picture::run(&arguments),
+        Some(Command::Search(arguments)) => search::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Completions { shell }) => {
             manual::completions(usage::public(&Arguments::command()), shell)
         }
         Some(Command::Man) => manual::page(usage::public(&Arguments::command())),
-    };
-    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    }
 }
 
 #[cfg(test)]

@@ -19,12 +19,13 @@ use crate::control::Control;
 use crate::encode::{Bits, EncodeSettings, Lufs, midi};
 use crate::files::ProtectedFiles;
 use crate::files::export::ExportSettings;
-use crate::files::{InputOptions, with_advice};
+use crate::files::queue::{OpenQueue, Queue};
+use crate::files::{InputOptions, hvsc, with_advice};
 use crate::formats::placing::ComputerKind;
+use crate::hardware::HardwareChoice;
 use crate::hardware::Roms;
 use crate::hardware::keys::Script;
 use crate::open::{Found, OpenOptions, SearchDepth};
-use crate::player::Preferences;
 use crate::time::{SampleRate, Seconds, Standard};
 
 /// Which tunes.
@@ -49,9 +50,8 @@ pub struct Tunes {
     /// Use a profile of your own
     #[arg(long, value_name = "FILE")]
     profile: Option<PathBuf>,
-    /// HVSC's root, for its names, comments and lengths [default: HVSC_BASE, or found above the file]
-    #[arg(long, value_name = "DIR")]
-    hvsc: Option<PathBuf>,
+    #[command(flatten)]
+    hvsc: HvscOption,
     /// Include the entries that a profile knows to be silent
     #[arg(long)]
     all: bool,
@@ -67,9 +67,34 @@ pub struct Tunes {
     roms: Option<Roms>,
 }
 
+/// Where HVSC is.
+#[derive(Args, Clone)]
+#[group(skip)]
+pub struct HvscOption {
+    /// HVSC's root, for its names, comments and lengths [default: HVSC_BASE, or found above the file]
+    #[arg(long, value_name = "DIR")]
+    hvsc: Option<PathBuf>,
+}
+
+impl HvscOption {
+    fn options(&self) -> InputOptions {
+        let base = env::var_os("HVSC_BASE").filter(|base| !base.is_empty());
+        InputOptions {
+            hvsc: self.hvsc.clone(),
+            hvsc_base: base.map(PathBuf::from),
+            ..InputOptions::default()
+        }
+    }
+
+    /// The root that is named, or else the one that the working folder is in.
+    pub fn root(&self) -> anyhow::Result<Option<PathBuf>> {
+        let named = hvsc::named_root(&self.options())?;
+        Ok(named.or_else(|| hvsc::root_above(&env::current_dir().ok()?)))
+    }
+}
+
 impl Tunes {
     pub fn discovery(&self) -> InputOptions {
-        let hvsc_base = env::var_os("HVSC_BASE").filter(|base| !base.is_empty());
         InputOptions {
             open: OpenOptions {
                 raw: self.raw,
@@ -87,8 +112,7 @@ impl Tunes {
             },
             profile: self.profile.clone(),
             saved: crate::files::saved::folder(),
-            hvsc: self.hvsc.clone(),
-            hvsc_base: hvsc_base.map(PathBuf::from),
+            ..self.hvsc.options()
         }
     }
 
@@ -100,26 +124,35 @@ impl Tunes {
         }
     }
 
-    /// The inputs, unless a tune is asked for, which takes the whole list to find.
-    pub fn inputs_to_list(&self) -> Option<&[PathBuf]> {
-        self.tune.is_empty().then_some(&self.inputs)
-    }
-
     pub fn inputs(&self) -> &[PathBuf] {
         &self.inputs
     }
 
     /// Every file that the user named for reading.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.inputs.iter().chain(&self.profile).cloned().collect()
+        let listed = Queue::of_paths(&self.inputs).paths();
+        self.inputs
+            .iter()
+            .chain(&listed)
+            .chain(&self.profile)
+            .cloned()
+            .collect()
     }
 
     /// Opens the inputs, and fails only if none of them holds a tune.
-    pub fn open_quietly(&self) -> Result<Found, Failure> {
-        let found = crate::files::open(&self.inputs, &self.discovery(), &Control::default());
-        if found.albums.iter().any(|album| !album.tunes.is_empty()) {
-            return Ok(found);
+    pub fn open_quietly(&self) -> Result<OpenQueue, Failure> {
+        let open =
+            |paths: &[PathBuf]| crate::files::open(paths, &self.discovery(), &Control::default());
+        let queue = Queue::of_paths(&self.inputs).open(open);
+        if queue
+            .found
+            .albums
+            .iter()
+            .any(|album| !album.tunes.is_empty())
+        {
+            return Ok(queue);
         }
+        let found = queue.found;
         report_problems(&found);
         if found.errors.is_empty() {
             report::error("the inputs hold no tunes");
@@ -133,7 +166,7 @@ impl Tunes {
         &self,
         command: impl FnOnce(&[(&Album, &Tune)]) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let found = self.open_quietly()?;
+        let found = self.open_quietly()?.found;
         report_problems(&found);
         self.with_selected_of(&found, command)
     }
@@ -175,10 +208,20 @@ impl Tunes {
         })
     }
 
-    /// The first tune that `--tune` names, if it is given.
-    pub fn first_named(&self, found: &Found) -> Result<Option<TuneIndex>, Failure> {
-        let places = self.selected(found)?;
-        Ok(places.first().copied().filter(|_| !self.tune.is_empty()))
+    /// The index among all the albums' tunes of the first that `--tune` names, if it is given.
+    pub fn first_named(&self, found: &Found) -> Result<Option<usize>, Failure> {
+        let first = self
+            .selected(found)?
+            .first()
+            .copied()
+            .filter(|_| !self.tune.is_empty());
+        let before = |album| {
+            found.albums[..album]
+                .iter()
+                .map(|album| album.tunes.len())
+                .sum::<usize>()
+        };
+        Ok(first.map(|(album, tune)| before(album) + tune))
     }
 }
 
@@ -208,21 +251,16 @@ pub struct Hardware {
 }
 
 impl Hardware {
-    pub fn preferences(&self) -> Preferences {
-        Preferences {
+    pub fn choice(&self) -> HardwareChoice {
+        HardwareChoice {
             clock: self.clock.forced(),
             pitch: self.pitch,
             model: self.chip.forced(),
-            ..Preferences::default()
         }
     }
 
-    pub fn choice(&self) -> crate::hardware::HardwareChoice {
-        self.preferences().hardware()
-    }
-
     pub fn rendition(&self, tune: &Tune) -> Rendition {
-        self.preferences().rendition(tune)
+        self.choice().rendition(tune.standard)
     }
 
     /// Says once if `--chip` means nothing to some of the tunes.

@@ -7,14 +7,19 @@ use std::process::ExitCode;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::album::{Album, Tune};
+use crate::control::{Control, Progress};
+pub use crate::text::counted;
 use crate::text::printable;
 
+/// Why a command did not succeed.
 pub enum Failure {
     /// The command line is wrong.
     Usage(String),
     Error(anyhow::Error),
     /// The causes have been printed already.
     Reported,
+    /// A signal, by its number, asked the process to end.
+    Signal(i32),
 }
 
 impl Failure {
@@ -29,6 +34,8 @@ impl Failure {
                 return ExitCode::from(2);
             }
             Self::Error(cause) => error(format_args!("{cause:#}")),
+            // The status that shells give to a command that a signal has ended.
+            Self::Signal(signal) => return ExitCode::from(128 + signal as u8),
             Self::Reported => {}
         }
         ExitCode::FAILURE
@@ -74,15 +81,30 @@ pub fn subject(album: &Album, tune: &Tune) -> String {
     format!("{origin}, tune {}", tune.id)
 }
 
-/// `1 tune`, `2 tunes`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// A bar on standard error, drawn only on a terminal and gone when dropped.
 pub fn progress_bar(activity: &'static str, steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix} {wide_bar:.cyan/blue} {percent:>3}% {msg}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::new(steps).with_style(style.progress_chars("━╸─"));
     bar.with_prefix(activity)
+}
+
+/// A control whose progress is shown on a bar, with a `label`.
+pub fn shown_on(
+    bar: &ProgressBar,
+    label: impl Fn(Progress) -> String + Send + Sync + 'static,
+) -> Control {
+    let bar = bar.clone();
+    Control::reporting(move |progress| {
+        if !bar.is_hidden() {
+            bar.set_length(progress.total);
+            bar.set_position(progress.done);
+            bar.set_message(label(progress));
+        }
+    })
+}
+
+pub fn write_json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
 }

@@ -43,22 +43,23 @@ pub fn check_for_command(inputs: &[PathBuf], program: &Command) -> Result<(), Fa
     let Some(word) = word.filter(|word| word.chars().all(char::is_alphabetic)) else {
         return Ok(());
     };
-    let lower = word.to_lowercase();
     let names = program.get_subcommands().map(Command::get_name);
-    let nearest = names
-        .chain(["help"])
-        .map(|name| (strsim::damerau_levenshtein(&lower, name), name))
-        .filter(|&(typos, name)| typos <= name.len().div_ceil(5))
-        .min();
-    match nearest {
+    match nearest(&word.to_lowercase(), names.chain(["help"])) {
         None => Ok(()),
-        Some((_, name)) if name == word => Err(Failure::Usage(format!(
+        Some(name) if name == word => Err(Failure::Usage(format!(
             "the command comes before its options: `sidetrack {name} ...`"
         ))),
-        Some((_, name)) => Err(Failure::Usage(format!(
+        Some(name) => Err(Failure::Usage(format!(
             "{word} is neither a file nor a command; did you mean `sidetrack {name}`?"
         ))),
     }
+}
+
+/// The name that a word is a slip for, if it is near one.
+pub fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let typos = names.map(|name| (strsim::damerau_levenshtein(word, name), name));
+    let near = typos.filter(|&(typos, name)| typos <= name.len().div_ceil(5));
+    near.min().map(|(_, name)| name)
 }
 
 /// clap keeps only names that last as long as the process.

@@ -12,8 +12,8 @@ use crate::formats::hvsc::songlengths;
 use crate::formats::hvsc::stil::{self, Description};
 use crate::open::{Cause, Contents, Diagnostic, LARGEST_FILE};
 
-const LENGTHS: &str = "DOCUMENTS/Songlengths.md5";
-const STIL: &str = "DOCUMENTS/STIL.txt";
+pub const LENGTHS: &str = "DOCUMENTS/Songlengths.md5";
+pub const STIL: &str = "DOCUMENTS/STIL.txt";
 /// The bytes of a document that are read at a time.
 const PIECE: usize = 32 << 10;
 /// For this many files, scanning for each is quicker than taking the lines apart.
@@ -30,7 +30,7 @@ pub(super) fn consult(contents: &mut Contents, options: &InputOptions) {
     if options.open.raw {
         return;
     }
-    let named = named_root(options, contents);
+    let named = usable_root(options, contents);
     let mut roots = Roots::default();
     let mut queries: BTreeMap<PathBuf, Vec<Query>> = BTreeMap::new();
     for input in &mut contents.inputs {
@@ -55,19 +55,43 @@ pub(super) fn consult(contents: &mut Contents, options: &InputOptions) {
 }
 
 /// A stale variable should not fail every command, so it is only a warning.
-fn named_root(options: &InputOptions, contents: &mut Contents) -> Option<PathBuf> {
-    let named = options.hvsc.as_ref().or(options.hvsc_base.as_ref())?;
+fn usable_root(options: &InputOptions, contents: &mut Contents) -> Option<PathBuf> {
+    named_root(options).unwrap_or_else(|problem| {
+        match problem.cause {
+            Cause::StaleHvsc => contents.warnings.push(problem),
+            _ => contents.errors.push(problem),
+        }
+        None
+    })
+}
+
+/// The root at or next to the folder that the user or the environment names, if either does.
+pub fn named_root(options: &InputOptions) -> Result<Option<PathBuf>, Diagnostic> {
+    let (named, cause) = match (&options.hvsc, &options.hvsc_base) {
+        (Some(named), _) => (named, Cause::NotHvsc),
+        (None, Some(named)) => (named, Cause::StaleHvsc),
+        (None, None) => return Ok(None),
+    };
     let near = [named.clone(), named.join("C64Music"), named.join("..")];
     let root = near.into_iter().find(|folder| is_root(folder));
-    if root.is_none() {
-        match options.hvsc {
-            Some(_) => contents.errors.push(Diagnostic::new(named, Cause::NotHvsc)),
-            None => contents
-                .warnings
-                .push(Diagnostic::new(named, Cause::StaleHvsc)),
-        }
+    root.map(Some).ok_or_else(|| Diagnostic::new(named, cause))
+}
+
+/// The root of the collection that a folder is in.
+pub fn root_above(folder: &Path) -> Option<PathBuf> {
+    folder
+        .ancestors()
+        .find(|folder| is_root(folder))
+        .map(PathBuf::from)
+}
+
+/// The text of one of a collection's documents, or as much of it as can be read.
+pub fn read_whole(root: &Path, name: &str) -> String {
+    let mut text = String::new();
+    if let Some(path) = document(root, name) {
+        read_document(&path, '/', |piece| text.push_str(piece)).ok();
     }
-    root
+    text
 }
 
 /// Copying between file systems can change the case of every name.

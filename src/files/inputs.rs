@@ -19,7 +19,7 @@ use crate::profile::Profile;
 use crate::recipe::{Launch, launches};
 
 /// Stands for the built-in game's path.
-const DEMO_NAME: &str = "(built in)";
+pub const DEMO_NAME: &str = "(built in)";
 
 /// How paths are opened, and where to look for what is known of them.
 #[derive(Clone, Debug, Default)]
@@ -161,8 +161,7 @@ pub(super) fn read_profile(path: &Path) -> Result<Profile, Cause> {
 fn read_all(paths: &[PathBuf]) -> Contents {
     let mut contents = Contents::default();
     if paths.is_empty() {
-        let path = Path::new(DEMO_NAME);
-        contents.add(path, Contents::of(path, DEMO));
+        return read_all(&[DEMO_NAME.into()]);
     }
     for path in paths {
         let reader = if path.is_dir() { read_folder } else { read };
@@ -177,6 +176,9 @@ fn read_all(paths: &[PathBuf]) -> Contents {
 }
 
 fn read(path: &Path) -> Result<Contents, Cause> {
+    if path == Path::new(DEMO_NAME) {
+        return Contents::of(path, DEMO);
+    }
     Contents::of(path, &read_limited(path)?)
 }
 

@@ -2,17 +2,21 @@
 
 pub mod export;
 pub mod hvsc;
+pub mod index;
 mod inputs;
+pub mod m3u;
 mod names;
+pub mod queue;
 pub mod roms;
 pub mod saved;
 mod target;
+pub mod user;
 mod walk;
 mod write;
 
 pub use inputs::{
-    InputOptions, default_subtune, files_with_programs, first_launch, is_game, open, read_limited,
-    with_advice,
+    DEMO_NAME, InputOptions, default_subtune, files_with_programs, first_launch, is_game, open,
+    read_limited, with_advice,
 };
 pub use names::{safe_name, standalone_name};
 pub use target::{OutputWriter, ProtectedFiles, Target, WriteError, shown};

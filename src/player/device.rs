@@ -8,21 +8,21 @@ use rodio::cpal::traits::{DeviceTrait, HostTrait};
 use rodio::cpal::{self, BufferSize, ErrorKind};
 use rodio::{ChannelCount, DeviceSinkBuilder, DeviceSinkError, MixerDeviceSink, Source};
 
-use super::{Connection, DeviceError, Frame, Tap};
+use super::{Connection, DeviceError, RingReader, StereoFrame};
 use crate::audio::RATES;
 use crate::time::SampleRate;
 
 /// Opens the default device at its own rate, so that rodio has nothing to resample.
-pub fn default_device(tap: Tap) -> Result<Connection, DeviceError> {
+pub fn default_device(reader: RingReader) -> Result<Connection, DeviceError> {
     silence_alsa();
-    let mut sink = open(&tap).map_err(|error| explain(&error))?;
+    let mut sink = open(&reader).map_err(|error| explain(&error))?;
     sink.log_on_drop(false);
     let config = *sink.config();
-    sink.mixer().add(Endless {
-        tap,
+    sink.mixer().add(RingSource {
+        reader,
         channels: config.channel_count(),
         rate: config.sample_rate(),
-        frame: Frame::default(),
+        frame: StereoFrame::default(),
         channel: 0,
         started: false,
         silence: (0, Instant::now()),
@@ -33,7 +33,7 @@ pub fn default_device(tap: Tap) -> Result<Connection, DeviceError> {
     })
 }
 
-fn open(tap: &Tap) -> Result<MixerDeviceSink, DeviceSinkError> {
+fn open(reader: &RingReader) -> Result<MixerDeviceSink, DeviceSinkError> {
     let device = cpal::default_host()
         .default_output_device()
         .ok_or(DeviceSinkError::NoDevice)?;
@@ -42,7 +42,7 @@ fn open(tap: &Tap) -> Result<MixerDeviceSink, DeviceSinkError> {
         .map_err(DeviceSinkError::DefaultSinkConfigError)?;
     let rate = config.sample_rate().clamp(*RATES.start(), *RATES.end());
     let attempt = |buffer| {
-        let alarm = tap.alarm();
+        let failure_flag = reader.failure_flag();
         DeviceSinkBuilder::default()
             .with_device(device.clone())
             .with_supported_config(&config)
@@ -50,10 +50,10 @@ fn open(tap: &Tap) -> Result<MixerDeviceSink, DeviceSinkError> {
             .with_buffer_size(buffer)
             .with_error_callback(move |error: cpal::Error| {
                 if needs_reopening(error.kind()) {
-                    alarm.raise();
+                    failure_flag.raise();
                 } else {
                     // Sound servers report passing troubles with the same errors as their death.
-                    alarm.doubt();
+                    failure_flag.doubt();
                 }
             })
             .open_stream()
@@ -87,18 +87,18 @@ fn silence_alsa() {
 }
 
 /// The one source that the device ever plays: the ring's frames, or silence.
-struct Endless {
-    tap: Tap,
+struct RingSource {
+    reader: RingReader,
     channels: ChannelCount,
     rate: rodio::SampleRate,
-    frame: Frame,
+    frame: StereoFrame,
     channel: u16,
     started: bool,
-    /// The silent frames played since a moment.
+    /// The silent frames played since a playhead.
     silence: (u32, Instant),
 }
 
-impl Endless {
+impl RingSource {
     /// A null or file device takes samples as fast as they come. No real one takes a
     /// quarter of a second in a tenth, so this keeps only those from spinning on silence.
     fn pace_silence(&mut self) {
@@ -111,7 +111,7 @@ impl Endless {
     }
 }
 
-impl Iterator for Endless {
+impl Iterator for RingSource {
     type Item = f32;
 
     fn next(&mut self) -> Option<f32> {
@@ -119,9 +119,9 @@ impl Iterator for Endless {
             if !std::mem::replace(&mut self.started, true) {
                 silence_alsa();
             }
-            self.frame = self.tap.pull().unwrap_or_else(|| {
+            self.frame = self.reader.pull().unwrap_or_else(|| {
                 self.pace_silence();
-                Frame::default()
+                StereoFrame::default()
             });
         }
         let [left, right] = self.frame;
@@ -136,7 +136,7 @@ impl Iterator for Endless {
     }
 }
 
-impl Source for Endless {
+impl Source for RingSource {
     fn current_span_len(&self) -> Option<usize> {
         None
     }

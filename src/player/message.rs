@@ -7,25 +7,30 @@ use crate::album::{Rendition, Tune};
 use crate::analysis::Span;
 use crate::audio::{Monitor, Mutes};
 use crate::machine::Fault;
-use crate::time::{Frames, Seconds, Standard, Tick};
+use crate::time::{SampleRate, Seconds, Standard, Tick};
 
 /// Names one playing of a tune, so that late news of an earlier one can be told apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Take(pub usize);
+pub struct PlaybackId(pub usize);
 
 /// A tune and how to start it.
-pub struct Cue {
-    pub take: Take,
+pub struct PlayRequest {
+    pub id: PlaybackId,
     pub tune: Tune,
     pub rendition: Rendition,
     pub mutes: Mutes,
     pub mono: bool,
-    /// With none, the tune plays on until a [`Command::Limit`] arrives.
+    /// How far in to begin.
+    pub start: Seconds,
+    /// With none, the tune plays on until a [`PlayerCommand::Limit`] arrives.
     pub span: Option<Span>,
 }
 
-pub enum Command {
-    Play(Box<Cue>),
+/// What the engine is asked to do.
+pub enum PlayerCommand {
+    Play(Box<PlayRequest>),
+    /// Mixes a sound over the tune that is playing. The request must have a span.
+    Layer(Box<PlayRequest>),
     /// How long the current tune lasts on a machine of this standard.
     Limit(Standard, Span),
     Pause(bool),
@@ -35,15 +40,16 @@ pub enum Command {
     Render(Rendition),
     Mute(Mutes),
     Volume(Volume),
-    /// Whether moments carry [`Glimpse`]s.
+    /// Whether playheads carry [`MonitorBlock`]s.
     Monitor(bool),
 }
 
-pub enum Event {
-    Heard(Take, Moment),
+/// What the engine reports, once the sound has got there.
+pub enum PlayerEvent {
+    Heard(PlaybackId, Playhead),
     /// The tune's last sample has gone to the device.
-    Finished(Take),
-    Failed(Take, Fault),
+    Finished(PlaybackId),
+    Failed(PlaybackId, Fault),
     /// Sent once for each spell without a device. Tunes go on in silence.
     DeviceLost(DeviceError),
     DeviceFound,
@@ -51,20 +57,21 @@ pub enum Event {
 
 /// The place in a tune that is going to the device now.
 #[derive(Clone)]
-pub struct Moment {
+pub struct Playhead {
     pub time: Seconds,
     pub tick: Tick,
     /// The machine that `time` is counted on.
     pub standard: Standard,
-    /// Every block since the previous moment, oldest first.
-    pub glimpses: Vec<Glimpse>,
+    pub rate: SampleRate,
+    /// Every block since the previous report, oldest first.
+    pub blocks: Vec<MonitorBlock>,
 }
 
 /// The inside of the chips during one block of sound.
 #[derive(Clone)]
-pub struct Glimpse {
-    /// The block's first frame, from the start of the tune.
-    pub position: Frames,
+pub struct MonitorBlock {
+    /// What is heard, in mono.
+    pub mix: Vec<f32>,
     pub monitor: Monitor,
 }
 
@@ -74,6 +81,15 @@ pub struct Volume(u8);
 
 impl Volume {
     const FULL: u8 = 100;
+
+    /// At most 100.
+    pub fn new(percent: u8) -> Self {
+        Self(percent.min(Self::FULL))
+    }
+
+    pub fn percent(self) -> u8 {
+        self.0
+    }
 
     pub fn changed_by(self, percent: i8) -> Self {
         Self(self.0.saturating_add_signed(percent).min(Self::FULL))

@@ -1,74 +1,64 @@
-//! Plays tunes in real time. An engine thread takes [`Command`]s and answers with [`Event`]s.
+//! Plays tunes in real time. An engine thread takes [`PlayerCommand`]s and answers with [`PlayerEvent`]s.
 
-mod deck;
+pub mod credits;
 #[cfg(feature = "playback")]
 mod device;
 mod engine;
 mod message;
+mod playing;
 mod ring;
 mod speaker;
 
 use std::io;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
-use crate::album::{Rendition, SidModel, Tune};
+use crate::album::{Rendition, Tune};
 use crate::analysis::Wishes;
 use crate::audio::Mutes;
+use crate::control::Control;
 use crate::hardware::HardwareChoice;
-use crate::time::Standard;
+use crate::time::Seconds;
 
-pub use message::{Command, Cue, Event, Glimpse, Moment, Take, Volume};
-pub use ring::{Alarm, Frame, Tap};
+pub use message::{
+    MonitorBlock, PlayRequest, PlaybackId, PlayerCommand, PlayerEvent, Playhead, Volume,
+};
+pub use ring::{FailureFlag, RingReader, StereoFrame};
 pub use speaker::{Connection, DeviceError};
 
 #[cfg(feature = "playback")]
 pub use device::default_device;
 
 #[cfg(not(feature = "playback"))]
-pub fn default_device(_: Tap) -> Result<Connection, DeviceError> {
+pub fn default_device(_: RingReader) -> Result<Connection, DeviceError> {
     Err(DeviceError::NotBuilt)
 }
 
-/// How the listener wants tunes played. What is `None` follows each tune.
+/// How the listener wants tunes played.
 #[derive(Clone, Debug, Default)]
 pub struct Preferences {
-    pub clock: Option<Standard>,
-    pub pitch: Option<Standard>,
-    pub model: Option<SidModel>,
+    pub hardware: HardwareChoice,
     pub mutes: Mutes,
     pub mono: bool,
     pub wishes: Wishes,
+    /// How far in each tune begins.
+    pub start: Seconds,
 }
 
 impl Preferences {
     pub fn rendition(&self, tune: &Tune) -> Rendition {
-        self.hardware().rendition(tune.standard)
+        self.hardware.rendition(tune.standard)
     }
 
-    pub fn hardware(&self) -> HardwareChoice {
-        let Self {
-            clock,
-            pitch,
-            model,
-            ..
-        } = *self;
-        HardwareChoice {
-            clock,
-            pitch,
-            model,
-        }
-    }
-
-    pub fn cue(&self, take: Take, tune: &Tune) -> Cue {
-        Cue {
-            take,
+    /// A request to play a tune so, of a length that is not known yet.
+    pub fn request(&self, id: PlaybackId, tune: &Tune) -> PlayRequest {
+        PlayRequest {
+            id,
             tune: tune.clone(),
             rendition: self.rendition(tune),
             mutes: self.mutes,
             mono: self.mono,
+            start: self.start,
             span: None,
         }
     }
@@ -76,21 +66,21 @@ impl Preferences {
 
 /// The handle of an engine thread, which stops when this is dropped.
 pub struct Player {
-    engine: Option<(Sender<Command>, JoinHandle<()>)>,
+    engine: Option<(Sender<PlayerCommand>, JoinHandle<()>)>,
     /// Tells the engine to drop the commands that still wait.
-    stop: Arc<AtomicBool>,
+    stop: Control,
 }
 
 impl Player {
     /// `connect` opens the device: at once, and again whenever there is none.
     /// Both functions are called on the engine's thread.
     pub fn start(
-        connect: impl FnMut(Tap) -> Result<Connection, DeviceError> + Send + 'static,
-        report: impl Fn(Event) + Send + 'static,
+        connect: impl FnMut(RingReader) -> Result<Connection, DeviceError> + Send + 'static,
+        report: impl Fn(PlayerEvent) + Send + 'static,
     ) -> io::Result<Self> {
         let (commands, inbox) = mpsc::channel();
-        let stop = Arc::new(AtomicBool::new(false));
-        let stopped = Arc::clone(&stop);
+        let stop = Control::default();
+        let stopped = stop.clone();
         let thread = thread::Builder::new()
             .name("engine".into())
             .spawn(move || {
@@ -102,7 +92,7 @@ impl Player {
         })
     }
 
-    pub fn send(&self, command: Command) {
+    pub fn send(&self, command: PlayerCommand) {
         if let Some((commands, thread)) = &self.engine
             && commands.send(command).is_ok()
         {
@@ -114,7 +104,7 @@ impl Player {
 impl Drop for Player {
     fn drop(&mut self) {
         if let Some((commands, thread)) = self.engine.take() {
-            self.stop.store(true, Ordering::Relaxed);
+            self.stop.cancel();
             drop(commands);
             thread.thread().unpark();
             // The panic hook has already reported a panic there.

@@ -8,16 +8,16 @@ use std::time::{Duration, Instant};
 use rtrb::{Consumer, Producer, RingBuffer};
 
 /// Left and right.
-pub type Frame = [f32; 2];
+pub type StereoFrame = [f32; 2];
 
 /// Room for the engine's lead at the highest rate. Only the lead is ever filled.
 const CAPACITY: usize = 16_384;
 /// How long the device's thread waits for a late engine before it plays silence.
-const PATIENCE: Duration = Duration::from_millis(500);
+const LONGEST_WAIT: Duration = Duration::from_millis(500);
 /// A device that takes nothing for this long after an error has failed.
 const RECOVERY: Duration = Duration::from_millis(500);
 
-struct Shared {
+struct RingState {
     /// More frames are on their way, so an empty ring means that the engine is late.
     flowing: AtomicBool,
     failed: AtomicBool,
@@ -28,34 +28,34 @@ struct Shared {
 }
 
 /// Makes a ring that the calling thread will fill.
-pub(super) fn ring() -> (Feed, Tap) {
+pub(super) fn ring() -> (RingWriter, RingReader) {
     let (producer, consumer) = RingBuffer::new(CAPACITY);
-    let shared = Arc::new(Shared {
+    let shared = Arc::new(RingState {
         flowing: AtomicBool::new(false),
         failed: AtomicBool::new(false),
         created: Instant::now(),
         deadline: AtomicU64::new(0),
         engine: thread::current(),
     });
-    let feed = Feed {
+    let writer = RingWriter {
         producer,
         shared: Arc::clone(&shared),
     };
-    (feed, Tap { consumer, shared })
+    (writer, RingReader { consumer, shared })
 }
 
 /// The engine's end.
-pub(super) struct Feed {
-    producer: Producer<Frame>,
-    shared: Arc<Shared>,
+pub(super) struct RingWriter {
+    producer: Producer<StereoFrame>,
+    shared: Arc<RingState>,
 }
 
-impl Feed {
+impl RingWriter {
     pub fn queued(&self) -> usize {
         CAPACITY - self.producer.slots()
     }
 
-    pub fn write(&mut self, frames: &[Frame]) {
+    pub fn write(&mut self, frames: &[StereoFrame]) {
         if let Ok(chunk) = self.producer.write_chunk_uninit(frames.len()) {
             chunk.fill_from_iter(frames.iter().copied());
         }
@@ -73,24 +73,24 @@ impl Feed {
     }
 }
 
-impl Drop for Feed {
+impl Drop for RingWriter {
     fn drop(&mut self) {
         self.rest();
     }
 }
 
 /// The device's end. It takes no lock and allocates nothing.
-pub struct Tap {
-    consumer: Consumer<Frame>,
-    shared: Arc<Shared>,
+pub struct RingReader {
+    consumer: Consumer<StereoFrame>,
+    shared: Arc<RingState>,
 }
 
-impl Tap {
+impl RingReader {
     /// The next frame, or `None` while nothing is playing.
     ///
     /// An empty ring in mid-tune is waited for: the device still has a period in hand, and one
     /// that asks for more than the ring holds gets it all, with no gap.
-    pub fn pull(&mut self) -> Option<Frame> {
+    pub fn pull(&mut self) -> Option<StereoFrame> {
         self.shared.deadline.store(0, Ordering::Relaxed);
         let mut waiting_since = None;
         loop {
@@ -101,7 +101,7 @@ impl Tap {
             if !flowing {
                 return None;
             }
-            if waiting_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+            if waiting_since.get_or_insert_with(Instant::now).elapsed() > LONGEST_WAIT {
                 self.shared.flowing.store(false, Ordering::Release);
             }
             self.shared.engine.unpark();
@@ -109,16 +109,16 @@ impl Tap {
         }
     }
 
-    pub fn alarm(&self) -> Alarm {
-        Alarm(Arc::clone(&self.shared))
+    pub fn failure_flag(&self) -> FailureFlag {
+        FailureFlag(Arc::clone(&self.shared))
     }
 }
 
 /// Tells the engine that the device has failed.
 #[derive(Clone)]
-pub struct Alarm(Arc<Shared>);
+pub struct FailureFlag(Arc<RingState>);
 
-impl Alarm {
+impl FailureFlag {
     pub fn raise(&self) {
         self.0.failed.store(true, Ordering::Relaxed);
         self.0.engine.unpark();

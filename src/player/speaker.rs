@@ -3,11 +3,11 @@
 use std::any::Any;
 use std::time::{Duration, Instant};
 
-use super::ring::{Feed, Frame, Tap, ring};
+use super::ring::{RingReader, RingWriter, StereoFrame, ring};
 use crate::time::{Frames, SampleRate, Seconds};
 
 /// How far the engine works ahead of the device. Commands are heard this much later.
-const LEAD: Seconds = Seconds(0.025);
+const BUFFERED: Seconds = Seconds(0.025);
 const RETRY: Duration = Duration::from_secs(1);
 /// Feeding a sound server silence takes a few percent of a core, so an idle device is closed.
 const LINGER: Duration = Duration::from_secs(5);
@@ -27,19 +27,19 @@ pub enum DeviceError {
     NotBuilt,
 }
 
-/// An open device that is draining a [`Tap`].
+/// An open device that is draining a [`RingReader`].
 pub struct Connection {
     pub rate: SampleRate,
     /// Dropping it closes the device.
     pub handle: Box<dyn Any>,
 }
 
-pub(super) type Connect = Box<dyn FnMut(Tap) -> Result<Connection, DeviceError>>;
+pub(super) type Connect = Box<dyn FnMut(RingReader) -> Result<Connection, DeviceError>>;
 
-enum Outlet {
-    /// The feed is dropped first, which releases a device that is waiting on it.
+enum SpeakerOutput {
+    /// The writer is dropped first, which releases a device that is waiting on it.
     Device {
-        feed: Feed,
+        writer: RingWriter,
         _handle: Box<dyn Any>,
     },
     Clock {
@@ -49,27 +49,27 @@ enum Outlet {
 
 pub(super) struct Speaker {
     connect: Connect,
-    outlet: Outlet,
+    outlet: SpeakerOutput,
     rate: SampleRate,
     written: Frames,
     last_attempt: Option<Instant>,
     last_used: Instant,
     /// The device was closed for want of anything to play.
-    is_dozing: bool,
+    is_closed_for_idling: bool,
 }
 
 impl Speaker {
     pub fn new(connect: Connect) -> Self {
         Self {
             connect,
-            outlet: Outlet::Clock {
+            outlet: SpeakerOutput::Clock {
                 drained_at: Instant::now(),
             },
             rate: RATE_WITHOUT_DEVICE,
             written: Frames(0),
             last_attempt: None,
             last_used: Instant::now(),
-            is_dozing: false,
+            is_closed_for_idling: false,
         }
     }
 
@@ -77,26 +77,28 @@ impl Speaker {
     pub fn maintain(&mut self, is_playing: bool) -> Option<Result<(), DeviceError>> {
         let now = Instant::now();
         if is_playing {
-            (self.last_used, self.is_dozing) = (now, false);
+            (self.last_used, self.is_closed_for_idling) = (now, false);
         }
         match &self.outlet {
-            Outlet::Device { feed, .. } if feed.has_failed() => {
-                self.outlet = Outlet::Clock { drained_at: now };
+            SpeakerOutput::Device { writer, .. } if writer.has_failed() => {
+                self.outlet = SpeakerOutput::Clock { drained_at: now };
                 Some(Err(DeviceError::Failed))
             }
-            Outlet::Device { .. } if now - self.last_used >= LINGER => {
-                self.outlet = Outlet::Clock { drained_at: now };
-                (self.last_attempt, self.is_dozing) = (None, true);
+            SpeakerOutput::Device { .. } if now - self.last_used >= LINGER => {
+                self.outlet = SpeakerOutput::Clock { drained_at: now };
+                (self.last_attempt, self.is_closed_for_idling) = (None, true);
                 None
             }
-            Outlet::Clock { .. } if self.is_dozing => None,
-            Outlet::Clock { .. } if self.last_attempt.is_none_or(|last| now - last >= RETRY) => {
+            SpeakerOutput::Clock { .. } if self.is_closed_for_idling => None,
+            SpeakerOutput::Clock { .. }
+                if self.last_attempt.is_none_or(|last| now - last >= RETRY) =>
+            {
                 self.last_attempt = Some(now);
-                let (feed, tap) = ring();
-                Some((self.connect)(tap).map(|Connection { rate, handle }| {
+                let (writer, reader) = ring();
+                Some((self.connect)(reader).map(|Connection { rate, handle }| {
                     (self.rate, self.last_used) = (rate, now);
-                    self.outlet = Outlet::Device {
-                        feed,
+                    self.outlet = SpeakerOutput::Device {
+                        writer,
                         _handle: handle,
                     };
                 }))
@@ -107,7 +109,7 @@ impl Speaker {
 
     /// How long an idle device stays open, if one is.
     pub fn lingers_for(&self) -> Option<Duration> {
-        matches!(self.outlet, Outlet::Device { .. })
+        matches!(self.outlet, SpeakerOutput::Device { .. })
             .then(|| LINGER.saturating_sub(self.last_used.elapsed()))
     }
 
@@ -123,16 +125,16 @@ impl Speaker {
         frames + self.queued() <= self.written
     }
 
-    pub fn is_hungry(&self) -> bool {
-        self.queued() < self.rate.frames(LEAD)
+    pub fn needs_frames(&self) -> bool {
+        self.queued() < self.rate.frames(BUFFERED)
     }
 
-    pub fn write(&mut self, frames: &[Frame]) {
+    pub fn write(&mut self, frames: &[StereoFrame]) {
         let count = Frames(frames.len() as u64);
         self.written += count;
         match &mut self.outlet {
-            Outlet::Device { feed, .. } => feed.write(frames),
-            Outlet::Clock { drained_at } => {
+            SpeakerOutput::Device { writer, .. } => writer.write(frames),
+            SpeakerOutput::Clock { drained_at } => {
                 let length = Duration::from_secs_f64(self.rate.seconds(count).0);
                 *drained_at = Instant::now().max(*drained_at) + length;
             }
@@ -141,15 +143,15 @@ impl Speaker {
 
     /// Says that no more frames are coming for now.
     pub fn rest(&self) {
-        if let Outlet::Device { feed, .. } = &self.outlet {
-            feed.rest();
+        if let SpeakerOutput::Device { writer, .. } = &self.outlet {
+            writer.rest();
         }
     }
 
     fn queued(&self) -> Frames {
         match &self.outlet {
-            Outlet::Device { feed, .. } => Frames(feed.queued() as u64),
-            Outlet::Clock { drained_at } => {
+            SpeakerOutput::Device { writer, .. } => Frames(writer.queued() as u64),
+            SpeakerOutput::Clock { drained_at } => {
                 let left = drained_at.saturating_duration_since(Instant::now());
                 self.rate.frames(Seconds(left.as_secs_f64()))
             }

@@ -6,53 +6,66 @@ use std::path::PathBuf;
 use ratatui::layout::Size;
 
 use super::browser::Browser;
-use super::editor::Editor;
-use super::filter::Filter;
+use super::editor::LineEditor;
+use super::filter::TuneFilter;
+use super::history::SoundHistory;
+use super::jobs::{FileJob, JobId, RunningJob};
+use super::keys::KeyMode;
 use super::layout::Columns;
-use super::library::Library;
+use super::library::{Library, TuneRef};
 use super::list::TuneList;
-use super::trace::Trace;
-use super::{Theme, TuneKey};
-use crate::album::{Rendition, SidModel};
+use super::order::PlayOrder;
+use super::session::ResumePoint;
+use super::{Theme, UiEffect};
 use crate::analysis::Span;
-use crate::control::{Control, Progress};
+use crate::encode::Format;
+use crate::files::m3u::M3uEntry;
+use crate::hardware::{HardwareChoice, Rendition, SidModel};
 use crate::open::Found;
-use crate::player::{DeviceError, Moment, Preferences, Take, Volume};
+use crate::player::{DeviceError, PlaybackId, Playhead, Preferences, Volume};
 use crate::time::Standard;
 
+/// The state of the player.
 pub struct App {
     pub(super) library: Library,
     pub(super) list: TuneList,
-    pub(super) filter: Filter,
+    pub(super) filter: TuneFilter,
     pub(super) browser: Browser,
     pub(super) focus: Pane,
     pub(super) view: View,
-    /// Whether a tune starts again when it ends.
-    pub(super) repeat: bool,
-    /// Whether tunes play as the cursor reaches them.
-    pub(super) audition: bool,
+    pub(super) order: PlayOrder,
+    /// Whether the list has been put together by hand, so that opening a file adds to it.
+    pub(super) is_queue: bool,
+    pub(super) favourites: Vec<M3uEntry>,
     pub(super) preferences: Preferences,
-    /// As the player was started. Switching back returns to these.
-    pub(super) first_preferences: Preferences,
-    pub(super) switch: Switch,
+    /// What the player was started with. Switching back returns to it.
+    pub(super) first_hardware: HardwareChoice,
+    /// Whether the PAL/NTSC key changes the whole machine, and not the pitch alone.
+    pub(super) switches_tempo: bool,
     pub(super) volume: Volume,
-    pub(super) current: Option<Current>,
+    pub(super) current: Option<CurrentTune>,
     pub(super) device_error: Option<DeviceError>,
     pub(super) notice: Option<Notice>,
     /// Warnings and errors, the latest first.
     pub(super) problems: Vec<String>,
-    pub(super) exports: Exports,
-    pub(super) searching: Option<Searching>,
+    pub(super) exports: ExportState,
+    pub(super) openings: Vec<Opening>,
     /// For a list that a search has left empty.
     pub(super) why_empty: Option<String>,
-    /// The tune that is being renamed.
-    pub(super) naming: Option<(TuneKey, Editor)>,
+    pub(super) prompt: Option<Prompt>,
     pub(super) popup: Option<Popup>,
+    /// The first line in sight of a popup's text, or the cursor of a menu.
+    pub(super) popup_line: usize,
+    /// The first line in sight of the selected tune's notes.
+    pub(super) notes_line: usize,
     pub(super) theme: Theme,
     pub(super) size: Size,
+    /// What the event that is being handled has asked for.
+    pub(super) effects: Vec<UiEffect>,
+    last_job: u64,
 }
 
-/// Any pane but the list fills the screen while it has the focus.
+/// A pane that can have the focus. Any but the list then fills the screen.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pane {
     List,
@@ -60,221 +73,282 @@ pub enum Pane {
     Notes,
 }
 
+/// A way to show the sound.
 #[derive(Clone, Copy, PartialEq)]
 pub enum View {
     Scopes,
     Roll,
     Registers,
-}
-
-impl View {
-    pub fn next(self) -> Self {
-        match self {
-            Self::Scopes => Self::Roll,
-            Self::Roll => Self::Registers,
-            Self::Registers => Self::Scopes,
-        }
-    }
-}
-
-/// What the PAL/NTSC key changes.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Switch {
-    Pitch,
-    PitchAndTempo,
+    Spectrum,
 }
 
 /// The tune that was last started.
-pub struct Current {
-    pub key: TuneKey,
-    pub take: Take,
-    pub transport: SeekableStream,
-    pub moment: Option<Moment>,
-    pub trace: Trace,
+pub struct CurrentTune {
+    pub tune: TuneRef,
+    pub playback: PlaybackId,
+    pub state: PlayState,
+    pub playhead: Option<Playhead>,
+    pub history: SoundHistory,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum SeekableStream {
+pub enum PlayState {
     Playing,
     Paused,
     Stopped,
 }
 
+/// A message at the foot of the screen.
 pub enum Notice {
     News(String),
     Trouble(String),
 }
 
-#[derive(Default)]
-pub struct Exports {
-    /// Orders that are running or waiting.
-    pub pending: usize,
+/// The exports that are under way, and the format of the next.
+pub struct ExportState {
+    /// The formats of the orders that are running or waiting.
+    pub pending: VecDeque<Format>,
     /// How far the running one is, from 0 to 1.
     pub progress: f64,
+    pub format: Format,
 }
 
-/// A search that is running. Dropping it cancels it.
-pub struct Searching {
+/// Inputs that are being opened and searched behind the list.
+pub struct Opening {
+    pub job: RunningJob,
+    pub placement: Placement,
+    /// What to do with the tunes, once there are any.
+    pub on_arrival: Option<Arrival>,
     /// The file that is being searched, and those to come.
     pub waiting: VecDeque<PathBuf>,
-    pub progress: Progress,
     /// In the files that are done.
     pub finds: usize,
-    /// Whether the first tune plays as soon as there is one.
-    pub plays_first: bool,
-    pub cancel: Control,
 }
 
-impl Drop for Searching {
-    fn drop(&mut self) {
-        self.cancel.cancel();
-    }
+/// Where opened albums go in the list.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Placement {
+    Replace,
+    Append,
 }
 
+/// What happens when opened tunes arrive in the list.
+pub enum Arrival {
+    Select,
+    Play,
+    /// The footer says that they were added.
+    Announce,
+    Resume(ResumePoint),
+}
+
+/// A line that is being typed at the foot of the screen.
+pub struct Prompt {
+    pub question: Question,
+    pub editor: LineEditor,
+}
+
+/// What a [`Prompt`] asks for.
+pub enum Question {
+    TuneName(TuneRef),
+    /// With the name of a file that the user has been told exists.
+    PlaylistFile(Option<String>),
+}
+
+/// A box over the panes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Popup {
     Help,
     Problems,
+    Formats,
     /// Asks whether to quit during an export.
     Quit,
 }
 
 impl App {
-    pub fn new(found: Found, preferences: Preferences, theme: Theme, size: Size) -> Self {
-        let errors = found.errors.iter().map(ToString::to_string);
-        let problems: Vec<_> = errors
-            .chain(found.warnings.iter().map(ToString::to_string))
-            .collect();
-        let library = Library::new(found.albums);
-        let mut list = TuneList::new(&library, library.keys(), Columns::of(size).name);
-        if let Some(key) = library.first() {
-            list.select(key);
-        }
+    /// A player with nothing open.
+    pub fn new(preferences: Preferences, theme: Theme, size: Size) -> Self {
         Self {
-            library,
-            list,
-            filter: Filter::default(),
+            library: Library::default(),
+            list: TuneList::default(),
+            filter: TuneFilter::default(),
             browser: Browser::default(),
             focus: Pane::List,
             view: View::Scopes,
-            repeat: false,
-            audition: false,
-            first_preferences: preferences.clone(),
+            order: PlayOrder::default(),
+            is_queue: false,
+            favourites: Vec::new(),
+            first_hardware: preferences.hardware,
             preferences,
-            switch: Switch::Pitch,
+            switches_tempo: false,
             volume: Volume::default(),
             current: None,
             device_error: None,
-            notice: match problems.as_slice() {
-                [] => None,
-                [only] => Some(Notice::Trouble(only.clone())),
-                [first, rest @ ..] => Some(Notice::Trouble(format!(
-                    "{first} (! shows {} more)",
-                    rest.len()
-                ))),
+            notice: None,
+            problems: Vec::new(),
+            exports: ExportState {
+                pending: VecDeque::new(),
+                progress: 0.0,
+                format: Format::Wav,
             },
-            problems,
-            exports: Exports::default(),
-            searching: None,
+            openings: Vec::new(),
             why_empty: None,
-            naming: None,
+            prompt: None,
             popup: None,
+            popup_line: 0,
+            notes_line: 0,
             theme,
             size,
+            effects: Vec::new(),
+            last_job: 0,
         }
     }
 
-    /// Makes the list again for the filter and the width, keeping the cursor's tune if it can.
+    /// Which keys apply.
+    pub(super) fn mode(&self) -> KeyMode {
+        match self.popup {
+            Some(Popup::Help | Popup::Problems) => KeyMode::Reader,
+            Some(Popup::Formats) => KeyMode::Menu,
+            Some(Popup::Quit) => KeyMode::Confirm,
+            None => self.mode_behind_popup(),
+        }
+    }
+
+    pub(super) fn mode_behind_popup(&self) -> KeyMode {
+        match () {
+            () if self.prompt.is_some() => KeyMode::Prompt,
+            () if self.browser.is_visible && self.browser.search.is_some() => KeyMode::Search,
+            () if self.browser.is_visible => KeyMode::Browser,
+            () if self.filter.is_typing => KeyMode::Filter,
+            () if self.focus == Pane::Notes => KeyMode::Notes,
+            () => KeyMode::List,
+        }
+    }
+
+    /// Asks for work on files, whose reports will carry the id that is returned.
+    pub(super) fn order_job(&mut self, job: FileJob) -> JobId {
+        self.last_job += 1;
+        self.effects.push(UiEffect::Job(JobId(self.last_job), job));
+        JobId(self.last_job)
+    }
+
+    /// Makes the list again for the library, the filter and the width.
     pub(super) fn relist(&mut self) {
-        let (library, selected) = (&self.library, self.list.selected());
-        let admitted = |key: &TuneKey| self.filter.admits(library.album(*key), library.tune(*key));
-        self.list = TuneList::new(
-            library,
-            library.keys().filter(admitted),
+        let (library, words) = (&self.library, self.filter.words());
+        let is_shown = |tune: &&TuneRef| {
+            self.filter
+                .kind
+                .is_none_or(|kind| kind == library.kind(tune))
+                && TuneFilter::has_words(&words, &tune.album, tune)
+        };
+        let tunes = library.tunes().iter().filter(is_shown).cloned().collect();
+        self.list.show(
+            tunes,
+            library.album_count() > 1,
             Columns::of(self.size).name,
         );
-        if let Some(key) = selected.filter(admitted) {
-            self.list.select(key);
+        if let Some(current) = &mut self.current
+            && let Some(tune) = library.find(current.tune.key)
+        {
+            current.tune = tune.clone();
         }
     }
 
-    pub(super) fn has_message(&self) -> bool {
-        let is_typing = self.filter.typing || self.naming.is_some();
-        let is_working = self.exports.pending > 0 || self.searching.is_some();
-        is_typing || is_working || self.notice.is_some() || self.file_to_deepen().is_some()
+    pub(super) fn announce(&mut self, news: impl Into<String>) {
+        self.notice = Some(Notice::News(news.into()));
     }
 
-    /// The cursor's `.sid` file, if a search might add to its header.
-    pub(super) fn file_to_deepen(&self) -> Option<&PathBuf> {
-        let key = self.list.selected().filter(|_| !self.browser.visible)?;
-        self.library.unsearched_file(key)
-    }
-
-    pub(super) fn has_notes(&self) -> bool {
-        self.library.has_notes()
+    /// Says why a key did nothing.
+    pub(super) fn refuse(&mut self, reason: impl Into<String>) {
+        self.notice = Some(Notice::Trouble(reason.into()));
     }
 
     /// Shows a problem now, and keeps it for the list of them.
     pub(super) fn report(&mut self, problem: String) {
-        self.problems.retain(|known| *known != problem);
-        self.problems.insert(0, problem.clone());
-        self.notice = Some(Notice::Trouble(problem));
+        self.report_all([problem]);
     }
 
-    /// Errors come before warnings.
-    pub(super) fn report_all(&mut self, found: &Found) {
-        let errors = found.errors.iter().map(ToString::to_string);
-        for problem in errors
-            .chain(found.warnings.iter().map(ToString::to_string))
-            .rev()
-        {
-            self.report(problem);
+    /// Shows the first of some problems, and keeps them all.
+    pub(super) fn report_all(&mut self, problems: impl IntoIterator<Item = String>) {
+        let mut problems = Vec::from_iter(problems);
+        match problems.as_slice() {
+            [] => return,
+            [only] => self.refuse(only),
+            [first, rest @ ..] => self.refuse(format!("{first} (! shows {} more)", rest.len())),
         }
+        problems.append(&mut self.problems);
+        let mut seen = std::collections::HashSet::new();
+        problems.retain(|problem| seen.insert(problem.clone()));
+        self.problems = problems;
+    }
+
+    /// Reports what went wrong in opening: errors, and then warnings.
+    pub(super) fn report_opening(&mut self, found: &Found) {
+        let errors = found.errors.iter().map(ToString::to_string);
+        self.report_all(errors.chain(found.warnings.iter().map(ToString::to_string)));
     }
 
     /// The tune that the switches describe: the one that is sounding, or else the cursor's.
-    pub(super) fn subject(&self) -> Option<TuneKey> {
-        let active = self.active().map(|current| current.key);
-        active.or_else(|| self.list.selected())
+    pub(super) fn subject(&self) -> Option<&TuneRef> {
+        self.active()
+            .map(|current| &current.tune)
+            .or(self.list.selected())
     }
 
     /// The current tune, unless it is over.
-    pub(super) fn active(&self) -> Option<&Current> {
-        let current = self.current.as_ref();
-        current.filter(|current| current.transport != SeekableStream::Stopped)
+    pub(super) fn active(&self) -> Option<&CurrentTune> {
+        self.current
+            .as_ref()
+            .filter(|current| current.state != PlayState::Stopped)
     }
 
-    pub(super) fn rendition(&self, key: TuneKey) -> Rendition {
-        self.preferences.rendition(self.library.tune(key))
+    pub(super) fn playhead(&self) -> Option<&Playhead> {
+        self.active()?.playhead.as_ref()
     }
 
-    /// The model that a tune's first chip is played on.
-    pub(super) fn model(&self, key: TuneKey) -> SidModel {
-        let own = self
-            .library
-            .tune(key)
-            .hardware
-            .sids()
-            .first()
-            .map(|chip| chip.model);
-        self.preferences.model.or(own).unwrap_or_default()
+    pub(super) fn is_favourite(&self, tune: &TuneRef) -> bool {
+        self.favourites
+            .iter()
+            .any(|entry| entry.picks(&tune.album.files, &tune.id))
     }
 
-    /// Whether a choice of clock or chip keeps a tune from its own.
-    pub(super) fn is_overridden(&self, key: TuneKey) -> bool {
-        let (tune, heard) = (self.library.tune(key), self.rendition(key));
-        let mut sids = tune.hardware.sids().iter();
-        [heard.standard, heard.pitch] != [tune.standard; 2]
-            || sids.any(|sid| heard.model.is_some_and(|model| model != sid.model))
+    pub(super) fn rendition(&self, tune: &TuneRef) -> Rendition {
+        self.preferences.rendition(tune)
+    }
+
+    /// The model that a tune's first SID is played on, if it has one.
+    pub(super) fn model(&self, tune: &TuneRef) -> Option<SidModel> {
+        let own = tune.hardware.sids().first()?.model;
+        Some(self.preferences.hardware.model.unwrap_or(own))
+    }
+
+    /// The choices that keep a tune from its own hardware, as in `PAL pitch`.
+    pub(super) fn overrides(&self, tune: &TuneRef) -> Vec<String> {
+        let Rendition {
+            standard,
+            pitch,
+            model,
+        } = self.rendition(tune);
+        let clock = match [standard, pitch].map(|heard| heard != tune.standard) {
+            [true, true] => Some(standard.to_string()),
+            [true, false] => Some(format!("{standard} tempo")),
+            [false, true] => Some(format!("{pitch} pitch")),
+            [false, false] => None,
+        };
+        let model =
+            model.filter(|&model| tune.hardware.sids().iter().any(|sid| sid.model != model));
+        clock
+            .into_iter()
+            .chain(model.map(|model| model.to_string()))
+            .collect()
     }
 
     /// How long a tune plays for, once that is known.
-    pub(super) fn span(&self, key: TuneKey, standard: Standard) -> Option<Span> {
+    pub(super) fn span(&self, tune: &TuneRef, standard: Standard) -> Option<Span> {
         let wishes = self.preferences.wishes;
         Span::exact(wishes).or_else(|| {
             // A tune that faults plays until it does, so it needs no limit.
-            let ending = self.library.ending(key, standard)?.as_ref().ok()?;
-            Some(Span::of(self.library.tune(key).kind, *ending, wishes))
+            let ending = self.library.ending(tune.key, standard)?.as_ref().ok()?;
+            Some(Span::of(tune.kind, *ending, wishes))
         })
     }
 }

@@ -1,19 +1,33 @@
-//! One line of text being edited.
-
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+//! One line of text being edited: a name, a filter or a search.
 
 /// In characters.
-pub const LONGEST: usize = 200;
+const LONGEST: usize = 200;
 
-pub struct Editor {
+/// A change to a [`LineEditor`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TextEdit {
+    Insert(char),
+    Backspace,
+    Delete,
+    Left,
+    Right,
+    Home,
+    End,
+    EraseWord,
+    EraseToStart,
+}
+
+/// The text on either side of a caret.
+#[derive(Default)]
+pub struct LineEditor {
     pub before: String,
     pub after: String,
     /// The text is as it came, so typing replaces it.
     pub is_selected: bool,
 }
 
-impl Editor {
-    pub fn new(text: &str) -> Self {
+impl LineEditor {
+    pub fn with_selected(text: &str) -> Self {
         Self {
             before: text.into(),
             after: String::new(),
@@ -25,30 +39,44 @@ impl Editor {
         format!("{}{}", self.before, self.after)
     }
 
-    pub fn press(&mut self, key: KeyEvent) {
+    /// Types a text, with a space for each line end.
+    pub fn paste(&mut self, text: &str) {
+        let letters = text
+            .trim()
+            .chars()
+            .map(|letter| if letter.is_control() { ' ' } else { letter });
+        letters
+            .take(LONGEST)
+            .for_each(|letter| self.apply(TextEdit::Insert(letter)));
+    }
+
+    pub fn apply(&mut self, edit: TextEdit) {
         let was_selected = std::mem::take(&mut self.is_selected);
-        let is_command = key.modifiers == KeyModifiers::CONTROL;
-        match key.code {
-            KeyCode::Char('u') if is_command => self.before.clear(),
-            KeyCode::Char(_) if is_command => {}
-            KeyCode::Char(letter) if was_selected => self.before = letter.into(),
-            KeyCode::Char(letter) if self.text().chars().count() < LONGEST => {
-                self.before.push(letter);
-            }
-            KeyCode::Backspace => _ = self.before.pop(),
-            KeyCode::Delete => _ = self.take_next(),
-            KeyCode::Left => {
+        match edit {
+            TextEdit::Insert(letter) if was_selected => self.before = letter.into(),
+            TextEdit::Insert(_) if self.text().chars().count() >= LONGEST => {}
+            TextEdit::Insert(letter) => self.before.push(letter),
+            TextEdit::Backspace => _ = self.before.pop(),
+            TextEdit::Delete => _ = self.take_next(),
+            TextEdit::Left => {
                 if let Some(letter) = self.before.pop() {
                     self.after.insert(0, letter);
                 }
             }
-            KeyCode::Right => {
+            TextEdit::Right => {
                 let next = self.take_next();
                 self.before.extend(next);
             }
-            KeyCode::Home => (self.before, self.after) = (String::new(), self.text()),
-            KeyCode::End => (self.before, self.after) = (self.text(), String::new()),
-            _ => {}
+            TextEdit::Home => (self.before, self.after) = (String::new(), self.text()),
+            TextEdit::End => (self.before, self.after) = (self.text(), String::new()),
+            TextEdit::EraseWord => {
+                let kept = self
+                    .before
+                    .trim_end()
+                    .trim_end_matches(|letter| letter != ' ');
+                self.before.truncate(kept.len());
+            }
+            TextEdit::EraseToStart => self.before.clear(),
         }
     }
 

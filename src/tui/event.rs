@@ -1,89 +1,76 @@
 //! What happens to the screen, and what it asks for in return.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::Weak;
 
 use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::Size;
 
-use super::{Finding, Quest, Report, Task, TuneKey};
+use super::jobs::{FileJob, JobId, JobReport};
+use super::library::{TuneId, TuneRef};
 use crate::album::Album;
 use crate::analysis::Ending;
 use crate::analysis::score::Beat;
+use crate::control::Progress;
 use crate::encode::Format;
-use crate::files::InputOptions;
-use crate::files::saved::{self, RenameError};
+use crate::hardware::HardwareChoice;
 use crate::machine::Fault;
-use crate::player;
+use crate::player::{PlayerCommand, PlayerEvent};
 use crate::time::Standard;
 
-pub enum Event {
+/// Anything that can change the screen.
+pub enum UiEvent {
     Key(KeyEvent),
     Pasted(String),
     Mouse(MouseEvent),
     Resized(Size),
-    Player(player::Event),
-    Measured(TuneKey, Standard, Result<Ending, Fault>),
+    Player(PlayerEvent),
+    Measured(TuneId, Standard, Result<Ending, Fault>),
     /// `None` for a tune with no beat.
-    Counted(TuneKey, Standard, Option<Beat>),
-    /// From 0 to 1.
-    ExportProgress(f64),
-    Exported(ExportReport),
-    Browsed(Report),
-    Found(Finding),
-    /// With where it was saved.
-    Renamed(Renaming, Result<PathBuf, RenameError>),
+    BeatFound(TuneId, Standard, Option<Beat>),
+    ExportProgress(Progress),
+    Exported(ExportSummary),
+    Job(JobId, JobReport),
     /// A signal came, or the terminal went away.
     Terminated,
 }
 
-pub enum Effect {
-    Player(player::Command),
+/// Work that the screen asks the runtime to do.
+pub enum UiEffect {
+    Player(PlayerCommand),
     /// Measures these in order, ahead of any that were asked for earlier.
     Measure(Vec<Measurement>),
     /// Finds the beat of a tune that ends so, in place of any that still waits.
-    Count((Measurement, Ending)),
+    FindBeat(Measurement, Ending),
     Export(ExportOrder),
-    Browse(Task),
-    Search(Quest),
-    Rename(Renaming),
+    Job(JobId, FileJob),
+    Suspend,
     Quit,
 }
 
+/// A tune to measure on one machine.
 pub struct Measurement {
-    pub album: Arc<Album>,
-    pub key: TuneKey,
+    pub id: TuneId,
+    /// Once the album is closed, there is nothing left to measure.
+    pub album: Weak<Album>,
+    /// An index into the album's tunes.
+    pub index: usize,
     pub standard: Standard,
-    /// The albums before this index were closed by now, and need no more measuring.
-    pub closed: usize,
 }
 
-pub struct Renaming {
-    pub album: Arc<Album>,
-    /// An index into its tunes.
-    pub tune: usize,
-    pub name: String,
-}
-
-impl Renaming {
-    pub fn perform(self, options: &InputOptions) -> Event {
-        let tune = &self.album.tunes[self.tune];
-        let outcome = saved::rename(&self.album, tune, &self.name, options);
-        Event::Renamed(self, outcome)
-    }
-}
-
+/// Tunes to write to files.
 pub struct ExportOrder {
-    pub album: Arc<Album>,
-    /// Indices into the album's tunes.
-    pub tunes: Vec<(usize, crate::hardware::HardwareChoice)>,
-    /// In place of the formats of the settings.
-    pub format: Option<Format>,
+    pub tunes: Vec<TuneRef>,
+    pub hardware: HardwareChoice,
+    pub format: Format,
 }
 
+/// How an [`ExportOrder`] went.
 #[derive(Default)]
-pub struct ExportReport {
+pub struct ExportSummary {
     pub written: Vec<PathBuf>,
+    /// The files that were there already, as they are wanted.
+    pub skipped: usize,
     pub errors: Vec<String>,
     pub notes: Vec<String>,
 }

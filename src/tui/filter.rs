@@ -1,19 +1,30 @@
 //! Which tunes the list shows.
 
+use super::editor::LineEditor;
+use super::list::listed_name;
 use crate::album::{Album, Kind, Tune};
+use crate::files::index::fold;
 
+/// Typed words and a kind, which a listed tune must have.
 #[derive(Default)]
-pub struct Filter {
-    pub text: String,
+pub struct TuneFilter {
+    pub editor: LineEditor,
     pub kind: Option<Kind>,
-    /// Whether letters go into `text`, and are not commands.
-    pub typing: bool,
+    /// Whether letters go into the editor, and are not commands.
+    pub is_typing: bool,
 }
 
-impl Filter {
-    /// Each word must be somewhere in what is known of the tune, in any case.
-    pub fn admits(&self, album: &Album, tune: &Tune) -> bool {
-        let name = super::list::listed_name(tune);
+impl TuneFilter {
+    /// The typed words, as they are compared.
+    pub fn words(&self) -> Vec<String> {
+        self.editor.text().split_whitespace().map(fold).collect()
+    }
+
+    /// Whether each word is somewhere in what is known of a tune, whatever its case and accents.
+    pub fn has_words(words: &[String], album: &Album, tune: &Tune) -> bool {
+        if words.is_empty() {
+            return true;
+        }
         let Tune {
             part,
             author,
@@ -21,10 +32,12 @@ impl Filter {
             id,
             ..
         } = tune;
-        let known =
-            format!("{name} {} {author} {kind} {id} {}", part.name, album.title).to_lowercase();
-        self.kind.is_none_or(|wanted| wanted == *kind)
-            && (self.text.to_lowercase().split_whitespace()).all(|word| known.contains(word))
+        let (name, title) = (listed_name(tune), &album.title);
+        let known = fold(&format!(
+            "{name} {} {author} {kind} {id} {title}",
+            part.name
+        ));
+        words.iter().all(|word| known.contains(word))
     }
 
     pub fn next_kind(&mut self) {
@@ -42,7 +55,7 @@ impl Filter {
             Kind::Music => "music".to_string(),
             kind => format!("{kind}s"),
         });
-        let text = (!self.text.is_empty()).then(|| format!("/{}", self.text));
+        let text = Some(format!("/{}", self.editor.text())).filter(|text| text != "/");
         kind.into_iter()
             .chain(text)
             .reduce(|kind, text| format!("{kind} {text}"))

@@ -1,148 +1,323 @@
-//! The one table of keys. Dispatch, the help and the hints at the foot all read it.
+//! The one table of keys. Dispatch, the help, the hints at the foot and the manual page all read it.
 
 use crossterm::event::KeyCode::{self, Char};
-use crossterm::event::{KeyEvent, KeyEventKind, KeyModifiers};
+use crossterm::event::{KeyEvent, KeyModifiers};
 
+use super::editor::TextEdit;
 use crate::time::Seconds;
 
+/// What the keys are talking to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
+pub enum KeyMode {
+    List,
+    Notes,
+    Filter,
+    Browser,
+    Search,
+    Prompt,
+    /// A popup of text.
+    Reader,
+    Menu,
+    Confirm,
+}
+
+impl KeyMode {
+    /// Whether a key that is not in the table is typed.
+    pub fn takes_text(self) -> bool {
+        TYPING.contains(&self)
+    }
+}
+
+/// What a key does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum KeyAction {
     Move(isize),
     Page(isize),
-    Play,
+    /// Enter.
+    Accept,
+    /// Esc.
+    Close,
+    Edit(TextEdit),
     Pause,
     Previous,
     Next,
+    Part {
+        is_later: bool,
+    },
+    ShowPlaying,
+    Layer,
     Seek(Seconds),
     Volume(i8),
+    Repeat,
+    Shuffle,
+    FollowCursor,
+    PlaySubtunes,
     SwitchStandard,
-    ChooseSwitch,
+    SwitchTempo,
     SwitchChip,
     Mute(usize),
     UnmuteAll,
-    ExportTune,
-    ExportMidi,
-    ExportAlbum,
-    Repeat,
-    Audition,
     Filter,
+    KeepFilter,
     NextKind,
     NextPane,
     NextView,
+    NextTheme,
     Browse,
-    Deepen,
+    SearchCollection,
+    Descend,
+    Climb,
+    Mark,
+    OpenAll,
+    Enqueue,
+    EnqueueAll,
+    RemoveAlbum,
+    ClearQueue,
+    SavePlaylist,
+    Favourite,
+    OpenFavourites,
+    SearchFile,
     Rename,
+    ExportWav,
+    ExportMidi,
+    ExportListed,
+    ChooseFormat,
     Problems,
     Help,
-    Close,
+    Suspend,
     Quit,
     /// Quits with no question.
     Interrupt,
+}
+
+/// A key, alone or with Ctrl.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Chord {
+    Key(KeyCode),
+    Ctrl(char),
 }
 
 /// One line of the help.
 pub struct Binding {
     pub label: &'static str,
     pub meaning: &'static str,
-    /// A word for the foot of the screen, if it belongs there.
-    pub hint: Option<&'static str>,
-    keys: &'static [(KeyCode, Action)],
+    /// A word for the foot of the screen, and its rank: where room is short, the lowest ranks stay.
+    pub hint: Option<(&'static str, u8)>,
+    modes: &'static [KeyMode],
+    keys: &'static [(Chord, KeyAction)],
+}
+
+/// The bindings under one heading of the help.
+pub struct KeyGroup {
+    pub title: &'static str,
+    bindings: &'static [Binding],
 }
 
 const fn bind(
+    modes: &'static [KeyMode],
     label: &'static str,
     meaning: &'static str,
-    keys: &'static [(KeyCode, Action)],
+    keys: &'static [(Chord, KeyAction)],
 ) -> Binding {
     Binding {
         label,
         meaning,
         hint: None,
+        modes,
         keys,
     }
 }
 
 impl Binding {
-    const fn hinted(mut self, hint: &'static str) -> Self {
-        self.hint = Some(hint);
+    const fn hinted(mut self, hint: &'static str, rank: u8) -> Self {
+        self.hint = Some((hint, rank));
         self
     }
 }
 
+const fn key(letter: char) -> Chord {
+    Chord::Key(Char(letter))
+}
+
+use KeyMode as M;
+const LIST: &[M] = &[M::List];
+const PANES: &[M] = &[M::List, M::Notes];
+const LISTENING: &[M] = &[M::List, M::Notes, M::Browser];
+const COMMANDS: &[M] = &[M::List, M::Notes, M::Browser, M::Reader, M::Menu];
+const PICKING: &[M] = &[M::Filter, M::Search];
+const TYPING: &[M] = &[M::Filter, M::Search, M::Prompt];
+const ALL: &[M] = &[
+    M::List,
+    M::Notes,
+    M::Filter,
+    M::Browser,
+    M::Search,
+    M::Prompt,
+    M::Reader,
+    M::Menu,
+    M::Confirm,
+];
+
 #[rustfmt::skip]
-pub const BINDINGS: &[Binding] = {
-    use Action::*;
-    use KeyCode::{Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up};
+const GROUPS: &[KeyGroup] = {
+    use Chord::{Ctrl, Key};
+    use KeyAction::*;
+    use KeyCode::{Backspace, Delete, Down, End, Enter, Esc, F, Home, Left, PageDown, PageUp, Right, Tab, Up};
     &[
-        bind("↑ ↓ k j", "move",
-            &[(Up, Move(-1)), (Down, Move(1)), (Char('k'), Move(-1)), (Char('j'), Move(1))]),
-        bind("PgUp PgDn", "move a page", &[(PageUp, Page(-1)), (PageDown, Page(1))]),
-        bind("g G", "first, last", &[
-            (Char('g'), Move(isize::MIN)), (Home, Move(isize::MIN)),
-            (Char('G'), Move(isize::MAX)), (End, Move(isize::MAX))]),
-        bind("Enter", "play, or restart", &[(Enter, Play)]).hinted("play"),
-        bind("Space", "pause", &[(Char(' '), Pause)]).hinted("pause"),
-        bind("< >", "previous, next", &[(Char('<'), Previous), (Char('>'), Next)]),
-        bind("← →", "seek 5 s", &[(Left, Seek(Seconds(-5.0))), (Right, Seek(Seconds(5.0)))]),
-        bind("+ -", "volume",
-            &[(Char('+'), Volume(10)), (Char('='), Volume(10)), (Char('-'), Volume(-10))]),
-        bind("r", "repeat the tune", &[(Char('r'), Repeat)]),
-        bind("a", "play as the cursor moves", &[(Char('a'), Audition)]),
-        bind("/", "filter by typing", &[(Char('/'), Filter)]).hinted("filter"),
-        bind("f", "music, anthems, effects", &[(Char('f'), NextKind)]),
-        bind("Tab", "next pane, enlarged", &[(Tab, NextPane)]),
-        bind("v", "scopes, roll, registers", &[(Char('v'), NextView)]),
-        bind("p", "PAL or NTSC", &[(Char('p'), SwitchStandard)]).hinted("PAL/NTSC"),
-        bind("P", "p changes tempo too, or not", &[(Char('P'), ChooseSwitch)]),
-        bind("c", "6581 or 8580", &[(Char('c'), SwitchChip)]),
-        bind("1 2 3 4", "mute a voice; 4 is samples", &[
-            (Char('1'), Mute(0)), (Char('2'), Mute(1)),
-            (Char('3'), Mute(2)), (Char('4'), Mute(3))]),
-        bind("0", "all voices on", &[(Char('0'), UnmuteAll)]),
-        bind("w", "export the selected tune", &[(Char('w'), ExportTune)]).hinted("WAV"),
-        bind("m", "export it as MIDI", &[(Char('m'), ExportMidi)]),
-        bind("e", "export its whole album", &[(Char('e'), ExportAlbum)]),
-        bind("o", "open a file", &[(Char('o'), Browse)]).hinted("open"),
-        bind("s", "search a .sid for more", &[(Char('s'), Deepen)]),
-        bind("n", "rename the selected tune", &[(Char('n'), Rename)]),
-        bind("!", "warnings and errors", &[(Char('!'), Problems)]),
-        bind("?", "help", &[(Char('?'), Help)]).hinted("help"),
-        bind("Esc", "close, clear or cancel", &[(Esc, Close)]),
-        bind("q", "quit", &[(Char('q'), Quit)]).hinted("quit"),
+        KeyGroup { title: "Files", bindings: &[
+            bind(&[M::Browser, M::Search], "Enter", "open it, or all that is marked", &[(Key(Enter), Accept)]).hinted("open", 1),
+            bind(&[M::Browser], "e", "add it to the queue", &[(key('e'), Enqueue)]).hinted("queue", 2),
+            bind(&[M::Search], "Ctrl-E", "add it to the queue", &[(Ctrl('e'), Enqueue)]).hinted("queue", 2),
+            bind(&[M::Browser], "/", "search HVSC, or this folder", &[(key('/'), SearchCollection)]).hinted("search", 1),
+            bind(&[M::Browser], "←", "up a folder", &[(Key(Left), Climb), (Key(Backspace), Climb), (key('h'), Climb)]).hinted("up", 3),
+            bind(&[M::Browser], "→", "into a folder", &[(Key(Right), Descend), (key('l'), Descend)]),
+            bind(&[M::Browser], "Space", "mark", &[(key(' '), Mark), (Key(Tab), Mark)]).hinted("mark", 4),
+            bind(&[M::Search], "Tab", "mark", &[(Key(Tab), Mark)]).hinted("mark", 4),
+            bind(&[M::Browser], "a", "open all the files", &[(key('a'), OpenAll), (Ctrl('a'), OpenAll)]).hinted("open all", 5),
+            bind(&[M::Search], "Ctrl-A", "open all the results", &[(Ctrl('a'), OpenAll)]).hinted("open all", 5),
+            bind(&[M::Browser], "E", "add all the files", &[(key('E'), EnqueueAll)]),
+            bind(&[M::Search], "Ctrl-Q", "add all the results", &[(Ctrl('q'), EnqueueAll)]),
+            bind(&[M::Browser], "Esc", "back to the tunes", &[(Key(Esc), Close), (key('o'), Close)]).hinted("close", 2),
+            bind(&[M::Search], "Esc", "end the search", &[(Key(Esc), Close)]).hinted("back", 2),
+        ]},
+        KeyGroup { title: "Typing", bindings: &[
+            bind(&[M::Filter], "Enter", "play the selected tune", &[(Key(Enter), Accept)]).hinted("play", 1),
+            bind(&[M::Filter], "Tab", "keep the filter", &[(Key(Tab), KeepFilter)]).hinted("keep", 1),
+            bind(&[M::Filter], "Esc", "clear the filter", &[(Key(Esc), Close)]).hinted("clear", 1),
+            bind(&[M::Prompt], "Enter", "save", &[(Key(Enter), Accept)]).hinted("save", 1),
+            bind(&[M::Prompt], "Esc", "cancel", &[(Key(Esc), Close)]).hinted("cancel", 1),
+            bind(PICKING, "↑ ↓", "move; PgUp and PgDn by pages",
+                &[(Key(Up), Move(-1)), (Key(Down), Move(1)), (Key(PageUp), Page(-1)), (Key(PageDown), Page(1))]),
+            bind(TYPING, "← →", "move the caret; Home, End too", &[
+                (Key(Left), Edit(TextEdit::Left)), (Key(Right), Edit(TextEdit::Right)),
+                (Key(Home), Edit(TextEdit::Home)), (Key(End), Edit(TextEdit::End))]),
+            bind(TYPING, "Del", "erase a letter; Backspace too", &[
+                (Key(Backspace), Edit(TextEdit::Backspace)), (Ctrl('h'), Edit(TextEdit::Backspace)), (Key(Delete), Edit(TextEdit::Delete))]),
+            bind(TYPING, "Ctrl-W", "erase a word", &[(Ctrl('w'), Edit(TextEdit::EraseWord))]),
+            bind(TYPING, "Ctrl-U", "erase to the start", &[(Ctrl('u'), Edit(TextEdit::EraseToStart))]),
+            bind(TYPING, "F1", "help", &[(Key(F(1)), Help)]).hinted("help", 0),
+        ]},
+        KeyGroup { title: "Playing", bindings: &[
+            bind(PANES, "Enter", "play, or restart", &[(Key(Enter), Accept)]).hinted("play", 1),
+            bind(PANES, "Space", "pause", &[(key(' '), Pause)]).hinted("pause", 3),
+            bind(LISTENING, "< >", "previous, next tune", &[(key('<'), Previous), (key('>'), Next)]),
+            bind(PANES, "[ ]", "previous, next part or album",
+                &[(key('['), Part { is_later: false }), (key(']'), Part { is_later: true })]),
+            bind(PANES, "← →", "seek 5 s", &[(Key(Left), Seek(Seconds(-5.0))), (Key(Right), Seek(Seconds(5.0)))]),
+            bind(LISTENING, "+ -", "volume", &[(key('+'), Volume(10)), (key('='), Volume(10)), (key('-'), Volume(-10))]),
+            bind(LISTENING, "z", "shuffle", &[(key('z'), Shuffle)]).hinted("shuffle", 6),
+            bind(LISTENING, "r", "repeat the tune", &[(key('r'), Repeat)]),
+            bind(PANES, "a", "play as the cursor moves", &[(key('a'), FollowCursor)]),
+            bind(PANES, "A", "all subtunes, or main tunes", &[(key('A'), PlaySubtunes)]),
+            bind(PANES, "l", "sound it over the music", &[(key('l'), Layer)]),
+        ]},
+        KeyGroup { title: "Hardware", bindings: &[
+            bind(LISTENING, "p", "PAL or NTSC", &[(key('p'), SwitchStandard)]).hinted("PAL/NTSC", 2),
+            bind(LISTENING, "P", "switch the tempo with it", &[(key('P'), SwitchTempo)]),
+            bind(LISTENING, "c", "6581 or 8580", &[(key('c'), SwitchChip)]),
+            bind(LISTENING, "1-4 0", "mute a voice or samples; none", &[
+                (key('1'), Mute(0)), (key('2'), Mute(1)), (key('3'), Mute(2)), (key('4'), Mute(3)), (key('0'), UnmuteAll)]),
+        ]},
+        KeyGroup { title: "Moving", bindings: &[
+            bind(COMMANDS, "↑ ↓", "move; k j too, PgUp PgDn", &[
+                (Key(Up), Move(-1)), (Key(Down), Move(1)), (key('k'), Move(-1)), (key('j'), Move(1)),
+                (Key(PageUp), Page(-1)), (Key(PageDown), Page(1))]),
+            bind(COMMANDS, "g G", "first, last", &[
+                (key('g'), Move(isize::MIN)), (Key(Home), Move(isize::MIN)), (key('G'), Move(isize::MAX)), (Key(End), Move(isize::MAX))]),
+            bind(PANES, ".", "go to the playing tune", &[(key('.'), ShowPlaying)]),
+            bind(PANES, "/", "filter by typing", &[(key('/'), Filter)]).hinted("filter", 2),
+            bind(PANES, "f", "music, anthems, effects, all", &[(key('f'), NextKind)]),
+            bind(&[M::Menu], "Enter", "choose", &[(Key(Enter), Accept)]).hinted("choose", 1),
+            bind(&[M::Menu, M::Reader], "Esc", "close", &[(Key(Esc), Close)]).hinted("close", 1),
+        ]},
+        KeyGroup { title: "Exporting", bindings: &[
+            bind(PANES, "w", "this tune as WAV", &[(key('w'), ExportWav)]).hinted("WAV", 4),
+            bind(PANES, "m", "this tune as MIDI", &[(key('m'), ExportMidi)]),
+            bind(PANES, "e", "the album, as it is filtered", &[(key('e'), ExportListed)]).hinted("export", 5),
+            bind(PANES, "E", "the same, in another format", &[(key('E'), ChooseFormat)]),
+        ]},
+        KeyGroup { title: "The queue", bindings: &[
+            bind(PANES, "o", "open or add files", &[(key('o'), Browse)]).hinted("open", 3),
+            bind(PANES, "S", "search HVSC", &[(key('S'), SearchCollection)]).hinted("HVSC", 8),
+            bind(PANES, "*", "favourite", &[(key('*'), Favourite)]).hinted("favourite", 7),
+            bind(LISTENING, "F", "open the favourites", &[(key('F'), OpenFavourites)]),
+            bind(LIST, "d D", "drop this album; all others", &[(key('d'), RemoveAlbum), (Key(Delete), RemoveAlbum), (key('D'), ClearQueue)]),
+            bind(PANES, "W", "save the list as M3U", &[(key('W'), SavePlaylist)]),
+        ]},
+        KeyGroup { title: "Curating", bindings: &[
+            bind(PANES, "s", "search a .sid for more tunes", &[(key('s'), SearchFile)]),
+            bind(PANES, "n", "rename", &[(key('n'), Rename)]),
+        ]},
+        KeyGroup { title: "The screen", bindings: &[
+            bind(PANES, "v", "next view", &[(key('v'), NextView)]),
+            bind(PANES, "Tab", "enlarge the view, the notes", &[(Key(Tab), NextPane)]),
+            bind(LISTENING, "T", "C64 colours, or your own", &[(key('T'), NextTheme)]),
+            bind(COMMANDS, "!", "warnings and errors", &[(key('!'), Problems)]),
+            bind(PANES, "Esc", "back, clear or cancel", &[(Key(Esc), Close)]),
+            bind(ALL, "Ctrl-Z", "suspend", &[(Ctrl('z'), Suspend)]),
+            bind(ALL, "Ctrl-C", "quit at once", &[(Ctrl('c'), Interrupt)]),
+            bind(COMMANDS, "?", "help", &[(key('?'), Help), (Key(F(1)), Help)]).hinted("help", 0),
+            bind(COMMANDS, "q", "quit", &[(key('q'), Quit)]).hinted("quit", 0),
+            bind(&[M::Confirm], "y q", "quit", &[(key('y'), Interrupt), (key('Y'), Interrupt), (key('q'), Interrupt)]).hinted("quit", 0),
+            bind(&[M::Confirm], "n", "stay", &[(key('n'), Close), (key('N'), Close), (Key(Esc), Close), (Key(Enter), Close)]).hinted("stay", 0),
+        ]},
     ]
 };
 
-/// Each line of the help: the keys, and what they do.
-pub fn key_help() -> impl Iterator<Item = (&'static str, &'static str)> {
-    BINDINGS
-        .iter()
-        .map(|binding| (binding.label, binding.meaning))
+impl KeyGroup {
+    pub fn bindings(&self, mode: KeyMode) -> impl Iterator<Item = &'static Binding> + use<> {
+        self.bindings
+            .iter()
+            .filter(move |binding| binding.modes.contains(&mode))
+    }
 }
 
-pub fn action(key: KeyEvent) -> Option<Action> {
-    // Windows reports releases as well as presses.
-    if key.kind == KeyEventKind::Release {
-        return None;
-    }
-    if key.modifiers == KeyModifiers::CONTROL {
-        return (key.code == Char('c')).then_some(Action::Interrupt);
-    }
-    let mut keys = BINDINGS.iter().flat_map(|binding| binding.keys);
-    keys.find(|(code, _)| *code == key.code)
+/// The groups that have keys in a mode.
+pub fn groups(mode: KeyMode) -> impl Iterator<Item = &'static KeyGroup> {
+    GROUPS
+        .iter()
+        .filter(move |group| group.bindings(mode).next().is_some())
+}
+
+pub fn bindings(mode: KeyMode) -> impl Iterator<Item = &'static Binding> {
+    GROUPS.iter().flat_map(move |group| group.bindings(mode))
+}
+
+/// Each line of the tune list's help: the keys, and what they do.
+pub fn key_help() -> impl Iterator<Item = (&'static str, &'static str)> {
+    bindings(KeyMode::List).map(|binding| (binding.label, binding.meaning))
+}
+
+pub fn action(mode: KeyMode, event: KeyEvent) -> Option<KeyAction> {
+    let chord = match event.code {
+        // Windows reports releases as well as presses.
+        _ if event.is_release() => return None,
+        Char(letter) if event.modifiers == KeyModifiers::CONTROL => Chord::Ctrl(letter),
+        Char(letter) if mode.takes_text() => {
+            return Some(KeyAction::Edit(TextEdit::Insert(letter)));
+        }
+        code => Chord::Key(code),
+    };
+    let mut keys = bindings(mode).flat_map(|binding| binding.keys);
+    keys.find(|(bound, _)| *bound == chord)
         .map(|&(_, action)| action)
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use super::*;
 
     #[test]
-    fn no_key_has_two_meanings() {
-        let mut seen = HashSet::new();
-        for (code, _) in BINDINGS.iter().flat_map(|binding| binding.keys) {
-            assert!(seen.insert(code), "{code} is bound twice");
+    fn no_key_has_two_meanings_in_one_mode() {
+        for &mode in ALL {
+            let mut seen = Vec::new();
+            for (chord, _) in bindings(mode).flat_map(|binding| binding.keys) {
+                assert!(
+                    !seen.contains(chord),
+                    "{chord:?} is bound twice in {mode:?}"
+                );
+                seen.push(*chord);
+            }
         }
     }
 }

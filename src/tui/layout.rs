@@ -1,28 +1,35 @@
 //! Where the panes go on a terminal of any size.
 
 use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Rect, Size};
+use ratatui::layout::{Layout, Margin, Rect, Size};
 
 use super::App;
 use super::app::Pane;
 
 /// The least that shows the list and the other panes side by side.
 const ROOMY: Size = Size::new(72, 20);
-const TUNE_PANE: Size = Size::new(40, 9);
-const WIDEST_LIST: u16 = 58;
-const NOTES_HEIGHT: u16 = 7;
-/// From this height, there is room for a second view under the first.
-const TWO_VIEWS: u16 = 26;
+/// The least that shows the title in large letters and the tuner as a dial,
+const LARGE: Size = Size::new(112, 34);
+/// and the least that doubles them.
+const HUGE: Size = Size::new(170, 50);
+const NARROWEST_PITCH_PANE: u16 = 42;
+const WIDEST_LIST: u16 = 62;
+const LEAST_NOTES: u16 = 5;
+/// The least that a view beside or under another gets.
+const LEAST_VIEW: Size = Size::new(60, 10);
 
-/// A pane that is not shown has an empty area.
+/// The panes' areas. One that is not shown has an empty area.
 #[derive(Default)]
 pub struct Areas {
+    /// All that is above the progress line.
+    pub body: Rect,
+    /// For the title. Without it, the title is in the PAL/NTSC pane.
+    pub banner: Rect,
     pub list: Rect,
-    pub tune: Rect,
-    /// For the tune's comment.
+    pub pitch: Rect,
     pub notes: Rect,
-    /// The chosen view, and the next one.
-    pub views: [Rect; 2],
+    /// The chosen view, and others.
+    pub views: [Rect; 3],
     pub transport: Rect,
     pub device: Rect,
     pub status: Rect,
@@ -31,10 +38,9 @@ pub struct Areas {
 
 impl Areas {
     pub fn of(app: &App, size: Size) -> Self {
-        let screen = Rect::new(0, 0, size.width, size.height);
         let foot = u16::from(size.height >= 8);
         let device = if app.device_error.is_some() { foot } else { 0 };
-        let status = u16::from(device == 0 || app.has_message());
+        let status = u16::from(device == 0 || super::panes::status::has_message(app));
         let rows = [
             Fill(1),
             Length(1),
@@ -42,8 +48,9 @@ impl Areas {
             Length(status),
             Length(foot),
         ];
-        let [body, transport, device, status, hints] = Layout::vertical(rows).areas(screen);
+        let [body, transport, device, status, hints] = Layout::vertical(rows).areas(size.into());
         let mut areas = Self {
+            body,
             transport,
             device,
             status,
@@ -53,46 +60,65 @@ impl Areas {
         match app.focus {
             Pane::View => areas.views[0] = body,
             Pane::Notes => areas.notes = body,
-            Pane::List if is_roomy(size) => areas.share(body, list_width(size), app.has_notes()),
+            Pane::List if fits(ROOMY, size) => areas.share(app, size),
             Pane::List => areas.list = body,
         }
         areas
     }
 
-    fn share(&mut self, body: Rect, list_width: u16, has_notes: bool) {
-        let [left, right] = Layout::horizontal([Length(list_width), Fill(1)]).areas(body);
-        let notes = if has_notes {
-            NOTES_HEIGHT.max(body.height / 4)
-        } else {
-            0
+    fn share(&mut self, app: &App, size: Size) {
+        let (banner, pitch) = match size {
+            size if fits(HUGE, size) => (8, 12),
+            size if fits(LARGE, size) => (5, 9),
+            _ => (0, 10),
         };
+        let [banner, rest] = Layout::vertical([Length(banner), Fill(1)]).areas(self.body);
+        let [left, right] = Layout::horizontal([Length(list_width(size)), Fill(1)]).areas(rest);
+        // The notes take what a short list leaves.
+        let needed = u16::try_from(app.list.rows().len().max(3) + 2).unwrap_or(u16::MAX);
+        let notes = LEAST_NOTES
+            .max(left.height / 5)
+            .max(left.height.saturating_sub(needed));
+        let notes = if app.library.has_notes() { notes } else { 0 };
         [self.list, self.notes] = Layout::vertical([Fill(1), Length(notes)]).areas(left);
-        let [tune, views] = Layout::vertical([Length(TUNE_PANE.height), Fill(1)]).areas(right);
-        let second = if views.height >= TWO_VIEWS {
+        let [pitch, views] = Layout::vertical([Length(pitch), Fill(1)]).areas(right);
+        (self.banner, self.pitch) = (banner, pitch);
+        let lower = if views.height > 2 * LEAST_VIEW.height {
             views.height * 4 / 9
         } else {
             0
         };
-        self.tune = tune;
-        self.views = Layout::vertical([Fill(1), Length(second)]).areas(views);
+        let [first, lower] = Layout::vertical([Fill(1), Length(lower)]).areas(views);
+        let beside = if lower.width >= 2 * LEAST_VIEW.width {
+            lower.width / 2
+        } else {
+            0
+        };
+        let [second, third] = Layout::horizontal([Fill(1), Length(beside)]).areas(lower);
+        self.views = [first, second, third];
     }
 
     /// The rows inside the list's border.
     pub fn list_rows(&self) -> usize {
         self.list.height.saturating_sub(2).into()
     }
+
+    /// Where the browser's entries go.
+    pub fn browser_rows(&self) -> Rect {
+        self.body.inner(Margin::new(1, 1))
+    }
 }
 
-fn is_roomy(size: Size) -> bool {
-    size.width >= ROOMY.width && size.height >= ROOMY.height
+fn fits(least: Size, size: Size) -> bool {
+    size.width >= least.width && size.height >= least.height
 }
 
 fn list_width(size: Size) -> u16 {
-    if !is_roomy(size) {
+    if !fits(ROOMY, size) {
         return size.width;
     }
-    (size.width - TUNE_PANE.width)
-        .min(size.width / 5 * 2 + 8)
+    (size.width - NARROWEST_PITCH_PANE)
+        .min(size.width / 4 + 18)
         .min(WIDEST_LIST)
 }
 
@@ -106,16 +132,10 @@ pub struct Columns {
 impl Columns {
     /// The mark, the number and the kind.
     pub const LEAD: usize = 7;
-    /// A length followed by a word. A narrower one has a sign in its place.
-    pub const WORDY: usize = 14;
 
     pub fn of(size: Size) -> Self {
         let room = usize::from(list_width(size)).saturating_sub(2 + Self::LEAD);
-        let length = match room {
-            0..21 => 0,
-            21..40 => 9,
-            _ => Self::WORDY,
-        };
+        let length = if room < 21 { 0 } else { 9 };
         Self {
             name: room - length,
             length,

@@ -1,201 +1,283 @@
-//! The open albums, and what has been measured of their tunes.
+//! The open albums in their order, and what has been measured of their tunes.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Measurement, Renaming};
-use crate::album::{Album, GameKey, Source, Tune};
+use super::Measurement;
+use crate::album::{Album, Kind, Source, Tune};
 use crate::analysis::Ending;
 use crate::analysis::score::Beat;
+use crate::files::m3u::M3uEntry;
+use crate::files::queue::OpenQueue;
 use crate::machine::Fault;
-use crate::time::Standard;
+use crate::time::{Seconds, Standard};
 
-/// A tune's place: indices into the albums, and into that album's tunes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TuneKey {
-    pub album: usize,
-    pub tune: usize,
+/// A header calls every subtune music. One that is shorter than this is taken for an effect.
+const SHORTEST_MUSIC: Seconds = Seconds(4.0);
+
+/// Names a listed tune for as long as it sounds the same, through searches, edits and moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TuneId(pub u64);
+
+/// A tune with its album. It stays valid when the album is closed.
+#[derive(Clone)]
+pub struct TuneRef {
+    pub key: TuneId,
+    pub album: Arc<Album>,
+    /// An index into the album's tunes.
+    pub index: usize,
+    /// Whether the album has only the tunes that a playlist picked.
+    pub is_picked: bool,
 }
 
+impl Deref for TuneRef {
+    type Target = Tune;
+
+    fn deref(&self) -> &Tune {
+        &self.album.tunes[self.index]
+    }
+}
+
+impl TuneRef {
+    pub fn shares_album(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.album, &other.album)
+    }
+
+    pub fn entry(&self) -> M3uEntry {
+        M3uEntry::of_album(&self.album, Some(self))
+    }
+
+    pub fn measurement(&self, standard: Standard) -> Measurement {
+        Measurement {
+            id: self.key,
+            album: Arc::downgrade(&self.album),
+            index: self.index,
+            standard,
+        }
+    }
+}
+
+/// The queue: every open tune, whatever the filter.
 #[derive(Default)]
 pub struct Library {
-    albums: Vec<Arc<Album>>,
-    /// The albums at the front that are no longer open. Work under way may still hold their keys.
-    closed: usize,
+    /// Each album's tunes together.
+    tunes: Vec<TuneRef>,
+    album_count: usize,
     has_notes: bool,
-    endings: HashMap<(TuneKey, Standard), Result<Ending, Fault>>,
-    beats: HashMap<(TuneKey, Standard), Option<Beat>>,
+    last_id: u64,
+    endings: HashMap<(TuneId, Standard), Result<Ending, Fault>>,
+    beats: HashMap<(TuneId, Standard), Option<Beat>>,
     /// The latest beat that was asked for. Earlier ones may have been passed over.
-    asked: Option<(TuneKey, Standard)>,
+    beat_asked: Option<(TuneId, Standard)>,
     searched: HashSet<PathBuf>,
-    /// By game and id: the names saved since a search that is running may have read them.
-    renamed: HashMap<(Option<GameKey>, String), String>,
 }
 
 impl Library {
-    pub fn new(albums: Vec<Album>) -> Self {
-        let mut library = Self::default();
-        library.replace(albums);
-        library
+    pub fn tunes(&self) -> &[TuneRef] {
+        &self.tunes
     }
 
-    pub fn replace(&mut self, albums: Vec<Album>) {
-        self.searched.clear();
-        self.renamed.clear();
-        self.show(albums.into_iter().map(Arc::new).collect());
+    /// The tunes of each album.
+    pub fn albums(&self) -> impl Iterator<Item = &[TuneRef]> {
+        self.tunes.chunk_by(TuneRef::shares_album)
     }
 
-    fn show(&mut self, albums: Vec<Arc<Album>>) {
-        let mut notes = (albums.iter().flat_map(|album| &album.tunes)).map(|tune| &tune.documented);
-        self.has_notes = notes.any(|notes| !notes.covers.is_empty() || !notes.comments.is_empty());
-        self.closed = self.albums.len();
-        self.albums.extend(albums);
-    }
-
-    /// Puts what a search found in a file in place of what was known of it. Every open tune gets
-    /// a new key, so that work under way is never taken for another tune's. Returns old to new.
-    pub fn revise(&mut self, file: &Path, found: Vec<Album>) -> HashMap<TuneKey, TuneKey> {
-        let is_its = |album: &Arc<Album>| album.files.iter().all(|it| it == file);
-        let mut albums = self.albums().to_vec();
-        let place = albums.iter().position(is_its).unwrap_or(albums.len());
-        albums.retain(|album| !is_its(album));
-        let is_shared = |album: &Album| {
-            (albums.iter()).any(|it| it.key == album.key && it.files.iter().any(|it| it == file))
-        };
-        let found = found.into_iter().filter(|album| !is_shared(album));
-        let found: Vec<_> = found.map(|album| self.with_new_names(album)).collect();
-        albums.splice(place..place, found);
-
-        let old: Vec<_> = self.keys().collect();
-        self.show(albums);
-        self.searched.insert(file.to_owned());
-        let identity = |key| {
-            (
-                &self.album(key).files,
-                &self.album(key).key,
-                &self.tune(key).id,
-            )
-        };
-        let new: HashMap<_, _> = self.keys().map(|key| (identity(key), key)).collect();
-        let moves: HashMap<_, _> = (old.into_iter())
-            .filter_map(|key| Some((key, *new.get(&identity(key))?)))
-            .filter(|&(old, new)| {
-                Arc::ptr_eq(self.album(old), self.album(new))
-                    || self.tune(old).recipe == self.tune(new).recipe
-            })
-            .collect();
-        move_keys(&mut self.endings, &moves);
-        move_keys(&mut self.beats, &moves);
-        moves
-    }
-
-    fn with_new_names(&self, mut album: Album) -> Arc<Album> {
-        for tune in &mut album.tunes {
-            if let Some(name) = self.renamed.get(&(album.key.clone(), tune.id.clone())) {
-                tune.name.clone_from(name);
-            }
-        }
-        Arc::new(album)
-    }
-
-    pub fn rename(&mut self, Renaming { album, tune, name }: Renaming) {
-        let id = album.tunes[tune].id.clone();
-        self.renamed.insert((album.key.clone(), id), name);
-        for index in 0..self.albums.len() {
-            if self.albums[index].key == album.key {
-                self.albums[index] = self.with_new_names(Album::clone(&self.albums[index]));
-            }
-        }
-    }
-
-    /// Whether the file holds some of a game whose other parts are in other files.
-    pub fn is_one_of_several(&self, file: &Path) -> bool {
-        (self.albums().iter().map(|album| &album.files))
-            .any(|files| files.iter().any(|it| it == file) && files.iter().any(|it| it != file))
-    }
-
-    /// The tune's file, if nothing but a header describes it.
-    pub fn unsearched_file(&self, key: TuneKey) -> Option<&PathBuf> {
-        let album = self.album(key);
-        let is_bare = album.tunes.iter().all(|tune| tune.source == Source::Header);
-        (album.files.first()).filter(|file| is_bare && !self.searched.contains(*file))
+    pub fn album_count(&self) -> usize {
+        self.album_count
     }
 
     pub fn has_notes(&self) -> bool {
         self.has_notes
     }
 
-    /// The tune to offer first.
-    pub fn first(&self) -> Option<TuneKey> {
-        let album = self.albums().first()?;
-        (album.first < album.tunes.len()).then_some(TuneKey {
-            album: self.closed,
-            tune: album.first,
-        })
+    pub fn find(&self, key: TuneId) -> Option<&TuneRef> {
+        self.tunes.iter().find(|tune| tune.key == key)
     }
 
-    pub fn albums(&self) -> &[Arc<Album>] {
-        &self.albums[self.closed..]
+    /// Lists other albums in place of the open ones, and gives the tune to offer first.
+    pub fn replace(&mut self, queue: OpenQueue) -> Option<TuneRef> {
+        let old = std::mem::take(&mut self.tunes);
+        self.searched.clear();
+        self.insert(0, queue, &old)
     }
 
-    /// Keys come only from [`Self::keys`], and albums are never removed.
-    pub fn album(&self, key: TuneKey) -> &Arc<Album> {
-        &self.albums[key.album]
+    /// Lists albums after the open ones, and gives the first of their tunes to offer.
+    pub fn append(&mut self, queue: OpenQueue) -> Option<TuneRef> {
+        self.insert(self.tunes.len(), queue, &[])
     }
 
-    pub fn tune(&self, key: TuneKey) -> &Tune {
-        &self.album(key).tunes[key.tune]
+    /// Puts what a search found in a file in place of what was known of it.
+    pub fn revise(&mut self, file: &Path, mut albums: Vec<Album>) -> Option<TuneRef> {
+        let file = real_path(file);
+        let is_its = |tune: &mut TuneRef| tune.album.files == [file.as_path()] && !tune.is_picked;
+        let place = self.tunes.iter_mut().position(is_its);
+        let old: Vec<_> = self.tunes.extract_if(.., is_its).collect();
+        // By itself, the file lacks the parts that its game's other files hold.
+        albums.retain(|album| !self.sharers(&file).any(|listed| listed.key == album.key));
+        self.searched.insert(file);
+        self.insert(place.unwrap_or(self.tunes.len()), albums.into(), &old)
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = TuneKey> {
-        let albums = self.albums.iter().enumerate().skip(self.closed);
-        albums.flat_map(|(album, contents)| {
-            (0..contents.tunes.len()).map(move |tune| TuneKey { album, tune })
-        })
+    /// Changes each album that `is_meant`, keeping its tunes' ids.
+    pub fn edit(&mut self, is_meant: impl Fn(&Album) -> bool, edit: impl Fn(&mut Album)) {
+        for tunes in self.tunes.chunk_by_mut(TuneRef::shares_album) {
+            if !is_meant(&tunes[0].album) {
+                continue;
+            }
+            let mut album = Album::clone(&tunes[0].album);
+            edit(&mut album);
+            tunes.sort_by_cached_key(|listed| {
+                album.tunes.iter().position(|tune| tune.id == listed.id)
+            });
+            let album = Arc::new(album);
+            for (index, listed) in tunes.iter_mut().enumerate() {
+                (listed.album, listed.index) = (Arc::clone(&album), index);
+            }
+        }
     }
 
-    pub fn ending(&self, key: TuneKey, standard: Standard) -> Option<&Result<Ending, Fault>> {
+    /// Closes albums, which `is_meant` knows by any of their tunes.
+    pub fn remove_albums(&mut self, is_meant: impl Fn(&TuneRef) -> bool) {
+        self.tunes.retain(|tune| !is_meant(tune));
+        self.take_stock();
+    }
+
+    /// A tune that is among the `old` ones, and sounds as it did, keeps its id.
+    fn insert(&mut self, place: usize, queue: OpenQueue, old: &[TuneRef]) -> Option<TuneRef> {
+        let mut known: HashMap<_, _> = old.iter().map(|tune| (tune.entry(), tune)).collect();
+        let (mut new, mut first) = (Vec::new(), None);
+        for (number, mut album) in queue.found.albums.into_iter().enumerate() {
+            album
+                .files
+                .iter_mut()
+                .for_each(|file| *file = real_path(file));
+            let (album, is_picked) = (Arc::new(album), queue.excerpts.contains(&number));
+            for (index, tune) in album.tunes.iter().enumerate() {
+                let same = known.remove(&M3uEntry::of_album(&album, Some(tune)));
+                let key = same
+                    .filter(|same| same.recipe == tune.recipe)
+                    .map_or_else(|| self.new_id(), |same| same.key);
+                new.push(TuneRef {
+                    key,
+                    album: Arc::clone(&album),
+                    index,
+                    is_picked,
+                });
+                if index == album.first && first.is_none() {
+                    first = new.last().cloned();
+                }
+            }
+        }
+        self.tunes.splice(place..place, new);
+        self.take_stock();
+        first
+    }
+
+    fn new_id(&mut self) -> TuneId {
+        self.last_id += 1;
+        TuneId(self.last_id)
+    }
+
+    fn take_stock(&mut self) {
+        self.album_count = self.albums().count();
+        let mut notes = self.tunes.iter().map(|tune| &tune.documented);
+        self.has_notes = notes.any(|notes| !notes.covers.is_empty() || !notes.comments.is_empty());
+    }
+
+    /// The albums that come from this file and others.
+    fn sharers(&self, file: &Path) -> impl Iterator<Item = &Album> {
+        let albums = self.albums().map(|tunes| &*tunes[0].album);
+        albums
+            .filter(move |album| album.files.len() > 1 && album.files.iter().any(|own| own == file))
+    }
+
+    /// Whether the file holds some of a game whose other parts are in other files.
+    pub fn is_one_of_several(&self, file: &Path) -> bool {
+        self.sharers(&real_path(file)).next().is_some()
+    }
+
+    /// The tune's file, if nothing but a header describes it.
+    pub fn unsearched_file<'a>(&self, tune: &'a TuneRef) -> Option<&'a PathBuf> {
+        let is_bare = tune
+            .album
+            .tunes
+            .iter()
+            .all(|tune| tune.source == Source::Header);
+        let file = tune.album.files.first();
+        file.filter(|file| is_bare && !self.searched.contains(*file))
+    }
+
+    /// A tune's kind, as far as its length shows it too.
+    pub fn kind(&self, tune: &TuneRef) -> Kind {
+        let measured = match self.ending(tune.key, tune.standard) {
+            Some(Ok(Ending::Ends { length })) => Some(*length),
+            _ => None,
+        };
+        match tune.documented.length.or(measured) {
+            Some(length) if tune.source == Source::Header && length < SHORTEST_MUSIC => {
+                Kind::Effect
+            }
+            _ => tune.kind,
+        }
+    }
+
+    pub fn ending(&self, key: TuneId, standard: Standard) -> Option<&Result<Ending, Fault>> {
         self.endings.get(&(key, standard))
     }
 
-    pub fn record(&mut self, key: TuneKey, standard: Standard, ending: Result<Ending, Fault>) {
+    pub fn record_ending(
+        &mut self,
+        key: TuneId,
+        standard: Standard,
+        ending: Result<Ending, Fault>,
+    ) {
         self.endings.insert((key, standard), ending);
     }
 
-    pub fn beat(&self, key: TuneKey, standard: Standard) -> Option<Beat> {
+    /// The work that would find a length, unless it is known.
+    pub fn missing_length(&self, tune: &TuneRef, standard: Standard) -> Option<Measurement> {
+        self.ending(tune.key, standard)
+            .is_none()
+            .then(|| tune.measurement(standard))
+    }
+
+    pub fn beat(&self, key: TuneId, standard: Standard) -> Option<Beat> {
         *self.beats.get(&(key, standard))?
     }
 
-    pub fn record_beat(&mut self, key: TuneKey, standard: Standard, beat: Option<Beat>) {
+    pub fn record_beat(&mut self, key: TuneId, standard: Standard, beat: Option<Beat>) {
         self.beats.insert((key, standard), beat);
     }
 
-    /// The work that would find a beat, once the length is known and unless it is under way.
-    pub fn ask_beat(&mut self, key: TuneKey, standard: Standard) -> Option<(Measurement, Ending)> {
-        let ending = *self.ending(key, standard)?.as_ref().ok()?;
-        let wanted = (key, standard);
-        let is_new =
-            !self.beats.contains_key(&wanted) && self.asked.replace(wanted) != Some(wanted);
-        is_new.then(|| (self.work(key, standard), ending))
-    }
-
-    /// The work that would find a length, unless it is known.
-    pub fn measurement(&self, key: TuneKey, standard: Standard) -> Option<Measurement> {
-        (self.ending(key, standard).is_none()).then(|| self.work(key, standard))
-    }
-
-    fn work(&self, key: TuneKey, standard: Standard) -> Measurement {
-        Measurement {
-            album: Arc::clone(self.album(key)),
-            key,
-            standard,
-            closed: self.closed,
-        }
+    /// The work that would find the next missing beat, once the length is known and unless it is under way.
+    pub fn ask_beat(&mut self, tune: &TuneRef, first: Standard) -> Option<(Measurement, Ending)> {
+        let mut wanted = [first, first.other()]
+            .map(|standard| (tune.key, standard))
+            .into_iter();
+        let wanted = wanted.find(|wanted| !self.beats.contains_key(wanted))?;
+        let ending = *self.endings.get(&wanted)?.as_ref().ok()?;
+        (self.beat_asked.replace(wanted) != Some(wanted))
+            .then(|| (tune.measurement(wanted.1), ending))
     }
 }
 
-fn move_keys<T>(facts: &mut HashMap<(TuneKey, Standard), T>, moves: &HashMap<TuneKey, TuneKey>) {
-    let moved = |((key, standard), fact)| ((*moves.get(&key).unwrap_or(&key), standard), fact);
-    *facts = facts.drain().map(moved).collect();
+/// The path that favourites and sessions keep, which is the same from any working folder.
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+/// The playlist that gives some tunes again. An album that is all there is one entry.
+pub fn entries_of(tunes: &[TuneRef]) -> Vec<M3uEntry> {
+    let of_album = |tunes: &[TuneRef]| match &tunes[0] {
+        first if !first.is_picked && tunes.len() == first.album.tunes.len() => {
+            vec![M3uEntry::of_album(&first.album, None)]
+        }
+        _ => tunes.iter().map(TuneRef::entry).collect(),
+    };
+    tunes
+        .chunk_by(TuneRef::shares_album)
+        .flat_map(of_album)
+        .collect()
 }

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::TuneKey;
-use super::library::Library;
+use super::library::{TuneId, TuneRef};
 use crate::album::Tune;
 use crate::text::printable;
 
@@ -18,21 +17,23 @@ pub fn listed_name(tune: &Tune) -> String {
     format!("{}{mark}", tune.name)
 }
 
-/// A heading holds the key of the first tune under it.
+/// A row of the list, with the index of its tune, or of the first tune under it.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Row {
-    Album(TuneKey),
-    Part(TuneKey),
-    Tune(TuneKey),
+pub enum ListRow {
+    Album(usize),
+    Part(usize),
+    Tune(usize),
     /// The rest of a name that is too long for one row.
-    Overflow(TuneKey),
+    Overflow(usize),
 }
 
+/// The tunes that pass the filter, laid out in rows.
 #[derive(Default)]
 pub struct TuneList {
-    rows: Vec<Row>,
-    /// Each tune and the index of its row, in order.
-    tunes: Vec<(TuneKey, usize)>,
+    tunes: Vec<TuneRef>,
+    rows: Vec<ListRow>,
+    /// For each tune, the index of its row.
+    tune_rows: Vec<usize>,
     /// An index into `tunes`.
     cursor: usize,
     top: usize,
@@ -41,110 +42,120 @@ pub struct TuneList {
 }
 
 impl TuneList {
-    pub fn new(library: &Library, keys: impl Iterator<Item = TuneKey>, name_width: usize) -> Self {
-        let mut list = Self::default();
-        for key in keys {
-            let previous = list.tunes.last().map(|&(previous, _)| previous);
-            let previous = previous.filter(|previous| previous.album == key.album);
-            if previous.is_none() && library.albums().len() > 1 {
-                list.rows.push(Row::Album(key));
+    /// Shows other tunes. The cursor stays with its tune if that is among them, and else near its place.
+    pub fn show(&mut self, tunes: Vec<TuneRef>, heads_albums: bool, name_width: usize) {
+        let selected = self.selected().map(|tune| tune.key);
+        (self.rows, self.tune_rows) = (Vec::new(), Vec::new());
+        for (index, tune) in tunes.iter().enumerate() {
+            let previous = tunes[..index]
+                .last()
+                .filter(|previous| previous.shares_album(tune));
+            // A file of one tune is its own heading.
+            let is_single = tune.album.tunes.len() == 1 && tune.name == tune.album.title;
+            let follows_heading =
+                index > 0 && tunes[index - 1].name != tunes[index - 1].album.title;
+            if previous.is_none() && heads_albums && (!is_single || follows_heading) {
+                self.rows.push(ListRow::Album(index));
             }
-            let part = &library.tune(key).part;
-            if !part.name.is_empty() && previous.is_none_or(|key| library.tune(key).part != *part) {
-                list.rows.push(Row::Part(key));
+            if !tune.part.name.is_empty()
+                && previous.is_none_or(|previous| previous.part != tune.part)
+            {
+                self.rows.push(ListRow::Part(index));
             }
-            list.tunes.push((key, list.rows.len()));
-            list.rows.push(Row::Tune(key));
-            if printable(&listed_name(library.tune(key))).width() > name_width {
-                list.rows.push(Row::Overflow(key));
+            self.tune_rows.push(self.rows.len());
+            self.rows.push(ListRow::Tune(index));
+            if printable(&listed_name(tune)).width() > name_width {
+                self.rows.push(ListRow::Overflow(index));
             }
         }
-        list
+        self.tunes = tunes;
+        self.set_cursor(
+            selected
+                .and_then(|key| self.position(key))
+                .unwrap_or(self.cursor),
+        );
+        self.top = self.top.min(self.rows.len());
     }
 
-    pub fn rows(&self) -> &[Row] {
+    pub fn tunes(&self) -> &[TuneRef] {
+        &self.tunes
+    }
+
+    pub fn rows(&self) -> &[ListRow] {
         &self.rows
     }
 
-    pub fn in_sight(&self, height: usize) -> Range<usize> {
+    pub fn rows_in_sight(&self, height: usize) -> Range<usize> {
         self.top..self.rows.len().min(self.top + height)
     }
 
-    /// Lines count from the first in sight.
-    pub fn tune_on_line(&self, line: usize) -> Option<TuneKey> {
-        match *self.rows.get(self.top + line)? {
-            Row::Tune(key) | Row::Overflow(key) => Some(key),
-            Row::Album(_) | Row::Part(_) => None,
-        }
-    }
-
-    pub fn count(&self) -> usize {
-        self.tunes.len()
+    /// The index of the first tune in sight.
+    pub fn first_in_sight(&self) -> usize {
+        self.tune_rows.partition_point(|&row| row < self.top)
     }
 
     pub fn cursor(&self) -> usize {
         self.cursor
     }
 
-    pub fn selected(&self) -> Option<TuneKey> {
-        self.tunes.get(self.cursor).map(|&(key, _)| key)
+    pub fn selected(&self) -> Option<&TuneRef> {
+        self.tunes.get(self.cursor)
     }
 
-    pub fn select(&mut self, key: TuneKey) {
-        self.cursor = self.index_from(key).min(self.last());
+    pub fn position(&self, key: TuneId) -> Option<usize> {
+        self.tunes.iter().position(|tune| tune.key == key)
     }
 
-    /// The cursor, and how far the list has scrolled.
-    pub fn place(&self) -> (usize, usize) {
-        (self.cursor, self.top)
+    /// Moves the cursor to a tune, if it is listed.
+    pub fn select(&mut self, key: TuneId) {
+        self.cursor = self.position(key).unwrap_or(self.cursor);
     }
 
-    pub fn restore(&mut self, (cursor, top): (usize, usize)) {
-        self.cursor = cursor.min(self.last());
-        self.top = top.min(self.rows.len());
+    pub fn set_cursor(&mut self, index: usize) {
+        self.cursor = index.min(self.tunes.len().saturating_sub(1));
     }
 
-    pub fn click(&mut self, key: TuneKey) {
-        self.select(key);
-        self.clicked = Some(self.cursor);
+    /// Selects the tune on a line, counted from the first in sight. Says whether it was selected already.
+    pub fn click(&mut self, line: usize) -> Option<bool> {
+        let (ListRow::Tune(index) | ListRow::Overflow(index)) = *self.rows.get(self.top + line)?
+        else {
+            return None;
+        };
+        self.clicked = Some(index);
+        Some(std::mem::replace(&mut self.cursor, index) == index)
     }
 
-    pub fn move_by(&mut self, tunes: isize) {
-        self.cursor = self.cursor.saturating_add_signed(tunes).min(self.last());
-    }
-
-    pub fn before(&self, key: TuneKey) -> Option<TuneKey> {
-        let index = self.index_from(key).checked_sub(1)?;
-        self.tunes.get(index).map(|&(key, _)| key)
-    }
-
-    pub fn after(&self, key: TuneKey) -> impl Iterator<Item = TuneKey> {
-        let later = self.tunes.iter().skip(self.index_from(key));
-        later
-            .map(|&(later, _)| later)
-            .filter(move |&later| later != key)
+    /// The first tune of the part or album after the cursor's, or of the one before it.
+    pub fn neighbouring_part(&self, is_later: bool) -> Option<usize> {
+        let is_start = |index: &usize| match &self.tunes[..=*index] {
+            [.., previous, tune] => !previous.shares_album(tune) || previous.part != tune.part,
+            _ => true,
+        };
+        let mut later = self.cursor + 1..self.tunes.len();
+        let earlier = (0..self.tunes.len().min(self.cursor + 1)).rev();
+        if is_later {
+            later.find(is_start)
+        } else {
+            earlier.filter(is_start).nth(1)
+        }
     }
 
     /// Scrolls no more than it takes to show the cursor and its neighbours.
     pub fn follow_cursor(&mut self, height: usize) {
-        let Some(&(_, row)) = self.tunes.get(self.cursor) else {
+        let Some(&row) = self.tune_rows.get(self.cursor) else {
             return;
         };
-        let height = height.max(1);
         self.clicked.take_if(|clicked| *clicked != self.cursor);
-        let margin = self.clicked.map_or(MARGIN.min((height - 1) / 2), |_| 0);
-        self.top = self
-            .top
-            .min(row.saturating_sub(margin))
-            .max((row + margin + 1).saturating_sub(height))
-            .min(self.rows.len().saturating_sub(height));
+        let margin = self.clicked.map_or(MARGIN, |_| 0);
+        self.top =
+            scrolled_to(row, self.top, height, margin).min(self.rows.len().saturating_sub(height));
     }
+}
 
-    fn index_from(&self, key: TuneKey) -> usize {
-        self.tunes.partition_point(|&(earlier, _)| earlier < key)
-    }
-
-    fn last(&self) -> usize {
-        self.tunes.len().saturating_sub(1)
-    }
+/// The top row nearest to `top` that shows `row`, with `margin` rows beyond it if there is room.
+pub fn scrolled_to(row: usize, top: usize, height: usize, margin: usize) -> usize {
+    let height = height.max(1);
+    let margin = margin.min((height - 1) / 2);
+    top.min(row.saturating_sub(margin))
+        .max((row + margin + 1).saturating_sub(height))
 }

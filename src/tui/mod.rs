@@ -1,6 +1,6 @@
 //! The full-screen player.
 //!
-//! [`update`] turns an [`Event`] into changes to the [`App`] and a list of [`Effect`]s, and
+//! [`update`] turns a [`UiEvent`] into changes to the [`App`] and a list of [`UiEffect`]s, and
 //! [`draw`] shows the `App`. Neither touches a terminal, a clock or a thread: [`run`] does.
 
 mod app;
@@ -9,26 +9,28 @@ mod chip;
 mod editor;
 mod event;
 mod filter;
-mod finding;
+mod history;
+mod jobs;
 mod keys;
 mod layout;
 mod library;
 mod list;
+mod order;
 mod panes;
 mod runtime;
+mod session;
+mod spectrum;
 mod terminal;
 mod theme;
-mod trace;
 mod update;
 mod workers;
 
 pub use app::App;
-pub use browser::{Browsing, Report, Task};
-pub use event::{Effect, Event, ExportOrder, ExportReport, Measurement, Renaming};
-pub use finding::{Finding, Quest};
+pub use event::{ExportOrder, ExportSummary, Measurement, UiEffect, UiEvent};
+pub use jobs::{FileJob, JobContext, opens_slowly};
 pub use keys::key_help;
-pub use library::TuneKey;
+pub use library::TuneId;
 pub use panes::draw;
 pub use runtime::run;
-pub use theme::Theme;
-pub use update::{search, start, update};
+pub use theme::{ColourDepth, Theme, ThemeName};
+pub use update::{Startup, start, update};

@@ -1,130 +1,142 @@
 //! The event loop: the only part of the screen that has side effects.
 
 use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
 
-use super::browser::{self, Browsing, Reader};
-use super::terminal::Screen;
-use super::workers::{Exporter, start_counter, start_measurer, start_search};
-use super::{App, Effect, Event, Measurement, Theme, TuneKey, draw, search, start, update};
+use super::jobs::{FileJob, JobContext, JobId};
+use super::terminal::FullScreen;
+use super::workers::{Exporter, pool, start_beat_finder, start_measurer};
+use super::{App, Measurement, Startup, Theme, UiEffect, UiEvent, draw, start, update};
 use crate::analysis::Ending;
-use crate::files::export;
-use crate::open::Found;
+use crate::files::export::ExportSettings;
 use crate::player::{self, Player, Preferences};
 
 /// The least time between two drawings.
 const FRAME: Duration = Duration::from_millis(30);
 
-/// Runs the player until it is told to quit. `first` is an album and tune index to play at once.
+/// Runs the player until it is told to quit, and then saves its session.
 pub fn run(
-    found: Found,
-    first: Option<(usize, usize)>,
-    browsing: Browsing,
+    startup: Startup,
     preferences: Preferences,
-    export: export::ExportSettings,
+    theme: Theme,
+    exports: ExportSettings,
+    context: JobContext,
 ) -> Result<()> {
     ensure!(
         io::stdout().is_terminal(),
         "the player needs a terminal; `sidetrack list` prints the tunes without one"
     );
     ensure!(
-        std::env::var_os("TERM").is_none_or(|name| name != "dumb"),
+        env::var_os("TERM").is_none_or(|name| name != "dumb"),
         "the player cannot draw on a dumb terminal (TERM=dumb); `sidetrack list` and `sidetrack play` work there"
     );
     let (sender, events) = mpsc::channel();
-    let reader = Reader {
-        options: browsing.options,
-        events: sender.clone(),
-    };
-    let services = Services::start(export, reader, &sender)?;
-    let mut screen = Screen::open(&sender).context("cannot use this terminal")?;
-    let mut app = App::new(
-        found,
-        preferences,
-        Theme::from_environment(),
-        screen.size()?,
-    );
-    let first = first.map(|(album, tune)| TuneKey { album, tune });
-    let mut effects = start(&mut app, first);
-    if browsing.folder.is_some() {
-        effects.extend(browser::show(&mut app, browsing.folder));
+    let user = context.user.clone();
+    let mut runtime = Runtime::start(exports, context, sender)?;
+    let mut app = App::new(preferences, theme, runtime.screen.size()?);
+    runtime.perform(start(&mut app, startup), &mut app)?;
+    while !runtime.is_over() && runtime.screen.draw(|frame| draw(&app, frame))? {
+        runtime.handle_events(&mut app, &events)?;
     }
-    if let Some(quest) = browsing.quest {
-        effects.extend(search(&mut app, quest));
-    }
-    let mut flow = services.perform(effects)?;
-    while flow.is_continue()
-        && !screen.is_interrupted()
-        && screen.draw(|frame| draw(&app, frame))?
+    drop(runtime);
+    if let Some((user, session)) = user.zip(app.session())
+        && let Err(error) = user.save_session(session)
     {
-        flow = handle_events(&mut app, &events, &services)?;
+        // With the terminal gone, there may be nobody to tell.
+        let warning =
+            crate::text::printable(&format!("warning: the session was not saved: {error}"));
+        io::Write::write_all(&mut io::stderr(), (warning + "\n").as_bytes()).ok();
     }
     Ok(())
 }
 
-/// Sleeps until something happens, and returns when the next drawing is due.
-fn handle_events(
-    app: &mut App,
-    events: &Receiver<Event>,
-    services: &Services,
-) -> Result<ControlFlow<()>> {
-    let due = Instant::now() + FRAME;
-    let mut next = events.recv().ok();
-    while let Some(event) = next {
-        if services.perform(update(app, event))?.is_break() {
-            return Ok(ControlFlow::Break(()));
-        }
-        let wait = due.checked_duration_since(Instant::now());
-        next = wait.and_then(|wait| events.recv_timeout(wait).ok());
-    }
-    Ok(ControlFlow::Continue(()))
-}
-
-struct Services {
+/// The terminal, and the threads that work for the screen.
+struct Runtime {
+    screen: FullScreen,
     player: Player,
     measurer: Sender<Vec<Measurement>>,
-    counter: Sender<(Measurement, Ending)>,
+    beat_finder: Sender<(Measurement, Ending)>,
     exporter: Exporter,
-    reader: Reader,
+    context: JobContext,
+    events: Sender<UiEvent>,
+    has_quit: bool,
 }
 
-impl Services {
+impl Runtime {
     fn start(
-        export: export::ExportSettings,
-        reader: Reader,
-        events: &Sender<Event>,
+        exports: ExportSettings,
+        context: JobContext,
+        events: Sender<UiEvent>,
     ) -> Result<Self> {
         let heard = events.clone();
         Ok(Self {
             player: Player::start(player::default_device, move |event| {
-                let _ = heard.send(Event::Player(event));
+                drop(heard.send(UiEvent::Player(event)))
             })?,
-            reader,
             measurer: start_measurer(events.clone())?,
-            counter: start_counter(events.clone())?,
-            exporter: Exporter::start(export, events.clone())?,
+            beat_finder: start_beat_finder(events.clone())?,
+            exporter: Exporter::start(exports, events.clone())?,
+            screen: FullScreen::open(&events).context("cannot use this terminal")?,
+            context,
+            events,
+            has_quit: false,
         })
     }
 
-    fn perform(&self, effects: Vec<Effect>) -> Result<ControlFlow<()>> {
-        let Reader { options, events } = &self.reader;
+    fn is_over(&self) -> bool {
+        self.has_quit || self.screen.is_interrupted()
+    }
+
+    /// Sleeps until something happens, and returns when the next drawing is due.
+    fn handle_events(&mut self, app: &mut App, events: &Receiver<UiEvent>) -> Result<()> {
+        let due = Instant::now() + FRAME;
+        let mut next = events.recv().ok();
+        while let Some(event) = next {
+            self.perform(update(app, event), app)?;
+            let wait = due
+                .checked_duration_since(Instant::now())
+                .filter(|_| !self.has_quit);
+            next = wait.and_then(|wait| events.recv_timeout(wait).ok());
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, effects: Vec<UiEffect>, app: &mut App) -> Result<()> {
         for effect in effects {
             match effect {
-                Effect::Player(command) => self.player.send(command),
-                Effect::Measure(batch) => drop(self.measurer.send(batch)),
-                Effect::Count(order) => drop(self.counter.send(order)),
-                Effect::Export(order) => self.exporter.order(order),
-                Effect::Browse(task) => self.reader.order(task),
-                Effect::Search(quest) => start_search(quest, options.clone(), events.clone())?,
-                // Done here, so that quitting cannot overtake it.
-                Effect::Rename(renaming) => drop(events.send(renaming.perform(options))),
-                Effect::Quit => return Ok(ControlFlow::Break(())),
+                UiEffect::Player(command) => self.player.send(command),
+                UiEffect::Measure(batch) => drop(self.measurer.send(batch)),
+                UiEffect::FindBeat(measurement, ending) => {
+                    drop(self.beat_finder.send((measurement, ending)))
+                }
+                UiEffect::Export(order) => self.exporter.order(order),
+                UiEffect::Job(id, job) if job.is_slow() => self.spawn(id, job)?,
+                // The next key must find it done, and quitting must not overtake it.
+                UiEffect::Job(id, job) => {
+                    let (sender, reports) = mpsc::channel();
+                    job.perform(&self.context, move |report| drop(sender.send(report)));
+                    for report in reports {
+                        self.perform(update(app, UiEvent::Job(id, report)), app)?;
+                    }
+                }
+                UiEffect::Suspend => self.screen.suspend()?,
+                UiEffect::Quit => self.has_quit = true,
             }
         }
-        Ok(ControlFlow::Continue(()))
+        Ok(())
+    }
+
+    /// Gives a job threads of its own, so that it delays no other. Nobody waits for them to end.
+    fn spawn(&self, id: JobId, job: FileJob) -> Result<()> {
+        let (context, events, pool) = (self.context.clone(), self.events.clone(), pool()?);
+        let report = move |report| drop(events.send(UiEvent::Job(id, report)));
+        thread::Builder::new()
+            .name("files".into())
+            .spawn(move || pool.install(|| job.perform(&context, report)))?;
+        Ok(())
     }
 }

@@ -14,7 +14,7 @@ use crossterm::event::{
 use ratatui::layout::Size;
 use ratatui::{DefaultTerminal, Frame};
 
-use super::Event;
+use super::UiEvent;
 
 /// The status of a Rust program whose main thread panics.
 const PANIC_STATUS: i32 = 101;
@@ -22,16 +22,16 @@ const PANIC_STATUS: i32 = 101;
 /// How long the keys that came before Ctrl-C may hold it up.
 const BACKLOG_LIMIT: Duration = Duration::from_millis(250);
 
-/// Restores the terminal when dropped.
-pub struct Screen {
+/// The terminal in the player's hands. It is restored when this is dropped.
+pub struct FullScreen {
     /// ratatui's own `Drop` panics if the terminal has gone.
     terminal: ManuallyDrop<DefaultTerminal>,
     /// When Ctrl-C was read.
     interrupted: Arc<OnceLock<Instant>>,
 }
 
-impl Screen {
-    pub fn open(events: &Sender<Event>) -> io::Result<Self> {
+impl FullScreen {
+    pub fn open(events: &Sender<UiEvent>) -> io::Result<Self> {
         #[cfg(unix)]
         forward_signals(events.clone())?;
         let screen = Self {
@@ -39,9 +39,7 @@ impl Screen {
             interrupted: Arc::default(),
         };
         exit_on_panic();
-        crossterm::execute!(io::stdout(), EnableMouseCapture)?;
-        // Old Windows consoles have no such mode.
-        let _ = crossterm::execute!(io::stdout(), EnableBracketedPaste);
+        capture_input()?;
         let (events, interrupted) = (events.clone(), Arc::clone(&screen.interrupted));
         thread::Builder::new()
             .name("input".into())
@@ -62,6 +60,21 @@ impl Screen {
         }
     }
 
+    /// Gives the terminal back and stops the process, as Ctrl-Z does. Returns once it is continued.
+    pub fn suspend(&mut self) -> io::Result<()> {
+        #[cfg(unix)]
+        {
+            restore();
+            signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)?;
+            crossterm::terminal::enable_raw_mode()?;
+            crossterm::execute!(io::stdout(), crossterm::terminal::EnterAlternateScreen)?;
+            capture_input()?;
+        }
+        // Resizing clears the screen, and has the next frame drawn whole.
+        let area = self.terminal.size()?.into();
+        self.terminal.resize(area)
+    }
+
     /// Whether Ctrl-C has waited too long behind other keys.
     pub fn is_interrupted(&self) -> bool {
         let since = self.interrupted.get();
@@ -69,10 +82,16 @@ impl Screen {
     }
 }
 
-impl Drop for Screen {
+impl Drop for FullScreen {
     fn drop(&mut self) {
         restore();
     }
+}
+
+fn capture_input() -> io::Result<()> {
+    // Old Windows consoles have no such mode.
+    let _ = crossterm::execute!(io::stdout(), EnableBracketedPaste);
+    crossterm::execute!(io::stdout(), EnableMouseCapture)
 }
 
 fn restore() {
@@ -107,29 +126,29 @@ fn next_input() -> Option<Input> {
     event::read().ok()
 }
 
-fn forward_input(events: &Sender<Event>, interrupted: &OnceLock<Instant>) {
+fn forward_input(events: &Sender<UiEvent>, interrupted: &OnceLock<Instant>) {
     while let Some(input) = next_input() {
         let event = match input {
             Input::Key(key) => {
                 if (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL) {
                     interrupted.get_or_init(Instant::now);
                 }
-                Event::Key(key)
+                UiEvent::Key(key)
             }
-            Input::Paste(text) => Event::Pasted(text),
-            Input::Mouse(mouse) if mouse.kind != MouseEventKind::Moved => Event::Mouse(mouse),
-            Input::Resize(width, height) => Event::Resized(Size::new(width, height)),
+            Input::Paste(text) => UiEvent::Pasted(text),
+            Input::Mouse(mouse) if mouse.kind != MouseEventKind::Moved => UiEvent::Mouse(mouse),
+            Input::Resize(width, height) => UiEvent::Resized(Size::new(width, height)),
             _ => continue,
         };
         if events.send(event).is_err() {
             return;
         }
     }
-    let _ = events.send(Event::Terminated);
+    let _ = events.send(UiEvent::Terminated);
 }
 
 #[cfg(unix)]
-fn forward_signals(events: Sender<Event>) -> io::Result<()> {
+fn forward_signals(events: Sender<UiEvent>) -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
@@ -137,7 +156,7 @@ fn forward_signals(events: Sender<Event>) -> io::Result<()> {
         .name("signals".into())
         .spawn(move || {
             for _ in signals.forever() {
-                let _ = events.send(Event::Terminated);
+                let _ = events.send(UiEvent::Terminated);
             }
         })?;
     Ok(())

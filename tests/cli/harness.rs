@@ -79,13 +79,23 @@ impl Scratch {
         self.0.path().join(name)
     }
 
+    /// The variables that keep the binary out of the real user's folders.
+    pub fn user_folders(&self) -> [(&'static str, PathBuf); 3] {
+        [
+            ("XDG_DATA_HOME", "data"),
+            ("XDG_CONFIG_HOME", "config"),
+            ("XDG_CACHE_HOME", "cache"),
+        ]
+        .map(|(name, folder)| (name, self.path(folder)))
+    }
+
     /// The binary, with arguments split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(BINARY);
         command.args(arguments.split_whitespace());
         command.current_dir(self.0.path()).stdin(Stdio::null());
         command.env_remove("HVSC_BASE");
-        command.env("XDG_DATA_HOME", self.path("data"));
+        command.envs(self.user_folders());
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -24,7 +24,9 @@ fn alsa_config(scratch: &Scratch, text: &str) -> std::path::PathBuf {
 fn isolate(command: &mut CommandBuilder, scratch: &Scratch) {
     command.cwd(scratch.path(""));
     command.env_remove("HVSC_BASE");
-    command.env("XDG_DATA_HOME", scratch.path("data"));
+    for (name, folder) in scratch.user_folders() {
+        command.env(name, folder);
+    }
     command.env("TERM", "xterm-256color");
     command.env("ALSA_CONFIG_PATH", alsa_config(scratch, ""));
 }
@@ -139,6 +141,94 @@ fn a_tune_renamed_in_the_player_has_that_name_in_other_commands() {
     assert_eq!(terminal.finish(), 0);
     assert!(scratch.path("data/sidetrack/profiles").is_dir());
     assert!(scratch.run("list tune.sid", 0).text().contains("Doorbell"));
+}
+
+#[test]
+fn an_evening_of_searching_queueing_and_shuffling_is_resumed_the_next_day() {
+    let scratch = crate::searching::collection();
+    let mut terminal = Terminal::player(&scratch, "--hvsc hvsc --length 10:00");
+    terminal.press("Shülsbek");
+    terminal.wait_for("Giana");
+    terminal.press("\x05");
+    terminal.wait_for("Added The Great Giana Sisters");
+    terminal.press("\x15comando\x05");
+    terminal.wait_for("Added Commando");
+    terminal.press("\x1b");
+    terminal.wait_for("Queue · 3 albums");
+    terminal
+        .press("zG*--\r\x1b[C\x1b[C\x1b[C\x1b[C\x1b[C\x1b[C\x1b[C\x1b[C\x1b[C\x1b[C\x1b[C\x1b[C");
+    terminal.wait_for("▶ 1:0");
+    terminal.press("q");
+    assert_eq!(terminal.finish(), 0);
+
+    let mut terminal = Terminal::player(&scratch, "--resume --length 10:00");
+    for piece in [
+        "Queue · 3 albums",
+        "★ Commando",
+        "▶ 1:",
+        "shuffle · Volume 80%",
+    ] {
+        terminal.wait_for(piece);
+    }
+    let favourites = scratch.list("data/sidetrack/favourites.m3u8");
+    assert!(matches!(&favourites[..], [only] if only["name"] == "Commando"));
+}
+
+#[test]
+fn ctrl_z_gives_the_shell_its_terminal_and_fg_takes_it_back() {
+    let scratch = Scratch::with(&beep());
+    let mut shell = CommandBuilder::new("sh");
+    shell.args([
+        "-mc",
+        r#""$0" tune.sid; echo "the shell has it"; read key; fg"#,
+        BINARY,
+    ]);
+    let mut terminal = Terminal::run(shell, &scratch);
+    terminal.wait_for("6581");
+    terminal.press("\x1a");
+    terminal.wait_for("the shell has it");
+    assert!(!terminal.parser.screen().alternate_screen());
+    terminal.press("\n");
+    terminal.wait_for("6581");
+    terminal.press("q");
+    assert_eq!(terminal.finish(), 0);
+}
+
+#[test]
+#[cfg(feature = "playback")]
+fn play_pauses_and_skips_at_a_key() {
+    let scratch = Scratch::with(&Psid {
+        subtunes: 3,
+        ..Psid::tone(A4)
+    });
+    fs::write(scratch.path("null.conf"), "pcm.default { type null }").unwrap();
+    let mut command = CommandBuilder::new("env");
+    command.args([
+        "ALSA_CONFIG_PATH=null.conf",
+        BINARY,
+        "play",
+        "tune.sid",
+        "--length",
+        "24:00:00",
+    ]);
+    let mut terminal = Terminal::run(command, &scratch);
+    terminal.wait_for("Playing");
+    for (keys, piece) in [(" ", "Paused"), (">", "Test #2")] {
+        terminal.press(keys);
+        terminal.wait_for(piece);
+    }
+    terminal.wait_for("Playing");
+    terminal.press("<q");
+    assert_eq!(terminal.finish(), 0);
+    assert_eq!(
+        terminal
+            .parser
+            .screen()
+            .contents()
+            .matches("Test #1")
+            .count(),
+        2
+    );
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn long_export(scratch: &Scratch, extension: &str) -> Child {
 fn run_under(setting: &str, scratch: &Scratch, arguments: &str, status: i32) -> Run {
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!("{setting}; exec \"$0\" {arguments}"), BINARY]);
-    shell.env("XDG_DATA_HOME", scratch.path("data"));
+    shell.envs(scratch.user_folders());
     Run::of(
         shell.current_dir(scratch.path("")).output().unwrap(),
         status,
@@ -106,7 +106,7 @@ fn hang_up(treatment: &str, scratch: &Scratch) -> Child {
     let mut command = Command::new("env");
     command.args([&format!("--{treatment}-signal=HUP"), BINARY]);
     command.args("export tune.sid --length 10:00:00 -o long.wav".split(' '));
-    command.envs(["XDG_DATA_HOME", "XDG_CONFIG_HOME"].map(|name| (name, scratch.path("data"))));
+    command.envs(scratch.user_folders());
     let command = command.current_dir(scratch.path(""));
     let mut child = command.stderr(std::process::Stdio::null()).spawn().unwrap();
     while scratch.outputs().is_empty() {
@@ -217,7 +217,7 @@ fn a_read_only_folder_is_named_with_the_cause() {
         command
             .args(arguments.split(' '))
             .current_dir(scratch.path(""))
-            .env("XDG_DATA_HOME", scratch.path("data"))
+            .envs(scratch.user_folders())
             .uid(65534);
     }
     Run::of(command.output().unwrap(), 1)

@@ -3,8 +3,7 @@
 use std::fs;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use sidetrack::files::InputOptions;
-use sidetrack::tui::{Event, Theme};
+use sidetrack::tui::UiEvent;
 use tempfile::TempDir;
 
 use crate::common::Psid;
@@ -33,33 +32,26 @@ fn browsing() -> (Harness, TempDir) {
     }
     let mut album = game();
     album.files = vec![path("game.sid")];
-    let mut ui = Harness::new(album, Theme::new(true));
-    press(&mut ui, "o");
+    let mut ui = Harness::of(album);
+    ui.type_slowly("o");
     (ui, root)
-}
-
-fn press(ui: &mut Harness, keys: &str) {
-    for key in keys.chars() {
-        ui.press(&key.to_string());
-        ui.work(&InputOptions::default());
-    }
 }
 
 #[test]
 fn folders_are_entered_and_left_one_at_a_time() {
     let (mut ui, _root) = browsing();
     assert!(!ui.screen().contains("Early"));
-    press(&mut ui, "j\n");
+    ui.type_slowly("j\n");
     ui.shows(&["›", "Early/"]);
-    press(&mut ui, "h");
+    ui.type_slowly("h");
     ui.shows(&["›", "Hubbard/"]);
 }
 
 #[test]
 fn a_file_of_any_name_replaces_the_album_and_plays() {
     let (mut ui, _root) = browsing();
-    press(&mut ui, "G\n");
-    assert!(ui.cue().is_some());
+    ui.type_slowly("G\n");
+    assert!(ui.request().is_some());
     ui.shows(&["Second song"]);
     assert!(!ui.screen().contains("Overture"));
 }
@@ -67,19 +59,19 @@ fn a_file_of_any_name_replaces_the_album_and_plays() {
 #[test]
 fn notes_and_a_listed_length_are_shown_before_any_measuring() {
     let (mut ui, _root) = browsing();
-    press(&mut ui, "Gk\n");
+    ui.type_slowly("Gk\n");
     ui.shows(&["First song", "4:56"]);
-    ui.shows(&["Covers Greensleeves"]);
+    ui.shows(&["Based on Greensleeves"]);
     ui.shows(&["Written in a night."]);
 }
 
 #[test]
 fn a_bad_file_gives_a_message_and_the_player_goes_on() {
     let (mut ui, _root) = browsing();
-    press(&mut ui, "o\nojj\n");
+    ui.type_slowly("o\nojj\n");
     ui.shows(&["bad.sid: not a"]);
     assert_eq!(ui.commands().count(), 0);
-    press(&mut ui, "o");
+    ui.type_slowly("o");
     ui.shows(&["▶", "Overture"]);
 }
 
@@ -87,7 +79,7 @@ fn a_bad_file_gives_a_message_and_the_player_goes_on() {
 fn marked_files_or_a_whole_folder_open_together() {
     for keys in ["Gk  \n", "a"] {
         let (mut ui, _root) = browsing();
-        press(&mut ui, keys);
+        ui.type_slowly(keys);
         ui.shows(&["First song"]);
         ui.shows(&["Second song"]);
         assert!(!ui.screen().contains("bad.sid"));
@@ -97,10 +89,11 @@ fn marked_files_or_a_whole_folder_open_together() {
 #[test]
 fn a_search_finds_words_anywhere_in_a_path_below() {
     let (mut ui, _root) = browsing();
-    press(&mut ui, "/cut HUBB");
-    ui.shows(&["›", "Deep_Cut.sid"]);
-    ui.shows(&["Search: cut HUBB", "1 of 9"]);
-    press(&mut ui, "\n");
+    ui.type_slowly("/cut HUBB");
+    ui.shows(&["›", "Buried"]);
+    ui.shows(&["Search", "cut HUBB"]);
+    ui.shows(&["Deep_Cut.sid", "1 of 9"]);
+    ui.type_slowly("\n");
     ui.shows(&["Buried"]);
 }
 
@@ -108,10 +101,8 @@ fn a_search_finds_words_anywhere_in_a_path_below() {
 fn an_opening_that_was_given_up_changes_nothing() {
     let (mut ui, _root) = browsing();
     ui.press("G\n");
-    let slow = std::mem::take(&mut ui.effects);
-    ui.send(Event::Key(KeyEvent::from(KeyCode::Esc)));
-    ui.effects = slow;
-    ui.work(&InputOptions::default());
+    ui.send(UiEvent::Key(KeyEvent::from(KeyCode::Esc)));
+    ui.work();
     ui.shows(&["Overture"]);
 }
 
@@ -123,14 +114,14 @@ fn a_click_picks_and_a_second_opens() {
         .lines()
         .position(|line| line.contains("one.sid"));
     for plays in [false, true] {
-        ui.send(Event::Mouse(MouseEvent {
+        ui.send(UiEvent::Mouse(MouseEvent {
             kind: MouseEventKind::Down(MouseButton::Left),
             column: 5,
             row: row.unwrap() as u16,
             modifiers: KeyModifiers::NONE,
         }));
-        ui.work(&InputOptions::default());
-        assert_eq!(ui.cue().is_some(), plays);
+        ui.work();
+        assert_eq!(ui.request().is_some(), plays);
     }
     ui.shows(&["First song"]);
 }
@@ -141,11 +132,38 @@ fn looping_links_escape_codes_and_tiny_screens_do_no_harm() {
     let (mut ui, root) = browsing();
     std::os::unix::fs::symlink(root.path(), root.path().join("Hubbard/loop")).unwrap();
     fs::write(root.path().join("Hubbard/\x1b[2Jcut"), "").unwrap();
-    press(&mut ui, "/cut");
+    ui.type_slowly("/cut");
     for (width, height) in [(1, 1), (20, 5), (80, 24)] {
         ui.resize(width, height);
         assert!(!ui.screen().contains('\x1b'));
     }
     ui.shows(&["�[2Jcut"]);
     ui.shows(&["2 of 10 "]);
+}
+
+#[test]
+fn a_search_from_the_list_covers_the_collection_and_says_when_it_has_nothing() {
+    let (mut ui, _root) = browsing();
+    ui.type_slowly("j\n\x1bSgrensleeves");
+    ui.shows(&["›", "First song", "4:56"]);
+    ui.type_slowly(" polka");
+    ui.shows(&["Nothing in"]);
+    ui.type_slowly("\x1b");
+    ui.shows(&["Overture"]);
+}
+
+#[test]
+fn adding_to_the_queue_leaves_the_music_on_and_later_openings_add_too() {
+    let (mut ui, _root) = browsing();
+    ui.type_slowly("o\noje");
+    assert_eq!(ui.commands().count(), 0);
+    ui.shows(&["Added Buried"]);
+    ui.shows(&["▶ Overture"]);
+    ui.type_slowly("G\n");
+    assert_eq!(ui.started(), Some("Second song"));
+    ui.shows(&["Queue · 3 albums"]);
+    ui.type_slowly("kd");
+    ui.shows(&["Queue · 2 albums"]);
+    ui.type_slowly("D");
+    ui.shows(&["1 of 1 "]);
 }

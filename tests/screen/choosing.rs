@@ -2,15 +2,11 @@
 
 use crossterm::event::MouseEventKind;
 use sidetrack::analysis::Ending;
-use sidetrack::player::{self, Command};
+use sidetrack::player::{PlayerCommand, PlayerEvent};
 use sidetrack::time::{Seconds, Standard};
-use sidetrack::tui::{Event, TuneKey};
+use sidetrack::tui::{TuneId, UiEvent};
 
 use crate::harness::Harness;
-
-fn cued(ui: &Harness) -> Option<&str> {
-    ui.cue().map(|cue| cue.tune.name.as_str())
-}
 
 #[test]
 fn typed_words_match_in_any_case_and_order_and_enter_plays() {
@@ -19,7 +15,7 @@ fn typed_words_match_in_any_case_and_order_and_enter_plays() {
     ui.shows(&["1 of 1"]);
     ui.hides("Cheer");
     ui.press("\n");
-    assert_eq!(cued(&ui), Some("Pistol"));
+    assert_eq!(ui.started(), Some("Pistol"));
     ui.press("\x1b");
     ui.shows(&["2 of 34"]);
 }
@@ -53,19 +49,19 @@ fn r_repeats_the_tune() {
     let mut ui = Harness::game();
     ui.press("r\n");
     ui.shows(&["repeat"]);
-    ui.hear(player::Event::Finished(ui.cue().unwrap().take));
-    assert_eq!(cued(&ui), Some("Overture"));
+    ui.hear(PlayerEvent::Finished(ui.request().unwrap().id));
+    assert_eq!(ui.started(), Some("Overture"));
 }
 
 #[test]
 fn a_plays_as_the_cursor_moves() {
     let mut ui = Harness::game();
     ui.press("aj");
-    assert_eq!(cued(&ui), Some("Pistol"));
+    assert_eq!(ui.started(), Some("Pistol"));
     ui.press("Gj");
-    assert_eq!(cued(&ui), None);
+    assert_eq!(ui.started(), None);
     ui.press("ak");
-    assert_eq!(cued(&ui), None);
+    assert_eq!(ui.started(), None);
 }
 
 #[test]
@@ -73,9 +69,9 @@ fn two_clicks_play_a_tune_even_on_the_last_row() {
     let mut ui = Harness::game();
     assert!(ui.screen().lines().nth(19).unwrap().contains("Country 12"));
     ui.click(10, 19);
-    assert_eq!(cued(&ui), None);
+    assert_eq!(ui.started(), None);
     ui.click(10, 19);
-    assert_eq!(cued(&ui), Some("Country 12"));
+    assert_eq!(ui.started(), Some("Country 12"));
     ui.mouse(MouseEventKind::ScrollDown, 10, 5);
     ui.shows(&["›", "Country 13"]);
 }
@@ -87,11 +83,7 @@ fn a_click_in_the_middle_of_the_progress_line_seeks_there() {
     let ending = Ending::Ends {
         length: Seconds(100.0),
     };
-    ui.send(Event::Measured(
-        TuneKey { album: 0, tune: 0 },
-        Standard::Ntsc,
-        Ok(ending),
-    ));
+    ui.send(UiEvent::Measured(TuneId(1), Standard::Ntsc, Ok(ending)));
     let screen = ui.screen();
     let line = screen.lines().nth(21).unwrap().chars();
     let bar: Vec<u16> = (0..)
@@ -100,8 +92,44 @@ fn a_click_in_the_middle_of_the_progress_line_seeks_there() {
         .map(|(x, _)| x)
         .collect();
     ui.click(bar[bar.len() / 2], 21);
-    let Some(Command::SeekBy(offset)) = ui.commands().next() else {
+    let Some(PlayerCommand::SeekBy(offset)) = ui.commands().next() else {
         panic!("no seek")
     };
     assert!((offset.0 - 50.0).abs() < 2.0, "{offset}");
+}
+
+#[test]
+fn brackets_go_from_part_to_part_and_take_the_music_along() {
+    let mut ui = Harness::game();
+    ui.press("]");
+    assert_eq!(ui.started(), None);
+    ui.shows(&["›", "Fanfare"]);
+    ui.press("\n]");
+    assert_eq!(ui.started(), Some("Country 1"));
+    ui.press("jj[");
+    assert_eq!(ui.started(), Some("Fanfare"));
+    ui.press("G.");
+    ui.shows(&["4 of 34"]);
+}
+
+#[test]
+fn shuffle_plays_each_piece_of_music_once_and_can_go_back() {
+    let mut ui = Harness::game();
+    ui.press("z\n");
+    let mut heard = Vec::new();
+    while let Some(name) = ui.started() {
+        heard.push(name.to_owned());
+        ui.finish();
+    }
+    ui.press("<");
+    assert_eq!(ui.started(), Some(heard[30].as_str()));
+    let music = crate::harness::game()
+        .tunes
+        .into_iter()
+        .filter(|tune| tune.kind != sidetrack::album::Kind::Effect);
+    let mut music: Vec<_> = music.map(|tune| tune.name).collect();
+    assert_ne!(heard, music);
+    heard.sort();
+    music.sort();
+    assert_eq!(heard, music);
 }

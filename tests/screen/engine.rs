@@ -8,7 +8,8 @@ use sidetrack::album::{Rendition, Tune};
 use sidetrack::analysis::Span;
 use sidetrack::audio::{Mutes, Output};
 use sidetrack::player::{
-    Command, Connection, DeviceError, Event, Moment, Player, Preferences, Take, Tap, Volume,
+    Connection, DeviceError, PlaybackId, Player, PlayerCommand, PlayerEvent, Playhead, Preferences,
+    RingReader, Volume,
 };
 use sidetrack::time::{SampleRate, Seconds, Standard};
 
@@ -20,16 +21,16 @@ const TIMEOUT: Duration = Duration::from_secs(30);
 
 struct Rig {
     player: Player,
-    events: Receiver<Event>,
-    taps: Receiver<Tap>,
+    events: Receiver<PlayerEvent>,
+    taps: Receiver<RingReader>,
 }
 
 impl Rig {
     fn playing(tune: &Tune, length: f64, has_device: bool) -> Self {
         let (report, events) = mpsc::channel();
         let (plug, taps) = mpsc::channel();
-        let connect = move |tap| {
-            let connected = has_device && plug.send(tap).is_ok();
+        let connect = move |reader| {
+            let connected = has_device && plug.send(reader).is_ok();
             connected
                 .then(|| Connection {
                     rate: RATE,
@@ -38,12 +39,12 @@ impl Rig {
                 .ok_or(DeviceError::Absent)
         };
         let player = Player::start(connect, move |event| drop(report.send(event))).unwrap();
-        let mut cue = Preferences::default().cue(Take(0), tune);
-        cue.span = Some(Span {
+        let mut request = Preferences::default().request(PlaybackId(0), tune);
+        request.span = Some(Span {
             length: Seconds(length),
             fade: Seconds(0.0),
         });
-        player.send(Command::Play(Box::new(cue)));
+        player.send(PlayerCommand::Play(Box::new(request)));
         Self {
             player,
             events,
@@ -51,19 +52,19 @@ impl Rig {
         }
     }
 
-    fn tap(&self) -> Tap {
+    fn reader(&self) -> RingReader {
         self.taps.recv_timeout(TIMEOUT).unwrap()
     }
 
-    fn wait_for<T>(&self, wanted: impl Fn(Event) -> Option<T>) -> T {
+    fn wait_for<T>(&self, wanted: impl Fn(PlayerEvent) -> Option<T>) -> T {
         std::iter::repeat_with(|| self.events.recv_timeout(TIMEOUT).unwrap())
             .find_map(wanted)
             .unwrap()
     }
 
-    fn moments(&self) -> Vec<Moment> {
+    fn moments(&self) -> Vec<Playhead> {
         let heard = |event| match event {
-            Event::Heard(_, moment) => Some(moment),
+            PlayerEvent::Heard(_, playhead) => Some(playhead),
             _ => None,
         };
         self.events.try_iter().filter_map(heard).collect()
@@ -71,10 +72,10 @@ impl Rig {
 }
 
 /// The left channel's next samples, leaving out any time when nothing plays.
-fn listen(tap: &mut Tap, seconds: f64) -> Vec<f32> {
+fn listen(reader: &mut RingReader, seconds: f64) -> Vec<f32> {
     let mut naps = 0..TIMEOUT.as_millis();
     let next = || loop {
-        if let Some([left, _]) = tap.pull() {
+        if let Some([left, _]) = reader.pull() {
             return left;
         }
         naps.next().expect("the sound stopped");
@@ -113,19 +114,19 @@ fn rendered(tune: &Tune, seconds: f64) -> Vec<f32> {
 #[test]
 fn the_device_gets_the_rendered_samples_and_no_more() {
     let rig = Rig::playing(&siren(), 0.5, true);
-    let mut tap = rig.tap();
-    assert!(listen(&mut tap, 0.5) == rendered(&siren(), 0.5));
-    rig.wait_for(|event| matches!(event, Event::Finished(_)).then_some(()));
-    assert_eq!(tap.pull(), None);
+    let mut reader = rig.reader();
+    assert!(listen(&mut reader, 0.5) == rendered(&siren(), 0.5));
+    rig.wait_for(|event| matches!(event, PlayerEvent::Finished(_)).then_some(()));
+    assert_eq!(reader.pull(), None);
 }
 
 #[test]
 fn a_pause_is_heard_within_50_ms_and_ends_on_silence() {
     let rig = Rig::playing(&siren(), 60.0, true);
-    let mut tap = rig.tap();
-    listen(&mut tap, 0.2);
-    rig.player.send(Command::Pause(true));
-    let rest: Vec<_> = std::iter::from_fn(|| tap.pull()).collect();
+    let mut reader = rig.reader();
+    listen(&mut reader, 0.2);
+    rig.player.send(PlayerCommand::Pause(true));
+    let rest: Vec<_> = std::iter::from_fn(|| reader.pull()).collect();
     assert!(rest.len() < 2205, "{} frames", rest.len());
     assert!(rest.last().unwrap()[0].abs() < 1e-6);
 }
@@ -134,25 +135,25 @@ fn a_pause_is_heard_within_50_ms_and_ends_on_silence() {
 fn mute_and_volume_are_complete_within_55_ms() {
     let all = (0..4).fold(Mutes::default(), |mutes, voice| mutes.with(voice, true));
     let off = Volume::default().changed_by(-100);
-    for command in [Command::Mute(all), Command::Volume(off)] {
+    for command in [PlayerCommand::Mute(all), PlayerCommand::Volume(off)] {
         let rig = Rig::playing(&siren(), 60.0, true);
-        let mut tap = rig.tap();
+        let mut reader = rig.reader();
         let peak = |samples: Vec<f32>| samples.iter().fold(0.0, |peak, it| it.abs().max(peak));
-        let loud = peak(listen(&mut tap, 0.5));
+        let loud = peak(listen(&mut reader, 0.5));
         rig.player.send(command);
-        listen(&mut tap, 0.055);
-        assert!(peak(listen(&mut tap, 0.05)) < loud / 10.0);
+        listen(&mut reader, 0.055);
+        assert!(peak(listen(&mut reader, 0.05)) < loud / 10.0);
     }
 }
 
 #[test]
 fn seeking_back_sounds_like_playing_straight_there() {
     let rig = Rig::playing(&siren(), 1.0, true);
-    let mut tap = rig.tap();
-    listen(&mut tap, 0.5);
-    rig.player.send(Command::SeekBy(Seconds(-5.0)));
-    let mut heard = listen(&mut tap, 1.0);
-    heard.extend(std::iter::from_fn(|| tap.pull()).map(|[left, _]| left));
+    let mut reader = rig.reader();
+    listen(&mut reader, 0.5);
+    rig.player.send(PlayerCommand::SeekBy(Seconds(-5.0)));
+    let mut heard = listen(&mut reader, 1.0);
+    heard.extend(std::iter::from_fn(|| reader.pull()).map(|[left, _]| left));
     let straight = rendered(&siren(), 1.0);
     assert!(heard.ends_with(&straight[4410..]));
 }
@@ -160,15 +161,15 @@ fn seeking_back_sounds_like_playing_straight_there() {
 #[test]
 fn a_change_of_machine_keeps_the_tick_and_moves_the_time() {
     let rig = Rig::playing(&siren(), 60.0, true);
-    let mut tap = rig.tap();
-    listen(&mut tap, 3.0);
+    let mut reader = rig.reader();
+    listen(&mut reader, 3.0);
     let ntsc = Rendition {
         standard: Standard::Ntsc,
         pitch: Standard::Ntsc,
         model: None,
     };
-    rig.player.send(Command::Render(ntsc));
-    listen(&mut tap, 1.0);
+    rig.player.send(PlayerCommand::Render(ntsc));
+    listen(&mut reader, 1.0);
     let moments = rig.moments();
     let steps = || moments.iter().zip(&moments[1..]);
     assert!(steps().all(|(before, after)| (1..=3).contains(&(after.tick - before.tick).0)));
@@ -184,18 +185,20 @@ fn with_no_device_a_tune_runs_its_course_after_one_notice() {
     let rig = Rig::playing(&siren(), 0.1, false);
     assert!(matches!(
         rig.wait_for(Some),
-        Event::DeviceLost(DeviceError::Absent)
+        PlayerEvent::DeviceLost(DeviceError::Absent)
     ));
-    let last = rig.wait_for(|event| (!matches!(event, Event::Heard(..))).then_some(event));
-    assert!(matches!(last, Event::Finished(_)));
+    let last = rig.wait_for(|event| (!matches!(event, PlayerEvent::Heard(..))).then_some(event));
+    assert!(matches!(last, PlayerEvent::Finished(_)));
 }
 
 #[test]
 fn a_device_that_stalls_after_an_error_has_failed() {
     let rig = Rig::playing(&siren(), 60.0, true);
-    let tap = rig.tap();
-    tap.alarm().doubt();
-    rig.wait_for(|event| matches!(event, Event::DeviceLost(DeviceError::Failed)).then_some(()));
+    let reader = rig.reader();
+    reader.failure_flag().doubt();
+    rig.wait_for(|event| {
+        matches!(event, PlayerEvent::DeviceLost(DeviceError::Failed)).then_some(())
+    });
 }
 
 #[test]
@@ -217,19 +220,21 @@ fn an_idle_device_is_closed_and_playing_opens_it() {
     let player = Player::start(connect, drop).unwrap();
     let next = || history.recv_timeout(TIMEOUT).unwrap();
     assert_eq!([next(), next()], ["opened", "closed"]);
-    let cue = Preferences::default().cue(Take(0), &siren());
-    player.send(Command::Play(Box::new(cue)));
+    let request = Preferences::default().request(PlaybackId(0), &siren());
+    player.send(PlayerCommand::Play(Box::new(request)));
     assert_eq!(next(), "opened");
 }
 
 #[test]
 fn a_failed_device_is_reported_and_opened_again() {
     let rig = Rig::playing(&siren(), 60.0, true);
-    rig.tap().alarm().raise();
-    rig.wait_for(|event| matches!(event, Event::DeviceLost(DeviceError::Failed)).then_some(()));
-    rig.wait_for(|event| matches!(event, Event::DeviceFound).then_some(()));
+    rig.reader().failure_flag().raise();
+    rig.wait_for(|event| {
+        matches!(event, PlayerEvent::DeviceLost(DeviceError::Failed)).then_some(())
+    });
+    rig.wait_for(|event| matches!(event, PlayerEvent::DeviceFound).then_some(()));
     assert!(
-        listen(&mut rig.tap(), 0.1)
+        listen(&mut rig.reader(), 0.1)
             .iter()
             .any(|sample| sample.abs() > 0.01)
     );

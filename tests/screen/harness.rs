@@ -1,5 +1,7 @@
 //! Drives the screen through ratatui's test backend, and stands in for its workers.
 
+use std::sync::mpsc;
+
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -8,10 +10,13 @@ use ratatui::layout::Size;
 use sidetrack::album::{Album, Kind, Part, Tune};
 use sidetrack::audio::Output;
 use sidetrack::files::InputOptions;
-use sidetrack::open::Found;
-use sidetrack::player::{self, Command, Cue, Glimpse, Moment, Preferences};
+use sidetrack::player::{
+    MonitorBlock, PlayRequest, PlayerCommand, PlayerEvent, Playhead, Preferences,
+};
 use sidetrack::time::{Seconds, Standard};
-use sidetrack::tui::{self, App, Effect, Event, Finding, Theme};
+use sidetrack::tui::{
+    self, App, ColourDepth, JobContext, Startup, Theme, ThemeName, UiEffect, UiEvent,
+};
 
 use crate::common::Psid;
 
@@ -58,62 +63,99 @@ pub fn game() -> Album {
     }
 }
 
+fn is_job(effect: &mut UiEffect) -> bool {
+    matches!(effect, UiEffect::Job(..))
+}
+
 pub struct Harness {
-    app: App,
+    pub app: App,
     size: Size,
-    /// What the latest event asked for.
-    pub effects: Vec<Effect>,
+    /// What the latest event asked for, but for jobs.
+    pub effects: Vec<UiEffect>,
+    /// The jobs that have not been done yet.
+    jobs: Vec<UiEffect>,
+    pub context: JobContext,
 }
 
 impl Harness {
     pub fn game() -> Self {
-        Self::new(game(), Theme::new(true))
+        Self::of(game())
     }
 
-    pub fn new(album: Album, theme: Theme) -> Self {
-        let found = Found {
-            albums: vec![album],
-            ..Found::default()
-        };
+    pub fn of(album: Album) -> Self {
+        Self::start(Startup::Albums(vec![album].into(), None), ColourDepth::Full)
+    }
+
+    pub fn start(startup: Startup, depth: ColourDepth) -> Self {
         let size = Size::new(80, 24);
-        let mut app = App::new(found, Preferences::default(), theme, size);
-        let effects = tui::start(&mut app, None);
-        Self { app, size, effects }
+        let mut app = App::new(
+            Preferences::default(),
+            Theme::new(ThemeName::Terminal, depth),
+            size,
+        );
+        let mut effects = tui::start(&mut app, startup);
+        let jobs = effects.extract_if(.., is_job).collect();
+        Self {
+            app,
+            size,
+            effects,
+            jobs,
+            context: JobContext::default(),
+        }
     }
 
-    pub fn send(&mut self, event: Event) {
+    pub fn send(&mut self, event: UiEvent) {
         self.effects = tui::update(&mut self.app, event);
+        self.jobs.extend(self.effects.extract_if(.., is_job));
     }
 
-    /// Does what the latest event asked of the browser's reader, or of the data folder.
-    pub fn work(&mut self, options: &InputOptions) {
-        let is_task = |it: &mut Effect| matches!(it, Effect::Browse(_) | Effect::Rename(_));
-        for effect in Vec::from_iter(self.effects.extract_if(.., is_task)) {
-            match effect {
-                Effect::Browse(task) => task.perform(options, |it| self.send(Event::Browsed(it))),
-                Effect::Rename(renaming) => self.send(renaming.perform(options)),
-                _ => {}
-            }
+    /// Does the jobs that wait, and gives their reports without sending them.
+    pub fn reports(&mut self) -> Vec<UiEvent> {
+        let (sender, reports) = mpsc::channel();
+        for effect in self.jobs.drain(..) {
+            let (UiEffect::Job(id, job), sender) = (effect, sender.clone()) else {
+                unreachable!();
+            };
+            job.perform(&self.context, move |report| {
+                sender.send(UiEvent::Job(id, report)).unwrap()
+            });
+        }
+        reports.try_iter().collect()
+    }
+
+    /// Does the jobs that wait, and keeps all that their reports ask for.
+    pub fn work(&mut self) {
+        let mut effects = std::mem::take(&mut self.effects);
+        for report in self.reports() {
+            self.send(report);
+            effects.append(&mut self.effects);
+        }
+        self.effects = effects;
+    }
+
+    /// Presses keys as a user would, who waits for each to take effect.
+    pub fn type_slowly(&mut self, keys: &str) {
+        for key in keys.chars() {
+            self.press(&key.to_string());
+            self.work();
         }
     }
 
-    /// All the news of the search that the latest event asked for.
-    pub fn search(&mut self, options: &InputOptions) -> Vec<Finding> {
-        let (sender, news) = std::sync::mpsc::channel();
-        for effect in self.effects.drain(..) {
-            if let Effect::Search(quest) = effect {
-                let sender = sender.clone();
-                quest.perform(options, move |finding| sender.send(finding).unwrap());
-            }
-        }
-        news.try_iter().collect()
+    /// Lets the tune that was just started come to its end.
+    pub fn finish(&mut self) {
+        self.hear(PlayerEvent::Finished(self.request().unwrap().id));
     }
 
-    pub fn hear(&mut self, event: player::Event) {
-        self.send(Event::Player(event));
+    /// The name of the tune that the latest event started.
+    pub fn started(&self) -> Option<&str> {
+        self.request().map(|request| request.tune.name.as_str())
     }
 
-    /// Control characters are Enter, Tab, Backspace and Esc.
+    pub fn hear(&mut self, event: PlayerEvent) {
+        self.send(UiEvent::Player(event));
+    }
+
+    /// Control characters are Enter, Tab, Backspace and Esc, and else a letter with Ctrl.
     pub fn press(&mut self, keys: &str) {
         for key in keys.chars() {
             let code = match key {
@@ -121,14 +163,19 @@ impl Harness {
                 '\t' => KeyCode::Tab,
                 '\x08' => KeyCode::Backspace,
                 '\x1b' => KeyCode::Esc,
+                '\x01'..='\x1a' => {
+                    let letter = KeyCode::Char(char::from(key as u8 + 0x60));
+                    self.send(UiEvent::Key(KeyEvent::new(letter, KeyModifiers::CONTROL)));
+                    continue;
+                }
                 key => KeyCode::Char(key),
             };
-            self.send(Event::Key(KeyEvent::from(code)));
+            self.send(UiEvent::Key(KeyEvent::from(code)));
         }
     }
 
     pub fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) {
-        self.send(Event::Mouse(MouseEvent {
+        self.send(UiEvent::Mouse(MouseEvent {
             kind,
             column,
             row,
@@ -140,44 +187,44 @@ impl Harness {
         self.mouse(MouseEventKind::Down(MouseButton::Left), column, row);
     }
 
-    /// Plays the start of the tune that was just cued, as the engine would.
+    /// Plays the start of the tune that was just started, as the engine would.
     pub fn listen(&mut self, seconds: f64) {
-        let (cue, output) = (self.cue().unwrap(), Output::default());
-        let (take, standard) = (cue.take, cue.rendition.standard);
-        let mut stream = cue.tune.stream(cue.rendition, output).unwrap();
+        let (request, output) = (self.request().unwrap(), Output::default());
+        let (id, standard) = (request.id, request.rendition.standard);
+        let mut stream = request.tune.stream(request.rendition, output).unwrap();
         stream.set_monitoring(true);
         let mut block = vec![0.0; 240 * stream.channels()];
         while stream.position() < output.rate.frames(Seconds(seconds)) {
-            let position = stream.position();
             stream.read(&mut block).unwrap();
-            let moment = Moment {
+            let playhead = Playhead {
                 time: output.rate.seconds(stream.position()),
                 tick: stream.tick(),
                 standard,
-                glimpses: vec![Glimpse {
-                    position,
+                rate: output.rate,
+                blocks: vec![MonitorBlock {
+                    mix: block.iter().step_by(stream.channels()).copied().collect(),
                     monitor: stream.monitor().clone(),
                 }],
             };
-            self.hear(player::Event::Heard(take, moment));
+            self.hear(PlayerEvent::Heard(id, playhead));
         }
     }
 
     pub fn resize(&mut self, width: u16, height: u16) {
         self.size = Size::new(width, height);
-        self.send(Event::Resized(self.size));
+        self.send(UiEvent::Resized(self.size));
     }
 
-    pub fn commands(&self) -> impl Iterator<Item = &Command> {
+    pub fn commands(&self) -> impl Iterator<Item = &PlayerCommand> {
         self.effects.iter().filter_map(|effect| match effect {
-            Effect::Player(command) => Some(command),
+            UiEffect::Player(command) => Some(command),
             _ => None,
         })
     }
 
-    pub fn cue(&self) -> Option<&Cue> {
+    pub fn request(&self) -> Option<&PlayRequest> {
         self.commands().find_map(|command| match command {
-            Command::Play(cue) => Some(&**cue),
+            PlayerCommand::Play(request) => Some(&**request),
             _ => None,
         })
     }

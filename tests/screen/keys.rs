@@ -3,34 +3,33 @@
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use sidetrack::analysis::Ending;
 use sidetrack::analysis::score::{Beat, Meter};
+use sidetrack::control::Progress;
 use sidetrack::encode::Format;
-use sidetrack::player::{self, Command, DeviceError};
+use sidetrack::player::{DeviceError, PlayerCommand, PlayerEvent};
 use sidetrack::time::Seconds;
 use sidetrack::time::Standard::{self, Ntsc, Pal};
-use sidetrack::tui::{Effect, Event, ExportReport, TuneKey};
+use sidetrack::tui::{ExportSummary, TuneId, UiEffect, UiEvent};
 
 use crate::harness::Harness;
 
 fn tempo_and_pitch(ui: &Harness) -> Option<(Standard, Standard)> {
     ui.commands().find_map(|command| match command {
-        Command::Render(rendition) => Some((rendition.standard, rendition.pitch)),
+        PlayerCommand::Render(rendition) => Some((rendition.standard, rendition.pitch)),
         _ => None,
     })
-}
-
-fn finish(ui: &mut Harness) {
-    let take = ui.cue().unwrap().take;
-    ui.hear(player::Event::Finished(take));
 }
 
 #[test]
 fn enter_plays_and_space_pauses() {
     let mut ui = Harness::game();
     ui.press("jjj\n");
-    assert_eq!(ui.cue().unwrap().tune.name, "Fanfare");
+    assert_eq!(ui.request().unwrap().tune.name, "Fanfare");
     ui.shows(&["▶", "Fanfare"]);
     ui.press(" ");
-    assert!(matches!(ui.commands().next(), Some(Command::Pause(true))));
+    assert!(matches!(
+        ui.commands().next(),
+        Some(PlayerCommand::Pause(true))
+    ));
     ui.shows(&["Paused"]);
 }
 
@@ -38,21 +37,21 @@ fn enter_plays_and_space_pauses() {
 fn music_runs_on_past_effects_and_an_effect_plays_once() {
     let mut ui = Harness::game();
     ui.press("\n");
-    finish(&mut ui);
-    assert_eq!(ui.cue().unwrap().tune.name, "Fanfare");
+    ui.finish();
+    assert_eq!(ui.request().unwrap().tune.name, "Fanfare");
     ui.press("k\n");
-    assert_eq!(ui.cue().unwrap().tune.name, "Cheer");
-    finish(&mut ui);
-    assert!(ui.cue().is_none());
+    assert_eq!(ui.request().unwrap().tune.name, "Cheer");
+    ui.finish();
+    assert!(ui.request().is_none());
 }
 
 #[test]
-fn the_end_of_an_earlier_take_does_not_stop_a_restart() {
+fn the_end_of_an_earlier_playing_does_not_stop_a_restart() {
     let mut ui = Harness::game();
     ui.press("\n");
-    let earlier = ui.cue().unwrap().take;
+    let earlier = ui.request().unwrap().id;
     ui.press("\n");
-    ui.hear(player::Event::Finished(earlier));
+    ui.hear(PlayerEvent::Finished(earlier));
     ui.shows(&["▶", "Overture"]);
 }
 
@@ -61,11 +60,15 @@ fn p_changes_the_pitch_alone_until_told_otherwise() {
     let mut ui = Harness::game();
     ui.press("\np");
     assert_eq!(tempo_and_pitch(&ui), Some((Ntsc, Pal)));
-    ui.shows(&["Pitch", "[PAL]", "-65 cents"]);
-    ui.shows(&["Tempo", "[NTSC]"]);
+    ui.shows(&["PAL ●━○ NTSC"]);
+    ui.shows(&["65 cents flat · written for NTSC"]);
+    ui.shows(&["overridden: PAL pitch"]);
     ui.press("pPp");
     assert_eq!(tempo_and_pitch(&ui), Some((Pal, Pal)));
-    ui.shows(&["Tempo", "[PAL]"]);
+    ui.shows(&["pitch only ○━● and tempo"]);
+    ui.shows(&["overridden: PAL ·"]);
+    ui.press("p");
+    ui.hides("overridden");
 }
 
 #[test]
@@ -75,17 +78,13 @@ fn a_late_length_reaches_the_list_and_the_engine() {
     let ending = Ending::Ends {
         length: Seconds(33.6),
     };
-    ui.send(Event::Measured(
-        TuneKey { album: 0, tune: 0 },
-        Ntsc,
-        Ok(ending),
-    ));
+    ui.send(UiEvent::Measured(TuneId(1), Ntsc, Ok(ending)));
     assert!(matches!(
         ui.commands().next(),
-        Some(Command::Limit(Ntsc, _))
+        Some(PlayerCommand::Limit(Ntsc, _))
     ));
     ui.shows(&["Overture", "0:33.6"]);
-    ui.shows(&["Length", "0:33.6", "ends"]);
+    ui.shows(&["Length", "0:33.6"]);
     ui.shows(&["▶ 0:00.0", "─ 0:33.6"]);
 }
 
@@ -93,20 +92,20 @@ fn a_late_length_reaches_the_list_and_the_engine() {
 fn m_exports_the_selected_tune_as_midi() {
     let mut ui = Harness::game();
     ui.press("jm");
-    let [Effect::Export(order)] = &ui.effects[..] else {
+    let [UiEffect::Export(order)] = &ui.effects[..] else {
         panic!("no export")
     };
-    assert!(matches!(order.tunes[..], [(1, _)]));
-    assert_eq!(order.format, Some(Format::Midi));
+    assert!(matches!(&order.tunes[..], [tune] if tune.name == "Pistol"));
+    assert_eq!(order.format, Format::Midi);
 }
 
 #[test]
 fn the_beat_is_asked_for_once_the_length_is_known_and_then_shown() {
     let mut ui = Harness::game();
-    let key = TuneKey { album: 0, tune: 0 };
+    let key = TuneId(1);
     let length = Seconds(30.0);
-    ui.send(Event::Measured(key, Ntsc, Ok(Ending::Ends { length })));
-    assert!(matches!(&ui.effects[..], [Effect::Count((work, _))] if work.key == key));
+    ui.send(UiEvent::Measured(key, Ntsc, Ok(Ending::Ends { length })));
+    assert!(matches!(&ui.effects[..], [UiEffect::FindBeat(work, _)] if work.id == key));
     ui.press("r");
     assert!(ui.effects.is_empty());
     let meter = Meter { beats: 3, unit: 4 };
@@ -115,7 +114,7 @@ fn the_beat_is_asked_for_once_the_length_is_known_and_then_shown() {
         meter,
         is_guess: true,
     };
-    ui.send(Event::Counted(key, Ntsc, Some(beat)));
+    ui.send(UiEvent::BeatFound(key, Ntsc, Some(beat)));
     ui.shows(&["Tempo", "~146 BPM 3/4"]);
 }
 
@@ -123,18 +122,19 @@ fn the_beat_is_asked_for_once_the_length_is_known_and_then_shown() {
 fn an_export_uses_the_pitch_that_is_playing_and_shows_its_whole_path() {
     let mut ui = Harness::game();
     ui.press("j\npw");
-    let [Effect::Export(order)] = &ui.effects[..] else {
+    let [UiEffect::Export(order)] = &ui.effects[..] else {
         panic!("no export")
     };
-    let [(1, hardware)] = order.tunes[..] else {
-        panic!("the wrong tunes")
-    };
-    let rendition = hardware.rendition(order.album.tunes[1].standard);
+    let rendition = order.hardware.rendition(order.tunes[0].standard);
     assert_eq!((rendition.standard, rendition.pitch), (Ntsc, Pal));
-    ui.send(Event::ExportProgress(0.4));
+    ui.send(UiEvent::ExportProgress(Progress {
+        done: 2,
+        total: 5,
+        items: 0,
+    }));
     ui.shows(&["Exporting", "40%"]);
     let path = format!("exports/{}/Pistol.wav", "x".repeat(90));
-    ui.send(Event::Exported(ExportReport {
+    ui.send(UiEvent::Exported(ExportSummary {
         written: vec![path.into()],
         ..Default::default()
     }));
@@ -151,7 +151,7 @@ fn a_key_release_does_nothing() {
         KeyModifiers::NONE,
         KeyEventKind::Release,
     );
-    ui.send(Event::Key(release));
+    ui.send(UiEvent::Key(release));
     ui.shows(&["2 of 34"]);
 }
 
@@ -159,21 +159,81 @@ fn a_key_release_does_nothing() {
 fn q_and_control_c_quit() {
     let mut ui = Harness::game();
     ui.press("q");
-    assert!(matches!(ui.effects[..], [Effect::Quit]));
-    ui.send(Event::Key(KeyEvent::new(
+    assert!(matches!(ui.effects[..], [UiEffect::Quit]));
+    ui.send(UiEvent::Key(KeyEvent::new(
         KeyCode::Char('c'),
         KeyModifiers::CONTROL,
     )));
-    assert!(matches!(ui.effects[..], [Effect::Quit]));
+    assert!(matches!(ui.effects[..], [UiEffect::Quit]));
 }
 
 #[test]
 fn a_missing_device_is_one_notice_until_it_comes() {
     let mut ui = Harness::game();
-    ui.hear(player::Event::DeviceLost(DeviceError::Absent));
+    ui.hear(PlayerEvent::DeviceLost(DeviceError::Absent));
     ui.press("\n");
-    assert!(ui.cue().is_some());
+    assert!(ui.request().is_some());
     assert_eq!(ui.screen().matches("no sound device").count(), 1);
-    ui.hear(player::Event::DeviceFound);
+    ui.hear(PlayerEvent::DeviceFound);
     assert!(!ui.screen().contains("sound device"));
+}
+
+fn exported(ui: &Harness) -> (usize, Format) {
+    let [UiEffect::Export(order)] = &ui.effects[..] else {
+        panic!("no export")
+    };
+    (order.tunes.len(), order.format)
+}
+
+#[test]
+fn e_follows_the_filter_and_every_format_is_offered() {
+    let mut ui = Harness::game();
+    ui.press("e");
+    assert_eq!(exported(&ui), (34, Format::Wav));
+    ui.shows(&["Exporting WAV", "E for FLAC"]);
+    ui.press("/race\tE");
+    for format in Format::ALL {
+        ui.shows(&[&format!(".{}", format.extension())]);
+    }
+    ui.press("j\n");
+    assert_eq!(exported(&ui), (3, Format::ALL[1]));
+    ui.press("\x1be");
+    assert_eq!(exported(&ui), (34, Format::ALL[1]));
+}
+
+#[test]
+fn an_effect_is_fired_over_the_music() {
+    let mut ui = Harness::game();
+    ui.press("\njl");
+    assert!(
+        matches!(ui.commands().next(), Some(PlayerCommand::Layer(request)) if request.tune.name == "Pistol")
+    );
+    ui.shows(&["▶", "Overture"]);
+}
+
+#[test]
+fn control_u_and_w_edit_wherever_text_is_typed() {
+    for (opening, label) in [
+        ("/", "/"),
+        ("n", "Name: "),
+        ("S", "Search ─"),
+        ("W", "as: "),
+    ] {
+        let mut ui = Harness::game();
+        ui.press(&format!("{opening}old\x15one two \x17"));
+        ui.shows(&[&format!("{label}one ▏")]);
+    }
+}
+
+#[test]
+fn the_help_is_that_of_the_mode_and_scrolls() {
+    let mut ui = Harness::game();
+    ui.press("?");
+    ui.shows(&["Space", "pause"]);
+    ui.shows(&["↓", "more"]);
+    ui.press("G");
+    ui.shows(&["Ctrl-Z", "suspend"]);
+    ui.press("\x1bo?");
+    ui.shows(&["Space", "mark"]);
+    ui.hides("pause");
 }

@@ -9,5 +9,6 @@ mod harness;
 mod keys;
 mod looks;
 mod naming;
+mod remembering;
 mod searching;
 mod views;

@@ -7,7 +7,7 @@ use crossterm::event::{KeyCode, KeyEvent};
 use sidetrack::album::Album;
 use sidetrack::files::InputOptions;
 use sidetrack::open::{DEMO, Found};
-use sidetrack::tui::{Event, Theme};
+use sidetrack::tui::UiEvent;
 use tempfile::TempDir;
 
 use crate::common::{Psid, sid_writes};
@@ -49,12 +49,14 @@ impl Home {
     }
 
     fn player(&self) -> Harness {
-        Harness::new(self.album(), Theme::new(true))
+        let mut ui = Harness::of(self.album());
+        ui.context.options = self.options.clone();
+        ui
     }
 
     fn press(&self, ui: &mut Harness, keys: &str) {
         ui.press(keys);
-        ui.work(&self.options);
+        ui.work();
     }
 
     #[track_caller]
@@ -102,7 +104,7 @@ fn the_editor_edits_and_esc_or_an_empty_name_saves_nothing() {
     }
     ui.press("n\x08\x08end");
     for code in [KeyCode::Home, KeyCode::Delete] {
-        ui.send(Event::Key(KeyEvent::from(code)));
+        ui.send(UiEvent::Key(KeyEvent::from(code)));
     }
     ui.press("B");
     ui.shows(&["Name: B▏est end"]);
@@ -143,7 +145,7 @@ fn a_damaged_profile_is_named_with_its_line_and_left_alone() {
         );
         let mut ui = home.player();
         home.press(&mut ui, "nOther\n");
-        ui.shows(&["Not renamed"]);
+        ui.shows(&["Not saved"]);
         ui.hides("Other");
         assert_eq!(fs::read(&path).unwrap(), damaged);
     }
@@ -213,9 +215,7 @@ fn a_find_is_saved_with_its_recipe_for_its_own_file_alone() {
     let mut ui = home.player();
     home.press(&mut ui, "nEarlier\n");
     ui.press("\ns");
-    for finding in ui.search(&home.options) {
-        ui.send(Event::Found(finding));
-    }
+    ui.work();
     ui.shows(&["The search found 1 sound"]);
     ui.shows(&["▶", "Earlier"]);
     home.press(&mut ui, "jnHidden\n");

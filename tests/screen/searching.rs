@@ -3,7 +3,7 @@
 use std::fs;
 
 use sidetrack::files::InputOptions;
-use sidetrack::tui::{Event, Theme};
+use sidetrack::tui::UiEvent;
 use tempfile::TempDir;
 
 use crate::common::Psid;
@@ -19,35 +19,36 @@ fn tone(frequency: u16) -> Vec<u8> {
     [init, vec![0x4C, low, high]].concat()
 }
 
-/// A player that has just been told to open every program in a folder.
-fn opening(programs: &[(&str, &[u8])]) -> (Harness, TempDir) {
+/// A player that has just been told to open every program in a folder, and the news to come.
+fn opening(programs: &[(&str, &[u8])]) -> (Harness, Vec<UiEvent>, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     for (name, code) in programs {
         fs::write(folder.path().join(name), sys_prg(code)).unwrap();
     }
     let mut album = game();
     album.files = vec![folder.path().join("game.sid")];
-    let mut ui = Harness::new(album, Theme::new(true));
-    for key in ["o", "a"] {
-        ui.press(key);
-        ui.work(&InputOptions::default());
-    }
-    (ui, folder)
+    let mut ui = Harness::of(album);
+    ui.type_slowly("o");
+    ui.press("a");
+    let mut news = ui.reports();
+    ui.send(news.remove(0));
+    (ui, news, folder)
 }
 
 #[test]
 fn the_list_fills_without_disturbing_the_sound_or_the_cursor() {
-    let (mut ui, _folder) = opening(&[("alpha.prg", &tone(0x2000)), ("beta.prg", &tone(0x3000))]);
+    let (mut ui, news, _folder) =
+        opening(&[("alpha.prg", &tone(0x2000)), ("beta.prg", &tone(0x3000))]);
     ui.shows(&["Searching alpha.prg…", "1 to come", "Esc cancels"]);
-    let mut news = ui.search(&InputOptions::default()).into_iter();
-    while ui.cue().is_none() {
-        ui.send(Event::Found(news.next().unwrap()));
+    let mut news = news.into_iter();
+    while ui.request().is_none() {
+        ui.send(news.next().unwrap());
     }
-    ui.shows(&["as played"]);
+    ui.shows(&["as the program plays it"]);
     ui.press("G");
     for finding in news {
-        ui.send(Event::Found(finding));
-        assert!(ui.cue().is_none());
+        ui.send(finding);
+        assert!(ui.request().is_none());
     }
     ui.hides("Searching");
     ui.shows(&["▶", "alpha"]);
@@ -56,24 +57,23 @@ fn the_list_fills_without_disturbing_the_sound_or_the_cursor() {
 
 #[test]
 fn esc_cancels_and_late_news_is_dropped() {
-    let (mut ui, _folder) = opening(&[("alpha.prg", &tone(0x2000))]);
-    let news = ui.search(&InputOptions::default());
+    let (mut ui, news, _folder) = opening(&[("alpha.prg", &tone(0x2000))]);
     ui.press("\x1b");
-    news.into_iter().for_each(|it| ui.send(Event::Found(it)));
+    news.into_iter().for_each(|event| ui.send(event));
     ui.shows(&["Search cancelled"]);
     ui.hides("alpha");
 }
 
 #[test]
 fn nothing_found_comes_with_its_cause() {
-    let (mut ui, _folder) = opening(&[("jam.prg", &JAM)]);
-    for finding in ui.search(&InputOptions::default()) {
-        ui.send(Event::Found(finding));
+    let (mut ui, news, _folder) = opening(&[("jam.prg", &JAM)]);
+    for finding in news {
+        ui.send(finding);
     }
     ui.shows(&["Nothing found"]);
     ui.shows(&["$080D"]);
     ui.press("jn\nswe <>");
-    assert!(ui.cue().is_none());
+    assert!(ui.request().is_none());
 }
 
 #[test]
@@ -83,16 +83,15 @@ fn a_sid_offers_the_deeper_search_once_and_plays_on() {
     let album = sidetrack::files::open(&[file], &InputOptions::default(), &Default::default())
         .albums
         .remove(0);
-    let mut ui = Harness::new(album, Theme::new(true));
-    ui.shows(&["╰ header "]);
-    ui.shows(&["s searches"]);
+    let mut ui = Harness::of(album);
+    ui.shows(&["s search for more"]);
     ui.press("\ns");
     ui.shows(&["Searching tone.sid"]);
-    for finding in ui.search(&InputOptions::default()) {
-        ui.send(Event::Found(finding));
+    for finding in ui.reports() {
+        ui.send(finding);
     }
     ui.shows(&["nothing was found"]);
     ui.shows(&["▶", "Test"]);
     ui.press("\x1b");
-    ui.hides("s searches");
+    ui.hides("s search for more");
 }

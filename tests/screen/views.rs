@@ -3,7 +3,7 @@
 use sidetrack::album::{Hardware, SidChip, SidModel, Tune};
 use sidetrack::analysis::Ending;
 use sidetrack::time::{Seconds, Standard};
-use sidetrack::tui::{Event, Theme, TuneKey};
+use sidetrack::tui::{TuneId, UiEvent};
 
 use crate::common::{Psid, sid_writes, vic20};
 use crate::harness::{Harness, game, tune_of};
@@ -17,7 +17,7 @@ fn playing(tune: Tune, keys: &str, seconds: f64) -> Harness {
         standard: Standard::Ntsc,
         ..tune
     }];
-    let mut ui = Harness::new(album, Theme::new(true));
+    let mut ui = Harness::of(album);
     ui.press(keys);
     ui.press("\n");
     ui.listen(seconds);
@@ -46,26 +46,22 @@ fn under_pal_an_ntsc_note_keeps_its_name_and_is_65_cents_flat() {
     for keys in ["p", "Pp"] {
         let ui = concert_a(keys, 0.2);
         ui.shows(&["1 A4", "-65¢"]);
-        ui.hides("G#4");
+        ui.hides("1 G#4");
     }
 }
 
 #[test]
 fn both_clocks_have_a_frequency_and_a_length() {
     let mut ui = concert_a("", 0.2);
-    ui.shows(&["A4", "423.9Hz", "440.0Hz", "65¢ apart"]);
+    ui.shows(&["A4", "423.9 Hz", "440.0 Hz"]);
     for (standard, seconds) in [(Standard::Pal, 12.0), (Standard::Ntsc, 10.0)] {
         let ending = Ending::Loops {
             intro: Seconds(0.0),
             period: Seconds(seconds),
         };
-        ui.send(Event::Measured(
-            TuneKey { album: 0, tune: 0 },
-            standard,
-            Ok(ending),
-        ));
+        ui.send(UiEvent::Measured(TuneId(1), standard, Ok(ending)));
     }
-    ui.shows(&["Length 0:12.0   0:10.0", "loops"]);
+    ui.shows(&["Length", "0:12.0     0:10.0"]);
     ui.shows(&["♪", "0:10.0 ∞"]);
     ui.shows(&["0:10.0 + fade"]);
 }
@@ -82,7 +78,7 @@ fn a_voice_shows_its_waveform_its_envelope_and_that_it_is_muted() {
 #[test]
 fn the_scope_of_a_held_note_stands_still() {
     let still = dots(&concert_a("", 0.2));
-    assert!((10..13).all(|row| still.iter().any(|&(_, y)| y == row)));
+    assert!((11..14).all(|row| still.iter().any(|&(_, y)| y == row)));
     for seconds in [0.205, 0.21, 0.215, 0.33] {
         let moved = dots(&concert_a("", seconds));
         let strays = moved.iter().filter(|dot| !still.contains(dot)).count();
@@ -137,7 +133,8 @@ fn every_chip_of_three_is_shown() {
     }));
     tune.hardware = Hardware::C64(sids);
     let mut ui = playing(tune, "", 0.2);
-    ui.shows(&["1 A4", "triangle", "chip 3"]);
+    ui.shows(&["SID 1", "SID 2", "SID 3"]);
+    ui.shows(&["1 A4"]);
     ui.press("vv\t");
     ui.shows(&["$D420"]);
     ui.shows(&["$D440"]);
@@ -157,11 +154,13 @@ fn tab_gives_the_view_the_whole_screen_until_the_list_is_wanted() {
 }
 
 #[test]
-fn a_tall_terminal_has_two_views() {
+fn a_larger_terminal_has_more_views() {
     let mut ui = Harness::game();
     ui.resize(120, 38);
     ui.shows(&["Scopes"]);
-    ui.shows(&["Piano roll"]);
+    ui.shows(&["Spectrum"]);
+    ui.resize(200, 55);
+    ui.shows(&["Spectrum", "Piano roll"]);
 }
 
 #[test]
@@ -169,13 +168,39 @@ fn a_vic_20_has_its_own_voices_registers_and_figures() {
     let pokes = [(vic20::VOLUME, 15, 0.0), (vic20::SOPRANO, 219, 5.0)];
     let playing = |keys| playing(vic20::poked(Standard::Ntsc, &pokes), keys, 0.2);
     let mut ui = playing("");
-    // 1,022,727 and 1,108,405 Hz over 64 × 36.
-    ui.shows(&["481.1Hz", "443.9Hz", "139¢ apart"]);
+    ui.shows(&["PAL is 139 cents sharp"]);
     ui.shows(&["3 A4", "+15¢"]);
     ui.shows(&["6560 of the VIC-20"]);
-    ui.hides("samples");
+    ui.hides("sampled");
     ui.press("vvc");
     ui.shows(&["soprano", "36876,219"]);
     ui.shows(&["no SID"]);
     playing("p").shows(&["3 A4", "+155¢"]);
+}
+
+#[test]
+fn the_tallest_bar_of_the_spectrum_is_at_the_note() {
+    let mut tone = Psid::tone(NTSC_A4);
+    tone.init.extend(sid_writes(&[(4, 0x11)]));
+    let cells = playing(tune_of(&tone), "vvv\t", 0.5).cells();
+    let height = |x: u16| (1..19).filter(|&y| cells[(x, y)].symbol() == "█").count();
+    let tallest = (2..78).max_by_key(|&x| height(x)).unwrap();
+    // 76 columns span 40 Hz to 16 kHz.
+    let expected = 2.0 + 76.0 * (440.0f64 / 40.0).ln() / 400f64.ln();
+    assert!((f64::from(tallest) - expected).abs() < 2.0, "{tallest}");
+}
+
+#[test]
+fn samples_get_a_lane_only_in_a_tune_that_plays_them() {
+    concert_a("", 0.2).hides("sampled");
+    // LDY #20, DEY, BNE
+    let step = |volume| {
+        [
+            &sid_writes(&[(24, volume)])[..],
+            &[0xA0, 20, 0x88, 0xD0, 0xFD],
+        ]
+        .concat()
+    };
+    let play = [step(0), step(15)].concat().repeat(10);
+    playing(tune_of(&Psid::new(&[], &play)), "", 0.2).shows(&["4 · sampled"]);
 }

@@ -81,7 +81,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             return summary.conclude();
         }
     }
-    let found = remaining.open_quietly()?;
+    let found = remaining.open_quietly()?.found;
     match arguments.quiet {
         true => found.errors.iter().for_each(report::error),
         false => options::report_problems(&found),

@@ -37,6 +37,12 @@ impl Fingerprint {
     }
 }
 
+impl std::fmt::Display for Fingerprint {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&String::from_utf8_lossy(&self.0))
+    }
+}
+
 pub struct Entry<'a> {
     pub fingerprint: Fingerprint,
     /// From the collection's root, as in `/GAMES/S-Z/World_Games.sid`.

@@ -8,8 +8,11 @@ use crate::audio::ChipState;
 use crate::pitch::Pitch;
 use crate::time::{Hertz, Standard};
 
+/// What a voice is doing at one moment.
 #[derive(Clone, Copy)]
-pub struct Voice {
+pub struct VoiceState {
+    /// Counted from 0.
+    pub chip: usize,
     /// Its mute key, from 0. Voices of different chips share one.
     pub channel: usize,
     pub waveform: &'static str,
@@ -21,7 +24,7 @@ pub struct Voice {
     tone: Option<f64>,
 }
 
-impl Voice {
+impl VoiceState {
     pub fn hertz(&self, tune: &Tune, standard: Standard) -> Option<Hertz> {
         Some(Hertz(self.tone? * tune.clock(standard).hertz().0))
     }
@@ -40,13 +43,16 @@ fn each_state(tune: &Tune, states: &[ChipState]) -> impl Iterator<Item = ChipSta
 }
 
 /// Every voice of every chip.
-pub fn voices(tune: &Tune, states: &[ChipState]) -> Vec<Voice> {
+pub fn voices(tune: &Tune, states: &[ChipState]) -> Vec<VoiceState> {
     let (states, clock) = (each_state(tune, states), tune.clock(tune.standard));
     let of_chip = match tune.hardware {
         Hardware::C64(_) => sid::voices,
         Hardware::Vic20(_) => vic20::voices,
     };
-    states.flat_map(|state| of_chip(&state, clock)).collect()
+    states
+        .enumerate()
+        .flat_map(|(chip, state)| of_chip(chip, &state, clock))
+        .collect()
 }
 
 /// One chip's registers, in hexadecimal.

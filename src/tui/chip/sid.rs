@@ -1,20 +1,21 @@
 //! The SID's registers.
 
-use super::{RegisterTable, Voice};
+use super::{RegisterTable, VoiceState};
 use crate::album::SidChip;
 use crate::audio::ChipState;
 use crate::chips::sid::register::*;
 use crate::listen::SidState;
 use crate::time::Clock;
 
-pub fn voices(state: &ChipState, clock: Clock) -> Vec<Voice> {
+pub fn voices(chip: usize, state: &ChipState, clock: Clock) -> Vec<VoiceState> {
     let sid = SidState::holding(&state.registers);
     let voice = |channel| {
         let control = sid.control(channel);
         let level = state.levels[channel];
         let pitched = sid.oscillates(channel) && control & NOISE == 0;
         let hertz = sid.frequency(channel).hertz(clock);
-        Voice {
+        VoiceState {
+            chip,
             channel,
             waveform: waveform(control),
             level: f64::from(level) / f64::from(u8::MAX),

@@ -1,6 +1,6 @@
 //! The VIC-20's sound registers.
 
-use super::{RegisterTable, Voice};
+use super::{RegisterTable, VoiceState};
 use crate::audio::ChipState;
 use crate::chips::vic20::*;
 use crate::time::Clock;
@@ -11,12 +11,13 @@ fn registers(state: &ChipState) -> Registers {
     }))
 }
 
-pub fn voices(state: &ChipState, clock: Clock) -> Vec<Voice> {
+pub fn voices(chip: usize, state: &ChipState, clock: Clock) -> Vec<VoiceState> {
     let registers = registers(state);
     let voice = |channel| {
         let held = registers.is_on(channel) && registers.volume() > 0;
         let volume = if held { registers.volume() } else { 0 };
-        Voice {
+        VoiceState {
+            chip,
             channel,
             waveform: VOICE_NAMES[channel],
             level: f64::from(volume) / f64::from(VOLUME),

@@ -10,14 +10,15 @@ const BLANK: u32 = 0x2800;
 /// Each dot's bit in a Braille character, by column and row.
 const BITS: [[u32; 4]; 2] = [[0x01, 0x02, 0x04, 0x40], [0x08, 0x10, 0x20, 0x80]];
 
-pub struct Dots<'a> {
+/// An area of the screen as a grid of dots.
+pub struct DotCanvas<'a> {
     buffer: &'a mut Buffer,
     area: Rect,
     pub width: usize,
     pub height: usize,
 }
 
-impl<'a> Dots<'a> {
+impl<'a> DotCanvas<'a> {
     pub fn new(buffer: &'a mut Buffer, area: Rect) -> Self {
         let (width, height) = (usize::from(area.width) * 2, usize::from(area.height) * 4);
         Self {

@@ -1,31 +1,61 @@
-//! What STIL says of the selected tune.
+//! What STIL and the profile say of the selected tune.
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
-use ratatui::text::{Line, Span, Text};
-use ratatui::widgets::{Padding, Paragraph, Wrap};
+use ratatui::style::Style;
+use ratatui::text::Line;
 
-use super::frame_titled;
-use crate::text::printable;
+use super::{clip, draw_scrolled, frame_titled, hint, wrap};
+use crate::player::credits;
 use crate::tui::App;
+use crate::tui::app::Pane;
+use crate::tui::layout::Areas;
 
 pub fn draw(app: &App, frame: &mut Frame, area: Rect) {
-    let block = frame_titled(&app.theme, "Notes").padding(Padding::horizontal(1));
-    frame.render_widget(paragraph(app).block(block), area);
+    if area.is_empty() {
+        return;
+    }
+    let theme = &app.theme;
+    let (title, keys) = match app.list.selected() {
+        Some(tune) if app.focus == Pane::Notes => (
+            format!("Notes · {}", tune.name),
+            hint(theme, "↑ ↓", "scroll"),
+        ),
+        _ if last_line(app) > 0 => ("Notes".into(), hint(theme, "Tab Tab", "read")),
+        _ => ("Notes".into(), Line::default()),
+    };
+    let block = frame_titled(theme, &clip(&title, usize::from(area.width) / 2)).title_bottom(keys);
+    draw_scrolled(theme, frame, area, block, lines(app, area), app.notes_line);
 }
 
-fn paragraph(app: &App) -> Paragraph<'static> {
-    let mut text = Text::default();
-    if let Some(key) = app.list.selected() {
-        let documented = &app.library.tune(key).documented;
-        text.extend(documented.covers.iter().map(|cover| {
-            let label = Span::styled("Covers ", app.theme.heading);
-            Line::from(vec![label, printable(&cover.to_string()).into()])
-        }));
-        text.extend(documented.comments.iter().map(|comment| printable(comment)));
+/// The furthest that the notes scroll.
+pub fn last_line(app: &App) -> usize {
+    let area = Areas::of(app, app.size).notes;
+    lines(app, area)
+        .len()
+        .saturating_sub(area.height.saturating_sub(2).into())
+}
+
+fn lines(app: &App, area: Rect) -> Vec<Line<'static>> {
+    let width = area.width.saturating_sub(4).into();
+    let mut lines = Vec::new();
+    if let Some(tune) = app.list.selected() {
+        if tune.unused {
+            lines.extend(wrap(
+                "The game has this tune, but never starts it.",
+                width,
+                app.theme.quiet,
+            ));
+        }
+        for cover in &tune.documented.covers {
+            lines.extend(wrap(&credits::based_on(cover), width, app.theme.accent));
+        }
+        for comment in credits::comments(&tune.documented) {
+            lines.extend(wrap(comment, width, Style::new()));
+        }
     }
-    if text.lines.is_empty() {
-        text.push_line(Line::styled("None for this tune.", app.theme.quiet));
+    if lines.is_empty() {
+        lines.push(Line::styled("None for this tune.", app.theme.quiet));
     }
-    Paragraph::new(text).wrap(Wrap { trim: true })
+    lines
 }

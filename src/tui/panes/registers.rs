@@ -4,16 +4,19 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span, Text};
 
-use super::voices::Scene;
+use super::voices::ViewContext;
 use crate::tui::chip::register_tables;
 
-pub fn draw(scene: &Scene, frame: &mut Frame, area: Rect) {
-    let theme = &scene.app.theme;
+pub fn draw(view: &ViewContext, frame: &mut Frame, area: Rect) {
+    let theme = &view.app.theme;
     let mut lines = Vec::new();
-    for table in register_tables(scene.tune, &scene.trace.chips) {
+    for (chip, table) in register_tables(view.tune, &view.history.chips)
+        .into_iter()
+        .enumerate()
+    {
         lines.push(Line::styled(table.heading, theme.heading));
         let rows = table.voices.into_iter().enumerate();
-        lines.extend(rows.map(|(channel, row)| Line::styled(row, scene.style(channel))));
+        lines.extend(rows.map(|(channel, row)| Line::styled(row, view.style(chip, channel))));
         lines.push(Line::from_iter(table.shared.into_iter().flat_map(
             |(name, value)| {
                 [
@@ -24,6 +27,6 @@ pub fn draw(scene: &Scene, frame: &mut Frame, area: Rect) {
         )));
     }
     lines.push(Line::default());
-    lines.extend(scene.voices.iter().map(|voice| scene.summary(voice)));
+    lines.extend(view.voices.iter().map(|voice| view.summary(voice)));
     frame.render_widget(Text::from(lines), area);
 }

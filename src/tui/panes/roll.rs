@@ -5,25 +5,29 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 
-use super::dots::Dots;
-use super::voices::Scene;
+use super::dots::DotCanvas;
+use super::voices::ViewContext;
 use crate::audio::SAMPLE_CHANNEL;
 use crate::pitch::Note;
+use crate::tui::chip::VoiceState;
 
 const OCTAVE: usize = 12;
 const MIDDLE_C: usize = 60;
 
-pub fn draw(scene: &Scene, frame: &mut Frame, area: Rect) {
+pub fn draw(view: &ViewContext, frame: &mut Frame, area: Rect) {
     let [body, legend] = Layout::vertical([Fill(1), Length(1)]).areas(area);
     let [names, roll, heads] = Layout::horizontal([Length(3), Fill(1), Length(1)]).areas(body);
     // The fourth channel has no pitch on either computer.
-    let notes = scene.voices.iter().take(SAMPLE_CHANNEL);
-    let notes = notes.flat_map(|voice| scene.note(voice) + Span::raw(" "));
+    let notes = view
+        .voices
+        .iter()
+        .filter(|voice| voice.channel != SAMPLE_CHANNEL);
+    let notes = notes.flat_map(|voice| view.note(voice) + Span::raw("  "));
     frame.render_widget(Line::from_iter(notes), legend);
     if roll.is_empty() {
         return;
     }
-    let (low, high) = compass(scene);
+    let (low, high) = note_range(view);
     let height = usize::from(roll.height) * 4;
     let top = |note: usize| (high - note) * height / (high - low + 1);
     let line = |area: Rect, note| Rect {
@@ -31,7 +35,7 @@ pub fn draw(scene: &Scene, frame: &mut Frame, area: Rect) {
         height: 1,
         ..area
     };
-    let quiet = scene.app.theme.quiet;
+    let quiet = view.app.theme.quiet;
     for c in (low.next_multiple_of(OCTAVE)..=high).step_by(OCTAVE) {
         frame.render_widget(
             Span::styled(Note(c as u8).to_string(), quiet),
@@ -43,31 +47,38 @@ pub fn draw(scene: &Scene, frame: &mut Frame, area: Rect) {
         );
     }
     let thickness = (height / (high - low + 1)).max(1);
-    let is_heard = |&&(channel, _): &&(usize, Note)| !scene.is_muted(channel);
-    let mut dots = Dots::new(frame.buffer_mut(), roll);
-    for (x, column) in (0..dots.width).rev().zip(scene.trace.roll.iter().rev()) {
-        for &(channel, note) in column.iter().filter(is_heard) {
+    let is_heard = |(voice, _): &&(VoiceState, Note)| !view.is_muted(voice.channel);
+    let mut dots = DotCanvas::new(frame.buffer_mut(), roll);
+    for (x, column) in (0..dots.width).rev().zip(view.history.roll.iter().rev()) {
+        for &(voice, note) in column.iter().filter(is_heard) {
             let y = top(note.0.into());
-            dots.stroke(x, y..=y + thickness - 1, scene.style(channel));
+            dots.stroke(
+                x,
+                y..=y + thickness - 1,
+                view.style(voice.chip, voice.channel),
+            );
         }
     }
-    for &(channel, note) in scene
-        .trace
+    for &(voice, note) in view
+        .history
         .roll
         .back()
         .into_iter()
         .flatten()
         .filter(is_heard)
     {
-        frame.render_widget(scene.number(channel), line(heads, note.0.into()));
+        frame.render_widget(
+            view.number(voice.chip, voice.channel),
+            line(heads, note.0.into()),
+        );
     }
 }
 
 /// The lowest and highest note to show. They move by half an octave, so seldom.
-fn compass(scene: &Scene) -> (usize, usize) {
+fn note_range(view: &ViewContext) -> (usize, usize) {
     const STEP: usize = OCTAVE / 2;
-    let notes = scene
-        .trace
+    let notes = view
+        .history
         .roll
         .iter()
         .flatten()

@@ -1,128 +1,133 @@
-//! A scope for each voice and for samples, with the voice's note beside it.
+//! A scope for each voice of each chip, with the voice's note beside it.
 
 use ratatui::Frame;
-use ratatui::layout::Rect;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span, Text};
 
-use super::dots::Dots;
-use super::voices::Scene;
+use super::dots::DotCanvas;
+use super::voices::ViewContext;
 use crate::audio::SAMPLE_CHANNEL;
-use crate::time::Seconds;
-use crate::tui::chip::Voice;
-use crate::tui::trace::{extremes, triggered};
+use crate::time::{Hertz, Seconds};
+use crate::tui::history::{extremes, triggered};
 
 const LABEL_WIDTH: u16 = 12;
+/// In a narrower lane, the label goes above the scope.
+const NARROWEST_BESIDE_LABEL: u16 = 30;
 const WIDEST_WINDOW: Seconds = Seconds(0.03);
 /// The window is halved until a period of the note is this many dots wide.
 const DOTS_A_PERIOD: f64 = 12.0;
 
-pub fn draw(scene: &Scene, frame: &mut Frame, area: Rect) {
-    // Only the first chip has scopes. The voices of others get a line each.
-    let (first, others) = scene.voices_by_chip();
-    let has_samples = first.len() <= SAMPLE_CHANNEL;
-    let rows = area.height.saturating_sub(others.len() as u16);
-    let voices = first.len().max(1) as u16;
-    let for_samples = if has_samples { (rows / 7).max(1) } else { 0 };
-    let height = (rows.saturating_sub(for_samples) / voices).max(1);
-    let mut top = area.y;
-    let mut lane = |height| {
-        top += height;
-        Rect {
-            y: top - height,
-            height,
-            ..area
-        }
-        .intersection(area)
-    };
-    for voice in first {
-        let label = label(scene, voice, height);
-        scope(
-            scene,
-            frame,
-            lane(height),
-            label,
-            voice.channel,
-            Some(voice),
+/// One channel of one chip.
+struct Lane {
+    chip: usize,
+    channel: usize,
+    label: Text<'static>,
+    hertz: Option<Hertz>,
+}
+
+/// Chips stand side by side. Samples have a lane only once the tune has played some.
+pub fn draw(view: &ViewContext, frame: &mut Frame, area: Rect) {
+    let chips = view.tune.hardware.chip_count();
+    let columns = Layout::horizontal(vec![Fill(1); chips])
+        .spacing(1)
+        .split(area);
+    for (chip, &column) in columns.iter().enumerate() {
+        let [heading, column] =
+            Layout::vertical([Length((chips > 1).into()), Fill(1)]).areas(column);
+        frame.render_widget(
+            Span::styled(format!("SID {}", chip + 1), view.app.theme.heading),
+            heading,
         );
+        let lanes = lanes(view, chip, column.height);
+        let height = (column.height / lanes.len() as u16).max(1);
+        let areas = Layout::vertical(vec![Length(height); lanes.len()])
+            .flex(ratatui::layout::Flex::SpaceAround)
+            .split(column);
+        for (lane, &area) in lanes.into_iter().zip(areas.iter()) {
+            draw_lane(view, frame, area, lane);
+        }
     }
-    if has_samples {
-        let name = if scene.is_muted(SAMPLE_CHANNEL) {
+}
+
+fn lanes(view: &ViewContext, chip: usize, height: u16) -> Vec<Lane> {
+    let voices: Vec<_> = view
+        .voices
+        .iter()
+        .filter(|voice| voice.chip == chip)
+        .collect();
+    let has_samples = voices.len() <= SAMPLE_CHANNEL
+        && view
+            .history
+            .scopes
+            .get(chip)
+            .is_some_and(|scopes| scopes.has_samples);
+    let is_tall = usize::from(height) > 3 * (voices.len() + usize::from(has_samples)) - 1;
+    let voices = voices.into_iter().map(|voice| {
+        let waveform = is_tall.then(|| view.waveform(voice).into());
+        let lines = [
+            Some(view.note(voice)),
+            waveform,
+            Some(view.envelope(voice).into()),
+        ];
+        Lane {
+            chip,
+            channel: voice.channel,
+            label: lines.into_iter().flatten().collect(),
+            hertz: voice.hertz(view.tune, view.heard_on),
+        }
+    });
+    let samples = has_samples.then(|| {
+        let name = if view.is_muted(SAMPLE_CHANNEL) {
             "muted"
         } else {
-            "samples"
+            "· sampled"
         };
-        let label =
-            Line::from(scene.number(SAMPLE_CHANNEL)) + Span::styled(name, scene.app.theme.quiet);
-        let rest = lane(rows.saturating_sub(height * voices));
-        scope(scene, frame, rest, label.into(), SAMPLE_CHANNEL, None);
-    }
-    for (index, voice) in others.iter().enumerate() {
-        let mut line = scene.summary(voice);
-        if voice.channel == 0 {
-            let chip = format!("chip {}", index / first.len() + 2);
-            let gap = usize::from(area.width).saturating_sub(line.width());
-            line.push_span(Span::styled(
-                format!("{chip:>gap$}"),
-                scene.app.theme.heading,
-            ));
+        let label: Line =
+            view.number(chip, SAMPLE_CHANNEL) + Span::styled(name, view.app.theme.quiet);
+        Lane {
+            chip,
+            channel: SAMPLE_CHANNEL,
+            label: label.into(),
+            hertz: None,
         }
-        frame.render_widget(line, lane(1));
-    }
+    });
+    voices.chain(samples).collect()
 }
 
-fn label(scene: &Scene, voice: &Voice, height: u16) -> Text<'static> {
-    let mut lines = vec![scene.note(voice), scene.envelope(voice).into()];
-    if height > 2 {
-        lines.insert(1, scene.waveform(voice).into());
-    }
-    lines.into()
-}
-
-fn scope(
-    scene: &Scene,
-    frame: &mut Frame,
-    lane: Rect,
-    label: Text,
-    channel: usize,
-    voice: Option<&Voice>,
-) {
-    let inset = lane.height.saturating_sub(label.height() as u16) / 2;
+fn draw_lane(view: &ViewContext, frame: &mut Frame, area: Rect, lane: Lane) {
+    let [label, area] = match area.width {
+        ..NARROWEST_BESIDE_LABEL => {
+            Layout::vertical([Length((area.height > 1).into()), Fill(1)]).areas(area)
+        }
+        _ => Layout::horizontal([Length(LABEL_WIDTH), Fill(1)]).areas(area),
+    };
     frame.render_widget(
-        label,
-        Rect {
-            y: lane.y + inset,
-            ..lane
-        }
-        .intersection(lane),
+        &lane.label,
+        label.centered_vertically(Length(lane.label.height() as u16)),
     );
-    let area = Rect {
-        x: lane.x + LABEL_WIDTH,
-        ..lane
-    }
-    .intersection(lane);
     if area.is_empty() {
         return;
     }
-    let mut dots = Dots::new(frame.buffer_mut(), area);
-    let hertz = voice.and_then(|voice| voice.hertz(scene.tune, scene.heard_on));
-    let period = hertz.map_or(WIDEST_WINDOW, |hertz| {
+    let mut dots = DotCanvas::new(frame.buffer_mut(), area);
+    let period = lane.hertz.map_or(WIDEST_WINDOW, |hertz| {
         Seconds(1.0 / hertz.0).min(WIDEST_WINDOW)
     });
     let mut window = WIDEST_WINDOW;
     while window > period && period.0 / window.0 * (dots.width as f64) < DOTS_A_PERIOD {
         window.0 /= 2.0;
     }
-    let trace = scene.trace;
-    let samples = triggered(
-        &trace.samples[channel],
-        trace.frames(window),
-        trace.frames(period),
-    );
+    let history = view.history;
+    let samples = history
+        .scopes
+        .get(lane.chip)
+        .map_or(&[][..], |scopes| &scopes.channels[lane.channel]);
+    let samples = triggered(samples, history.frames(window), history.frames(period));
     let (low, high) = extremes(samples);
     let style = if high > low {
-        scene.style(channel)
+        view.style(lane.chip, lane.channel)
     } else {
-        scene.app.theme.quiet
+        view.app.theme.quiet
     };
     // A dot is left clear under each scope, and the rest has a middle row.
     let reach = (dots.height - 2) as f32 / 2.0;

@@ -4,52 +4,62 @@ use ratatui::Frame;
 use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};
 
-use super::{bar, symbol};
+use super::{clip, symbol};
 use crate::analysis::{self, Ending};
-use crate::player::Volume;
 use crate::time::Seconds;
 use crate::tui::App;
-use crate::tui::app::SeekableStream;
+use crate::tui::app::PlayState;
 use crate::tui::layout::Areas;
 
-struct Progress {
+/// The bar, and the words on either side of it.
+struct ProgressLine {
     time: Seconds,
     /// How long the tune plays for.
     length: Option<Seconds>,
-    before: Span<'static>,
-    after: Span<'static>,
+    before: Line<'static>,
+    after: Line<'static>,
     bar: Rect,
 }
 
-impl Progress {
+impl ProgressLine {
     fn of(app: &App, areas: &Areas) -> Self {
         let transport = app
             .active()
-            .map_or(SeekableStream::Stopped, |current| current.transport);
-        let moment = app.active().and_then(|current| current.moment.as_ref());
-        let time = moment.map_or(Seconds(0.0), |moment| moment.time);
-        let lengths = app.subject().and_then(|key| {
-            let standard = moment.map_or(app.rendition(key).standard, |moment| moment.standard);
-            let ending = app
-                .library
-                .ending(key, standard)
-                .and_then(|ending| ending.as_ref().ok());
-            Some((app.span(key, standard)?, ending))
+            .map_or(PlayState::Stopped, |current| current.state);
+        let time = app
+            .playhead()
+            .map_or(Seconds(0.0), |playhead| playhead.time);
+        let lengths = app.subject().and_then(|tune| {
+            let standard = app
+                .playhead()
+                .map_or(app.rendition(tune).standard, |playhead| playhead.standard);
+            let ending = app.library.ending(tune.key, standard);
+            Some((
+                app.span(tune, standard)?,
+                ending.and_then(|ending| ending.as_ref().ok()),
+            ))
         });
         let total = lengths.map_or_else(
             || "-:--.-".into(),
             |(span, ending)| total(app, span, ending),
         );
-        let before = Span::styled(
-            format!(" {} {time:.1} ", symbol(transport)),
+        let mut before = Line::from(Span::styled(
+            format!(" {} ", symbol(transport)),
             app.theme.strong,
-        );
-        let after = Span::raw(format!(" {total} {}", settings(app, areas.tune.is_empty())));
+        ));
+        if let Some(current) = app.active().filter(|_| app.browser.is_visible) {
+            let name = clip(&current.tune.name, usize::from(areas.transport.width) / 4);
+            before.push_span(Span::styled(name + " ", app.theme.accent.bold()));
+        }
+        before.push_span(Span::styled(format!("{time:.1} "), app.theme.strong));
+        let mut after = Line::from(format!(" {total} "));
+        for setting in settings(app, areas.pitch.is_empty()) {
+            after.extend([Span::styled("· ", app.theme.quiet), setting, Span::raw(" ")]);
+        }
         let (x, taken) = (
             before.width() as u16,
             (before.width() + after.width()) as u16,
         );
-        let width = areas.transport.width.saturating_sub(taken);
         Self {
             time,
             length: lengths.map(|(span, _)| span.length),
@@ -57,7 +67,7 @@ impl Progress {
             after,
             bar: Rect {
                 x,
-                width,
+                width: areas.transport.width.saturating_sub(taken),
                 ..areas.transport
             },
         }
@@ -65,20 +75,29 @@ impl Progress {
 }
 
 pub fn draw(app: &App, frame: &mut Frame, areas: &Areas) {
-    let progress = Progress::of(app, areas);
-    let share = progress
-        .length
-        .map_or(0.0, |length| progress.time.0 / length.0);
-    let [done, left] = bar(&app.theme, share, progress.bar.width.into());
-    let line = Line::from(vec![progress.before, done, left, progress.after]);
-    frame.render_widget(line, areas.transport);
+    let ProgressLine {
+        time,
+        length,
+        mut before,
+        after,
+        bar,
+    } = ProgressLine::of(app, areas);
+    let (share, width) = (
+        length.map_or(0.0, |length| time.0 / length.0),
+        usize::from(bar.width),
+    );
+    let done = ((share * width as f64).round() as usize).min(width);
+    before.push_span(Span::styled("━".repeat(done), app.theme.accent));
+    before.push_span(Span::styled("─".repeat(width - done), app.theme.border));
+    before.extend(after);
+    frame.render_widget(before, areas.transport);
 }
 
 /// How far a place on the bar is from what is being heard.
 pub fn offset_to(app: &App, areas: &Areas, at: Position) -> Option<Seconds> {
-    let Progress {
+    let ProgressLine {
         time, length, bar, ..
-    } = Progress::of(app, areas);
+    } = ProgressLine::of(app, areas);
     let length = length.filter(|_| app.active().is_some() && bar.contains(at))?;
     Some(Seconds(length.0 * f64::from(at.x - bar.x) / f64::from(bar.width)) - time)
 }
@@ -93,24 +112,39 @@ fn total(app: &App, span: analysis::Span, ending: Option<&Ending>) -> String {
     }
 }
 
-/// With `hardware`, also names the clock and chip, for when no other pane does.
-fn settings(app: &App, hardware: bool) -> String {
-    let mut words = Vec::new();
-    if let Some(key) = app.subject().filter(|_| hardware) {
-        let rendition = app.rendition(key);
-        let names = app.library.tune(key).hardware.chip_names(rendition);
-        let model = names.into_iter().next().unwrap_or_default();
-        words.push(match (rendition.standard, rendition.pitch) {
-            (tempo, pitch) if tempo == pitch => format!("{tempo} {model}"),
-            (tempo, pitch) => format!("{tempo} tempo, {pitch} pitch, {model}"),
-        });
+/// What is switched on. With `names_hardware`, also the clock and chip, for when no other pane has them.
+fn settings(app: &App, names_hardware: bool) -> Vec<Span<'static>> {
+    let mut settings = Vec::new();
+    if let Some(tune) = app.subject() {
+        let (overrides, rendition) = (app.overrides(tune), app.rendition(tune));
+        if !overrides.is_empty() {
+            settings.push(Span::styled(
+                format!("overridden: {}", overrides.join(", ")),
+                app.theme.altered,
+            ));
+        } else if names_hardware {
+            let model = tune
+                .hardware
+                .chip_names(rendition)
+                .into_iter()
+                .next()
+                .unwrap_or_default();
+            settings.push(format!("{} {model}", tune.standard).into());
+        }
     }
-    let overridden = app.subject().filter(|&key| app.is_overridden(key));
-    words.extend(overridden.map(|_| "overridden".into()));
-    words.extend(app.repeat.then(|| "repeat".into()));
-    words.extend(app.audition.then(|| "autoplay".into()));
-    if !hardware || app.volume != Volume::default() {
-        words.push(format!("Volume {}", app.volume));
-    }
-    words.iter().map(|word| format!("· {word} ")).collect()
+    let order = &app.order;
+    let modes = [
+        (order.shuffles, "shuffle"),
+        (order.repeats, "repeat"),
+        (order.follows_cursor, "plays the cursor"),
+        (order.plays_subtunes, "all subtunes"),
+    ];
+    settings.extend(
+        modes
+            .into_iter()
+            .filter(|(is_on, _)| *is_on)
+            .map(|(_, word)| Span::styled(word, app.theme.accent)),
+    );
+    settings.push(format!("Volume {}", app.volume).into());
+    settings
 }

@@ -4,161 +4,175 @@ use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
-use ratatui::widgets::{Paragraph, Wrap};
 use unicode_width::UnicodeWidthStr;
 
-use super::{clip, frame_titled, symbol};
+use super::{break_line, clip, fit, frame_titled, hint, symbol, wrap};
 use crate::album::Kind;
 use crate::analysis::Ending;
+use crate::player::credits;
 use crate::text::printable;
+use crate::tui::App;
 use crate::tui::layout::Columns;
-use crate::tui::list::{Row, listed_name};
-use crate::tui::{App, TuneKey};
+use crate::tui::library::TuneRef;
+use crate::tui::list::{ListRow, listed_name};
 
 pub fn draw(app: &App, frame: &mut Frame, area: Rect) {
-    let title = match app.library.albums() {
-        [] => "No tunes".into(),
-        [only] => clip(&only.title, usize::from(area.width).saturating_sub(4)),
-        albums => format!("{} albums", albums.len()),
+    let (theme, tunes) = (&app.theme, app.list.tunes());
+    let title = match (app.library.album_count(), app.library.tunes().first()) {
+        (_, None) => "No tunes".into(),
+        (1, Some(only)) => clip(&only.album.title, usize::from(area.width).saturating_sub(4)),
+        (count, _) if app.is_queue => format!("Queue · {count} albums"),
+        (count, _) => format!("{count} albums"),
     };
-    let count = app.list.count();
-    let place = format!(" {} of {count} ", count.min(app.list.cursor() + 1));
-    let columns = Columns::of(frame.area().as_size());
+    let place = format!(
+        " {} of {} ",
+        tunes.len().min(app.list.cursor() + 1),
+        tunes.len()
+    );
     let room = usize::from(area.width).saturating_sub(place.len() + 4);
+    let can_search = app
+        .list
+        .selected()
+        .and_then(|tune| app.library.unsearched_file(tune))
+        .is_some();
     let legend = match app.filter.label() {
-        Some(label) => Span::styled(
-            format!(" {} ", clip(&label, room)),
-            app.theme.accent.bold().not_dim(),
-        ),
-        None if (1..Columns::WORDY).contains(&columns.length) => " ♪ music  ∞ loops ".into(),
-        None => Span::default(),
+        Some(label) => Line::styled(format!(" {} ", clip(&label, room)), theme.key()),
+        None if can_search => hint(theme, "s", "search for more"),
+        None => Line::styled(" ♪ music  ∞ loops ", theme.quiet),
     };
-    let block = frame_titled(&app.theme, &title)
+    let block = frame_titled(theme, &title)
         .title_bottom(legend)
-        .title_bottom(Line::from(place).right_aligned());
+        .title_bottom(Line::styled(place, theme.quiet).right_aligned());
     let inner = block.inner(area);
-    let width = usize::from(inner.width);
-    let rows = &app.list.rows()[app.list.in_sight(inner.height.into())];
+    let (width, columns) = (
+        usize::from(inner.width),
+        Columns::of(frame.area().as_size()),
+    );
+    let rows = &app.list.rows()[app.list.rows_in_sight(inner.height.into())];
     let lines = rows.iter().map(|row| match *row {
-        Row::Album(key) => heading(app, &app.library.album(key).title, "═", width),
-        Row::Part(key) => heading(app, &app.library.tune(key).part.name, "─", width),
-        Row::Tune(key) => tune(app, key, columns),
-        Row::Overflow(key) => overflow(app, key, columns),
+        ListRow::Album(index) => heading(
+            app,
+            &tunes[index].album.title,
+            credits::known(&tunes[index].author),
+            "═",
+            width,
+        ),
+        ListRow::Part(index) => heading(app, &tunes[index].part.name, None, "─", width),
+        ListRow::Tune(index) => first_row(app, index, columns),
+        ListRow::Overflow(index) => second_row(app, index, columns),
     });
     frame.render_widget(block, area);
     frame.render_widget(Text::from_iter(lines), inner);
-    if count == 0 && app.filter.label().is_some() {
-        frame.render_widget(
-            Line::styled(" No tune matches. Esc shows all.", app.theme.quiet),
-            inner,
-        );
-    } else if count == 0 {
-        let searching = app.searching.as_ref().map(|_| "Searching…");
-        let text = printable(searching.or(app.why_empty.as_deref()).unwrap_or_default());
-        let paragraph = Paragraph::new(text).wrap(Wrap { trim: true });
-        frame.render_widget(paragraph, inner.inner(Margin::new(1, 0)));
+    let why_empty = match &app.why_empty {
+        _ if !tunes.is_empty() => return,
+        _ if app.filter.label().is_some() => "No tune matches. Esc shows all.",
+        _ if !app.openings.is_empty() => "Searching…",
+        why => why
+            .as_deref()
+            .unwrap_or("o opens a file, and S searches HVSC."),
+    };
+    frame.render_widget(
+        Text::from(wrap(why_empty, width.saturating_sub(2), Style::new())),
+        inner.inner(Margin::new(1, 0)),
+    );
+}
+
+fn heading(
+    app: &App,
+    name: &str,
+    aside: Option<String>,
+    rule: &str,
+    width: usize,
+) -> Line<'static> {
+    let name = format!(" {} ", clip(name, width.saturating_sub(2)));
+    let room = width.saturating_sub(name.width() + 1);
+    let aside = aside
+        .map(|aside| printable(&aside) + " ")
+        .filter(|aside| aside.width() <= room)
+        .unwrap_or_default();
+    let rule = rule.repeat(room - aside.width());
+    Span::styled(name, app.theme.heading)
+        + Span::styled(aside, app.theme.quiet)
+        + Span::styled(rule, app.theme.border)
+}
+
+fn first_row(app: &App, index: usize, columns: Columns) -> Line<'static> {
+    let tune = &app.list.tunes()[index];
+    let mark = match app.active().filter(|current| current.tune.key == tune.key) {
+        Some(current) => symbol(current.state),
+        None if app.list.cursor() == index => "›",
+        None => " ",
+    };
+    let [main, aside] = styles(app, index);
+    let (sign, sign_style) = match app.library.kind(tune) {
+        _ if app.is_favourite(tune) => (
+            "★ ",
+            if app.list.cursor() == index {
+                aside
+            } else {
+                app.theme.altered
+            },
+        ),
+        Kind::Effect => ("  ", aside),
+        _ => ("♪ ", aside),
+    };
+    let name = printable(&listed_name(tune));
+    Line::from(vec![
+        Span::styled(format!("{mark}{:>3} ", tune.number), aside),
+        Span::styled(sign, sign_style),
+        Span::styled(fit(break_line(&name, columns.name).0, columns.name), main),
+        Span::styled(
+            format!("{:>1$.1$}", length(app, tune), columns.length),
+            aside,
+        ),
+    ])
+}
+
+fn second_row(app: &App, index: usize, columns: Columns) -> Line<'static> {
+    let name = printable(&listed_name(&app.list.tunes()[index]));
+    let rest = fit(
+        break_line(&name, columns.name).1,
+        columns.name + columns.length,
+    );
+    let [main, aside] = styles(app, index);
+    Span::styled(" ".repeat(Columns::LEAD), aside) + Span::styled(rest, main)
+}
+
+/// For a tune's name, and for the rest of its row.
+fn styles(app: &App, index: usize) -> [Style; 2] {
+    let (theme, tune) = (&app.theme, &app.list.tunes()[index]);
+    if app.list.cursor() == index {
+        [theme.chosen.bold(), theme.chosen]
+    } else if app
+        .active()
+        .is_some_and(|current| current.tune.key == tune.key)
+    {
+        [theme.accent.bold(), theme.accent]
+    } else {
+        [Style::new(), theme.quiet]
     }
 }
 
-fn heading(app: &App, name: &str, rule: &str, width: usize) -> Line<'static> {
-    let name = format!(" {} ", clip(name, width.saturating_sub(2)));
-    let rule = rule.repeat(width.saturating_sub(name.width() + 1));
-    Line::from(vec![
-        Span::styled(name, app.theme.heading),
-        Span::styled(rule, app.theme.quiet),
-    ])
-}
-
-/// A name's first row, broken at a space if there is one, and the rest.
-fn split_name(name: &str, width: usize) -> (String, String) {
-    let name = printable(name);
-    let ends = name.char_indices().map(|(at, _)| at).chain([name.len()]);
-    let fits = ends
-        .take_while(|&end| name[..end].width() <= width)
-        .last()
-        .unwrap_or(0);
-    let at = match &name[fits..] {
-        rest if rest.is_empty() || rest.starts_with(' ') => fits,
-        _ => name[..fits].rfind(' ').unwrap_or(fits),
-    };
-    (name[..at].into(), name[at..].trim_start().into())
-}
-
-fn tune(app: &App, key: TuneKey, columns: Columns) -> Line<'static> {
-    let tune = app.library.tune(key);
-    let mark = match app.active().filter(|current| current.key == key) {
-        Some(current) => symbol(current.transport),
-        None if app.list.selected() == Some(key) => "›",
-        None => " ",
-    };
-    let kind = if tune.kind == Kind::Effect {
-        ' '
-    } else {
-        '♪'
-    };
-    let lead = format!("{mark}{:>3} {kind} ", tune.number);
-    let (name, _) = split_name(&listed_name(tune), columns.name);
-    row(
-        app,
-        key,
-        [lead, name, length(app, key, columns.length)],
-        columns.name,
-    )
-}
-
-fn overflow(app: &App, key: TuneKey, columns: Columns) -> Line<'static> {
-    let (_, rest) = split_name(&listed_name(app.library.tune(key)), columns.name);
-    let room = columns.name + columns.length;
-    row(
-        app,
-        key,
-        [" ".repeat(Columns::LEAD), clip(&rest, room), String::new()],
-        room,
-    )
-}
-
-fn row(app: &App, key: TuneKey, [lead, name, length]: [String; 3], room: usize) -> Line<'static> {
-    let (main, aside) = if app.list.selected() == Some(key) {
-        (app.theme.chosen, app.theme.chosen)
-    } else if app.active().is_some_and(|current| current.key == key) {
-        (app.theme.accent.bold(), app.theme.accent)
-    } else {
-        (Style::new(), app.theme.quiet)
-    };
-    let gap = " ".repeat(room.saturating_sub(name.width()));
-    Line::from(vec![
-        Span::styled(lead, aside),
-        Span::styled(name + &gap, main),
-        Span::styled(length, aside),
-    ])
-}
-
-fn length(app: &App, key: TuneKey, width: usize) -> String {
-    let (tune, standard) = (app.library.tune(key), app.rendition(key).standard);
-    let listed = (tune.documented.length).filter(|_| standard == tune.standard);
-    let text = match app.library.ending(key, standard) {
-        _ if width == 0 => String::new(),
-        None => match listed {
-            Some(time) if width >= Columns::WORDY => format!("{time}   {:<6}", "…"),
-            Some(time) => format!("{time}   …"),
-            None => "… ".into(),
-        },
-        Some(Err(_)) => "fails ".into(),
-        Some(Ok(Ending::Silent(_))) => "silent ".into(),
-        Some(Ok(ending)) => match (ending.seconds(), ending) {
-            (None, _) => format!("{} ", ending.label()),
-            (Some(time), _) if width >= Columns::WORDY => {
-                format!("{time:.1} {:<6}", ending.label())
-            }
-            (
-                Some(time),
+fn length(app: &App, tune: &TuneRef) -> String {
+    let standard = app.rendition(tune).standard;
+    let listed = tune.documented.length.filter(|_| standard == tune.standard);
+    match app.library.ending(tune.key, standard) {
+        None => listed.map_or_else(|| "…".into(), |time| format!("{time}   …")),
+        Some(Err(_)) => "fails  ".into(),
+        Some(Ok(Ending::Silent(_))) => "silent  ".into(),
+        Some(Ok(ending)) => {
+            let loops = matches!(
+                ending,
                 Ending::Loops { .. }
-                | Ending::Listed {
-                    repeat: Some(_), ..
-                },
-            ) => format!("{time:.1} ∞"),
-            (Some(time), _) => format!("{time:.1}  "),
-        },
-    };
-    format!("{text:>width$}")
+                    | Ending::Listed {
+                        repeat: Some(_),
+                        ..
+                    }
+            );
+            let time = ending
+                .seconds()
+                .map_or_else(|| ending.label().into(), credits::length);
+            format!("{time} {}", if loops { '∞' } else { ' ' })
+        }
+    }
 }

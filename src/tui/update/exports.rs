@@ -1,57 +1,93 @@
 //! Ordering exports, and saying how they went.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use crate::encode::Format;
-use crate::tui::app::Notice;
-use crate::tui::{App, Effect, ExportOrder, ExportReport};
+use crate::text::counted;
+use crate::tui::app::Popup;
+use crate::tui::library::TuneRef;
+use crate::tui::{App, ExportOrder, ExportSummary, UiEffect};
 
-/// Exports the tunes of the cursor's album that are `wanted(selected, tune)`, by index.
-pub fn order(
-    app: &mut App,
-    format: Option<Format>,
-    wanted: impl Fn(usize, usize) -> bool,
-) -> Vec<Effect> {
-    let Some(selected) = app.list.selected() else {
-        return Vec::new();
-    };
-    let album = Arc::clone(app.library.album(selected));
-    let tunes = (album.tunes.iter().enumerate())
-        .filter(|&(index, _)| wanted(selected.tune, index))
-        .map(|(index, _)| (index, app.preferences.hardware()))
-        .collect();
-    app.exports.pending += 1;
-    app.notice = None;
-    vec![Effect::Export(ExportOrder {
-        album,
-        tunes,
-        format,
-    })]
+pub fn export_selected(app: &mut App, format: Format) {
+    order(app, Vec::from_iter(app.list.selected().cloned()), format);
 }
 
-pub fn finish(app: &mut App, report: ExportReport) {
-    app.exports.pending = app.exports.pending.saturating_sub(1);
-    app.exports.progress = 0.0;
-    let (failures, notes) = (report.errors.len(), report.notes.len());
-    for problem in report.errors.into_iter().chain(report.notes).rev() {
-        app.report(problem);
+/// Exports the tunes of the cursor's album that pass the filter.
+pub fn export_listed(app: &mut App) {
+    let Some(selected) = app.list.selected() else {
+        return;
+    };
+    let tunes = app
+        .list
+        .tunes()
+        .iter()
+        .filter(|tune| tune.shares_album(selected));
+    order(app, tunes.cloned().collect(), app.exports.format);
+}
+
+pub fn offer_formats(app: &mut App) {
+    app.popup = Some(Popup::Formats);
+    app.popup_line = Format::ALL
+        .iter()
+        .position(|&format| format == app.exports.format)
+        .unwrap_or(0);
+}
+
+pub fn choose_format(app: &mut App) {
+    app.popup = None;
+    app.exports.format = Format::ALL[app.popup_line.min(Format::ALL.len() - 1)];
+    export_listed(app);
+}
+
+fn order(app: &mut App, tunes: Vec<TuneRef>, format: Format) {
+    if tunes.is_empty() {
+        return;
     }
-    let written = match report.written.as_slice() {
-        [] => return,
-        [only] => format!("Wrote {}", only.display()),
+    app.exports.pending.push_back(format);
+    app.notice = None;
+    let hardware = app.preferences.hardware;
+    app.effects.push(UiEffect::Export(ExportOrder {
+        tunes,
+        hardware,
+        format,
+    }));
+}
+
+pub fn finish(app: &mut App, summary: ExportSummary) {
+    app.exports.pending.pop_front();
+    app.exports.progress = 0.0;
+    let ExportSummary {
+        written,
+        skipped,
+        errors,
+        notes,
+    } = summary;
+    let (failures, has_notes) = (errors.len(), !notes.is_empty());
+    app.report_all(errors.into_iter().chain(notes));
+    let wrote = match written.as_slice() {
+        [] => None,
+        [only] => Some(format!("Wrote {}", only.display())),
         [first, ..] => {
             let folder = first.parent().unwrap_or(Path::new("."));
-            format!(
+            Some(format!(
                 "Wrote {} files in {}",
-                report.written.len(),
+                written.len(),
                 folder.display()
-            )
+            ))
         }
     };
-    app.notice = Some(match (failures, notes) {
-        (0, 0) => Notice::News(written),
-        (0, _) => Notice::News(format!("{written} (! shows notes)")),
-        _ => Notice::Trouble(format!("{written}; {failures} failed (! shows why)")),
-    });
+    let kept =
+        (skipped > 0).then(|| format!("{} had been exported already", counted(skipped, "file")));
+    match wrote
+        .into_iter()
+        .chain(kept)
+        .reduce(|wrote, kept| format!("{wrote}; {kept}"))
+    {
+        None => {}
+        Some(done) if failures > 0 => {
+            app.refuse(format!("{done}; {failures} failed (! shows why)"))
+        }
+        Some(done) if has_notes => app.announce(format!("{done} (! shows notes)")),
+        Some(done) => app.announce(done),
+    }
 }

@@ -1,100 +1,82 @@
 //! The switches for clock, chip and voices. They hold for later tunes until switched back.
 
-use super::measure_list;
-use crate::album::{Rendition, SidModel};
+use super::lengths;
 use crate::audio::Mutes;
-use crate::player::{Command, Preferences};
-use crate::tui::app::{Notice, Switch};
-use crate::tui::{App, Effect, TuneKey};
+use crate::hardware::{HardwareChoice, SidModel};
+use crate::player::PlayerCommand;
+use crate::tui::{App, UiEffect};
 
-pub fn switch_standard(app: &mut App) -> Vec<Effect> {
-    let Some(key) = app.subject() else {
-        return Vec::new();
+pub fn switch_standard(app: &mut App) {
+    let Some(tune) = app.subject() else {
+        return;
     };
-    let other = app.rendition(key).pitch.other();
-    let mut effects = Vec::new();
-    let (now, first) = (app.preferences.clone(), app.first_preferences.clone());
-    match app.switch {
-        Switch::Pitch => {
-            let with = |pitch| Preferences {
-                pitch,
-                ..now.clone()
-            };
-            let candidates = [first.pitch, None, Some(other)].map(with);
-            choose(app, key, candidates, |heard| heard.pitch == other);
-        }
-        Switch::PitchAndTempo => {
-            let with = |(clock, pitch)| Preferences {
-                clock,
-                pitch,
-                ..now.clone()
-            };
-            let candidates = [
-                (first.clock, first.pitch),
-                (None, None),
-                (Some(other), None),
-            ];
-            let fits = |heard: Rendition| heard.standard == other && heard.pitch == other;
-            choose(app, key, candidates.map(with), fits);
-            effects.push(measure_list(app));
-            effects.push(Effect::Measure(Vec::from_iter(
-                app.library.measurement(key, other),
-            )));
-        }
-    }
-    effects.extend(render(app));
-    effects
-}
-
-/// Takes the first of the candidates under which a tune is heard as wanted.
-fn choose(
-    app: &mut App,
-    key: TuneKey,
-    candidates: [Preferences; 3],
-    fits: impl Fn(Rendition) -> bool,
-) {
-    let tune = app.library.tune(key);
-    let mut candidates = candidates.into_iter();
-    if let Some(chosen) = candidates.find(|candidate| fits(candidate.rendition(tune))) {
-        app.preferences = chosen;
+    let (now, first, own) = (app.preferences.hardware, app.first_hardware, tune.standard);
+    let mut wanted = now.rendition(own);
+    wanted.pitch = wanted.pitch.other();
+    let candidates = if app.switches_tempo {
+        wanted.standard = wanted.pitch;
+        [
+            (first.clock, first.pitch),
+            (None, None),
+            (Some(wanted.pitch), None),
+        ]
+    } else {
+        [first.pitch, None, Some(wanted.pitch)].map(|pitch| (now.clock, pitch))
+    };
+    let candidates = candidates.map(|(clock, pitch)| HardwareChoice {
+        clock,
+        pitch,
+        ..now
+    });
+    choose(app, candidates, |choice| choice.rendition(own) == wanted);
+    if app.switches_tempo {
+        lengths::measure_list(app);
+        lengths::measure_subject(app);
     }
 }
 
-pub fn choose_switch(app: &mut App) {
-    app.switch = match app.switch {
-        Switch::Pitch => Switch::PitchAndTempo,
-        Switch::PitchAndTempo => Switch::Pitch,
+pub fn switch_chip(app: &mut App) {
+    let Some(tune) = app.subject() else {
+        return;
     };
-}
-
-pub fn switch_chip(app: &mut App) -> Vec<Effect> {
-    let tune = app.subject().map(|key| app.library.tune(key));
-    if let Some(reason) = tune.and_then(|tune| tune.hardware.why_no_model()) {
-        app.notice = Some(Notice::News(format!("No change: {reason}")));
-        return Vec::new();
-    }
-    let Some(key) = app.subject() else {
-        return Vec::new();
+    let (Some(own), Some(heard)) = (
+        tune.hardware.sids().first().map(|sid| sid.model),
+        app.model(tune),
+    ) else {
+        return app.announce(format!(
+            "No change: {}",
+            tune.hardware.why_no_model().unwrap_or_default()
+        ));
     };
-    let other = match app.model(key) {
+    let wanted = match heard {
         SidModel::Mos6581 => SidModel::Mos8580,
         SidModel::Mos8580 => SidModel::Mos6581,
     };
-    for model in [app.first_preferences.model, None, Some(other)] {
-        app.preferences.model = model;
-        if app.model(key) == other {
-            break;
-        }
+    let candidates = [app.first_hardware.model, None, Some(wanted)];
+    let candidates = candidates.map(|model| HardwareChoice {
+        model,
+        ..app.preferences.hardware
+    });
+    choose(app, candidates, |choice| {
+        choice.model.unwrap_or(own) == wanted
+    });
+}
+
+/// Takes the first candidate that fits. They are: as the player started, the tune's own, and forced.
+fn choose(app: &mut App, candidates: [HardwareChoice; 3], fits: impl Fn(&HardwareChoice) -> bool) {
+    app.preferences.hardware = candidates
+        .into_iter()
+        .find(fits)
+        .unwrap_or(app.preferences.hardware);
+    if let Some(current) = app.active() {
+        app.effects.push(UiEffect::Player(PlayerCommand::Render(
+            app.rendition(&current.tune),
+        )));
     }
-    Vec::from_iter(render(app))
 }
 
-pub fn mute(app: &mut App, mutes: Mutes) -> Vec<Effect> {
+pub fn mute(app: &mut App, mutes: Mutes) {
     app.preferences.mutes = mutes;
-    vec![Effect::Player(Command::Mute(mutes))]
-}
-
-fn render(app: &App) -> Option<Effect> {
-    let rendition = app.rendition(app.active()?.key);
-    Some(Effect::Player(Command::Render(rendition)))
+    app.effects
+        .push(UiEffect::Player(PlayerCommand::Mute(mutes)));
 }

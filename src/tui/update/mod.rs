@@ -1,250 +1,308 @@
 //! How each event changes the screen.
 
+mod browsing;
+mod curating;
 mod exports;
 mod hardware;
+mod lengths;
 mod mouse;
-mod naming;
-mod narrowing;
+mod opening;
 mod playback;
-mod searching;
+mod queue;
+mod typing;
 
-use crossterm::event::{KeyCode, KeyEvent};
+use std::path::PathBuf;
 
-use super::app::{Pane, Popup};
-use super::browser::{self, Outcome};
-use super::editor::LONGEST;
-use super::filter::Filter;
-use super::keys::{self, Action};
+use super::app::{Arrival, Pane, Placement, Popup, View};
+use super::filter::TuneFilter;
+use super::jobs::{FileJob, JobId, JobReport, OpenSource};
+use super::keys::{self, KeyAction, KeyMode};
 use super::layout::Areas;
-use super::{App, Effect, Event, Quest, TuneKey};
-use crate::album::Album;
+use super::{App, UiEffect, UiEvent, panes};
 use crate::audio::Mutes;
 use crate::encode::Format;
-use crate::player::Command;
+use crate::files::m3u::M3u;
+use crate::files::queue::OpenQueue;
+use crate::player::PlayerCommand;
 
-/// The work that a new screen needs. `first` is a tune to play at once.
-pub fn start(app: &mut App, first: Option<TuneKey>) -> Vec<Effect> {
-    let first = first.filter(|&first| app.library.keys().any(|key| key == first));
-    if let Some(key) = first {
-        app.list.select(key);
-    }
-    app.list.follow_cursor(list_height(app));
-    let mut effects = vec![Effect::Player(Command::Monitor(true)), measure_list(app)];
-    effects.extend(measure_subject(app));
-    effects.extend(first.into_iter().flat_map(|key| playback::play(app, key)));
-    effects
+/// What a new player shows.
+pub enum Startup {
+    /// Albums that are open, and the index among all their tunes of one to play at once.
+    Albums(OpenQueue, Option<usize>),
+    /// Inputs to open behind the screen.
+    Inputs(Vec<PathBuf>),
+    Folder(PathBuf),
+    Session(M3u),
 }
 
-/// Has a new screen's inputs opened and searched behind it.
-pub fn search(app: &mut App, quest: Quest) -> Vec<Effect> {
-    searching::begin(app, quest, false)
-}
-
-pub fn update(app: &mut App, event: Event) -> Vec<Effect> {
-    match event {
-        Event::Key(key) if app.popup == Some(Popup::Quit) => return answer_quit(app, key),
-        Event::Pasted(text) => return paste(app, &text),
-        _ => {}
-    }
-    let event = match browser::handle(app, event) {
-        Outcome::Passed(event) => event,
-        Outcome::Done(effects) => return effects,
-        Outcome::Opened(albums) => return open(app, albums),
-        Outcome::Begun(quest) => {
-            let mut effects = open(app, Vec::new());
-            effects.extend(searching::begin(app, quest, true));
-            return effects;
+/// Sets a new player going, and gives the work that it needs.
+pub fn start(app: &mut App, startup: Startup) -> Vec<UiEffect> {
+    app.effects
+        .push(UiEffect::Player(PlayerCommand::Monitor(true)));
+    app.order_job(FileJob::ReadFavourites);
+    match startup {
+        Startup::Albums(queue, first) => {
+            app.report_opening(&queue.found);
+            let offered = app.library.replace(queue);
+            app.relist();
+            offered.inspect(|tune| app.list.select(tune.key));
+            if let Some(index) = first {
+                app.list.set_cursor(index);
+                playback::play_selected(app);
+            }
+            lengths::measure_list(app);
         }
-    };
-    let subject = app.subject();
-    let mut effects = match event {
-        Event::Key(key) if app.naming.is_some() => naming::type_key(app, key),
-        Event::Mouse(_) if app.naming.is_some() => Vec::new(),
-        Event::Mouse(event) => mouse::handle(app, event),
-        Event::Key(key) if narrowing::type_key(app, key) => Vec::new(),
-        Event::Key(key) => keys::action(key).map_or_else(Vec::new, |action| act(app, action)),
-        Event::Resized(size) => {
+        Startup::Inputs(paths) => opening::begin(
+            app,
+            OpenSource::Paths(paths),
+            Placement::Replace,
+            Arrival::Select,
+        ),
+        Startup::Folder(folder) => {
+            app.browser.home = Some(folder);
+            browsing::show(app);
+        }
+        Startup::Session(session) => {
+            let arrival = Arrival::Resume(app.restore(&session));
+            app.effects
+                .push(UiEffect::Player(PlayerCommand::Volume(app.volume)));
+            opening::begin(
+                app,
+                OpenSource::Entries(session.entries),
+                Placement::Replace,
+                arrival,
+            );
+        }
+    }
+    lengths::measure_subject(app);
+    follow_cursors(app);
+    std::mem::take(&mut app.effects)
+}
+
+/// Applies an event, and gives the work that it calls for.
+pub fn update(app: &mut App, event: UiEvent) -> Vec<UiEffect> {
+    let keys =
+        |app: &App| [app.subject(), app.list.selected()].map(|tune| tune.map(|tune| tune.key));
+    let ([subject, selected], first_in_sight) = (keys(app), app.list.first_in_sight());
+    handle(app, event);
+    follow_cursors(app);
+    if app.list.first_in_sight() != first_in_sight {
+        lengths::measure_in_sight(app);
+    }
+    if keys(app)[0] != subject {
+        lengths::measure_subject(app);
+    }
+    if keys(app)[1] != selected {
+        app.notes_line = 0;
+    }
+    lengths::find_beat(app);
+    std::mem::take(&mut app.effects)
+}
+
+fn handle(app: &mut App, event: UiEvent) {
+    match event {
+        UiEvent::Key(key) => {
+            if let Some(action) = keys::action(app.mode(), key) {
+                act(app, action);
+            }
+        }
+        UiEvent::Pasted(text) => typing::edit(app, |editor| editor.paste(&text)),
+        UiEvent::Mouse(event) => mouse::handle(app, event),
+        UiEvent::Resized(size) => {
             app.size = size;
             app.relist();
-            Vec::new()
         }
-        Event::Player(event) => playback::hear(app, event),
-        Event::Measured(key, standard, ending) => {
-            app.library.record(key, standard, ending);
-            playback::apply_length(app, key, standard)
+        UiEvent::Player(event) => playback::receive(app, event),
+        UiEvent::Measured(key, standard, ending) => {
+            app.library.record_ending(key, standard, ending);
+            playback::apply_length(app, key, standard);
         }
-        Event::Counted(key, standard, beat) => {
-            app.library.record_beat(key, standard, beat);
-            Vec::new()
-        }
-        Event::ExportProgress(progress) => {
-            app.exports.progress = progress;
-            Vec::new()
-        }
-        Event::Exported(report) => {
-            exports::finish(app, report);
-            Vec::new()
-        }
-        Event::Found(finding) => searching::receive(app, finding),
-        Event::Renamed(renaming, outcome) => {
-            naming::finish(app, renaming, outcome);
-            Vec::new()
-        }
-        Event::Browsed(_) | Event::Pasted(_) => Vec::new(),
-        Event::Terminated => vec![Effect::Quit],
-    };
-    if app.subject() != subject && app.active().is_none() {
-        effects.extend(measure_subject(app));
+        UiEvent::BeatFound(key, standard, beat) => app.library.record_beat(key, standard, beat),
+        UiEvent::ExportProgress(progress) => app.exports.progress = progress.share(),
+        UiEvent::Exported(summary) => exports::finish(app, summary),
+        UiEvent::Job(id, report) => receive(app, id, report),
+        UiEvent::Terminated => app.effects.push(UiEffect::Quit),
     }
-    if let Some(key) = app.subject() {
-        let standard = app.rendition(key).standard;
-        effects.extend(app.library.ask_beat(key, standard).map(Effect::Count));
-    }
-    if app.focus == Pane::List {
-        app.list.follow_cursor(list_height(app));
-    } else if app.focus == Pane::Notes && !app.has_notes() {
-        app.focus = Pane::List;
-    }
-    effects
 }
 
-fn answer_quit(app: &mut App, key: KeyEvent) -> Vec<Effect> {
-    if key.is_release() {
-        return Vec::new();
+fn receive(app: &mut App, id: JobId, report: JobReport) {
+    match report {
+        JobReport::Renamed(tune, name, saved) => curating::finish(app, &tune, name, saved),
+        JobReport::Favourites(Ok(favourites)) => app.favourites = favourites,
+        JobReport::Favourites(Err(error)) => app.report(error.to_string()),
+        JobReport::PlaylistSaved(path, saved) => queue::finish_saving(app, &path, saved),
+        report if app.openings.iter().any(|opening| opening.job.id == id) => {
+            opening::receive(app, id, report)
+        }
+        report => browsing::receive(app, id, report),
     }
-    app.popup = None;
-    let agrees = matches!(key.code, KeyCode::Char('y' | 'Y' | 'q'))
-        || keys::action(key) == Some(Action::Interrupt);
-    Vec::from_iter(agrees.then_some(Effect::Quit))
 }
 
-/// Pasted text is typed into the field that is open, and is never taken for commands.
-fn paste(app: &mut App, text: &str) -> Vec<Effect> {
-    let is_searching = app.browser.visible && app.browser.search.is_some();
-    if app.popup.is_some() || !(app.naming.is_some() || app.filter.typing || is_searching) {
-        return Vec::new();
-    }
-    let letters = text.chars().filter(|letter| !letter.is_control());
-    let keys = letters.take(LONGEST).map(KeyCode::Char);
-    keys.flat_map(|key| update(app, Event::Key(key.into())))
-        .collect()
-}
-
-/// Shows other albums in place of the open ones, and plays the first.
-fn open(app: &mut App, albums: Vec<Album>) -> Vec<Effect> {
-    app.searching = None;
-    app.library.replace(albums);
-    app.list = Default::default();
-    narrowing::change(app, |filter| *filter = Filter::default());
-    start(app, app.library.first().or(app.list.selected()))
-}
-
-fn act(app: &mut App, action: Action) -> Vec<Effect> {
-    let is_selected = |selected, tune| tune == selected;
+fn act(app: &mut App, action: KeyAction) {
+    use KeyAction::*;
     match action {
-        Action::Move(tunes) => return move_cursor(app, tunes),
-        Action::Page(pages) => return move_cursor(app, pages * page(app)),
-        Action::Play => return playback::play_selected(app),
-        Action::Pause => return playback::toggle_pause(app),
-        Action::Previous => return playback::previous(app),
-        Action::Next => return playback::next(app),
-        Action::Seek(offset) => return vec![Effect::Player(Command::SeekBy(offset))],
-        Action::Volume(percent) => {
+        Move(rows) => move_by(app, rows),
+        Page(pages) => move_by(app, pages * page_height(app)),
+        Accept => accept(app),
+        Close => close(app),
+        Edit(edit) => typing::press(app, edit),
+        Pause => playback::toggle_pause(app),
+        Previous => playback::previous(app),
+        Next => playback::next(app),
+        Part { is_later } => playback::go_to_part(app, is_later),
+        ShowPlaying => playback::show_playing(app),
+        Layer => playback::layer(app),
+        Seek(offset) => app
+            .effects
+            .push(UiEffect::Player(PlayerCommand::SeekBy(offset))),
+        Volume(percent) => {
             app.volume = app.volume.changed_by(percent);
-            return vec![Effect::Player(Command::Volume(app.volume))];
+            app.effects
+                .push(UiEffect::Player(PlayerCommand::Volume(app.volume)));
         }
-        Action::SwitchStandard => return hardware::switch_standard(app),
-        Action::ChooseSwitch => hardware::choose_switch(app),
-        Action::SwitchChip => return hardware::switch_chip(app),
-        Action::Mute(channel) => {
+        Repeat => app.order.repeats ^= true,
+        Shuffle => app.order.toggle_shuffle(),
+        FollowCursor => app.order.follows_cursor ^= true,
+        PlaySubtunes => app.order.plays_subtunes ^= true,
+        SwitchStandard => hardware::switch_standard(app),
+        SwitchTempo => app.switches_tempo ^= true,
+        SwitchChip => hardware::switch_chip(app),
+        Mute(channel) => {
             let mutes = app.preferences.mutes;
-            return hardware::mute(app, mutes.with(channel, !mutes.is_muted(channel)));
+            hardware::mute(app, mutes.with(channel, !mutes.is_muted(channel)));
         }
-        Action::UnmuteAll => return hardware::mute(app, Mutes::default()),
-        Action::ExportTune => return exports::order(app, None, is_selected),
-        Action::ExportMidi => return exports::order(app, Some(Format::Midi), is_selected),
-        Action::ExportAlbum => return exports::order(app, None, |_, _| true),
-        Action::Repeat => app.repeat = !app.repeat,
-        Action::Audition => app.audition = !app.audition,
-        Action::Filter => narrowing::change(app, |filter| {
-            filter.text.clear();
-            filter.typing = true;
+        UnmuteAll => hardware::mute(app, Mutes::default()),
+        Filter => typing::change_filter(app, |filter| {
+            (filter.editor, filter.is_typing) = (Default::default(), true)
         }),
-        Action::NextKind => narrowing::change(app, Filter::next_kind),
-        Action::NextPane => {
+        KeepFilter => app.filter.is_typing = false,
+        NextKind => typing::change_filter(app, TuneFilter::next_kind),
+        NextPane => {
             app.focus = match app.focus {
                 Pane::List => Pane::View,
-                Pane::View if app.has_notes() => Pane::Notes,
+                Pane::View if app.library.has_notes() => Pane::Notes,
                 Pane::View | Pane::Notes => Pane::List,
             }
         }
-        Action::NextView => app.view = app.view.next(),
-        Action::Browse => return browser::show(app, None),
-        Action::Deepen | Action::Rename if app.browser.visible => {}
-        Action::Deepen => return searching::deepen(app),
-        Action::Rename => naming::begin(app),
-        Action::Problems => toggle_popup(app, Popup::Problems),
-        Action::Help => toggle_popup(app, Popup::Help),
-        Action::Close => close(app),
-        Action::Quit if app.exports.pending > 0 => app.popup = Some(Popup::Quit),
-        Action::Quit | Action::Interrupt => return vec![Effect::Quit],
+        NextView => {
+            app.view = match app.view {
+                View::Scopes => View::Roll,
+                View::Roll => View::Registers,
+                View::Registers => View::Spectrum,
+                View::Spectrum => View::Scopes,
+            }
+        }
+        NextTheme => app.theme = app.theme.next(),
+        Browse => browsing::show(app),
+        SearchCollection => browsing::search(app),
+        Descend => browsing::descend(app),
+        Climb => browsing::climb(app),
+        Mark => app.browser.toggle_mark(),
+        OpenAll => browsing::open(app, app.browser.files()),
+        Enqueue => browsing::enqueue_choice(app),
+        EnqueueAll => browsing::enqueue(app, app.browser.files()),
+        RemoveAlbum => queue::remove_album(app),
+        ClearQueue => queue::clear(app),
+        SavePlaylist => queue::ask_file_name(app),
+        Favourite => queue::toggle_favourite(app),
+        OpenFavourites => queue::open_favourites(app),
+        SearchFile => opening::search_file(app),
+        Rename => curating::ask_name(app),
+        ExportWav => exports::export_selected(app, Format::Wav),
+        ExportMidi => exports::export_selected(app, Format::Midi),
+        ExportListed => exports::export_listed(app),
+        ChooseFormat => exports::offer_formats(app),
+        Problems => toggle_popup(app, Popup::Problems),
+        Help => toggle_popup(app, Popup::Help),
+        Suspend => app.effects.push(UiEffect::Suspend),
+        Quit if !app.exports.pending.is_empty() => app.popup = Some(Popup::Quit),
+        Quit | Interrupt => app.effects.push(UiEffect::Quit),
     }
-    Vec::new()
 }
 
-fn move_cursor(app: &mut App, tunes: isize) -> Vec<Effect> {
-    let before = app.list.selected();
-    app.focus = Pane::List;
-    app.list.move_by(tunes);
-    if app.audition && app.list.selected() != before {
-        return playback::play_selected(app);
+/// Moves the cursor of whatever is in front, or scrolls its text.
+fn move_by(app: &mut App, rows: isize) {
+    match app.mode() {
+        KeyMode::Reader | KeyMode::Menu => {
+            app.popup_line = app
+                .popup_line
+                .saturating_add_signed(rows)
+                .min(panes::popups::last_line(app));
+        }
+        KeyMode::Browser | KeyMode::Search => app.browser.move_by(rows),
+        KeyMode::Notes => scroll_notes(app, rows),
+        KeyMode::List | KeyMode::Filter => {
+            let before = app.list.cursor();
+            app.focus = Pane::List;
+            app.list.set_cursor(before.saturating_add_signed(rows));
+            if app.order.follows_cursor && app.list.cursor() != before {
+                playback::play_selected(app);
+            }
+        }
+        KeyMode::Prompt | KeyMode::Confirm => {}
     }
-    Vec::new()
+}
+
+fn scroll_notes(app: &mut App, lines: isize) {
+    app.notes_line = app
+        .notes_line
+        .saturating_add_signed(lines)
+        .min(panes::notes::last_line(app));
+}
+
+fn accept(app: &mut App) {
+    match app.mode() {
+        KeyMode::Menu => exports::choose_format(app),
+        KeyMode::Prompt => typing::answer(app),
+        KeyMode::Browser | KeyMode::Search => browsing::choose(app),
+        _ => {
+            app.filter.is_typing = false;
+            playback::play_selected(app);
+        }
+    }
 }
 
 /// Undoes one thing, starting with what is in front.
 fn close(app: &mut App) {
-    if app.popup.is_some() {
-        app.popup = None;
-    } else if app.focus != Pane::List {
-        app.focus = Pane::List;
-    } else if app.filter.label().is_some() {
-        narrowing::change(app, |filter| *filter = Filter::default());
-    } else if app.searching.is_some() {
-        searching::cancel(app);
-    } else {
-        app.notice = None;
+    match app.mode() {
+        KeyMode::Reader | KeyMode::Menu | KeyMode::Confirm => app.popup = None,
+        KeyMode::Prompt => app.prompt = None,
+        KeyMode::Browser | KeyMode::Search => browsing::close(app),
+        KeyMode::Filter => typing::change_filter(app, |filter| {
+            (filter.editor, filter.is_typing) = Default::default()
+        }),
+        _ if app.focus != Pane::List => app.focus = Pane::List,
+        _ if app.filter.label().is_some() => {
+            typing::change_filter(app, |filter| *filter = TuneFilter::default())
+        }
+        _ if !app.openings.is_empty() => opening::cancel(app),
+        _ => app.notice = None,
     }
-}
-
-/// Asks for both lengths of the tune whose figures are shown.
-fn measure_subject(app: &App) -> Option<Effect> {
-    let key = app.subject()?;
-    let standard = app.rendition(key).standard;
-    let missing =
-        [standard, standard.other()].map(|standard| app.library.measurement(key, standard));
-    Some(Effect::Measure(missing.into_iter().flatten().collect()))
 }
 
 fn toggle_popup(app: &mut App, popup: Popup) {
     app.popup = (app.popup != Some(popup)).then_some(popup);
+    app.popup_line = 0;
 }
 
-/// Asks for every missing length, from the top of what is in sight.
-fn measure_list(app: &App) -> Effect {
-    let mut keys: Vec<_> = app.library.keys().collect();
-    let first_in_sight = app.list.cursor().saturating_sub(list_height(app));
-    let first_in_sight = first_in_sight.min(keys.len());
-    keys.rotate_left(first_in_sight);
-    let wanted = |key| app.library.measurement(key, app.rendition(key).standard);
-    Effect::Measure(keys.into_iter().filter_map(wanted).collect())
-}
-
-fn list_height(app: &App) -> usize {
-    Areas::of(app, app.size).list_rows()
+fn follow_cursors(app: &mut App) {
+    if app.focus == Pane::Notes && !app.library.has_notes() {
+        app.focus = Pane::List;
+    }
+    let areas = Areas::of(app, app.size);
+    if app.focus == Pane::List {
+        app.list.follow_cursor(areas.list_rows());
+    }
+    app.browser
+        .follow_cursor(areas.browser_rows().height.into());
 }
 
 /// A little under a screenful, since headings take rows too.
-fn page(app: &App) -> isize {
-    (list_height(app) * 3 / 4).max(1).cast_signed()
+fn page_height(app: &App) -> isize {
+    let areas = Areas::of(app, app.size);
+    let rows = match app.mode() {
+        KeyMode::List | KeyMode::Filter => areas.list_rows(),
+        _ => areas.browser_rows().height.into(),
+    };
+    (rows * 3 / 4).max(1).cast_signed()
 }

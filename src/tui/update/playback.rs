@@ -1,136 +1,192 @@
-//! Starting, pausing and running on.
+//! Starting, pausing and going on to the next tune.
 
+use super::lengths;
 use crate::album::Kind;
-use crate::analysis::Ending;
-use crate::player::{self, Command, Take};
+use crate::analysis::{Ending, Span};
+use crate::player::{PlaybackId, PlayerCommand, PlayerEvent};
 use crate::time::Standard;
-use crate::tui::app::{Current, Notice, SeekableStream};
-use crate::tui::trace::Trace;
-use crate::tui::{App, Effect, TuneKey};
+use crate::tui::app::{CurrentTune, PlayState};
+use crate::tui::history::SoundHistory;
+use crate::tui::library::TuneRef;
+use crate::tui::{App, TuneId, UiEffect};
 
-pub fn play(app: &mut App, key: TuneKey) -> Vec<Effect> {
-    let take = Take(app.current.as_ref().map_or(0, |last| last.take.0 + 1));
-    app.current = Some(Current {
-        key,
-        take,
-        transport: SeekableStream::Playing,
-        moment: None,
-        trace: Trace::default(),
+pub fn play(app: &mut App, tune: TuneRef) {
+    let playback = PlaybackId(app.current.as_ref().map_or(0, |last| last.playback.0 + 1));
+    let request = app.preferences.request(playback, &tune);
+    let (key, standard) = (tune.key, request.rendition.standard);
+    app.effects
+        .push(UiEffect::Player(PlayerCommand::Play(Box::new(request))));
+    app.order.note_playing(key);
+    app.current = Some(CurrentTune {
+        tune,
+        playback,
+        state: PlayState::Playing,
+        playhead: None,
+        history: SoundHistory::default(),
     });
-    let cue = app.preferences.cue(take, app.library.tune(key));
-    let standard = cue.rendition.standard;
-    let mut effects = vec![Effect::Player(Command::Play(Box::new(cue)))];
-    let mut missing = Vec::new();
-    for standard in [standard, standard.other()] {
-        effects.extend(apply_length(app, key, standard));
-        missing.extend(app.library.measurement(key, standard));
-    }
-    effects.push(Effect::Measure(missing));
-    effects
+    apply_length(app, key, standard);
+    apply_length(app, key, standard.other());
+    lengths::measure_subject(app);
 }
 
 /// Tells the engine a length, if it is known and is the current tune's.
-pub fn apply_length(app: &mut App, key: TuneKey, standard: Standard) -> Vec<Effect> {
-    if app.active().is_none_or(|current| current.key != key) {
-        return Vec::new();
-    }
-    if let Some(Ok(Ending::Silent(cause))) = app.library.ending(key, standard) {
-        let name = &app.library.tune(key).name;
-        app.notice = Some(Notice::Trouble(format!("{name} is silent: {cause}")));
-    }
-    let limit = |span| Effect::Player(Command::Limit(standard, span));
-    app.span(key, standard).map(limit).into_iter().collect()
-}
-
-pub fn play_selected(app: &mut App) -> Vec<Effect> {
-    choose(app, app.list.selected())
-}
-
-pub fn previous(app: &mut App) -> Vec<Effect> {
-    choose(app, app.subject().and_then(|key| app.list.before(key)))
-}
-
-pub fn next(app: &mut App) -> Vec<Effect> {
-    choose(
-        app,
-        app.subject().and_then(|key| app.list.after(key).next()),
-    )
-}
-
-fn choose(app: &mut App, key: Option<TuneKey>) -> Vec<Effect> {
-    let Some(key) = key else {
-        return Vec::new();
-    };
-    app.notice = None;
-    app.list.select(key);
-    play(app, key)
-}
-
-pub fn toggle_pause(app: &mut App) -> Vec<Effect> {
-    let current = app.current.as_mut();
-    let Some(current) = current.filter(|current| current.transport != SeekableStream::Stopped)
+pub fn apply_length(app: &mut App, key: TuneId, standard: Standard) {
+    let Some(tune) = app
+        .active()
+        .map(|current| current.tune.clone())
+        .filter(|tune| tune.key == key)
     else {
+        return;
+    };
+    if let Some(Ok(Ending::Silent(cause))) = app.library.ending(key, standard) {
+        app.refuse(format!("{} is silent: {cause}", tune.name));
+    }
+    if let Some(span) = app.span(&tune, standard) {
+        app.effects
+            .push(UiEffect::Player(PlayerCommand::Limit(standard, span)));
+    }
+}
+
+pub fn play_selected(app: &mut App) {
+    choose(app, app.list.selected().cloned());
+}
+
+pub fn previous(app: &mut App) {
+    let from = app.subject().cloned();
+    let tune = from.and_then(|from| app.order.previous(&from, &app.list, &app.library));
+    choose(app, tune);
+}
+
+pub fn next(app: &mut App) {
+    let from = app.subject().cloned();
+    let tune = from.and_then(|from| app.order.next(&from, &app.list, &app.library));
+    choose(app, tune);
+}
+
+/// Selects a tune and plays it.
+pub fn choose(app: &mut App, tune: Option<TuneRef>) {
+    if let Some(tune) = tune {
+        app.notice = None;
+        app.list.select(tune.key);
+        play(app, tune);
+    }
+}
+
+/// Moves the cursor to the main tune of another part or album, and the music too if there is any.
+pub fn go_to_part(app: &mut App, is_later: bool) {
+    let Some(start) = app.list.neighbouring_part(is_later) else {
+        return;
+    };
+    let tunes = &app.list.tunes()[start..];
+    let mut part = tunes
+        .iter()
+        .take_while(|tune| tune.shares_album(&tunes[0]) && tune.part == tunes[0].part);
+    let main = part.position(|tune| app.order.includes(tune, &app.library));
+    app.list.set_cursor(start + main.unwrap_or(0));
+    if app.active().is_some() || app.order.follows_cursor {
+        play_selected(app);
+    }
+}
+
+pub fn show_playing(app: &mut App) {
+    if let Some(current) = &app.current {
+        app.list.select(current.tune.key);
+    }
+}
+
+/// Sounds the selected tune over the one that is playing, or else by itself.
+pub fn layer(app: &mut App) {
+    let is_playing = app
+        .active()
+        .is_some_and(|current| current.state == PlayState::Playing);
+    let Some(tune) = app.list.selected().filter(|_| is_playing) else {
         return play_selected(app);
     };
-    let pause = current.transport == SeekableStream::Playing;
-    current.transport = if pause {
-        SeekableStream::Paused
-    } else {
-        SeekableStream::Playing
+    let mut request = app.preferences.request(PlaybackId::default(), tune);
+    let unmeasured = Span::of(Kind::Effect, Ending::Unknown, app.preferences.wishes);
+    request.span = Some(
+        app.span(tune, request.rendition.standard)
+            .unwrap_or(unmeasured),
+    );
+    app.effects
+        .push(UiEffect::Player(PlayerCommand::Layer(Box::new(request))));
+}
+
+pub fn toggle_pause(app: &mut App) {
+    let current = app.current.as_mut();
+    let Some(current) = current.filter(|current| current.state != PlayState::Stopped) else {
+        return play_selected(app);
     };
-    vec![Effect::Player(Command::Pause(pause))]
+    let pauses = current.state == PlayState::Playing;
+    current.state = if pauses {
+        PlayState::Paused
+    } else {
+        PlayState::Playing
+    };
+    app.effects
+        .push(UiEffect::Player(PlayerCommand::Pause(pauses)));
 }
 
-pub fn hear(app: &mut App, event: player::Event) -> Vec<Effect> {
+pub fn receive(app: &mut App, event: PlayerEvent) {
     match event {
-        player::Event::Heard(take, moment) => {
-            if let Some(current) = app.current.as_mut().filter(|current| current.take == take) {
-                current.trace.follow(app.library.tune(current.key), &moment);
-                current.moment = Some(moment);
+        PlayerEvent::Heard(playback, playhead) => {
+            if let Some(current) = app
+                .current
+                .as_mut()
+                .filter(|current| current.playback == playback)
+            {
+                current.history.follow(&current.tune, &playhead);
+                current.playhead = Some(playhead);
             }
         }
-        player::Event::Finished(take) => {
-            if let Some(key) = stop(app, take) {
-                return run_on(app, key);
+        PlayerEvent::Finished(playback) => {
+            if let Some(tune) = stop(app, playback) {
+                let ending = app.library.ending(tune.key, app.rendition(&tune).standard);
+                match ending {
+                    Some(Ok(Ending::Silent(_))) => go_on(app, &tune),
+                    _ if app.order.repeats => play(app, tune),
+                    _ => go_on(app, &tune),
+                }
             }
         }
-        player::Event::Failed(take, fault) => {
-            if let Some(key) = stop(app, take) {
-                let problem = format!("{}: {fault}", app.library.tune(key).name);
-                app.report(problem);
+        PlayerEvent::Failed(playback, fault) => {
+            if let Some(tune) = stop(app, playback) {
+                app.report(format!("{}: {fault}", tune.name));
+                // One bad file does not end an evening.
+                if app.library.album_count() > 1 {
+                    go_on(app, &tune);
+                }
             }
         }
-        player::Event::DeviceLost(cause) => app.device_error = Some(cause),
-        player::Event::DeviceFound => app.device_error = None,
+        PlayerEvent::DeviceLost(cause) => app.device_error = Some(cause),
+        PlayerEvent::DeviceFound => app.device_error = None,
     }
-    Vec::new()
 }
 
-fn stop(app: &mut App, take: Take) -> Option<TuneKey> {
+fn stop(app: &mut App, playback: PlaybackId) -> Option<TuneRef> {
     let current = app
         .current
         .as_mut()
-        .filter(|current| current.take == take)?;
-    current.transport = SeekableStream::Stopped;
-    Some(current.key)
+        .filter(|current| current.playback == playback)?;
+    current.state = PlayState::Stopped;
+    Some(current.tune.clone())
 }
 
-/// Music goes on to the next piece of music. An effect plays once.
-fn run_on(app: &mut App, finished: TuneKey) -> Vec<Effect> {
-    let ending = app
-        .library
-        .ending(finished, app.rendition(finished).standard);
-    if app.repeat && !matches!(ending, Some(Ok(Ending::Silent(_)))) {
-        return play(app, finished);
+/// Music goes on to the next piece of music. A game's effect plays once.
+fn go_on(app: &mut App, ended: &TuneRef) {
+    if ended.kind == Kind::Effect && !ended.is_picked {
+        return;
     }
-    let is_music = |key: &TuneKey| app.library.tune(*key).kind != Kind::Effect;
-    let next = app.list.after(finished).find(is_music);
-    let Some(next) = next.filter(|_| is_music(&finished)) else {
-        return Vec::new();
+    let Some(next) = app.order.after(ended, &app.list, &app.library) else {
+        return;
     };
     // A cursor that the listener has moved away is left where it is.
-    if app.list.selected() == Some(finished) {
-        app.list.select(next);
+    if app
+        .list
+        .selected()
+        .is_some_and(|selected| selected.key == ended.key)
+    {
+        app.list.select(next.key);
     }
-    play(app, next)
+    play(app, next);
 }

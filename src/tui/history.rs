@@ -1,90 +1,112 @@
-//! The recent past of the sound, which the scopes and the piano roll show.
+//! The recent past of the sound, which the scopes, the piano roll and the spectrum show.
 
 use std::collections::VecDeque;
 
-use super::chip;
+use super::chip::{self, VoiceState};
+use super::spectrum::Spectrum;
 use crate::album::Tune;
-use crate::audio::{CHANNELS, ChipState, RATES};
+use crate::audio::{CHANNELS, ChipState, SAMPLE_CHANNEL};
 use crate::pitch::Note;
-use crate::player::Moment;
+use crate::player::Playhead;
 use crate::time::{Frames, SampleRate, Seconds, Tick};
 
 /// Enough for the widest scope, and a period of the lowest note in which to find its trigger.
 const SAMPLES_KEPT: Seconds = Seconds(0.07);
 const COLUMN: Seconds = Seconds(0.05);
 const COLUMNS_KEPT: usize = 1024;
-/// A longer step from one moment to the next is a seek.
+/// A longer step from one playhead to the next is a seek.
 const LONGEST_STEP: Tick = Tick(50);
 /// A released note leaves the roll when its envelope falls to this.
 const FAINT: f64 = 0.2;
 
+/// Samples are being played where their channel steps this often in a block. A fade steps once a frame.
+const STEPS_OF_SAMPLES: usize = 6;
+/// A smaller step is the output settling.
+const SMALLEST_STEP: f32 = 0.02;
+
 #[derive(Default)]
-pub struct Trace {
+pub struct SoundHistory {
     pub chips: Vec<ChipState>,
-    pub samples: [Vec<f32>; CHANNELS],
-    /// Oldest first. A column holds each channel and note that sounded during it.
-    pub roll: VecDeque<Vec<(usize, Note)>>,
+    pub scopes: Vec<ChipScopes>,
+    /// Oldest first. A column holds each voice and note that sounded during it.
+    pub roll: VecDeque<Vec<(VoiceState, Note)>>,
+    pub spectrum: Spectrum,
     rate: Option<SampleRate>,
     tick: Tick,
     /// What is left of the latest column.
     column_left: Frames,
 }
 
-impl Trace {
+/// The latest output of each of one chip's channels.
+#[derive(Default)]
+pub struct ChipScopes {
+    pub channels: [Vec<f32>; CHANNELS],
+    /// Whether the tune has played samples on it so far.
+    pub has_samples: bool,
+}
+
+impl SoundHistory {
     pub fn frames(&self, time: Seconds) -> usize {
         self.rate.map_or(0, |rate| rate.frames(time).0 as usize)
     }
 
-    pub fn follow(&mut self, tune: &Tune, moment: &Moment) {
-        let last = std::mem::replace(&mut self.tick, moment.tick);
-        if !(last..=last + LONGEST_STEP).contains(&moment.tick) {
+    pub fn follow(&mut self, tune: &Tune, playhead: &Playhead) {
+        let last = std::mem::replace(&mut self.tick, playhead.tick);
+        if !(last..=last + LONGEST_STEP).contains(&playhead.tick) {
             self.roll.clear();
             self.column_left = Frames(0);
             return;
         }
-        let Some(latest) = moment.glimpses.last() else {
-            return;
-        };
-        let end = latest.position.0 as f64 + latest.monitor.frames() as f64;
-        // A moment gives its place both in frames and in seconds, and so the rate.
-        let rate = (end / moment.time.0).round() as u32;
-        let rate = SampleRate(rate.clamp(*RATES.start(), *RATES.end()));
-        self.rate = Some(rate);
-        self.chips.clone_from(&latest.monitor.chips);
-        for monitor in moment.glimpses.iter().map(|glimpse| &glimpse.monitor) {
-            for (kept, new) in self
-                .samples
-                .iter_mut()
-                .zip(monitor.channels.iter().flatten())
-            {
-                kept.extend(new);
+        self.rate = Some(playhead.rate);
+        let kept = self.frames(SAMPLES_KEPT);
+        for block in &playhead.blocks {
+            self.chips.clone_from(&block.monitor.chips);
+            let chips = &block.monitor.channels;
+            self.scopes.resize_with(chips.len(), ChipScopes::default);
+            for (scopes, channels) in self.scopes.iter_mut().zip(chips) {
+                scopes.extend(channels, kept);
             }
             if self.column_left == Frames(0) {
-                self.column_left = rate.frames(COLUMN);
+                self.column_left = playhead.rate.frames(COLUMN);
                 self.roll.push_back(Vec::new());
             }
-            self.column_left = Frames(self.column_left.0.saturating_sub(monitor.frames() as u64));
-            self.mark_notes(tune, &monitor.chips);
+            self.column_left = Frames(self.column_left.0.saturating_sub(block.mix.len() as u64));
+            self.mark_notes(tune);
         }
         self.roll
             .drain(..self.roll.len().saturating_sub(COLUMNS_KEPT));
-        let kept = self.frames(SAMPLES_KEPT);
-        for samples in &mut self.samples {
-            samples.drain(..samples.len().saturating_sub(kept));
-        }
+        let mix = playhead.blocks.iter().flat_map(|block| &block.mix);
+        self.spectrum.follow(mix.copied(), playhead.rate);
     }
 
-    fn mark_notes(&mut self, tune: &Tune, chips: &[ChipState]) {
+    fn mark_notes(&mut self, tune: &Tune) {
         let Some(column) = self.roll.back_mut() else {
             return;
         };
-        for voice in chip::voices(tune, chips) {
+        for voice in chip::voices(tune, &self.chips) {
+            let is_same =
+                |other: &VoiceState| (other.chip, other.channel) == (voice.chip, voice.channel);
             if let Some(pitch) = voice.pitch(tune, tune.standard)
                 && (voice.held || voice.level > FAINT)
-                && !column.contains(&(voice.channel, pitch.note))
+                && !column
+                    .iter()
+                    .any(|(other, note)| is_same(other) && *note == pitch.note)
             {
-                column.push((voice.channel, pitch.note));
+                column.push((voice, pitch.note));
             }
+        }
+    }
+}
+
+impl ChipScopes {
+    fn extend(&mut self, channels: &[Vec<f32>; CHANNELS], kept: usize) {
+        let steps = channels[SAMPLE_CHANNEL]
+            .windows(2)
+            .filter(|pair| (pair[0] - pair[1]).abs() > SMALLEST_STEP);
+        self.has_samples |= steps.count() >= STEPS_OF_SAMPLES;
+        for (samples, new) in self.channels.iter_mut().zip(channels) {
+            samples.extend(new);
+            samples.drain(..samples.len().saturating_sub(kept));
         }
     }
 }

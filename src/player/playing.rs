@@ -2,35 +2,39 @@
 
 use std::collections::HashMap;
 
-use super::{Cue, Frame, Glimpse, Moment, Take};
+use super::{MonitorBlock, PlayRequest, PlaybackId, Playhead, StereoFrame};
 use crate::album::Rendition;
 use crate::analysis::Span;
 use crate::audio::{Fade, Mutes, Output, SeekableStream};
 use crate::machine::Fault;
 use crate::time::{Frames, SampleRate, Seconds, Standard};
 
-pub(super) struct Deck {
-    cue: Cue,
+pub(super) struct PlayingTune {
+    request: PlayRequest,
     rate: SampleRate,
     spans: HashMap<Standard, Span>,
-    tandem: SeekableStream,
+    sound: SeekableStream,
     samples: Vec<f32>,
 }
 
-impl Deck {
-    pub fn open(cue: Cue, rate: SampleRate) -> Result<Self, Fault> {
-        let standard = cue.rendition.standard;
+impl PlayingTune {
+    pub fn open(request: PlayRequest, rate: SampleRate) -> Result<Self, Fault> {
+        let standard = request.rendition.standard;
         Ok(Self {
-            tandem: open_tandem(&cue, rate)?,
-            spans: cue.span.map(|span| (standard, span)).into_iter().collect(),
-            cue,
+            sound: open_stream(&request, rate)?,
+            spans: request
+                .span
+                .map(|span| (standard, span))
+                .into_iter()
+                .collect(),
+            request,
             rate,
             samples: Vec::new(),
         })
     }
 
-    pub fn take(&self) -> Take {
-        self.cue.take
+    pub fn id(&self) -> PlaybackId {
+        self.request.id
     }
 
     pub fn limit(&mut self, standard: Standard, span: Span) {
@@ -39,26 +43,27 @@ impl Deck {
 
     pub fn is_over(&self) -> bool {
         self.end()
-            .is_some_and(|end| self.tandem.stream().position() >= end)
+            .is_some_and(|end| self.sound.stream().position() >= end)
     }
 
-    pub fn moment(&self) -> Moment {
-        Moment {
-            time: self.tandem.time(),
-            tick: self.tandem.stream().tick(),
-            standard: self.tandem.standard(),
-            glimpses: Vec::new(),
+    pub fn playhead(&self) -> Playhead {
+        Playhead {
+            time: self.sound.time(),
+            tick: self.sound.stream().tick(),
+            standard: self.sound.standard(),
+            rate: self.rate,
+            blocks: Vec::new(),
         }
     }
 
     pub fn set_mutes(&mut self, mutes: Mutes) {
-        self.cue.mutes = mutes;
-        self.tandem.set_mutes(mutes);
+        self.request.mutes = mutes;
+        self.sound.set_mutes(mutes);
     }
 
     pub fn set_rendition(&mut self, rendition: Rendition) -> Result<(), Fault> {
-        self.cue.rendition = rendition;
-        self.tandem.set_rendition(rendition)
+        self.request.rendition = rendition;
+        self.sound.set_rendition(rendition)
     }
 
     /// Goes on from the same time on a device with another rate.
@@ -66,21 +71,21 @@ impl Deck {
         if rate == self.rate {
             return Ok(());
         }
-        let time = self.tandem.time();
-        self.tandem = open_tandem(&self.cue, rate)?;
+        let time = self.sound.time();
+        self.sound = open_stream(&self.request, rate)?;
         self.rate = rate;
         self.seek_by(time)
     }
 
     pub fn seek_by(&mut self, offset: Seconds) -> Result<(), Fault> {
-        let time = (self.tandem.time() + offset).max(Seconds(0.0));
+        let time = (self.sound.time() + offset).max(Seconds(0.0));
         let goal = self.rate.frames(time);
-        self.tandem
+        self.sound
             .seek(self.end().map_or(goal, |end| goal.min(end)))
     }
 
     pub fn catch_up(&mut self) -> Result<bool, Fault> {
-        self.tandem.catch_up()
+        self.sound.catch_up()
     }
 
     /// Replaces `block` with the next frames: `wanted` of them, or those that are left.
@@ -88,29 +93,32 @@ impl Deck {
         &mut self,
         wanted: Frames,
         monitoring: bool,
-        block: &mut Vec<Frame>,
-    ) -> Result<Option<Glimpse>, Fault> {
-        let (position, fade) = (self.tandem.stream().position(), self.fade());
+        block: &mut Vec<StereoFrame>,
+    ) -> Result<Option<MonitorBlock>, Fault> {
+        let (position, fade) = (self.sound.stream().position(), self.fade());
         let left = self.end().map(|end| end.max(position) - position);
         let frames = left.map_or(wanted, |left| left.min(wanted));
-        let channels = self.tandem.stream().channels();
+        let channels = self.sound.stream().channels();
         self.samples.resize(frames.0 as usize * channels, 0.0);
-        self.tandem.set_monitoring(monitoring);
-        self.tandem.read(&mut self.samples)?;
+        self.sound.set_monitoring(monitoring);
+        self.sound.read(&mut self.samples)?;
         if let Some(fade) = fade {
             fade.apply(position, channels, &mut self.samples);
         }
         block.clear();
         let frames = self.samples.chunks_exact(channels);
         block.extend(frames.map(|frame| [frame[0], frame[channels - 1]]));
-        Ok(monitoring.then(|| Glimpse {
-            position,
-            monitor: self.tandem.stream().monitor().clone(),
+        Ok(monitoring.then(|| MonitorBlock {
+            mix: block
+                .iter()
+                .map(|&[left, right]| left.midpoint(right))
+                .collect(),
+            monitor: self.sound.stream().monitor().clone(),
         }))
     }
 
     fn span(&self) -> Option<&Span> {
-        self.spans.get(&self.tandem.standard())
+        self.spans.get(&self.sound.standard())
     }
 
     fn end(&self) -> Option<Frames> {
@@ -127,12 +135,17 @@ impl Deck {
     }
 }
 
-fn open_tandem(cue: &Cue, rate: SampleRate) -> Result<SeekableStream, Fault> {
+fn open_stream(request: &PlayRequest, rate: SampleRate) -> Result<SeekableStream, Fault> {
     let output = Output {
         rate,
-        mono: cue.mono,
-        mutes: cue.mutes,
+        mono: request.mono,
+        mutes: request.mutes,
         ..Output::default()
     };
-    SeekableStream::open(&cue.tune.recipe, &cue.tune.hardware, cue.rendition, output)
+    SeekableStream::open(
+        &request.tune.recipe,
+        &request.tune.hardware,
+        request.rendition,
+        output,
+    )
 }

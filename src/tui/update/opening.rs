@@ -1,0 +1,210 @@
+//! Opening inputs behind the list, and taking in their tunes as they come.
+
+use std::mem::take;
+use std::path::Path;
+
+use super::{lengths, playback};
+use crate::album::Source;
+use crate::control::Control;
+use crate::files::queue::OpenQueue;
+use crate::open::Found;
+use crate::player::PlayerCommand;
+use crate::text::counted;
+use crate::tui::app::{Arrival, Notice, Opening, Placement};
+use crate::tui::jobs::{FileJob, JobId, JobReport, OpenSource, RunningJob};
+use crate::tui::library::TuneRef;
+use crate::tui::{App, UiEffect};
+
+pub fn begin(app: &mut App, source: OpenSource, placement: Placement, on_arrival: Arrival) {
+    let opening = order(app, |control| FileJob::Open(source, control));
+    app.openings.push(Opening {
+        placement,
+        on_arrival: Some(on_arrival),
+        ..opening
+    });
+}
+
+/// Searches the file of the cursor's tune.
+pub fn search_file(app: &mut App) {
+    let file = app
+        .list
+        .selected()
+        .and_then(|tune| app.library.unsearched_file(tune));
+    let Some(file) = file.cloned() else {
+        return app.refuse("This file has been searched already, or a profile describes it");
+    };
+    if !app
+        .openings
+        .iter()
+        .any(|opening| opening.waiting.contains(&file))
+    {
+        let opening = order(app, |control| FileJob::SearchFile(file.clone(), control));
+        app.openings.push(Opening {
+            waiting: [file].into(),
+            ..opening
+        });
+    }
+}
+
+fn order(app: &mut App, job: impl FnOnce(Control) -> FileJob) -> Opening {
+    (app.notice, app.why_empty) = (None, None);
+    let control = Control::default();
+    Opening {
+        job: RunningJob::new(app.order_job(job(control.clone())), control),
+        placement: Placement::Append,
+        on_arrival: None,
+        waiting: Default::default(),
+        finds: 0,
+    }
+}
+
+pub fn cancel(app: &mut App) {
+    app.openings.clear();
+    app.why_empty = Some("The search was cancelled.".into());
+    app.announce("Search cancelled");
+}
+
+pub fn receive(app: &mut App, id: JobId, report: JobReport) {
+    let Some(place) = app.openings.iter().position(|opening| opening.job.id == id) else {
+        return;
+    };
+    let mut opening = app.openings.remove(place);
+    let is_done = match report {
+        JobReport::Progress(progress) => {
+            opening.job.progress = progress;
+            false
+        }
+        JobReport::WillSearch(files) => {
+            opening.waiting = files.into();
+            leave_browser(app, &opening);
+            false
+        }
+        JobReport::Opened(queue) => {
+            take_opened(app, &mut opening, queue);
+            opening.waiting.is_empty()
+        }
+        JobReport::Searched(file, found) => {
+            take_searched(app, &mut opening, &file, found);
+            opening.waiting.is_empty()
+        }
+        _ => false,
+    };
+    if is_done {
+        conclude(app, &opening);
+    } else {
+        app.openings.insert(place.min(app.openings.len()), opening);
+    }
+}
+
+fn leave_browser(app: &mut App, opening: &Opening) {
+    if matches!(opening.on_arrival, Some(Arrival::Play)) {
+        app.browser.is_visible = false;
+    }
+}
+
+/// Inputs that hold nothing, and never will, leave the list as it is.
+fn take_opened(app: &mut App, opening: &mut Opening, mut queue: OpenQueue) {
+    let is_empty = queue
+        .found
+        .albums
+        .iter()
+        .all(|album| album.tunes.is_empty());
+    if is_empty && opening.waiting.is_empty() {
+        app.refuse("There are no tunes here to open");
+        app.why_empty = Some("Nothing could be opened. o opens a file.".into());
+        return app.report_opening(&queue.found);
+    }
+    leave_browser(app, opening);
+    let problems = Found {
+        errors: take(&mut queue.found.errors),
+        warnings: take(&mut queue.found.warnings),
+        ..Found::default()
+    };
+    let first = match opening.placement {
+        Placement::Append => app.library.append(queue),
+        Placement::Replace => {
+            // What was opened earlier would land in the new list.
+            app.openings
+                .retain(|other| other.job.id.0 > opening.job.id.0);
+            app.filter = Default::default();
+            app.library.replace(queue)
+        }
+    };
+    arrive(app, opening, first);
+    app.report_opening(&problems);
+}
+
+/// The cursor, the sound and the editor stay with their tunes.
+fn take_searched(app: &mut App, opening: &mut Opening, file: &Path, mut found: Found) {
+    found.albums.retain(|album| !album.tunes.is_empty());
+    let tunes = found.albums.iter().flat_map(|album| &album.tunes);
+    opening.finds += tunes.filter(|tune| tune.source == Source::Finder).count();
+    opening.waiting.pop_front();
+    opening.job.progress = Default::default();
+    if app.library.is_one_of_several(file) {
+        // By itself, it lacks the parts that the game's other files hold.
+        found.warnings.clear();
+    }
+    if let Some(error) = found.errors.first() {
+        app.why_empty = Some(format!("Nothing found. {error}"));
+    }
+    if !found.albums.is_empty() {
+        let first = app.library.revise(file, take(&mut found.albums));
+        arrive(app, opening, first);
+    }
+    app.report_all(found.notes.iter().map(ToString::to_string));
+    app.report_opening(&found);
+}
+
+/// Lists what has come, and does with its first tune what the opening was for.
+fn arrive(app: &mut App, opening: &mut Opening, first: Option<TuneRef>) {
+    app.relist();
+    match (opening.on_arrival.take(), first) {
+        (Some(Arrival::Select), Some(first)) => app.list.select(first.key),
+        (Some(Arrival::Play), first @ Some(_)) => playback::choose(app, first),
+        (Some(Arrival::Announce), Some(first)) => {
+            let albums = counted(app.library.album_count(), "album");
+            app.announce(format!(
+                "Added {}: the queue has {albums}",
+                first.album.title
+            ));
+            if app.current.is_none() && app.library.tunes()[0].shares_album(&first) {
+                app.list.select(first.key);
+            }
+        }
+        (Some(Arrival::Resume(point)), _) if app.current.is_none() => {
+            let mut tunes = app.library.tunes().iter();
+            match tunes
+                .find(|tune| point.tune.picks(&tune.album.files, &tune.id))
+                .cloned()
+            {
+                None => opening.on_arrival = Some(Arrival::Resume(point)),
+                tune => {
+                    playback::choose(app, tune);
+                    let offset = point.time - app.preferences.start;
+                    app.effects
+                        .push(UiEffect::Player(PlayerCommand::SeekBy(offset)));
+                }
+            }
+        }
+        (waiting, _) => opening.on_arrival = waiting,
+    }
+    lengths::measure_list(app);
+    lengths::measure_subject(app);
+}
+
+/// With no finds, the cause is showing already.
+fn conclude(app: &mut App, opening: &Opening) {
+    if opening.finds > 0 {
+        let has_trouble = matches!(app.notice, Some(Notice::Trouble(_)));
+        let pointer = if has_trouble {
+            " (! shows warnings)"
+        } else {
+            ""
+        };
+        app.announce(format!(
+            "The search found {}{pointer}",
+            counted(opening.finds, "sound")
+        ));
+    }
+}
