@@ -35,9 +35,9 @@ pub fn voice_of(register: u8) -> Option<usize> {
 
 /// The five sound registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Registers(pub [u8; VOICES + 1]);
+pub struct SoundRegisters(pub [u8; VOICES + 1]);
 
-impl Registers {
+impl SoundRegisters {
     /// Returns the bits that changed. The registers of the picture are ignored.
     pub fn set(&mut self, register: u8, value: u8) -> u8 {
         let slot = self
@@ -82,7 +82,7 @@ impl Registers {
 /// Runs from one expiry of a counter to the next. All four first expire at cycle 0.
 #[derive(Clone)]
 pub struct DigitalVic {
-    registers: Registers,
+    registers: SoundRegisters,
     expiries: [Cycle; VOICES],
     /// Bit 0 of each is its voice's output.
     shifters: [u8; VOICES],
@@ -93,7 +93,7 @@ pub struct DigitalVic {
 impl Default for DigitalVic {
     fn default() -> Self {
         Self {
-            registers: Registers::default(),
+            registers: SoundRegisters::default(),
             expiries: [Cycle(0); VOICES],
             shifters: [0; VOICES],
             noise: u16::MAX,
@@ -107,7 +107,7 @@ impl DigitalVic {
         self.now
     }
 
-    pub fn registers(&self) -> Registers {
+    pub fn registers(&self) -> SoundRegisters {
         self.registers
     }
 

@@ -72,7 +72,7 @@ enum Command {
     /// Search for drivers and hidden tunes, also in .sid files, and write a profile of them
     Scan(scan::Arguments),
     /// Save a game's title screen, or its screen at some time, as a PNG file
-    Picture(picture::Arguments),
+    Picture(picture::PictureArguments),
     /// Search HVSC by title, author, year, publisher and covered work, best first
     Search(search::SearchArguments),
     /// Try each .sid file of a collection, and report those that are silent or crash

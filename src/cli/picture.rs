@@ -18,7 +18,7 @@ use crate::record::{Screenshot, screenshot};
 use crate::time::Seconds;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct PictureArguments {
     /// A program, disk, tape, cartridge or snapshot, or a folder or zip whose first game is meant
     #[arg(value_name = "INPUT")]
     input: PathBuf,
@@ -46,8 +46,8 @@ pub struct Arguments {
     roms: Option<Roms>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let Arguments {
+pub fn run(arguments: &PictureArguments) -> Result<(), Failure> {
+    let PictureArguments {
         input, at, force, ..
     } = arguments;
     let target = match arguments.output.to_str() {

@@ -61,7 +61,7 @@ pub enum Follower {
     Sid(SidState),
     /// It has no gates, so each new value of a voice that is on counts as a note.
     Vic {
-        registers: vic20::Registers,
+        registers: vic20::SoundRegisters,
         /// Whether it has sounded lately. A blip can come and go between two looks.
         has_sounded: bool,
     },
@@ -73,7 +73,7 @@ impl Follower {
         match hardware {
             Hardware::C64(_) => Self::Sid(SidState::default()),
             Hardware::Vic20(_) => Self::Vic {
-                registers: vic20::Registers::default(),
+                registers: vic20::SoundRegisters::default(),
                 has_sounded: false,
             },
         }

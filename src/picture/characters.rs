@@ -16,7 +16,7 @@ const UPPER_CASE: &str = "@ABCDEFGHIJKLMNOPQRSTUVWXYZ[£]↑← !\"#$%&'()*+,-./
                           ─♠│────││╮╰╯└╲╱┌┐●─♥│╭╳○♣│♦┼▒│π◥ ▌▄▔▁▎▒▕▒◤▕├▗└┐▂┌┴┬┤▎▍▐▔▀▃┘▖▝┘▘▚";
 
 /// The rows of a character from the top, with the leftmost pixel in the highest bit.
-type Shape = [u8; 8];
+type Glyph = [u8; 8];
 
 /// The 4 KiB of both sets, each followed by its reverse.
 pub fn character_rom() -> &'static [u8; 0x1000] {
@@ -48,7 +48,7 @@ pub(super) fn character(code: u8, set: CharacterSet) -> char {
     }
 }
 
-fn drawn(character: char) -> Option<Shape> {
+fn drawn(character: char) -> Option<Glyph> {
     const BAND_LINES: usize = 10;
     const CELL_WIDTH: usize = 9;
     static LINES: LazyLock<Vec<&str>> = LazyLock::new(|| LETTERS.lines().collect());
@@ -59,11 +59,11 @@ fn drawn(character: char) -> Option<Shape> {
     })
 }
 
-fn shape(is_set: impl Fn(usize, usize) -> bool) -> Shape {
+fn shape(is_set: impl Fn(usize, usize) -> bool) -> Glyph {
     std::array::from_fn(|y| (0..8).fold(0, |row, x| row << 1 | u8::from(is_set(x, y))))
 }
 
-fn by_rule(code: u8, set: CharacterSet) -> Shape {
+fn by_rule(code: u8, set: CharacterSet) -> Glyph {
     shape(|x, y| {
         // A line is two pixels thick.
         let row = |top: usize| y == top || y == top + 1;

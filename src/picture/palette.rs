@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 type Colours = [[u8; 3]; 16];
 
 /// Each colour's brightness out of 32, and unless it is a grey its hue in sixteenths of a turn.
-type Signals = [(u8, Option<u8>); 16];
+type VideoSignals = [(u8, Option<u8>); 16];
 
 const RED: Option<u8> = Some(4);
 const CYAN: Option<u8> = Some(12);
@@ -22,13 +22,13 @@ const BROWN: Option<u8> = Some(6);
 const GREY: Option<u8> = None;
 
 #[rustfmt::skip]
-const C64: Signals = [
+const C64: VideoSignals = [
     (0, GREY), (32, GREY), (10, RED), (20, CYAN), (12, PURPLE), (16, GREEN), (8, BLUE), (24, YELLOW),
     (12, ORANGE), (8, BROWN), (16, RED), (10, GREY), (15, GREY), (24, GREEN), (15, BLUE), (20, GREY),
 ];
 
 #[rustfmt::skip]
-const VIC20: Signals = [
+const VIC20: VideoSignals = [
     (0, GREY), (32, GREY), (8, RED), (23, CYAN), (12, PURPLE), (19, GREEN), (7, BLUE), (25, YELLOW),
     (14, ORANGE), (22, ORANGE), (20, RED), (28, CYAN), (23, PURPLE), (26, GREEN), (18, BLUE), (30, YELLOW),
 ];

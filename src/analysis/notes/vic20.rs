@@ -2,7 +2,7 @@
 
 use super::Waveform;
 use super::trace::{Channel, ChipTracer, Point, Trace};
-use crate::chips::vic20::{self, ENABLE, NOISE, Registers, VOICE_NAMES, VOICES, VOLUME};
+use crate::chips::vic20::{self, ENABLE, NOISE, SoundRegisters, VOICE_NAMES, VOICES, VOLUME};
 use crate::log::Write;
 use crate::pitch;
 use crate::time::{Cents, Clock, Cycle};
@@ -17,13 +17,13 @@ const NOISE_OCTAVES: Cents = Cents(2400.0);
 /// The writes that have yet to be traced.
 struct Burst {
     start: Cycle,
-    before: Registers,
+    before: SoundRegisters,
     /// The voices that were switched on.
     opened: [bool; VOICES],
 }
 
 pub struct Tracer {
-    registers: Registers,
+    registers: SoundRegisters,
     traces: [Trace; VOICES],
     burst: Option<Burst>,
     /// The machine's clock, which gives times.
@@ -36,7 +36,7 @@ pub struct Tracer {
 impl Tracer {
     pub fn new(clock: Clock, written: Clock, origin: Cycle) -> Self {
         Self {
-            registers: Registers::default(),
+            registers: SoundRegisters::default(),
             traces: Default::default(),
             burst: None,
             clock,
@@ -56,7 +56,8 @@ impl Tracer {
         let (now, at) = (self.registers, start.max(self.origin) - self.origin);
         let is_accented = now.volume() >= before.volume() + ACCENT;
         for (voice, trace) in self.traces.iter_mut().enumerate() {
-            let sounds = |registers: Registers| registers.is_on(voice) && registers.volume() > 0;
+            let sounds =
+                |registers: SoundRegisters| registers.is_on(voice) && registers.volume() > 0;
             let (waveform, shift) = match voice {
                 NOISE => (Waveform::Noise, NOISE_OCTAVES),
                 _ => (Waveform::Pulse, Cents(0.0)),

@@ -5,8 +5,8 @@ use crate::audio::ChipState;
 use crate::chips::vic20::*;
 use crate::time::Clock;
 
-fn registers(state: &ChipState) -> Registers {
-    Registers(std::array::from_fn(|index| {
+fn registers(state: &ChipState) -> SoundRegisters {
+    SoundRegisters(std::array::from_fn(|index| {
         state.registers[usize::from(FIRST_REGISTER) + index]
     }))
 }
