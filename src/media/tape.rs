@@ -58,12 +58,11 @@ impl TapeHeader {
         matches!(self.kind, HeaderKind::Relocatable | HeaderKind::Absolute)
     }
 
+    /// Without the rest of the buffer, in which a program from a T64 may have put its loader.
     fn to_bytes(&self) -> Vec<u8> {
         let end = self.address.wrapping_add(self.length as u16);
         let [start, end] = [self.address, end].map(u16::to_le_bytes);
-        let mut bytes = [&[self.kind as u8][..], &start, &end, &self.name].concat();
-        bytes.resize(Self::SIZE, b' ');
-        bytes
+        [&[self.kind as u8][..], &start, &end, &self.name].concat()
     }
 }
 
@@ -97,9 +96,9 @@ impl TapeBlock {
         }
     }
 
-    /// What of it goes into the tape buffer.
+    /// What of it goes into the tape buffer, which the checksum does not.
     pub fn buffer(&self) -> &[u8] {
-        &self.bytes[..self.bytes.len().min(TapeHeader::SIZE)]
+        &self.bytes[..self.bytes.len().saturating_sub(1).min(TapeHeader::SIZE)]
     }
 
     /// Whether the byte after so many is their checksum.

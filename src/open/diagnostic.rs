@@ -66,6 +66,8 @@ pub enum Cause {
     NotSid,
     #[error("a .sid file holds only music, and has no screen")]
     NoScreen,
+    #[error("the tape image is cut short, so the end of the game may be missing")]
+    CutTape,
     #[error("the folder holds no file that Sidetrack can open")]
     BareFolder,
     #[error("the zip holds no file that Sidetrack can open")]

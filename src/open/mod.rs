@@ -17,6 +17,7 @@ use rayon::prelude::*;
 
 use crate::album::{Album, Input};
 use crate::control::Control;
+use crate::formats::Content;
 use crate::formats::placing::{self, ComputerKind};
 use crate::hardware::Roms;
 use crate::hardware::keys::Script;
@@ -122,6 +123,15 @@ pub fn open_contents(
             .extend(error.map(|error| Diagnostic::new(&input.path, error)));
         error.is_none()
     });
+    for input in &inputs {
+        if let Content::Volume(volume) = &input.content
+            && volume.tape.as_ref().is_some_and(|tape| tape.is_cut)
+        {
+            found
+                .warnings
+                .push(Diagnostic::new(&input.path, Cause::CutTape));
+        }
+    }
     let profiles = profiles_to_try(options);
     let examiner = Examiner {
         profiles: &profiles,

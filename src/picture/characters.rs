@@ -42,6 +42,7 @@ pub(super) fn character(code: u8, set: CharacterSet) -> char {
     match (set, code & 0x7F) {
         (CharacterSet::LowerCase, code @ 0x01..=0x1A) => char::from(code + 0x60),
         (CharacterSet::LowerCase | CharacterSet::Own, code @ 0x41..=0x5A) => char::from(code),
+        (CharacterSet::Own, code @ 0x61..=0x7A) => char::from(code),
         (CharacterSet::LowerCase, 0x7A) => '✓',
         (CharacterSet::LowerCase, 0x5E | 0x5F | 0x69) | (CharacterSet::Own, 0x40..) => '▒',
         (_, code) => CHARACTERS[usize::from(code)],

@@ -15,7 +15,7 @@ pub enum CharacterSet {
     UpperCase,
     /// The ROM's small letters and capitals, or a copy of them.
     LowerCase,
-    /// The program's own. Its letters are mostly where the ROM's are, but any code may be a tile
+    /// The program's own. Its letters are mostly where the ROM's or ASCII's are, but any code may be a tile
     /// of a picture.
     Own,
 }

@@ -23,7 +23,7 @@ const LOADING_STEPS: usize = 1800;
 const UNPACKING_STEPS: usize = 40;
 const ANSWERING_STEPS: usize = 7;
 /// Intros, documents and trainers, one after another.
-const MOST_SCREENS: usize = 8;
+const MOST_SCREENS: usize = 10;
 
 /// A picture with fewer different cells than a word or two have is empty.
 const LEAST_DETAIL: usize = 10;
@@ -37,9 +37,10 @@ const SAMPLES: usize = 200;
 const SAMPLE_GAP: Cycle = Cycle(97);
 
 /// What leaves an intro or its documents.
-const LEAVING_KEYS: [&str; 2] = ["{space 0.3}", "{stop 0.3}"];
-/// A trainer is known by its words, and these keys answer it.
-const TRAINER_WORDS: [&str; 7] = [
+const LEAVING_KEYS: [&str; 2] = ["{stop 0.3}", "{space 0.3}"];
+/// A trainer is known by its words or by a short question, and these keys answer it.
+const LONGEST_QUESTION: usize = 120;
+const TRAINER_WORDS: [&str; 8] = [
     "TRAINER",
     "]RAINER",
     "CHEAT",
@@ -47,12 +48,14 @@ const TRAINER_WORDS: [&str; 7] = [
     "INFINITE",
     "Y/N",
     "TO READ",
+    "NEXT PAGE",
 ];
-const TRAINER_KEYS: [&str; 8] = [
+const TRAINER_KEYS: [&str; 9] = [
     "{stop 0.3}",
     "nnnnnnnnnnnnnnnn",
     "h",
     "{space 0.3}",
+    "r",
     "{f5}",
     "{f7}",
     "{return}",
@@ -134,7 +137,7 @@ fn find_title(mut run: PicturedRun, tries_keys: bool) -> Result<Screenshot, Canc
         if screen.detail < detail_to_beat {
             break;
         }
-        detail_to_beat = if screen.end == ShowingEnd::GivesWay {
+        detail_to_beat = if screen.end == ShowingEnd::GivesWay && !screen.follows_load {
             screen.detail / OUTSHINING
         } else {
             0
@@ -197,12 +200,16 @@ impl PicturedRun<'_> {
         }
     }
 
-    fn shows_trainer(&self) -> bool {
-        let text = self
-            .machine
-            .text_screen()
-            .map(|screen| screen.to_string().to_uppercase());
-        text.is_some_and(|text| TRAINER_WORDS.iter().any(|word| text.contains(word)))
+    /// The question on the screen, or a trainer's word, which stays the same if its text scrolls.
+    fn question(&self) -> Option<String> {
+        let screen = self.machine.text_screen()?;
+        let text = screen.to_string().to_uppercase();
+        let is_question = |quote: &String| quote.len() <= LONGEST_QUESTION && quote.ends_with('?');
+        let word = TRAINER_WORDS.into_iter().find(|word| text.contains(word));
+        screen
+            .quote()
+            .filter(is_question)
+            .or(word.map(String::from))
     }
 }
 
@@ -213,6 +220,8 @@ struct Showing<'a> {
     run: PicturedRun<'a>,
     code: RunningCode,
     end: ShowingEnd,
+    /// Whether it was there as a load ended, as a loading picture is.
+    follows_load: bool,
 }
 
 /// What a screen does when no key is pressed.
@@ -229,7 +238,8 @@ impl<'a> Showing<'a> {
     /// Runs through loading and unpacking, and then for as long as a screen is given.
     fn next(run: &mut PicturedRun<'a>) -> Result<Option<Self>, Cancelled> {
         let mut best: Option<Self> = None;
-        let (mut shown, mut waited, mut unpacked) = (0, 0, 0);
+        let (mut shown, mut waited) = (0, 0);
+        let (mut unpacked, mut follows_load) = (0, false);
         for _ in 0..LOADING_STEPS {
             let is_loading = run.go_on(STEP)?;
             if let Some(best) = &mut best {
@@ -248,6 +258,7 @@ impl<'a> Showing<'a> {
             let code = RunningCode::sample(&run.machine);
             if is_loading || (code.is_unpacker && unpacked < UNPACKING_STEPS) {
                 unpacked += usize::from(!is_loading);
+                follows_load |= is_loading;
                 continue;
             }
             if shown < SHOWING_STEPS {
@@ -261,6 +272,7 @@ impl<'a> Showing<'a> {
                         run,
                         code,
                         end,
+                        follows_load,
                     });
                 }
             }
@@ -275,7 +287,8 @@ impl<'a> Showing<'a> {
 
     /// The run once a key has left this screen for good, if it is an intro's or a trainer's.
     fn leave(&self) -> Result<Option<PicturedRun<'a>>, Cancelled> {
-        let is_trainer = self.run.shows_trainer();
+        let question = self.run.question();
+        let is_trainer = question.is_some();
         for keys in if is_trainer {
             &TRAINER_KEYS[..]
         } else {
@@ -290,7 +303,7 @@ impl<'a> Showing<'a> {
                 }
                 let is_unpacking =
                     !self.code.is_unpacker && RunningCode::sample(&run.machine).is_unpacker;
-                let has_left = self.code.is_gone(&run.machine) || run.shows_trainer() != is_trainer;
+                let has_left = self.code.is_gone(&run.machine) || run.question() != question;
                 if has_left || is_unpacking || (is_loading && is_trainer) {
                     return Ok(Some(run));
                 }

@@ -92,3 +92,16 @@ fn a_tape_is_waited_for_and_a_key_is_tried_after_it() {
     let scratch = with("game.tap", &Tap::turbo(0x0302, 150, &game).bytes());
     assert_eq!(scratch.list("game.tap --no-search").len(), 1);
 }
+
+#[test]
+fn a_tape_that_is_cut_short_plays_what_it_has_or_says_where_it_ends() {
+    let tone = sid_writes(&[(24, 15), (1, 30), (6, 0xF0), (4, 0x21)]);
+    let image = Tap::turbo(0x0302, 1, &[&tone[..], &[0xD0, 0xFE]].concat()).bytes();
+    let cut = |lost: usize| with("game.tap", &image[..image.len() - lost]);
+    cut(100)
+        .run("list game.tap --no-search", 0)
+        .says(&["warning", "cut short"]);
+    cut(1000)
+        .run("list game.tap --no-search", 1)
+        .says(&["game.tap", "the tape ends"]);
+}

@@ -102,6 +102,19 @@ fn a_second_file_loads_at_its_own_address_from_tap_and_t64() {
 }
 
 #[test]
+fn a_t64s_file_goes_where_load_says_if_it_would_overwrite_a_moved_buffer() {
+    // The buffer to $C000, and the next file of device 1 to $4000.
+    let call = [
+        0xA9, 0xC0, 0x85, 0xB3, 0xA9, 1, 0x85, 0xBA, 0xA9, 0, 0x85, 0xB7, 0x85, 0xB9,
+    ];
+    let load = [0xAA, 0xA0, 0x40, 0x20, 0xD5, 0xFF, 0x4C, 0x00, 0x40];
+    let first = images::sys_prg(&[&call[..], &load].concat());
+    let second = prg(0xC000, &[&SIGNAL[..], &[0; 0x100]].concat());
+    let volume = t64::parse(&images::t64(b"", &[(b"ONE", &first), (b"TWO", &second)])).unwrap();
+    assert_eq!(written_within(&mut started(&volume), 1.0), [42]);
+}
+
+#[test]
 fn a_first_file_may_be_saved_from_anywhere_and_be_shorter_than_its_header_says() {
     let program = &images::sys_prg(&SIGNAL)[2..];
     let tap = Tap::default()

@@ -14,6 +14,7 @@ use crate::machine::drive::Refusal;
 use crate::media::{HeaderKind, Name, Program, Tape, TapeBlock, TapeHeader, Volume};
 use crate::time::Cycle;
 
+const USUAL_BUFFER: u16 = 0x033C;
 /// In the status variable.
 const BAD_CHECKSUM: u8 = 0x20;
 /// In the port: 0 turns the motor on.
@@ -218,11 +219,20 @@ impl Machine {
     fn find_program(&mut self) -> Result<Option<TapeHeader>, Fault> {
         let header = self.find_header(&self.file_name(), TapeHeader::is_program)?;
         if let Some(header) = &header
-            && (header.kind == HeaderKind::Absolute || self.variable(kernal::SECONDARY) != 0)
+            && (self.is_absolute(header) || self.variable(kernal::SECONDARY) != 0)
         {
             self.set_pointer(kernal::LOAD_START, header.address);
         }
         Ok(header)
+    }
+
+    /// Whether a program goes to its own address whatever LOAD is told. A T64 does not say, but a
+    /// loader does not move the tape buffer to where its next file would overwrite it.
+    fn is_absolute(&self, header: &TapeHeader) -> bool {
+        let buffer = self.pointer(kernal::TAPE_BUFFER);
+        let is_covered = usize::from(buffer.wrapping_sub(header.address)) < header.length;
+        let is_disproved = is_covered && buffer != USUAL_BUFFER && !self.has_pulses();
+        header.kind == HeaderKind::Absolute && !is_disproved
     }
 
     fn fill_buffer(&mut self, block: &TapeBlock) {
