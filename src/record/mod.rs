@@ -2,7 +2,8 @@
 
 mod boot;
 mod nudges;
+mod screenshot;
 mod title;
 
 pub use boot::{Boot, Checkpoint, FirstSound, LEAD, LeadIn, NoRecording, running};
-pub use title::{Screenshot, screenshot, title_picture};
+pub use screenshot::{Screenshot, screenshot, title_picture};

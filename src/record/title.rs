@@ -1,18 +1,13 @@
-//! Pictures of a program as it runs. Its title screen is taken to be the richest picture of its
-//! first seconds, past any loading, intro and trainer.
+//! The search for a title screen: the richest picture of a program's first seconds, past any
+//! loading, intro and trainer.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-use crate::control::{Cancelled, Control};
-use crate::hardware::Roms;
-use crate::hardware::keys::Script;
-use crate::machine::{Fault, Machine, Performance, PlayError};
-use crate::picture::Picture;
-use crate::recipe::Launch;
-use crate::time::{Cycle, Seconds};
+use super::screenshot::{LEAST_DETAIL, PicturedRun, STEP, Screenshot, detail};
+use crate::control::Cancelled;
+use crate::machine::Machine;
+use crate::time::Cycle;
 
-/// The program is looked at once in so long.
-const STEP: Seconds = Seconds(1.0);
 /// For so many steps a screen has to build up. Later it may give way to a demonstration.
 const SHOWING_STEPS: usize = 8;
 /// For so many an intro may end by itself, or the screen stay empty.
@@ -21,12 +16,10 @@ const WAITING_STEPS: usize = 20;
 const LOADING_STEPS: usize = 1800;
 /// The most steps that a program unpacks for, or takes to answer a key.
 const UNPACKING_STEPS: usize = 40;
-const ANSWERING_STEPS: usize = 7;
+const ANSWERING_STEPS: usize = 5;
 /// Intros, documents and trainers, one after another.
 const MOST_SCREENS: usize = 10;
 
-/// A picture with fewer different cells than a word or two have is empty.
-const LEAST_DETAIL: usize = 10;
 /// A picture that gives way by itself stays the title if it has so many times the detail of the next.
 const OUTSHINING: usize = 3;
 /// Unpackers keep below here, since they fill the rest of memory.
@@ -36,8 +29,10 @@ const UNPACKERS_END: u16 = 0x0800;
 const SAMPLES: usize = 200;
 const SAMPLE_GAP: Cycle = Cycle(97);
 
-/// What leaves an intro or its documents.
-const LEAVING_KEYS: [&str; 2] = ["{stop 0.3}", "{space 0.3}"];
+/// What leaves an intro, and the pictures and documents that may be linked after it.
+const LEAVING_KEYS: [&str; 5] = [STOP, SPACE, SPACE, STOP, SPACE];
+const STOP: &str = "{stop 0.3}";
+const SPACE: &str = "{space 0.3}";
 /// A trainer is known by its words or by a short question, and these keys answer it.
 const LONGEST_QUESTION: usize = 120;
 const TRAINER_WORDS: [&str; 8] = [
@@ -51,10 +46,10 @@ const TRAINER_WORDS: [&str; 8] = [
     "NEXT PAGE",
 ];
 const TRAINER_KEYS: [&str; 9] = [
-    "{stop 0.3}",
+    STOP,
     "nnnnnnnnnnnnnnnn",
     "h",
-    "{space 0.3}",
+    SPACE,
     "r",
     "{f5}",
     "{f7}",
@@ -62,67 +57,8 @@ const TRAINER_KEYS: [&str; 9] = [
     "{fire}",
 ];
 
-/// A picture of a running program, and how to come to it again.
-pub struct Screenshot {
-    pub picture: Picture,
-    /// From the program's start.
-    pub time: Seconds,
-    /// What has been pressed since then.
-    pub keys: Script,
-    /// What has stopped the program, if anything has.
-    pub fault: Option<Fault>,
-}
-
-impl Screenshot {
-    /// Whether it shows next to nothing.
-    pub fn is_empty(&self) -> bool {
-        detail(&self.picture) < LEAST_DETAIL
-    }
-}
-
-/// A game's title screen, as for a cover. `None` if it shows nothing, or crashes there.
-pub fn title_picture(
-    launch: &Launch,
-    roms: &Roms,
-    control: &Control,
-) -> Result<Option<Picture>, Cancelled> {
-    match screenshot(launch, roms, None, None, control) {
-        Ok(shot) => Ok((shot.fault.is_none() && !shot.is_empty()).then_some(shot.picture)),
-        Err(_) => control.check().map(|()| None),
-    }
-}
-
-/// The screen at a time from the program's start, or with none its title screen. `keys` take the
-/// place of those that are tried on the way there.
-pub fn screenshot(
-    launch: &Launch,
-    roms: &Roms,
-    keys: Option<&Script>,
-    at: Option<Seconds>,
-    control: &Control,
-) -> Result<Screenshot, PlayError> {
-    let mut recipe = launch.recipe(keys);
-    recipe.roms = roms.clone();
-    let machine = Performance::start(&recipe, &launch.hardware, launch.standard)?.into_machine();
-    let mut run = PicturedRun {
-        origin: machine.now(),
-        machine,
-        keys: keys.cloned().unwrap_or_default(),
-        fault: None,
-        control,
-    };
-    let until = at.unwrap_or(run.keys.length());
-    while run.fault.is_none() && run.machine.now() < run.origin + run.machine.clock().cycles(until)
-    {
-        run.go_on(STEP.min(until - run.time()).max(Seconds(1e-6)))?;
-    }
-    if at.is_some() || launch.is_resumed() {
-        return Ok(run.screenshot());
-    }
-    Ok(find_title(run, keys.is_none())?)
-}
-
-fn find_title(mut run: PicturedRun, tries_keys: bool) -> Result<Screenshot, Cancelled> {
+/// Runs on to the title screen. Keys are pressed only if it `tries_keys`.
+pub(super) fn find_title(mut run: PicturedRun, tries_keys: bool) -> Result<Screenshot, Cancelled> {
     let mut title: Option<Screenshot> = None;
     let mut detail_to_beat = 0;
     for _ in 0..MOST_SCREENS {
@@ -153,53 +89,7 @@ fn find_title(mut run: PicturedRun, tries_keys: bool) -> Result<Screenshot, Canc
     Ok(title)
 }
 
-/// A program that is being run for its pictures.
-#[derive(Clone)]
-struct PicturedRun<'a> {
-    machine: Machine,
-    origin: Cycle,
-    keys: Script,
-    fault: Option<Fault>,
-    control: &'a Control,
-}
-
 impl PicturedRun<'_> {
-    fn time(&self) -> Seconds {
-        self.machine
-            .clock()
-            .seconds(self.machine.now() - self.origin)
-    }
-
-    /// Runs on, and says whether most of the time went on loading.
-    fn go_on(&mut self, span: Seconds) -> Result<bool, Cancelled> {
-        self.control.check()?;
-        let (span, loaded) = (
-            self.machine.clock().cycles(span),
-            self.machine.loading_time(),
-        );
-        self.fault = self.machine.run(self.machine.now() + span, None).err();
-        self.machine.take_writes().for_each(drop);
-        Ok(2 * (self.machine.loading_time() - loaded).0 > span.0)
-    }
-
-    fn press(&mut self, keys: &str) {
-        let pause = (self.time() - self.keys.length()).0.max(0.0);
-        let whole = format!("{}{{wait {pause:.2}}}{keys}", self.keys.text());
-        if let (Ok(keys), Ok(whole)) = (keys.parse(), whole.parse()) {
-            self.machine.type_keys(&keys);
-            self.keys = whole;
-        }
-    }
-
-    fn screenshot(&self) -> Screenshot {
-        Screenshot {
-            picture: self.machine.picture(),
-            time: self.time(),
-            keys: self.keys.clone(),
-            fault: self.fault.clone(),
-        }
-    }
-
     /// The question on the screen, or a trainer's word, which stays the same if its text scrolls.
     fn question(&self) -> Option<String> {
         let screen = self.machine.text_screen()?;
@@ -285,16 +175,20 @@ impl<'a> Showing<'a> {
         Ok(best)
     }
 
-    /// The run once a key has left this screen for good, if it is an intro's or a trainer's.
+    /// The run once keys have left this screen for good, if it is an intro's or a trainer's.
+    /// Each answer to a trainer is tried by itself, and the other keys one after another.
     fn leave(&self) -> Result<Option<PicturedRun<'a>>, Cancelled> {
         let question = self.run.question();
         let is_trainer = question.is_some();
+        let mut run = self.run.clone();
         for keys in if is_trainer {
             &TRAINER_KEYS[..]
         } else {
             &LEAVING_KEYS
         } {
-            let mut run = self.run.clone();
+            if is_trainer {
+                run = self.run.clone();
+            }
             run.press(keys);
             for _ in 0..ANSWERING_STEPS {
                 let is_loading = run.go_on(STEP)?;
@@ -308,19 +202,13 @@ impl<'a> Showing<'a> {
                     return Ok(Some(run));
                 }
             }
+            // A screen that outlives a load is the game's own.
+            if !is_trainer && run.machine.files_read() != self.run.machine.files_read() {
+                break;
+            }
         }
         Ok(None)
     }
-}
-
-/// How many different cells of 8 by 8 pixels a picture has. Stripes and fills have few.
-fn detail(picture: &Picture) -> usize {
-    let width = picture.width();
-    let cells = picture.pixels().chunks_exact(8 * width).flat_map(|band| {
-        let cell = move |x: usize| std::array::from_fn::<_, 8, _>(|y| &band[y * width + x..][..8]);
-        (0..width).step_by(8).map(cell)
-    });
-    cells.collect::<HashSet<_>>().len()
 }
 
 /// A sample of the instructions in RAM that a program is about to run.
