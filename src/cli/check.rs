@@ -8,11 +8,12 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::options::Workers;
+use super::options::{HvscOption, Workers};
 use super::report::{self, Failure};
 use super::table::{self, Align};
 use super::values;
 use crate::analysis::{Soundcheck, soundcheck};
+use crate::files::hvsc::{self, ListedLengths};
 use crate::formats::psid::Flavour;
 use crate::hardware::Roms;
 use crate::machine::Fault;
@@ -28,10 +29,12 @@ pub struct Arguments {
     /// Print JSON instead of text
     #[arg(long)]
     json: bool,
-    /// How long to go on after a tune's first sound (30, 1:30, 2.5)
-    #[arg(long, value_name = "T", default_value = "1")]
+    /// How long to go on after a tune's first sound (30, 1:30, 2.5) [default: half of HVSC's length, or 1]
+    #[arg(long, value_name = "T")]
     #[arg(value_parser = values::length, allow_negative_numbers = true)]
-    length: Seconds,
+    length: Option<Seconds>,
+    #[command(flatten)]
+    hvsc: HvscOption,
     /// A folder with your own KERNAL, BASIC and character ROMs [default: built-in replacements]
     #[arg(long, value_name = "DIR")]
     #[arg(value_parser = PathBufValueParser::new().try_map(|folder| crate::files::roms::read(&folder)))]
@@ -52,6 +55,8 @@ enum Format {
 #[serde(rename_all = "lowercase")]
 enum Trouble {
     Silent,
+    /// It falls silent far short of the length that HVSC gives.
+    Short,
     /// On a JAM or a BRK.
     Jammed,
     /// It entered a part of ROM that the built-in one lacks.
@@ -78,6 +83,7 @@ struct Total {
     /// Those that sound, with no trouble.
     sound: usize,
     silent: usize,
+    short: usize,
     jammed: usize,
     rom: usize,
     stopped: usize,
@@ -91,12 +97,15 @@ struct Sweep {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (files, unlisted) = list_files(&arguments.inputs);
+    let options = arguments.hvsc.options();
+    let lengths = hvsc::all_lengths(files.iter().map(|(path, _)| path.as_path()), &options);
+    let lengths = lengths.map_err(|diagnostic| anyhow::anyhow!("{diagnostic}"))?;
     let pool = arguments.workers.pool(files.len())?;
     let bar = report::progress_bar("Checking", files.len() as u64);
     let outcomes: Vec<_> = pool.install(|| {
-        (files.par_iter().with_max_len(1))
+        files.par_iter().with_max_len(1)
             .filter_map(|(path, is_named)| {
-                let outcome = arguments.check(path, *is_named);
+                let outcome = arguments.check(path, *is_named, &lengths);
                 bar.inc(1);
                 outcome
             })
@@ -144,9 +153,9 @@ fn list_files(inputs: &[PathBuf]) -> (Vec<(PathBuf, bool)>, Vec<Finding>) {
 
 impl Arguments {
     /// Gives the format of a file that plays, and nothing for one that is not meant to be a `.sid`.
-    fn check(&self, path: &Path, is_named: bool) -> Option<Result<Format, Finding>> {
+    fn check(&self, path: &Path, is_named: bool, lengths: &ListedLengths) -> Option<Result<Format, Finding>> {
         let is_meant = is_named || is_called_sid(path);
-        let (flavour, mut tune) = match crate::files::default_subtune(path) {
+        let (flavour, mut tune) = match crate::files::default_subtune(path, lengths) {
             Ok(opened) => opened,
             Err(Cause::NotSid | Cause::Empty | Cause::TooLarge) if !is_meant => return None,
             Err(cause) => return Some(Err(Finding::unreadable(path, &cause))),
@@ -157,11 +166,14 @@ impl Arguments {
             Flavour::Rsid => Format::Rsid,
             Flavour::Basic => Format::Basic,
         };
-        let Soundcheck { first_sound, fault } = soundcheck(&tune, self.length);
-        let (trouble, cause) = match (fault, first_sound) {
-            (Some(fault), _) => (Trouble::of(&fault), fault.to_string()),
-            (None, Err(silence)) => (Trouble::Silent, format!("silent: {silence}")),
-            (None, Ok(_)) => return Some(Ok(format)),
+        let Soundcheck { first_sound, stops_short, fault } = soundcheck(&tune, self.length);
+        let (trouble, cause) = match (fault, first_sound, stops_short.zip(tune.documented.length)) {
+            (Some(fault), ..) => (Trouble::of(&fault), fault.to_string()),
+            (None, Err(silence), _) => (Trouble::Silent, format!("silent: {silence}")),
+            (None, Ok(_), Some((end, listed))) => {
+                (Trouble::Short, format!("silent after {end:.1}, and HVSC gives it {listed}"))
+            }
+            (None, Ok(_), None) => return Some(Ok(format)),
         };
         Some(Err(Finding {
             file: path.to_string_lossy().into_owned(),
@@ -212,14 +224,15 @@ impl Sweep {
             }
         }
         let totals = [Format::Psid, Format::Rsid, Format::Basic].map(|format| {
-            let troubled = || troubles.iter().filter(|it| it.format == Some(format));
-            let count = |trouble| troubled().filter(|it| it.trouble == trouble).count();
-            let sound = sounding.iter().filter(|&&it| it == format).count();
+            let troubled = || troubles.iter().filter(|finding| finding.format == Some(format));
+            let count = |trouble| troubled().filter(|finding| finding.trouble == trouble).count();
+            let sound = sounding.iter().filter(|&&sounded| sounded == format).count();
             Total {
                 format,
                 files: sound + troubled().count(),
                 sound,
                 silent: count(Trouble::Silent),
+                short: count(Trouble::Short),
                 jammed: count(Trouble::Jammed),
                 rom: count(Trouble::Rom),
                 stopped: count(Trouble::Stopped),
@@ -236,7 +249,7 @@ impl Sweep {
             writeln!(out)?;
         }
         let titles = [
-            "Format", "Files", "Sound", "Share", "Silent", "Jammed", "Left ROM", "Stopped",
+            "Format", "Files", "Sound", "Share", "Silent", "Short", "Jammed", "Left ROM", "Stopped",
         ];
         let mut columns = titles.map(|title| (title, Align::Right));
         columns[0].1 = Align::Left;
@@ -246,7 +259,7 @@ impl Sweep {
 }
 
 impl Total {
-    fn row(&self) -> [String; 8] {
+    fn row(&self) -> [String; 9] {
         let name = match self.format {
             Format::Psid => "PSID",
             Format::Rsid => "RSID, machine code",
@@ -260,6 +273,7 @@ impl Total {
             self.sound.to_string(),
             format!("{}.{:02}%", hundredths / 100, hundredths % 100),
             self.silent.to_string(),
+            self.short.to_string(),
             self.jammed.to_string(),
             self.rom.to_string(),
             self.stopped.to_string(),

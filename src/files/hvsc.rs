@@ -1,6 +1,6 @@
 //! Finds the collection that a file belongs to, and what its documents say of the file.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{self, Component, Path, PathBuf};
@@ -11,6 +11,7 @@ use crate::formats::Content;
 use crate::formats::hvsc::songlengths;
 use crate::formats::hvsc::stil::{self, Description};
 use crate::open::{Cause, Contents, Diagnostic, LARGEST_FILE};
+use crate::time::Seconds;
 
 pub const LENGTHS: &str = "DOCUMENTS/Songlengths.md5";
 pub const STIL: &str = "DOCUMENTS/STIL.txt";
@@ -92,6 +93,29 @@ pub fn read_whole(root: &Path, name: &str) -> String {
         read_document(&path, '/', |piece| text.push_str(piece)).ok();
     }
     text
+}
+
+/// Each tune's lengths, by its file's fingerprint.
+pub type ListedLengths = BTreeMap<songlengths::Fingerprint, Vec<Option<Seconds>>>;
+
+/// The lengths of every collection that one of these files is in, or of the one that is named.
+pub fn all_lengths<'a>(
+    files: impl Iterator<Item = &'a Path>,
+    options: &InputOptions,
+) -> Result<ListedLengths, Diagnostic> {
+    let (mut roots, mut contents) = (Roots::default(), Contents::default());
+    let found: BTreeSet<_> = match named_root(options, &mut contents) {
+        Some(root) => [root].into(),
+        None => files.filter_map(|file| Some(roots.locate(file)?.0)).collect(),
+    };
+    let mut lengths = ListedLengths::new();
+    for path in found.iter().filter_map(|root| document(root, LENGTHS)) {
+        let add = |text: &str| {
+            lengths.extend(songlengths::entries(text).map(|entry| (entry.fingerprint, entry.lengths())));
+        };
+        read_document(&path, ';', add).map_err(|cause| Diagnostic::new(&path, cause))?;
+    }
+    contents.errors.pop().map_or(Ok(lengths), Err)
 }
 
 /// Copying between file systems can change the case of every name.

@@ -124,13 +124,14 @@ pub fn is_game(path: &Path) -> bool {
 }
 
 /// The subtune that a `.sid` file starts with, as its header has it.
-pub fn default_subtune(path: &Path) -> Result<(Flavour, Tune), Cause> {
+pub fn default_subtune(path: &Path, lengths: &hvsc::ListedLengths) -> Result<(Flavour, Tune), Cause> {
     let bytes = read_limited(path)?;
     if !psid::is_sid(&bytes) {
         return Err(Cause::NotSid);
     }
     let file = SidFile::parse(&bytes).map_err(FormatError::from)?;
-    let input = Input::new(path, path, &bytes, Content::Sid(file.clone()));
+    let mut input = Input::new(path, path, &bytes, Content::Sid(file.clone()));
+    input.hvsc.lengths = lengths.get(&file.fingerprint).cloned().unwrap_or_default();
     let mut album = header_album(&input, &file);
     Ok((file.flavour, album.tunes.swap_remove(album.first)))
 }

@@ -111,6 +111,8 @@ impl SidDriver {
         if self.tune.environment != SidEnvironment::Rsid {
             // PSIDs were ripped on players that leave the system's variables at 0.
             machine.load(0, &[0; kernal::IS_PAL as usize]);
+        } else {
+            machine.take_on_ready_state();
         }
         if self.play().is_some() {
             machine.load(kernal::IRQ_VECTOR, &self.handler());

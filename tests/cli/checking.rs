@@ -29,7 +29,7 @@ fn each_trouble_is_reported_with_its_cause() {
     assert!(troubles[3]["cause"].as_str().unwrap().contains("$F700"));
     assert_eq!(
         sweep["totals"][0],
-        json!({"format": "psid", "files": 5, "sound": 2, "silent": 1, "jammed": 1, "rom": 1, "stopped": 0})
+        json!({"format": "psid", "files": 5, "sound": 2, "silent": 1, "short": 0, "jammed": 1, "rom": 1, "stopped": 0})
     );
 }
 

@@ -23,6 +23,18 @@ fn collection(psid: &Psid, times: &str) -> Scratch {
     scratch
 }
 
+#[test]
+fn check_notices_a_tune_that_stops_far_short_of_its_listed_length() {
+    let scratch = collection(&beep(), "3:12");
+    for arguments in ["hvsc", "hvsc --length 2", "copy --hvsc hvsc"] {
+        let report = scratch.run(&format!("check {arguments}"), 1).text();
+        assert!(report.contains("silent after 0:0") && report.contains("gives it 3:12"), "{report}");
+    }
+    scratch.run("check copy", 0);
+    collection(&beep(), "0:05").run("check hvsc", 0);
+    collection(&Psid::tone(0x2000), "0:30").run("check hvsc", 0);
+}
+
 fn seconds(scratch: &Scratch, arguments: &str) -> f64 {
     scratch.list(arguments)[0]["seconds"].as_f64().unwrap()
 }

@@ -52,6 +52,15 @@ impl Machine {
         Ok(())
     }
 
+    /// Gives the system's variables and the screen what they hold at READY, in no time.
+    pub(in crate::machine) fn take_on_ready_state(&mut self) {
+        const UP_TO_BASIC: usize = 0x0803;
+        let mut booted = self.clone();
+        if self.firmware.patches.is_none() && booted.boot_to_prompt().is_ok() {
+            self.load(0, &booted.ram()[..UP_TO_BASIC]);
+        }
+    }
+
     fn boot_to_prompt(&mut self) -> Result<(), Fault> {
         let reset = [Cpu::RESET_VECTOR, Cpu::RESET_VECTOR + 1].map(|address| self.peek(address));
         self.jump(u16::from_le_bytes(reset), Registers::default());
