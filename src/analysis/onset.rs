@@ -23,6 +23,8 @@ pub struct Onset {
     /// From the start of listening to the frame in which the sound begins.
     pub after: Seconds,
     pub opening: Fingerprint,
+    /// Where it has written as if to SIDs that the machine lacks.
+    pub further_sids: Vec<u16>,
 }
 
 /// Why a program plays nothing.
@@ -107,6 +109,7 @@ pub fn find_onset(tune: &Tune, standard: Standard, patience: Seconds) -> Result<
     Ok(Onset {
         after: clock.seconds(found.start - origin),
         opening: sorter.audition.fingerprint(),
+        further_sids: sorter.performance.machine().further_sids(),
     })
 }
 

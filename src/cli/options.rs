@@ -61,6 +61,9 @@ pub struct Tunes {
     /// The computer that a BASIC program is for [default: from its load address, or what it pokes]
     #[arg(long, ignore_case = true)]
     machine: Option<ComputerKind>,
+    /// Where a program's further SIDs are, as in D420,D440, or none [default: found from its writes]
+    #[arg(long, value_name = "LIST", value_parser = values::sids)]
+    sids: Option<values::SidAddresses>,
     /// A folder with your own KERNAL, BASIC and character ROMs [default: built-in replacements]
     #[arg(long, value_name = "DIR")]
     #[arg(value_parser = PathBufValueParser::new().try_map(|folder| crate::files::roms::read(&folder)))]
@@ -101,6 +104,7 @@ impl Tunes {
                 all: self.all,
                 keys: self.keys.clone(),
                 machine: self.machine,
+                sids: self.sids.clone().map(|addresses| addresses.0),
                 roms: self.roms.clone().unwrap_or_default(),
                 search: if self.no_search {
                     SearchDepth::None

@@ -12,6 +12,7 @@ use crate::audio::RATES;
 use crate::encode::midi::{self, Meter, Style};
 use crate::encode::{Bits, Format, LONGEST, Lufs, Preset};
 use crate::formats::placing::ComputerKind;
+use crate::hardware::{SidChip, map};
 use crate::time::{SampleRate, Seconds, Standard};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -216,6 +217,27 @@ fn time(text: &str) -> Option<Seconds> {
         total = total * 60.0 + value;
     }
     Some(Seconds(total))
+}
+
+/// The addresses of the SIDs beside the first.
+#[derive(Clone)]
+pub struct SidAddresses(pub Vec<u16>);
+
+/// Reads such as `D420,$de00`. The first chip's own address may be among them.
+pub fn sids(text: &str) -> Result<SidAddresses, String> {
+    let (text, mut addresses) = (text.to_ascii_lowercase(), Vec::new());
+    for word in text.split(',').map(str::trim).filter(|&word| word != "none") {
+        let digits = word.trim_start_matches('$').trim_start_matches("0x");
+        match u16::from_str_radix(digits, 16) {
+            Ok(address) if address == map::SID || addresses.contains(&address) => {}
+            Ok(address) if SidChip::fits_at(address) => addresses.push(address),
+            _ => return Err("a SID can be at D420 to D7E0 or DE00 to DFE0, in steps of 20".into()),
+        }
+    }
+    if addresses.len() > SidChip::MOST_FURTHER {
+        return Err("there can be at most two SIDs beside the one at D400".into());
+    }
+    Ok(SidAddresses(addresses))
 }
 
 #[cfg(test)]

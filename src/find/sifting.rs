@@ -51,7 +51,7 @@ pub fn sift(rips: &mut Vec<Rip>, mut poised: Vec<Rip>, own: &[Tune], model: &Tun
             }
             let tune = rips[place].tune(&entry, model);
             entry.is_silent =
-                entry.kind == Kind::Effect && soundcheck(&tune, Seconds(0.0)).first_sound.is_err();
+                entry.kind == Kind::Effect && soundcheck(&tune, Some(Seconds(0.0))).first_sound.is_err();
             rips[place].entries.push(entry);
             known.push(notes);
         }

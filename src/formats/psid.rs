@@ -277,9 +277,8 @@ impl Header {
         for (version, field, shift) in [(3, 0x7A, 6), (4, 0x7B, 8)] {
             let middle = self.bytes[field];
             let address = 0xD000 | u16::from(middle) << 4;
-            let valid = middle.is_multiple_of(2) && matches!(middle, 0x42..=0x7F | 0xE0..);
             if self.version() >= version
-                && valid
+                && SidChip::fits_at(address)
                 && chips.iter().all(|chip| chip.address != address)
             {
                 chips.push(SidChip {

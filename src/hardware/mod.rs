@@ -42,6 +42,15 @@ impl Hardware {
         hardware
     }
 
+    /// The same computer with further SIDs at these addresses, in place of any that it had.
+    pub fn with_further_sids(&self, addresses: &[u16]) -> Self {
+        let Some(&first) = self.sids().first() else {
+            return self.clone();
+        };
+        let further = addresses.iter().map(|&address| SidChip { address, ..first });
+        Self::C64([first].into_iter().chain(further).collect())
+    }
+
     /// The computer without its sound chips.
     pub fn computer(&self) -> Computer {
         match self {
@@ -100,6 +109,14 @@ pub struct SidChip {
 }
 
 impl SidChip {
+    /// How many chips a C64 can have beside its own.
+    pub const MOST_FURTHER: usize = 2;
+
+    /// Whether a further chip can be fitted at an address.
+    pub fn fits_at(address: u16) -> bool {
+        address.is_multiple_of(0x20) && matches!(address, 0xD420..0xD800 | 0xDE00..0xE000)
+    }
+
     /// The chip that every C64 has.
     pub fn built_in(model: SidModel) -> Self {
         Self {

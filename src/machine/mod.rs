@@ -7,6 +7,7 @@ mod controls;
 mod drive;
 mod fault;
 mod firmware;
+mod further_sids;
 mod idle;
 mod memory;
 mod observer;
@@ -198,6 +199,11 @@ impl Machine {
         if let Some(board) = self.board.c64_mut() {
             action(board, &mut self.backplane, &mut self.memory);
         }
+    }
+
+    /// Where the program has been writing as if to further SIDs, on a machine with only one.
+    pub fn further_sids(&self) -> Vec<u16> {
+        self.backplane.sound.further_sids.addresses(self.now())
     }
 
     /// Whether a hardware test has reported its result, once a step has asked for that.

@@ -1,5 +1,6 @@
 //! The sound chips as the processor sees them: writes are recorded, and a SID runs only to be read.
 
+use super::further_sids::FurtherSidWatch;
 use crate::chips::sid::DigitalSid;
 use crate::hardware::SidChip;
 use crate::log::Write;
@@ -53,6 +54,7 @@ pub struct SoundChips {
     sockets: Vec<Socket>,
     /// Not yet collected, and not yet given their ticks.
     pub writes: Vec<Write>,
+    pub further_sids: FurtherSidWatch,
     /// There only while a hardware test runs.
     pub verdict: Option<VerdictWatch>,
 }
@@ -67,6 +69,7 @@ impl SoundChips {
         Self {
             sockets: chips.iter().map(socket).collect(),
             writes: Vec::new(),
+            further_sids: FurtherSidWatch::default(),
             verdict: None,
         }
     }
@@ -85,6 +88,10 @@ impl SoundChips {
             .position(|socket| socket.address == address & !0x1F);
         let index = own.or((0xD400..0xD800).contains(&address).then_some(0))?;
         Some((index as u8, self.sockets.get_mut(index)?))
+    }
+
+    pub fn has_chip_at(&mut self, address: u16) -> bool {
+        self.select(address).is_some()
     }
 
     pub fn read(&mut self, at: Cycle, address: u16) -> Option<u8> {
@@ -107,6 +114,9 @@ impl SoundChips {
     pub fn write(&mut self, cycle: Cycle, address: u16, value: u8) {
         if let Some(verdict) = &mut self.verdict {
             verdict.note(address);
+        }
+        if self.sockets.len() == 1 {
+            self.further_sids.note(cycle, address, value);
         }
         let Some((chip, socket)) = self.select(address) else {
             return;

@@ -53,6 +53,8 @@ pub struct OpenOptions {
     pub keys: Option<Script>,
     /// The computer that BASIC programs are for, in place of the guess.
     pub machine: Option<ComputerKind>,
+    /// The addresses of a program's further SIDs, in place of those that its writes show.
+    pub sids: Option<Vec<u16>>,
     /// The user's own ROMs, in place of the built-in replacements.
     pub roms: Roms,
     /// Which inputs are searched for drivers.

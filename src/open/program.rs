@@ -12,7 +12,7 @@ use crate::hardware::Roms;
 use crate::machine::{BasicError, Fault};
 use crate::media::Name;
 use crate::profile::Profile;
-use crate::recipe::{Launch, Step, Unreadable, guesses};
+use crate::recipe::{Launch, Unreadable, guesses};
 use crate::record::{Boot, FirstSound, NoRecording, running};
 
 /// A program for an extension of BASIC has one on most lines.
@@ -85,7 +85,7 @@ pub fn album(
 ) -> Result<Album, Unplayed> {
     if examiner.options.raw {
         let boot = boots.first().ok_or(Unplayed::NoProgram)?.as_ref();
-        let tune = raw_recording(&boot.map_err(Clone::clone)?.launch, examiner);
+        let tune = boot.map_err(Clone::clone)?.raw_recording();
         return Ok(bind(input, vec![tune], Vec::new()));
     }
     let run = |(place, boot)| run(place, boot, examiner);
@@ -124,17 +124,6 @@ pub fn album(
 /// Why a profile of a BASIC program does not match one, if a checksum is the cause.
 pub fn mismatch(launch: &Launch, profile: &Profile) -> Option<String> {
     basic::mismatch(&running(launch, None, &Roms::default()), profile)
-}
-
-/// The program from its start, as a hardware test needs it.
-fn raw_recording(launch: &Launch, examiner: &Examiner) -> Tune {
-    let mut launch = launch.clone();
-    launch.steps.push(Step::AwaitVerdict);
-    running(
-        &launch,
-        examiner.options.keys.as_ref(),
-        &examiner.options.roms,
-    )
 }
 
 /// Records the program at this place among an input's, and finds its BASIC sounds.

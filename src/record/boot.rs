@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::nudges::{self, PATIENCE};
 use crate::album::{Source, Tune};
 use crate::analysis::{NoOnset, Onset, find_onset};
-use crate::hardware::Roms;
+use crate::hardware::{Hardware, Roms};
 use crate::hardware::keys::Script;
 use crate::log::Log;
 use crate::machine::Performance;
@@ -22,6 +22,8 @@ const INTRO: Seconds = Seconds(5.0);
 
 /// A tape has been loaded once it has hardly been read for so long.
 const TAPE_REST: Seconds = Seconds(20.0);
+/// How long a program that is taken raw has to begin its music, for its SIDs to be noticed.
+const RAW_PATIENCE: Seconds = Seconds(3.0);
 
 /// A program and what running it shows. Each thing is worked out once, when it is first asked for.
 pub struct Boot {
@@ -29,6 +31,8 @@ pub struct Boot {
     /// The user's keys, which take the place of those that are tried.
     keys: Option<Script>,
     roms: Roms,
+    /// Whether the user has said where the SIDs are, so that the launch has them.
+    knows_sids: bool,
     first_sound: OnceLock<Result<FirstSound, NoRecording>>,
     checkpoints: OnceLock<Vec<Checkpoint>>,
 }
@@ -88,9 +92,38 @@ impl Boot {
             launch,
             keys: keys.cloned(),
             roms: roms.clone(),
+            knows_sids: false,
             first_sound: OnceLock::new(),
             checkpoints: OnceLock::new(),
         }
+    }
+
+    /// Fits the further SIDs that the user names, in place of looking for them.
+    pub fn with_further_sids(mut self, addresses: Option<&[u16]>) -> Self {
+        if let Some(addresses) = addresses {
+            self.launch.hardware = self.launch.hardware.with_further_sids(addresses);
+            self.knows_sids = true;
+        }
+        self
+    }
+
+    /// The computer, with the further SIDs that the program was seen to play.
+    pub fn hardware(&self) -> Hardware {
+        match self.first_sound() {
+            Ok(sound) if !self.knows_sids => self.launch.hardware.with_further_sids(&sound.onset.further_sids),
+            _ => self.launch.hardware.clone(),
+        }
+    }
+
+    /// The program from its start, as a hardware test needs it. It need not sound.
+    pub fn raw_recording(&self) -> Tune {
+        let mut launch = self.launch.clone();
+        launch.steps.push(Step::AwaitVerdict);
+        let mut tune = running(&launch, self.keys.as_ref(), &self.roms);
+        if !self.knows_sids && let Ok(onset) = find_onset(&tune, tune.standard, RAW_PATIENCE) {
+            tune.hardware = tune.hardware.with_further_sids(&onset.further_sids);
+        }
+        tune
     }
 
     /// Runs the program until it sounds, pressing keys if it stays silent.
@@ -103,6 +136,7 @@ impl Boot {
     pub fn recording(&self) -> Result<Tune, NoRecording> {
         let FirstSound { onset, keys } = self.first_sound()?;
         let mut tune = running(&self.launch, keys.as_ref(), &self.roms);
+        tune.hardware = self.hardware();
         let other = find_onset(&tune, tune.standard.other(), self.patience());
         let trim = Step::Wait(Delay::by_standard(|standard| match &other {
             Ok(other) if standard != tune.standard => other.after,

@@ -184,3 +184,44 @@ fn a_raw_log_waits_for_a_test_programs_verdict() {
     assert_eq!((register, value), (31, 0xFF));
     assert!(cycle > 14_000_000);
 }
+
+/// Sets up a chip at an address, and holds a note on one of its voices.
+fn chip_note(chip: u16, voice: u16, pitch: u8) -> Vec<u8> {
+    let writes = [(24, 15), (7 * voice + 1, pitch), (7 * voice + 6, 0xF0), (7 * voice + 4, 0x21)];
+    let write = |(register, value): (u16, u8)| {
+        let [low, high] = (chip + register).to_le_bytes();
+        [0xA9, value, 0x8D, low, high]
+    };
+    writes.into_iter().flat_map(write).collect()
+}
+
+/// The chip that each pitch went to.
+fn chips_of_notes(notes: &[Vec<u8>], options: &str) -> Vec<u64> {
+    let log = program(&[&notes.concat(), STAY]).log(&format!("game --length 0.2 {options}"));
+    let pitches = log.iter().filter(|[.., register, value]| register % 7 == 1 && *value != 0);
+    pitches.map(|[_, _, chip, ..]| *chip).collect()
+}
+
+#[test]
+fn further_sids_are_noticed_from_their_writes() {
+    let first = chip_note(0xD400, 0, 20);
+    for second in [0xD420, 0xD500, 0xDE00] {
+        let notes = [first.clone(), chip_note(second, 0, 30)];
+        assert_eq!(chips_of_notes(&notes, ""), [0, 1]);
+        assert_eq!(chips_of_notes(&notes, "--raw"), [0, 1]);
+    }
+    let notes = [first, chip_note(0xD440, 0, 30), chip_note(0xD420, 0, 40)];
+    assert_eq!(chips_of_notes(&notes, ""), [0, 2, 1]);
+    assert_eq!(chips_of_notes(&notes, "--sids none"), [0, 0, 0]);
+}
+
+#[test]
+fn a_program_that_uses_a_mirror_stays_on_one_chip_unless_told() {
+    let first = chip_note(0xD400, 0, 20);
+    for mirrored in [chip_note(0xD420, 0, 20), chip_note(0xD420, 1, 30)] {
+        let notes = [first.clone(), mirrored];
+        assert_eq!(chips_of_notes(&notes, "--no-search"), [0, 0]);
+        assert_eq!(chips_of_notes(&notes, "--sids $d420"), [0, 1]);
+    }
+    program(&[STAY]).run("list game --sids D410", 2).says(&["D420 to D7E0"]);
+}

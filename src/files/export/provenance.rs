@@ -108,6 +108,8 @@ fn options(job: &Job, format: Format, settings: &ExportSettings) -> Map<String, 
     let decimal = |number: Option<f64>| json!(number.map(|number| number.to_string()));
 
     set("hardware", json!(Tags::of(job).comment));
+    let further = job.tune.hardware.sids().iter().skip(1);
+    set("sids", further.map(|sid| format!("{:04X}", sid.address)).collect());
     set("roms", json!(job.tune.recipe.roms != Default::default()));
     if format != Format::Sid {
         let preset = settings.encoding.preset;

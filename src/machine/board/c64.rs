@@ -401,7 +401,9 @@ impl Wiring for C64Board {
                 self.write_cia(backplane, address, value);
             }
             IO_1..KERNAL => {
-                backplane.sound.write(at, address, value);
+                if self.slot.is_none() || backplane.sound.has_chip_at(address) {
+                    backplane.sound.write(at, address, value);
+                }
                 self.access_slot(backplane, memory, |slot| slot.write(address, value));
             }
             _ => {}
