@@ -66,25 +66,38 @@ fn follow(tune: &Tune, length: Option<Seconds>, check: &mut Soundcheck) -> Resul
     let (clock, origin) = (performance.clock(), performance.origin());
     let mut audibility = Audibility::new(&tune.hardware, origin);
     let mut stoppage = Stoppage::new(&performance);
-    let (longest, listed) = (longest_wait(tune), tune.documented.length.unwrap_or_default());
+    let (longest, listed) = (
+        longest_wait(tune),
+        tune.documented.length.unwrap_or_default(),
+    );
     let enough = Seconds(listed.0 * FAR_SHORT).min(listed - SMALLEST_SHORTFALL);
     let span = length.unwrap_or(USUAL_LENGTH);
-    let outcome = performance.play(listed.max(longest + span), &Control::default(), |performance, log| {
-        if check.first_sound.is_err() || enough > Seconds(0.0) {
-            audibility.hear(log, performance.now());
-        }
-        let (sounds, since_origin) = (audibility.sounds(), |at| clock.seconds(at - origin));
-        check.first_sound = sounds.first().map(|sound| since_origin(sound.start)).ok_or(audibility.silence());
-        let end = check.first_sound.map_or(longest, |first| first + span);
-        let wanted = length.map_or(enough, |_| enough.min(end));
-        check.stops_short = sounds.last().map(|sound| since_origin(sound.end)).filter(|&last| last < wanted);
-        let is_awaited = check.stops_short.is_some() && performance.elapsed() < listed;
-        match stoppage.follow(performance, log) {
-            Some(error) => ControlFlow::Break(Some(error)),
-            None if performance.elapsed() >= end && !is_awaited => ControlFlow::Break(None),
-            None => ControlFlow::Continue(()),
-        }
-    });
+    let outcome = performance.play(
+        listed.max(longest + span),
+        &Control::default(),
+        |performance, log| {
+            if check.first_sound.is_err() || enough > Seconds(0.0) {
+                audibility.hear(log, performance.now());
+            }
+            let (sounds, since_origin) = (audibility.sounds(), |at| clock.seconds(at - origin));
+            check.first_sound = sounds
+                .first()
+                .map(|sound| since_origin(sound.start))
+                .ok_or(audibility.silence());
+            let end = check.first_sound.map_or(longest, |first| first + span);
+            let wanted = length.map_or(enough, |_| enough.min(end));
+            check.stops_short = sounds
+                .last()
+                .map(|sound| since_origin(sound.end))
+                .filter(|&last| last < wanted);
+            let is_awaited = check.stops_short.is_some() && performance.elapsed() < listed;
+            match stoppage.follow(performance, log) {
+                Some(error) => ControlFlow::Break(Some(error)),
+                None if performance.elapsed() >= end && !is_awaited => ControlFlow::Break(None),
+                None => ControlFlow::Continue(()),
+            }
+        },
+    );
     match outcome {
         Ok(Some(Some(error))) => Err(Fault::Basic(error)),
         Err(PlayError::Fault(fault)) => Err(fault),

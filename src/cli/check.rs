@@ -103,7 +103,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let pool = arguments.workers.pool(files.len())?;
     let bar = report::progress_bar("Checking", files.len() as u64);
     let outcomes: Vec<_> = pool.install(|| {
-        files.par_iter().with_max_len(1)
+        files
+            .par_iter()
+            .with_max_len(1)
             .filter_map(|(path, is_named)| {
                 let outcome = arguments.check(path, *is_named, &lengths);
                 bar.inc(1);
@@ -153,7 +155,12 @@ fn list_files(inputs: &[PathBuf]) -> (Vec<(PathBuf, bool)>, Vec<Finding>) {
 
 impl Arguments {
     /// Gives the format of a file that plays, and nothing for one that is not meant to be a `.sid`.
-    fn check(&self, path: &Path, is_named: bool, lengths: &ListedLengths) -> Option<Result<Format, Finding>> {
+    fn check(
+        &self,
+        path: &Path,
+        is_named: bool,
+        lengths: &ListedLengths,
+    ) -> Option<Result<Format, Finding>> {
         let is_meant = is_named || is_called_sid(path);
         let (flavour, mut tune) = match crate::files::default_subtune(path, lengths) {
             Ok(opened) => opened,
@@ -166,13 +173,18 @@ impl Arguments {
             Flavour::Rsid => Format::Rsid,
             Flavour::Basic => Format::Basic,
         };
-        let Soundcheck { first_sound, stops_short, fault } = soundcheck(&tune, self.length);
+        let Soundcheck {
+            first_sound,
+            stops_short,
+            fault,
+        } = soundcheck(&tune, self.length);
         let (trouble, cause) = match (fault, first_sound, stops_short.zip(tune.documented.length)) {
             (Some(fault), ..) => (Trouble::of(&fault), fault.to_string()),
             (None, Err(silence), _) => (Trouble::Silent, format!("silent: {silence}")),
-            (None, Ok(_), Some((end, listed))) => {
-                (Trouble::Short, format!("silent after {end:.1}, and HVSC gives it {listed}"))
-            }
+            (None, Ok(_), Some((end, listed))) => (
+                Trouble::Short,
+                format!("silent after {end:.1}, and HVSC gives it {listed}"),
+            ),
             (None, Ok(_), None) => return Some(Ok(format)),
         };
         Some(Err(Finding {
@@ -224,9 +236,20 @@ impl Sweep {
             }
         }
         let totals = [Format::Psid, Format::Rsid, Format::Basic].map(|format| {
-            let troubled = || troubles.iter().filter(|finding| finding.format == Some(format));
-            let count = |trouble| troubled().filter(|finding| finding.trouble == trouble).count();
-            let sound = sounding.iter().filter(|&&sounded| sounded == format).count();
+            let troubled = || {
+                troubles
+                    .iter()
+                    .filter(|finding| finding.format == Some(format))
+            };
+            let count = |trouble| {
+                troubled()
+                    .filter(|finding| finding.trouble == trouble)
+                    .count()
+            };
+            let sound = sounding
+                .iter()
+                .filter(|&&sounded| sounded == format)
+                .count();
             Total {
                 format,
                 files: sound + troubled().count(),

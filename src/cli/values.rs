@@ -226,7 +226,11 @@ pub struct SidAddresses(pub Vec<u16>);
 /// Reads such as `D420,$de00`. The first chip's own address may be among them.
 pub fn sids(text: &str) -> Result<SidAddresses, String> {
     let (text, mut addresses) = (text.to_ascii_lowercase(), Vec::new());
-    for word in text.split(',').map(str::trim).filter(|&word| word != "none") {
+    for word in text
+        .split(',')
+        .map(str::trim)
+        .filter(|&word| word != "none")
+    {
         let digits = word.trim_start_matches('$').trim_start_matches("0x");
         match u16::from_str_radix(digits, 16) {
             Ok(address) if address == map::SID || addresses.contains(&address) => {}

@@ -106,12 +106,16 @@ pub fn all_lengths<'a>(
     let (mut roots, mut contents) = (Roots::default(), Contents::default());
     let found: BTreeSet<_> = match named_root(options, &mut contents) {
         Some(root) => [root].into(),
-        None => files.filter_map(|file| Some(roots.locate(file)?.0)).collect(),
+        None => files
+            .filter_map(|file| Some(roots.locate(file)?.0))
+            .collect(),
     };
     let mut lengths = ListedLengths::new();
     for path in found.iter().filter_map(|root| document(root, LENGTHS)) {
         let add = |text: &str| {
-            lengths.extend(songlengths::entries(text).map(|entry| (entry.fingerprint, entry.lengths())));
+            lengths.extend(
+                songlengths::entries(text).map(|entry| (entry.fingerprint, entry.lengths())),
+            );
         };
         read_document(&path, ';', add).map_err(|cause| Diagnostic::new(&path, cause))?;
     }

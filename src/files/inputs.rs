@@ -124,7 +124,10 @@ pub fn is_game(path: &Path) -> bool {
 }
 
 /// The subtune that a `.sid` file starts with, as its header has it.
-pub fn default_subtune(path: &Path, lengths: &hvsc::ListedLengths) -> Result<(Flavour, Tune), Cause> {
+pub fn default_subtune(
+    path: &Path,
+    lengths: &hvsc::ListedLengths,
+) -> Result<(Flavour, Tune), Cause> {
     let bytes = read_limited(path)?;
     if !psid::is_sid(&bytes) {
         return Err(Cause::NotSid);

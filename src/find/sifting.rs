@@ -50,8 +50,8 @@ pub fn sift(rips: &mut Vec<Rip>, mut poised: Vec<Rip>, own: &[Tune], model: &Tun
                 entry.kind = Kind::Music;
             }
             let tune = rips[place].tune(&entry, model);
-            entry.is_silent =
-                entry.kind == Kind::Effect && soundcheck(&tune, Some(Seconds(0.0))).first_sound.is_err();
+            entry.is_silent = entry.kind == Kind::Effect
+                && soundcheck(&tune, Some(Seconds(0.0))).first_sound.is_err();
             rips[place].entries.push(entry);
             known.push(notes);
         }

@@ -47,7 +47,9 @@ impl Hardware {
         let Some(&first) = self.sids().first() else {
             return self.clone();
         };
-        let further = addresses.iter().map(|&address| SidChip { address, ..first });
+        let further = addresses
+            .iter()
+            .map(|&address| SidChip { address, ..first });
         Self::C64([first].into_iter().chain(further).collect())
     }
 

@@ -21,8 +21,12 @@ impl Written {
     /// The frequency of a voice's note, if it holds one.
     fn note(&self, voice: usize) -> Option<[u8; 2]> {
         let registers = &self.0[voice * usize::from(PER_VOICE)..];
-        let (frequency, control) = ([registers[0], registers[1]], registers[usize::from(CONTROL)]);
-        (control & GATE != 0 && control & WAVEFORMS != 0 && frequency != [0; 2]).then_some(frequency)
+        let (frequency, control) = (
+            [registers[0], registers[1]],
+            registers[usize::from(CONTROL)],
+        );
+        (control & GATE != 0 && control & WAVEFORMS != 0 && frequency != [0; 2])
+            .then_some(frequency)
     }
 
     fn has_volume(&self) -> bool {
@@ -52,7 +56,10 @@ impl Candidate {
     }
 
     fn is_proved_by(&self, now: Cycle) -> bool {
-        self.is_proved || self.apart_since.is_some_and(|since| now >= since + SHORTEST_DUET)
+        self.is_proved
+            || self
+                .apart_since
+                .is_some_and(|since| now >= since + SHORTEST_DUET)
     }
 }
 
@@ -68,12 +75,21 @@ impl FurtherSidWatch {
         let (block, register) = (address & !0x1F, usize::from(address & 0x1F));
         if block == map::SID {
             self.first.0[register] = value;
-        } else if let Some(known) = self.candidates.iter_mut().find(|known| known.address == block) {
+        } else if let Some(known) = self
+            .candidates
+            .iter_mut()
+            .find(|known| known.address == block)
+        {
             known.written.0[register] = value;
         } else if value != 0 {
             let mut written = Written::default();
             written.0[register] = value;
-            self.candidates.push(Candidate { address: block, written, apart_since: None, is_proved: false });
+            self.candidates.push(Candidate {
+                address: block,
+                written,
+                apart_since: None,
+                is_proved: false,
+            });
         }
         for candidate in &mut self.candidates {
             candidate.is_proved = candidate.is_proved_by(at);
@@ -84,7 +100,10 @@ impl FurtherSidWatch {
 
     /// The further chips' addresses, in order. More than a machine can have are only stray data.
     pub fn addresses(&self, now: Cycle) -> Vec<u16> {
-        let proved = self.candidates.iter().filter(|candidate| candidate.is_proved_by(now));
+        let proved = self
+            .candidates
+            .iter()
+            .filter(|candidate| candidate.is_proved_by(now));
         let mut addresses: Vec<_> = proved.map(|candidate| candidate.address).collect();
         addresses.sort_unstable();
         if addresses.len() > SidChip::MOST_FURTHER {

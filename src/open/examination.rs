@@ -74,7 +74,12 @@ impl<'a> Examiner<'a> {
                 input,
                 own: examined.own.as_ref(),
                 // A profile has no place for further SIDs.
-                boots: &Vec::from_iter(boots.iter().flatten().filter(|boot| boot.hardware().chip_count() == 1)),
+                boots: &Vec::from_iter(
+                    boots
+                        .iter()
+                        .flatten()
+                        .filter(|boot| boot.hardware().chip_count() == 1),
+                ),
                 uses_families: !self.options.finder_only,
             };
             examined.finds = find::search_input(&search, self.control);
@@ -83,7 +88,8 @@ impl<'a> Examiner<'a> {
     }
 
     pub fn boot(&self, launch: Launch) -> Boot {
-        Boot::new(launch, self.options.keys.as_ref(), &self.options.roms).with_further_sids(self.options.sids.as_deref())
+        Boot::new(launch, self.options.keys.as_ref(), &self.options.roms)
+            .with_further_sids(self.options.sids.as_deref())
     }
 
     /// Why a profile does not match an input, if a checksum is the cause.

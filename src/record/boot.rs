@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use super::nudges::{self, PATIENCE};
 use crate::album::{Source, Tune};
 use crate::analysis::{NoOnset, Onset, find_onset};
-use crate::hardware::{Hardware, Roms};
 use crate::hardware::keys::Script;
+use crate::hardware::{Hardware, Roms};
 use crate::log::Log;
 use crate::machine::Performance;
 use crate::recipe::{Delay, Launch, Step};
@@ -110,7 +110,10 @@ impl Boot {
     /// The computer, with the further SIDs that the program was seen to play.
     pub fn hardware(&self) -> Hardware {
         match self.first_sound() {
-            Ok(sound) if !self.knows_sids => self.launch.hardware.with_further_sids(&sound.onset.further_sids),
+            Ok(sound) if !self.knows_sids => self
+                .launch
+                .hardware
+                .with_further_sids(&sound.onset.further_sids),
             _ => self.launch.hardware.clone(),
         }
     }
@@ -120,7 +123,9 @@ impl Boot {
         let mut launch = self.launch.clone();
         launch.steps.push(Step::AwaitVerdict);
         let mut tune = running(&launch, self.keys.as_ref(), &self.roms);
-        if !self.knows_sids && let Ok(onset) = find_onset(&tune, tune.standard, RAW_PATIENCE) {
+        if !self.knows_sids
+            && let Ok(onset) = find_onset(&tune, tune.standard, RAW_PATIENCE)
+        {
             tune.hardware = tune.hardware.with_further_sids(&onset.further_sids);
         }
         tune

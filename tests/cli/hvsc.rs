@@ -28,7 +28,10 @@ fn check_notices_a_tune_that_stops_far_short_of_its_listed_length() {
     let scratch = collection(&beep(), "3:12");
     for arguments in ["hvsc", "hvsc --length 2", "copy --hvsc hvsc"] {
         let report = scratch.run(&format!("check {arguments}"), 1).text();
-        assert!(report.contains("silent after 0:0") && report.contains("gives it 3:12"), "{report}");
+        assert!(
+            report.contains("silent after 0:0") && report.contains("gives it 3:12"),
+            "{report}"
+        );
     }
     scratch.run("check copy", 0);
     collection(&beep(), "0:05").run("check hvsc", 0);

@@ -187,7 +187,12 @@ fn a_raw_log_waits_for_a_test_programs_verdict() {
 
 /// Sets up a chip at an address, and holds a note on one of its voices.
 fn chip_note(chip: u16, voice: u16, pitch: u8) -> Vec<u8> {
-    let writes = [(24, 15), (7 * voice + 1, pitch), (7 * voice + 6, 0xF0), (7 * voice + 4, 0x21)];
+    let writes = [
+        (24, 15),
+        (7 * voice + 1, pitch),
+        (7 * voice + 6, 0xF0),
+        (7 * voice + 4, 0x21),
+    ];
     let write = |(register, value): (u16, u8)| {
         let [low, high] = (chip + register).to_le_bytes();
         [0xA9, value, 0x8D, low, high]
@@ -198,7 +203,9 @@ fn chip_note(chip: u16, voice: u16, pitch: u8) -> Vec<u8> {
 /// The chip that each pitch went to.
 fn chips_of_notes(notes: &[Vec<u8>], options: &str) -> Vec<u64> {
     let log = program(&[&notes.concat(), STAY]).log(&format!("game --length 0.2 {options}"));
-    let pitches = log.iter().filter(|[.., register, value]| register % 7 == 1 && *value != 0);
+    let pitches = log
+        .iter()
+        .filter(|[.., register, value]| register % 7 == 1 && *value != 0);
     pitches.map(|[_, _, chip, ..]| *chip).collect()
 }
 
@@ -223,5 +230,7 @@ fn a_program_that_uses_a_mirror_stays_on_one_chip_unless_told() {
         assert_eq!(chips_of_notes(&notes, "--no-search"), [0, 0]);
         assert_eq!(chips_of_notes(&notes, "--sids $d420"), [0, 1]);
     }
-    program(&[STAY]).run("list game --sids D410", 2).says(&["D420 to D7E0"]);
+    program(&[STAY])
+        .run("list game --sids D410", 2)
+        .says(&["D420 to D7E0"]);
 }

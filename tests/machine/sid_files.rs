@@ -30,10 +30,15 @@ fn sid(blocks: Blocks, environment: SidEnvironment) -> Tune {
 #[test]
 fn an_rsid_finds_the_variables_of_a_machine_at_ready() {
     // LDA $D9, STA $D400, LDA $73, STA $D401, RTS.
-    let init = [0xA5, 0xD9, 0x8D, 0x00, 0xD4, 0xA5, 0x73, 0x8D, 0x01, 0xD4, 0x60];
+    let init = [
+        0xA5, 0xD9, 0x8D, 0x00, 0xD4, 0xA5, 0x73, 0x8D, 0x01, 0xD4, 0x60,
+    ];
     let log = perform(&sid(&[(0x1000, &init)], SidEnvironment::Rsid), 0.1).unwrap();
     // The first line's link, and the INC with which CHRGET begins.
-    assert_eq!([written(&log, 0), written(&log, 1)], [[(1, 0x84)], [(1, 0xE6)]]);
+    assert_eq!(
+        [written(&log, 0), written(&log, 1)],
+        [[(1, 0x84)], [(1, 0xE6)]]
+    );
 }
 
 fn psid(init: &[u8], play: &[u8], speed: Speed) -> Tune {

@@ -109,7 +109,10 @@ fn options(job: &Job, format: Format, settings: &ExportSettings) -> Map<String, 
 
     set("hardware", json!(Tags::of(job).comment));
     let further = job.tune.hardware.sids().iter().skip(1);
-    set("sids", further.map(|sid| format!("{:04X}", sid.address)).collect());
+    set(
+        "sids",
+        further.map(|sid| format!("{:04X}", sid.address)).collect(),
+    );
     set("roms", json!(job.tune.recipe.roms != Default::default()));
     if format != Format::Sid {
         let preset = settings.encoding.preset;

@@ -52,11 +52,12 @@ impl Machine {
         Ok(())
     }
 
-    /// Gives the system's variables and the screen what they hold at READY, in no time.
+    /// Gives the system's variables and the screen what they hold at READY, with the clock at 0.
     pub(in crate::machine) fn take_on_ready_state(&mut self) {
         const UP_TO_BASIC: usize = 0x0803;
         let mut booted = self.clone();
         if self.firmware.patches.is_none() && booted.boot_to_prompt().is_ok() {
+            booted.load(kernal::JIFFIES, &[0; 3]);
             self.load(0, &booted.ram()[..UP_TO_BASIC]);
         }
     }
