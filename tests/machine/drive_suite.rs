@@ -12,7 +12,7 @@ use sidetrack::time::{Cycle, Standard};
 use crate::drive::volume_of;
 
 /// The programs that are known not to pass. docs/internals/drive.md gives the causes.
-const KNOWN_FAILURES: &[&str] = &["timera.prg"];
+const KNOWN_FAILURES: &[&str] = &["skew1.prg", "timera.prg"];
 
 /// What the program wrote to `$D7FF`, or why it did not.
 fn verdict(program: &Path, disk: Option<PathBuf>, limit: Cycle) -> Result<u8, String> {

@@ -1,6 +1,6 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
-use sidetrack::media::{DiskDrive, FileFault, FileKind, ReadError};
+use sidetrack::media::{DiskDrive, FileFault, FileKind, ReadError, Volume};
 
 use super::{CODE, is_other_type, listing, refusal, seeded, volume};
 use crate::common::images::{D64, prg, sys_prg, t64};
@@ -50,13 +50,20 @@ fn a_d64_has_six_sizes() {
     }
 }
 
+/// A G64 without its bits.
+fn as_dos_sees(image: &[u8]) -> Volume {
+    let mut volume = volume(image);
+    volume.disk.as_mut().unwrap().half_tracks.take().unwrap();
+    volume
+}
+
 #[test]
 fn a_g64_is_read_wherever_its_wrap_falls() {
     let disk = D64::of(b"RING", &[(b"GAME", &sys_prg(CODE))]);
     // Within the sync, at its end, and within the header and the data.
     for turn in [1, 35, 39, 40, 41, 77, 233, 1001] {
         assert!(
-            volume(&disk.g64_turned(turn)) == volume(&disk.bytes),
+            as_dos_sees(&disk.g64_turned(turn)) == volume(&disk.bytes),
             "{turn}"
         );
     }
@@ -85,7 +92,7 @@ fn a_g64s_half_tracks_are_passed_over() {
     let disk = D64::of(b"HALF", &[(b"GAME", &sys_prg(CODE))]);
     let mut image = disk.g64();
     image.copy_within(20..24, 16);
-    assert!(volume(&image) == volume(&disk.bytes));
+    assert!(as_dos_sees(&image) == volume(&disk.bytes));
 }
 
 #[test]
