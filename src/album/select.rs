@@ -133,7 +133,8 @@ fn numbering(highest: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::album::{Hardware, Kind, Part, Source};
+    use crate::album::{Kind, Part, Source};
+    use crate::hardware::Hardware;
     use crate::recipe::{Playback, Recipe};
 
     fn game() -> Album {

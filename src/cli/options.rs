@@ -80,7 +80,7 @@ pub struct HvscOption {
 }
 
 impl HvscOption {
-    fn options(&self) -> InputOptions {
+    pub fn options(&self) -> InputOptions {
         let base = env::var_os("HVSC_BASE").filter(|base| !base.is_empty());
         InputOptions {
             hvsc: self.hvsc.clone(),

@@ -5,9 +5,8 @@ mod tape;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::album::SidModel;
 use crate::basic::token;
-use crate::hardware::Computer;
+use crate::hardware::{Computer, SidModel};
 use crate::time::Standard;
 pub use tape::{HeaderKind, Tape, TapeBlock, TapeHeader};
 

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::{MonitorBlock, PlayRequest, PlaybackId, Playhead, StereoFrame};
-use crate::album::Rendition;
 use crate::analysis::Span;
 use crate::audio::{Fade, Mutes, Output, SeekableStream};
+use crate::hardware::Rendition;
 use crate::machine::Fault;
 use crate::time::{Frames, SampleRate, Seconds, Standard};
 

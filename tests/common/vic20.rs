@@ -1,7 +1,7 @@
 //! Tunes for a VIC-20 that are only pokes and waits.
 
-use sidetrack::album::{Hardware, Kind, Source, Tune};
-use sidetrack::hardware::Expansion;
+use sidetrack::album::{Kind, Source, Tune};
+use sidetrack::hardware::{Expansion, Hardware};
 use sidetrack::recipe::{Playback, Recipe, Step};
 use sidetrack::time::{Seconds, Standard};
 

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sidetrack::album::{Album, Hardware, Source, Tune};
+use sidetrack::album::{Album, Source, Tune};
 use sidetrack::encode::{Format, Job};
 use sidetrack::files::InputOptions;
 use sidetrack::files::export::{self, Destination, ExportSettings, FileReport};
-use sidetrack::hardware::Expansion;
+use sidetrack::hardware::{Expansion, Hardware};
 use sidetrack::log::Log;
 
 use sidetrack::recipe::{Playback, Rate, Recipe, Registers, Step};

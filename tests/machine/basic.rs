@@ -1,8 +1,8 @@
 //! BASIC programs, judged by what they print, what they leave in memory and how long they take.
 
 use proptest::prelude::*;
-use sidetrack::album::{SidChip, SidModel};
 use sidetrack::basic::token;
+use sidetrack::hardware::{SidChip, SidModel};
 use sidetrack::log::Write;
 use sidetrack::machine::{Machine, Stop};
 use sidetrack::media::{File, FileKind, Name, Program, Volume};

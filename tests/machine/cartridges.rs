@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use sidetrack::album::{SidChip, SidModel};
 use sidetrack::formats::{self, Content, cartridge::parse_crt};
+use sidetrack::hardware::{SidChip, SidModel};
 use sidetrack::machine::Machine;
 use sidetrack::media::{Bank, Cartridge, CartridgeKind, CartridgeLines};
 use sidetrack::recipe::Registers;

@@ -2,10 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
-use sidetrack::album::Hardware;
 use sidetrack::basic::token;
 use sidetrack::chips::via::Via;
-use sidetrack::hardware::{Expansion, Roms};
+use sidetrack::hardware::{Expansion, Hardware, Roms};
 use sidetrack::machine::Machine;
 use sidetrack::media::{Name, Program};
 use sidetrack::recipe::{Registers, Step};

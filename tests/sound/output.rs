@@ -1,7 +1,7 @@
 //! What a listener may count on from a stream.
 
-use sidetrack::album::{Hardware, SidChip, SidModel};
 use sidetrack::audio::{Fade, Output};
+use sidetrack::hardware::{Hardware, SidChip, SidModel};
 use sidetrack::time::{Frames, Standard};
 
 use crate::common::{Psid, shared_tune, sid_writes};

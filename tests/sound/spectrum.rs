@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use sidetrack::album::{Rendition, SidModel};
 use sidetrack::audio::{Output, Stream};
+use sidetrack::hardware::{Rendition, SidModel};
 use sidetrack::time::Standard::{self, Ntsc, Pal};
 use sidetrack::time::{Frames, Hertz, SampleRate};
 

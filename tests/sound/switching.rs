@@ -1,7 +1,8 @@
 //! Changes of machine and seeks, as the player makes them.
 
-use sidetrack::album::{Rendition, Tune};
+use sidetrack::album::Tune;
 use sidetrack::audio::{Output, SeekableStream};
+use sidetrack::hardware::Rendition;
 use sidetrack::time::{Frames, Standard};
 
 use crate::common::{Psid, shared_tune, sid_writes};

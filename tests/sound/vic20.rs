@@ -1,7 +1,8 @@
 //! What a VIC-20 sounds like.
 
-use sidetrack::album::{Rendition, SidModel, Tune};
+use sidetrack::album::Tune;
 use sidetrack::audio::Output;
+use sidetrack::hardware::{Rendition, SidModel};
 use sidetrack::time::Frames;
 use sidetrack::time::Standard::{Ntsc, Pal};
 

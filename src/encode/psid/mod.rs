@@ -13,8 +13,9 @@ use std::collections::BTreeMap;
 use std::{io, ptr};
 
 use super::{EncodeError, FileNote, Job};
-use crate::album::{Hardware, Source, Tune};
+use crate::album::{Source, Tune};
 use crate::control::Control;
+use crate::hardware::Hardware;
 use crate::recipe::{Playback, Step};
 pub use error::Unfit;
 pub use verify::Strictness;

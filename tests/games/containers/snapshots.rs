@@ -1,6 +1,6 @@
 use proptest::prelude::*;
-use sidetrack::album::SidModel;
 use sidetrack::formats::Content;
+use sidetrack::hardware::SidModel;
 use sidetrack::media::{CartridgeLines, CpuState, Snapshot};
 use sidetrack::time::Standard;
 
