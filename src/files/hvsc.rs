@@ -103,8 +103,13 @@ pub fn all_lengths<'a>(
     files: impl Iterator<Item = &'a Path>,
     options: &InputOptions,
 ) -> Result<ListedLengths, Diagnostic> {
-    let (mut roots, mut contents) = (Roots::default(), Contents::default());
-    let found: BTreeSet<_> = match named_root(options, &mut contents) {
+    let mut roots = Roots::default();
+    // A stale variable is passed over, as when tunes are opened.
+    let named = match named_root(options) {
+        Err(_) if options.hvsc.is_none() => None,
+        named => named?,
+    };
+    let found: BTreeSet<_> = match named {
         Some(root) => [root].into(),
         None => files
             .filter_map(|file| Some(roots.locate(file)?.0))
@@ -119,7 +124,7 @@ pub fn all_lengths<'a>(
         };
         read_document(&path, ';', add).map_err(|cause| Diagnostic::new(&path, cause))?;
     }
-    contents.errors.pop().map_or(Ok(lengths), Err)
+    Ok(lengths)
 }
 
 /// Copying between file systems can change the case of every name.
