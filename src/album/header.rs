@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Album, Documented, Input, Source, Tune};
 use crate::formats::hvsc::stil::Description;
-use crate::formats::psid::SidFile;
+use crate::formats::psid::{Flavour, SidFile};
 use crate::hardware::Hardware;
 use crate::recipe::sid;
 use crate::time::Seconds;
@@ -34,6 +34,7 @@ pub fn header_album(input: &Input, file: &SidFile) -> Album {
             released: file.released.clone(),
             documented: Documented {
                 length: input.hvsc.lengths.get(number - 1).copied().flatten(),
+                is_in_basic: file.flavour == Flavour::Basic,
                 ..input.hvsc.notes(Some(number))
             },
             ..Tune::new(

@@ -125,6 +125,10 @@ impl Tune {
 pub struct Documented {
     /// Under the tune's own standard.
     pub length: Option<Seconds>,
+    /// Whether that length is a profile's own word, and not HVSC's measurement.
+    pub is_length_stated: bool,
+    /// Whether it is a `.sid` file in BASIC, whose listed length counts from its first sound.
+    pub is_in_basic: bool,
     pub covers: Vec<Cover>,
     /// Those on the tune, then on its file, then on its folder.
     pub comments: Vec<Arc<str>>,

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use super::ending::{self, Ending, FINAL_SILENCE, Observation};
 use super::span::RING_OUT;
 use crate::album::Tune;
-use crate::machine::Fault;
+use crate::control::Control;
+use crate::machine::{Fault, PlayError};
 use crate::time::{Seconds, Standard};
 
 /// A listed length is rounded, so it can reach this far past the point where a tune starts again.
@@ -14,21 +15,42 @@ pub(super) const SLACK: Seconds = Seconds(2.0);
 const STRETCHES: RangeInclusive<f64> = 0.8..=1.25;
 
 /// How a tune ends under a standard. Every length that is shown or played comes from here.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Endings {
+    /// As it is listed and played.
+    pub played: Ending,
+    /// For a file, which leaves out the silence that a listed length may end in.
+    pub written: Ending,
+}
+
+impl Endings {
+    /// Runs the tune to find out.
+    pub fn measure(tune: &Tune, standard: Standard, control: &Control) -> Result<Self, PlayError> {
+        let observed = ending::observe(tune, standard, control)?;
+        let played = tune.documented.length.map_or(observed.ending, |listed| {
+            let stretch = stretch(tune, standard, observed.ending, control);
+            merge(&observed, observed.unlisted + Seconds(listed.0 * stretch))
+        });
+        control.check()?;
+        let written = trim(&observed, played);
+        Ok(Self { played, written })
+    }
+}
+
+/// [`Endings::played`], for a caller that never cancels.
 pub fn measure(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
-    let observed = ending::observe(tune, standard)?;
-    Ok(with_listed(tune, standard, &observed))
+    uncancelled(tune, standard).map(|endings| endings.played)
 }
 
-/// The same for a file, which leaves out the silence that a listed length may end in.
+/// [`Endings::written`], likewise.
 pub fn measure_sound(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
-    let observed = ending::observe(tune, standard)?;
-    Ok(trim(&observed, with_listed(tune, standard, &observed)))
+    uncancelled(tune, standard).map(|endings| endings.written)
 }
 
-fn with_listed(tune: &Tune, standard: Standard, observed: &Observation) -> Ending {
-    tune.documented.length.map_or(observed.ending, |listed| {
-        let stretch = stretch(tune, standard, observed.ending);
-        merge(observed, observed.unlisted + Seconds(listed.0 * stretch))
+fn uncancelled(tune: &Tune, standard: Standard) -> Result<Endings, Fault> {
+    Endings::measure(tune, standard, &Control::default()).map_err(|error| match error {
+        PlayError::Fault(fault) => fault,
+        PlayError::Cancelled(_) => unreachable!("nobody else has the control"),
     })
 }
 
@@ -57,13 +79,13 @@ fn merge(observed: &Observation, listed: Seconds) -> Ending {
             }
         }
         Ending::Loops { intro, period } => listed_with(Some((intro, period))),
-        Ending::Unknown => listed_with(None),
+        Ending::Unknown | Ending::Listed { .. } => listed_with(None),
         measured => measured,
     }
 }
 
 /// How much longer a tune lasts under a standard than under its own. In doubt, it errs long.
-fn stretch(tune: &Tune, standard: Standard, measured: Ending) -> f64 {
+fn stretch(tune: &Tune, standard: Standard, measured: Ending, control: &Control) -> f64 {
     if standard == tune.standard {
         return 1.0;
     }
@@ -77,7 +99,7 @@ fn stretch(tune: &Tune, standard: Standard, measured: Ending) -> f64 {
         clock.seconds(clock.frame()).0
     };
     pace(measured)
-        .and_then(|forced| Some(forced / pace(ending::observe(tune, tune.standard).ok()?.ending)?))
+        .and_then(|forced| Some(forced / pace(ending::observe(tune, tune.standard, control).ok()?.ending)?))
         .filter(|ratio| STRETCHES.contains(ratio))
         .unwrap_or_else(|| (frame(standard) / frame(tune.standard)).max(1.0))
 }

@@ -11,7 +11,7 @@ mod span;
 mod stoppage;
 
 pub use ending::Ending;
-pub use listed::{measure, measure_sound};
+pub use listed::{Endings, measure, measure_sound};
 pub use notes::{Transcript, transcribe};
 pub use onset::{NoOnset, Onset, find_onset};
 pub use soundcheck::{Soundcheck, soundcheck};

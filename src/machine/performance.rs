@@ -155,12 +155,24 @@ impl Performance {
         control: &Control,
         mut listener: impl FnMut(&Self, &Log) -> ControlFlow<T>,
     ) -> Result<Option<T>, PlayError> {
+        self.play_observed(span, control, &mut (), |performance, log, ()| listener(performance, log))
+    }
+
+    /// As [`Self::play`], with an observer, which the listener is given too.
+    pub fn play_observed<T, O: Observer>(
+        &mut self,
+        span: Seconds,
+        control: &Control,
+        observer: &mut O,
+        mut listener: impl FnMut(&Self, &Log, &mut O) -> ControlFlow<T>,
+    ) -> Result<Option<T>, PlayError> {
         let end = Cycle(self.origin().0.saturating_add(self.clock().cycles(span).0));
         let mut log = Log::default();
         loop {
             control.check()?;
-            let outcome = self.run_until(end.min(self.now() + self.clock().frame()), &mut log);
-            if let ControlFlow::Break(result) = listener(self, &log) {
+            let until = end.min(self.now() + self.clock().frame());
+let outcome = self.run_observed(until, &mut log, observer);
+            if let ControlFlow::Break(result) = listener(self, &log, observer) {
                 return Ok(Some(result));
             }
             outcome?;

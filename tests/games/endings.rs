@@ -123,6 +123,47 @@ fn a_loop_that_fades_out_by_volume_ends() {
     );
 }
 
+/// Sets the pitch from a table, once in 64 calls: `passes` times the same 24 notes, and then round again.
+fn song(passes: u8, more: &[u8]) -> Psid {
+    let [low, high] = 0x1160u16.to_le_bytes();
+    #[rustfmt::skip]
+    let next_note = [
+        0xA5, 0xFB, 0x29, 63, 0xD0, 17,  // LDA $FB, AND #63, BNE past
+        0xA6, 0xFD, 0xBD, low, high, 0x8D, 0x01, 0xD4,  // LDX $FD, LDA table,X, STA $D401
+        0xE8, 0xE0, 24 * passes, 0xD0, 2, 0xA2, 0, 0x86, 0xFD,  // INX, CPX #, BNE, LDX #0, STX $FD
+    ];
+    let mut psid = tone_with(0, &[next_note.to_vec(), more.to_vec()]);
+    psid.init = [vec![0xA9, 0, 0x85, 0xFD], psid.init].concat();
+    psid.play.resize(0x60, RTS);
+    let notes = (0..24).map(|note| 0x10 + note * 7 % 24 * 8);
+    psid.play.extend(notes.cycle().take(24 * usize::from(passes)));
+    psid
+}
+
+#[test]
+fn a_song_whose_data_has_the_music_twice_lasts_for_both() {
+    for passes in [1, 2] {
+        let expected = f64::from(passes) * 24.0 * 64.0 * PAL_FRAME;
+        let found = ending(&song(passes, &[]));
+        assert!(
+            matches!(found, Ending::Loops { period, .. } if (period.0 - expected).abs() < 0.001),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_voice_that_plays_samples_does_not_hide_the_loop() {
+    // LDX #100, then for each: LDA $FE, EOR #8, STA $FE, STA $D412, DEX, BNE
+    let sample = [0xA2, 100, 0xA5, 0xFE, 0x49, 8, 0x85, 0xFE, 0x8D, 0x12, 0xD4, 0xCA, 0xD0, 0xF4];
+    let found = ending(&song(4, &sample));
+    let expected = 4.0 * 24.0 * 64.0 * PAL_FRAME;
+    assert!(
+        matches!(found, Ending::Loops { period, .. } if (period.0 - expected).abs() < 0.001),
+        "{found:?}"
+    );
+}
+
 #[test]
 fn a_tune_that_starts_again_after_a_silence_ends() {
     let play = [

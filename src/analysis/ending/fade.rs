@@ -6,14 +6,14 @@ use crate::time::Seconds;
 const LONGEST_STEP: Seconds = Seconds(25.0);
 
 #[derive(Default)]
-pub struct Fade {
+pub struct FadeWatch {
     loudest: u8,
     /// Since the volume was first at its loudest.
     softest: u8,
     last_step: Option<Seconds>,
 }
 
-impl Fade {
+impl FadeWatch {
     /// Only a new low is a step, so samples and tremolo soon cease to count.
     pub fn follow(&mut self, volume: u8, now: Seconds) {
         if volume > self.loudest {

@@ -2,39 +2,38 @@
 
 mod fade;
 mod intro;
+mod novelty;
 mod repetition;
+mod search;
 mod strands;
+
+use std::ops::ControlFlow;
 
 use super::soundcheck::first_rendered_sound;
 use super::stoppage::Stoppage;
-use crate::album::{Source, Tune};
-use crate::listen::{Audibility, Silence};
+use crate::album::Tune;
+use crate::control::Control;
+use crate::listen::Silence;
 use crate::log::Log;
-use crate::machine::{Fault, Performance};
-use crate::recipe::Playback;
-use crate::time::{Clock, Cycle, Seconds, Standard};
-use fade::Fade;
-use repetition::{Evidence, Repetition};
-use strands::Strands;
+use crate::machine::{Fault, Performance, PlayError};
+use crate::recipe::{Playback, SidEnvironment, SidPlayback};
+use crate::time::{Cycle, Seconds, Standard};
+use novelty::NoveltyObserver;
+use search::EndingSearch;
+pub(super) use search::FINAL_SILENCE;
+use strands::Pacing;
 
 /// The search gives up after this much of the tune, or after this much work by its processor.
 const LONGEST_RUN: Seconds = Seconds(40.0 * 60.0);
 const MOST_WORK: Cycle = Cycle(600_000_000);
-/// A search for the loop costs far less than the run from one to the next.
-const SEARCH_SPACING: f64 = 1.06;
-/// Where a profile states the length, the search only goes this far past it.
+/// Where the length is stated, the search only goes this far past it.
 const PAST_STATED: Seconds = Seconds(60.0);
 /// A tune that has made no sound by now never will.
 const LONGEST_WAIT: Seconds = Seconds(60.0);
 /// Unless it is in BASIC, which can take minutes to work its notes out.
 const LONGEST_BASIC_WAIT: Seconds = Seconds(240.0);
-/// No rest within a tune is this long.
-pub(super) const FINAL_SILENCE: Seconds = Seconds(20.0);
-/// A silence at a loop's seam is an ending if it is this long and the tune then starts from the top,
-const BREAK: Seconds = Seconds(0.75);
-/// or this long wherever the loop starts.
-const LONG_BREAK: Seconds = Seconds(4.0);
 
+/// How a tune ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
     /// `length` runs to the end of the last release.
@@ -45,7 +44,8 @@ pub enum Ending {
         intro: Seconds,
         period: Seconds,
     },
-    /// It was not found to end, and HVSC lists a length. `repeat` is the intro and period of its loop.
+    /// It was not found to end, but has a length: one that is listed for it, or else the time that
+    /// its driver takes to read its song. `repeat` is the intro and period of its loop.
     Listed {
         length: Seconds,
         repeat: Option<(Seconds, Seconds)>,
@@ -78,6 +78,7 @@ impl Ending {
     }
 }
 
+/// What a run of a tune has shown.
 pub struct Observation {
     pub ending: Ending,
     /// When a tune that ended was heard to start again.
@@ -86,157 +87,92 @@ pub struct Observation {
     pub unlisted: Seconds,
 }
 
-/// Of all `.sid` files, only those in BASIC run with no driver.
-fn is_basic_sid(tune: &Tune) -> bool {
-    tune.source == Source::Header && tune.recipe.playback == Playback::Free
-}
-
 /// How long a tune may take to make its first sound.
 pub(super) fn longest_wait(tune: &Tune) -> Seconds {
-    if is_basic_sid(tune) {
+    if tune.documented.is_in_basic {
         LONGEST_BASIC_WAIT
     } else {
         LONGEST_WAIT
     }
 }
 
-pub fn observe(tune: &Tune, standard: Standard) -> Result<Observation, Fault> {
-    let mut log = Log::default();
+fn pacing(playback: Playback) -> Pacing {
+    match playback {
+        Playback::Play { .. }
+        | Playback::Sid(SidPlayback {
+            environment: SidEnvironment::Psid { play: Some(_), .. },
+            ..
+        }) => Pacing::Calls,
+        Playback::Free => Pacing::Program,
+        _ => Pacing::Interrupts,
+    }
+}
+
+/// Runs a tune until its ending is known, or the budget is spent.
+pub fn observe(tune: &Tune, standard: Standard, control: &Control) -> Result<Observation, PlayError> {
     let mut performance = tune.perform(standard)?;
     let (clock, origin) = (performance.clock(), performance.origin());
-    let mut listener = Listener {
-        clock,
-        origin,
-        patience: longest_wait(tune),
-        audibility: Audibility::new(&tune.hardware, origin),
-        strands: Strands::new(tune),
-    };
-    let stated = (tune.documented.length).filter(|_| tune.source == Source::Profile);
-    let longest = stated.map_or(LONGEST_RUN, |length| length + PAST_STATED);
-    let mut ending = listen(&mut performance, &mut listener, &mut log, longest)?;
-    if let (Ending::Silent(silence), Source::Header) = (ending, tune.source)
+    let mut search = EndingSearch::new(&tune.hardware, pacing(tune.recipe.playback), clock, origin);
+    let mut ending = run(tune, &mut performance, &mut search, control)?;
+    // A `.sid` file is meant to sound, so it gets a second opinion.
+    let is_sid_file = matches!(tune.recipe.playback, Playback::Sid(_)) || tune.documented.is_in_basic;
+    if let Ending::Silent(silence) = ending
+        && is_sid_file
         && first_rendered_sound(tune, silence).is_some()
     {
         ending = Ending::Unknown;
     }
-    let sounds = listener.audibility.sounds().iter();
-    let restart = (sounds.map(|sound| listener.elapsed(sound.start)))
-        .find(|&start| matches!(ending, Ending::Ends { length } if start > length));
-    let first = (listener.audibility.sounds().first()).filter(|_| is_basic_sid(tune));
-    let unlisted = first.map_or(Seconds(0.0), |sound| listener.elapsed(sound.start));
+    let sounds = search.audibility.sounds().iter();
+    let mut starts = sounds.map(|sound| search.elapsed(sound.start));
+    let first = starts.clone().next().filter(|_| tune.documented.is_in_basic);
     Ok(Observation {
         ending,
-        restart,
-        unlisted,
+        restart: starts.find(|&start| matches!(ending, Ending::Ends { length } if start > length)),
+        unlisted: first.unwrap_or_default(),
     })
 }
 
-fn listen(
+fn run(
+    tune: &Tune,
     performance: &mut Performance,
-    listener: &mut Listener,
-    log: &mut Log,
-    longest: Seconds,
-) -> Result<Ending, Fault> {
-    let clock = listener.clock;
-    let mut next_search = Seconds(150.0);
-    let mut fade = Fade::default();
+    search: &mut EndingSearch,
+    control: &Control,
+) -> Result<Ending, PlayError> {
+    let stated = tune.documented.length.filter(|_| tune.documented.is_length_stated);
+    let longest = stated.map_or(LONGEST_RUN, |length| length + PAST_STATED);
     let mut stoppage = Stoppage::new(performance);
-    loop {
-        let outcome = performance.run_until(performance.now() + clock.frame(), log);
-        let now = performance.now();
-        listener.audibility.hear(log, now);
-        listener.strands.follow(log);
+    let mut hear = |performance: &Performance, log: &Log, observer: Option<&mut NoveltyObserver>| {
+        search.hear(log, performance.now());
+        if let Some(observer) = observer {
+            observer.update(&mut search.novelty, performance.now());
+        }
+        let last_sound = search.audibility.sounds().last();
+        let length = last_sound.map(|sound| search.elapsed(sound.end));
         if let Some(error) = stoppage.follow(performance, log) {
-            let last = listener.audibility.sounds().last();
-            let length = listener.elapsed(last.ok_or(Fault::Basic(error))?.end);
-            return Ok(Ending::Ends { length });
+            let ending = length.map(|length| Ending::Ends { length });
+            return ControlFlow::Break(ending.ok_or(Fault::Basic(error)));
         }
-        log.clear();
-        if let Err(fault) = outcome {
-            // Many programs crash once their music is over, and that does the music no harm.
-            return listener.ended(now, BREAK).ok_or(fault);
-        }
-        if let Some(ending) = listener
-            .ended(now, FINAL_SILENCE)
-            .or_else(|| listener.never_sounded(now))
-        {
-            return Ok(ending);
-        }
-        let elapsed = listener.elapsed(now);
-        if elapsed >= longest || performance.busy() >= MOST_WORK || listener.strands.is_full() {
-            return Ok(listener
-                .looped(now, Evidence::AllThereIs)
-                .unwrap_or(Ending::Unknown));
-        }
-        fade.follow(listener.strands.volume(), elapsed);
-        if elapsed >= next_search
-            && !fade.is_under_way(elapsed)
-            && !listener.audibility.sounds().is_empty()
-        {
-            next_search = Seconds(elapsed.0 * SEARCH_SPACING);
-            if let Some(ending) = listener.looped(now, Evidence::Ample) {
-                return Ok(ending);
-            }
-        }
-    }
-}
-
-struct Listener {
-    clock: Clock,
-    origin: Cycle,
-    /// How long it waits for the first sound.
-    patience: Seconds,
-    audibility: Audibility,
-    strands: Strands,
-}
-
-impl Listener {
-    fn elapsed(&self, at: Cycle) -> Seconds {
-        self.clock.seconds(at.max(self.origin) - self.origin)
-    }
-
-    fn ended(&self, now: Cycle, silence: Seconds) -> Option<Ending> {
-        let last = self.audibility.sounds().last()?.end;
-        (now >= last + self.clock.cycles(silence)).then(|| Ending::Ends {
-            length: self.elapsed(last),
+        let ending = if length.is_none() && performance.elapsed() >= longest_wait(tune) {
+            Some(Ending::Silent(search.audibility.silence()))
+        } else if performance.busy() >= MOST_WORK || search.strands.is_full() {
+            Some(search.last_verdict())
+        } else {
+            search.verdict()
+        };
+        ending.map_or(ControlFlow::Continue(()), |ending| ControlFlow::Break(Ok(ending)))
+    };
+    let outcome = if pacing(tune.recipe.playback) == Pacing::Program {
+        performance.play(longest, control, |performance, log| hear(performance, log, None))
+    } else {
+        let observer = &mut NoveltyObserver::default();
+        performance.play_observed(longest, control, observer, |performance, log, observer| {
+            hear(performance, log, Some(observer))
         })
-    }
-
-    fn never_sounded(&self, now: Cycle) -> Option<Ending> {
-        let given_up = self.audibility.sounds().is_empty() && self.elapsed(now) >= self.patience;
-        given_up.then(|| Ending::Silent(self.audibility.silence()))
-    }
-
-    fn looped(&self, now: Cycle, evidence: Evidence) -> Option<Ending> {
-        let Repetition { from, period } =
-            repetition::find(&self.strands, now, self.clock, evidence)?;
-        let from = from.max(self.origin);
-        if let Some(end) = self.break_at_seam(from, period) {
-            return Some(Ending::Ends {
-                length: self.elapsed(end),
-            });
-        }
-        Some(Ending::Loops {
-            intro: self.elapsed(from),
-            period: self.clock.seconds(period),
-        })
-    }
-
-    /// The start of a silence that lies at a loop's seam.
-    fn break_at_seam(&self, from: Cycle, period: Cycle) -> Option<Cycle> {
-        let (seam, near) = (from + period, self.clock.cycles(BREAK));
-        let from_the_top = from <= self.audibility.sounds().first()?.start + near;
-        let shortest = self
-            .clock
-            .cycles(if from_the_top { BREAK } else { LONG_BREAK });
-        let mut gaps = self
-            .audibility
-            .sounds()
-            .windows(2)
-            .map(|pair| pair[0].end..pair[1].start);
-        gaps.find(|gap| {
-            gap.end >= gap.start + shortest && gap.start <= seam + near && seam <= gap.end + near
-        })
-        .map(|gap| gap.start)
+    };
+    match outcome {
+        Ok(Some(verdict)) => Ok(verdict?),
+        Ok(None) => Ok(search.last_verdict()),
+        Err(error @ (PlayError::Cancelled(_) | PlayError::Fault(Fault::PlaySidSample { .. }))) => Err(error),
+        Err(fault) => search.verdict_after_fault().ok_or(fault),
     }
 }

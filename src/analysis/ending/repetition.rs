@@ -4,13 +4,14 @@
 //! a drone or a drum pattern need not divide the melody.
 
 use super::intro;
-use super::strands::{Event, Strands, What};
+use super::strands::{StrandEvent, Pacing, Strands, EventKind};
 use crate::time::{Clock, Cycle, Seconds};
 
 /// How long a loop must be seen to go on after its first pass. A verse may be played several times over.
-const LEAST_PROOF: Seconds = Seconds(150.0);
+pub const LEAST_PROOF: Seconds = Seconds(150.0);
 const MOST_PROOF: Seconds = Seconds(300.0);
-const LAST_RESORT_PROOF: Seconds = Seconds(45.0);
+/// The same where there is other evidence, or no more to be had.
+pub const SHORT_PROOF: Seconds = Seconds(45.0);
 /// Interrupts and video stalls move a write by less than this.
 const JITTER: Cycle = Cycle(6_000);
 /// BASIC keeps time by no frame, and a wait by its clock can be a sixtieth of a second out.
@@ -20,10 +21,14 @@ const LATENESS: Cycle = Cycle(100_000);
 /// Voices that meet again within this many passes make one longer loop.
 const MOST_PASSES: u64 = 4;
 
+/// EventKind a loop is judged by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Evidence {
-    Ample,
-    /// The run is over, so a shorter proof has to do.
+    /// Nothing but the log is known.
+    LogAlone,
+    /// The driver has long done nothing new, so a shorter proof will do.
+    NoNovelty,
+    /// The run is over, so that proof has to do, and so do the notes or their rhythm alone.
     AllThereIs,
 }
 
@@ -41,37 +46,33 @@ impl Repetition {
 }
 
 pub fn find(strands: &Strands, now: Cycle, clock: Clock, evidence: Evidence) -> Option<Repetition> {
-    let jitter = if strands.is_program {
+    let jitter = if strands.pacing == Pacing::Program {
         PROGRAM_JITTER
     } else {
         JITTER
     };
     let is_proven = |repetition: &Repetition| {
         let proof = match evidence {
-            Evidence::Ample => repetition
+            Evidence::LogAlone => repetition
                 .period
                 .clamp(clock.cycles(LEAST_PROOF), clock.cycles(MOST_PROOF)),
-            Evidence::AllThereIs => clock.cycles(LAST_RESORT_PROOF),
+            Evidence::NoNovelty | Evidence::AllThereIs => clock.cycles(SHORT_PROOF),
         };
         repetition.first_pass_end() + proof <= now
     };
-    let of_voice = |events: &[Event]| {
+    let of_voice = |events: &[StrandEvent]| {
         let in_full = Some(of_strand(events, now, jitter))
             .filter(is_proven)
             .map(|found| with_first_entry(found, events, jitter));
-        in_full.or_else(|| {
-            // Wide vibrato and slides from a free-running counter never repeat, but the notes do.
-            let notes = || {
-                events
-                    .iter()
-                    .copied()
-                    .filter(|event| event.what != What::Step)
-                    .collect::<Vec<_>>()
-            };
-            (evidence == Evidence::AllThereIs)
-                .then(|| of_strand(&notes(), now, jitter))
-                .filter(is_proven)
-        })
+        // Wide vibrato and slides from a free-running counter never repeat, but the notes do.
+        // Failing those, the rhythm may.
+        let coarser: [fn(&StrandEvent) -> bool; 2] = [
+            |event| event.kind != EventKind::Step,
+            |event| matches!(event.kind, EventKind::Strike { .. }),
+        ];
+        let coarser = coarser.iter().filter(|_| evidence == Evidence::AllThereIs);
+        let kept = coarser.map(|keeps| events.iter().copied().filter(keeps).collect::<Vec<_>>());
+        in_full.or_else(|| kept.map(|events| of_strand(&events, now, jitter)).find(is_proven))
     };
     let mut repetitions = strands.voices().map(of_voice).collect::<Option<Vec<_>>>()?;
     if repetitions
@@ -96,7 +97,7 @@ pub fn find(strands: &Strands, now: Cycle, clock: Clock, evidence: Evidence) -> 
     let intros = repetitions.iter().map(|&Repetition { from, period }| {
         match voices
             .next()
-            .filter(|_| period.0 > 0 && !strands.is_program)
+            .filter(|_| period.0 > 0 && strands.pacing != Pacing::Program)
         {
             Some(events) => intro::end_of(events, Repetition { from, ..whole }, clock, jitter),
             None => from,
@@ -129,7 +130,7 @@ fn common_period(repetitions: &[Repetition]) -> Cycle {
 }
 
 /// The repetition whose first pass ends soonest.
-fn of_strand(events: &[Event], now: Cycle, jitter: Cycle) -> Repetition {
+fn of_strand(events: &[StrandEvent], now: Cycle, jitter: Cycle) -> Repetition {
     let Some(last) = events.last() else {
         return Repetition::default();
     };
@@ -165,11 +166,11 @@ fn of_strand(events: &[Event], now: Cycle, jitter: Cycle) -> Repetition {
 
 /// A voice's first note finds other values in its registers than it does on later passes, however
 /// late it enters. That is no intro, so the intro is judged by the notes alone.
-fn with_first_entry(found: Repetition, events: &[Event], jitter: Cycle) -> Repetition {
+fn with_first_entry(found: Repetition, events: &[StrandEvent], jitter: Cycle) -> Repetition {
     let notes: Vec<_> = events
         .iter()
         .copied()
-        .filter(|event| !matches!(event.what, What::Shape { .. }))
+        .filter(|event| !matches!(event.kind, EventKind::Shape { .. }))
         .collect();
     let a_pass = found.first_pass_end()..found.first_pass_end() + found.period;
     let shift = notes
@@ -195,7 +196,7 @@ fn with_first_entry(found: Repetition, events: &[Event], jitter: Cycle) -> Repet
 }
 
 /// The latest moment of the first pass that the second does not repeat, when the last `same` events do.
-fn last_difference(events: &[Event], shift: usize, same: usize, period: Cycle) -> Cycle {
+fn last_difference(events: &[StrandEvent], shift: usize, same: usize, period: Cycle) -> Cycle {
     let unmatched = events.len() - 1 - same;
     let in_second_pass = Cycle(events[unmatched].at.0.saturating_sub(period.0));
     let in_first_pass = unmatched
@@ -205,7 +206,7 @@ fn last_difference(events: &[Event], shift: usize, same: usize, period: Cycle) -
 }
 
 /// How many of the last `most` events are like those `shift` before them.
-fn same_in_pitch_and_time(events: &[Event], shift: usize, most: usize, jitter: Cycle) -> usize {
+fn same_in_pitch_and_time(events: &[StrandEvent], shift: usize, most: usize, jitter: Cycle) -> usize {
     let wait_after = |index: usize| {
         events
             .get(index + 1)
@@ -225,8 +226,8 @@ fn same_in_pitch_and_time(events: &[Event], shift: usize, most: usize, jitter: C
 
 /// For each shift, how many of the last events are of the same kind as those that far before them.
 /// This is the Z-algorithm, run backwards.
-fn matching_tails(events: &[Event]) -> Vec<usize> {
-    let from_end = |count: usize| events[events.len() - 1 - count].what;
+fn matching_tails(events: &[StrandEvent]) -> Vec<usize> {
+    let from_end = |count: usize| events[events.len() - 1 - count].kind;
     let mut tails = vec![0; events.len()];
     let (mut start, mut reach) = (0, 0);
     for shift in 1..events.len() {
@@ -256,9 +257,9 @@ mod tests {
     fn repetition(score: &str) -> (u64, u64) {
         let notes = score.bytes().zip(1..).filter(|(letter, _)| *letter != b'.');
         let events: Vec<_> = notes
-            .map(|(letter, beat)| Event {
+            .map(|(letter, beat)| StrandEvent {
                 at: Cycle(beat * BEAT),
-                what: What::Note,
+                kind: EventKind::Note,
                 cents: u16::from(letter) * 100,
             })
             .collect();

@@ -3,13 +3,13 @@
 //! Pulse widths and cutoffs are often swept by counters that take no notice of the music, so the
 //! voices' strands leave them out.
 
-use crate::album::Tune;
-use crate::listen::{Follower, RegisterUse};
+use crate::chips::sid::register;
+use crate::hardware::Hardware;
+use crate::listen::{Follower, RegisterUse, SampleDetector};
 use crate::log::{Log, Write};
-use crate::recipe::{Playback, SidEnvironment, SidPlayback};
 use crate::time::Cycle;
 
-/// Bounds the memory of a tune that plays samples through its voices.
+/// Bounds the memory of a tune that changes its voices all the time.
 const MOST_EVENTS: usize = 600_000;
 /// In cents. A smaller move of a held note is vibrato.
 const STEP: u16 = 75;
@@ -19,21 +19,21 @@ const SAME_PITCH_CENTS: u16 = 60;
 const SETTLED: Cycle = Cycle(600);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Event {
+pub struct StrandEvent {
     pub at: Cycle,
-    pub what: What,
+    pub kind: EventKind,
     /// Above a frequency value of 1.
     pub cents: u16,
 }
 
-impl Event {
+impl StrandEvent {
     pub fn has_pitch_of(&self, other: &Self) -> bool {
         self.cents.abs_diff(other.cents) <= SAME_PITCH_CENTS
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum What {
+pub enum EventKind {
     /// A new waveform, gate or envelope.
     Shape { register: u8, value: u8 },
     /// The gate opens.
@@ -47,56 +47,58 @@ pub enum What {
 }
 
 #[derive(Clone, Default)]
-struct Voice {
-    events: Vec<Event>,
+struct VoiceStrand {
+    events: Vec<StrandEvent>,
     cents: u16,
     opened: bool,
     /// When its pitch or gate last changed, until that has been taken note of.
     unsettled: Option<Cycle>,
 }
 
+/// EventKind keeps a tune's time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pacing {
+    /// Each tick is a call of its driver.
+    Calls,
+    /// Its own interrupts.
+    Interrupts,
+    /// It is a whole program that runs by itself, perhaps in BASIC.
+    Program,
+}
+
 pub struct Strands {
     chips: Vec<Follower>,
-    voices: Vec<Voice>,
+    /// One for each SID.
+    detectors: Vec<SampleDetector>,
+    voices: Vec<VoiceStrand>,
     /// All changes but those of the volume, one event a driver call.
-    colour: Vec<Event>,
+    colour: Vec<StrandEvent>,
     pending_colour: Option<(Cycle, u32)>,
     /// The volume's changes, one event for about 256.
-    samples: Vec<Event>,
+    samples: Vec<StrandEvent>,
     recent_samples: u64,
-    /// Whether ticks are calls of the driver, rather than video frames.
-    has_calls: bool,
-    /// Whether it is a whole program that runs by itself, perhaps in BASIC.
-    pub is_program: bool,
+    pub pacing: Pacing,
     /// The start of the current call.
     call: Option<Cycle>,
 }
 
 impl Strands {
-    pub fn new(tune: &Tune) -> Self {
-        let has_calls = matches!(
-            tune.recipe.playback,
-            Playback::Play { .. }
-                | Playback::Sid(SidPlayback {
-                    environment: SidEnvironment::Psid { play: Some(_), .. },
-                    ..
-                })
-        );
-        let chips = Follower::all_of(&tune.hardware);
+    pub fn new(hardware: &Hardware, pacing: Pacing) -> Self {
+        let chips = Follower::all_of(hardware);
         Self {
-            voices: vec![Voice::default(); chips.iter().map(Follower::voices).sum()],
+            voices: vec![VoiceStrand::default(); chips.iter().map(Follower::voices).sum()],
+            detectors: vec![SampleDetector::default(); hardware.sids().len()],
             chips,
             colour: Vec::new(),
             pending_colour: None,
             samples: Vec::new(),
             recent_samples: 0,
-            has_calls,
-            is_program: tune.recipe.playback == Playback::Free,
+            pacing,
             call: None,
         }
     }
 
-    pub fn voices(&self) -> impl Iterator<Item = &[Event]> {
+    pub fn voices(&self) -> impl Iterator<Item = &[StrandEvent]> {
         self.voices.iter().map(|voice| voice.events.as_slice())
     }
 
@@ -105,15 +107,23 @@ impl Strands {
         self.chips[0].volume()
     }
 
-    /// What is left to go by when no voice changes its notes.
-    pub fn textures(&self) -> [&[Event]; 2] {
+    /// EventKind is left to go by when no voice changes its notes.
+    pub fn textures(&self) -> [&[StrandEvent]; 2] {
         [&self.colour, &self.samples]
+    }
+
+    /// Whether a voice has played samples itself. Those are in no strand.
+    pub fn has_voice_samples(&self) -> bool {
+        let has_sampled = |detector: &SampleDetector| {
+            (0..register::VOICES).any(|voice| detector.is_voice_sampling(voice, Cycle(0)))
+        };
+        self.detectors.iter().any(has_sampled)
     }
 
     pub fn is_full(&self) -> bool {
         self.voices()
             .chain(self.textures())
-            .map(<[Event]>::len)
+            .map(<[StrandEvent]>::len)
             .sum::<usize>()
             >= MOST_EVENTS
     }
@@ -134,7 +144,7 @@ impl Strands {
     }
 
     fn begin_tick(&mut self, at: Cycle) {
-        if self.has_calls {
+        if self.pacing == Pacing::Calls {
             self.settle(at, Cycle(0));
             self.call = Some(at);
         } else {
@@ -155,18 +165,26 @@ impl Strands {
             let volume = chip.volume();
             return self.sample(write.cycle, volume);
         }
+        if let Some(detector) = self.detectors.get_mut(usize::from(write.chip)) {
+            detector.write(write);
+            // Its changes are no notes, and would soon use up the budget.
+            let voice = register::of_voice(write.register);
+ if voice.is_some_and(|(voice, _)| detector.is_voice_sampling(voice, write.cycle)) {
+                return;
+            }
+        }
         let (_, digest) = self.pending_colour.get_or_insert((at, 0));
         *digest = digest
             .wrapping_mul(65_599)
             .wrapping_add(u16::from_be_bytes([write.register, write.value]).into());
-        let shaped = |value| What::Shape {
+        let shaped = |value| EventKind::Shape {
             register: write.register,
             value,
         };
         let strikes = effect.strikes.is_some();
-        let (voice, what, moves) = match effect.role {
+        let (voice, kind, moves) = match effect.role {
             RegisterUse::Gate { voice, shape } if strikes => {
-                (voice, Some(What::Strike { control: shape }), true)
+                (voice, Some(EventKind::Strike { control: shape }), true)
             }
             RegisterUse::Gate { voice, shape } => (voice, Some(shaped(shape)), true),
             RegisterUse::Envelope { voice } => (voice, Some(shaped(write.value)), false),
@@ -176,7 +194,7 @@ impl Strands {
         let voice = &mut self.voices[usize::from(write.chip) * chip.voices() + voice];
         voice
             .events
-            .extend(what.map(|what| Event { at, what, cents: 0 }));
+            .extend(kind.map(|kind| StrandEvent { at, kind, cents: 0 }));
         voice.opened |= strikes;
         if moves {
             voice.unsettled = Some(at);
@@ -188,9 +206,9 @@ impl Strands {
         self.recent_samples = self.recent_samples << 4 | u64::from(volume);
         let digest = (self.recent_samples.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
         if digest >> 24 == 0 {
-            self.samples.push(Event {
+            self.samples.push(StrandEvent {
                 at,
-                what: What::Writes(digest),
+                kind: EventKind::Writes(digest),
                 cents: 0,
             });
         }
@@ -199,9 +217,9 @@ impl Strands {
     /// Takes note of the changes that have stood for `age`.
     fn settle(&mut self, now: Cycle, age: Cycle) {
         if let Some((at, digest)) = self.pending_colour.take_if(|(at, _)| *at + age <= now) {
-            self.colour.push(Event {
+            self.colour.push(StrandEvent {
                 at,
-                what: What::Writes(digest),
+                kind: EventKind::Writes(digest),
                 cents: 0,
             });
         }
@@ -214,9 +232,9 @@ impl Strands {
                 continue;
             };
             if voice.opened || cents.abs_diff(voice.cents) >= STEP {
-                voice.events.push(Event {
+                voice.events.push(StrandEvent {
                     at,
-                    what: if voice.opened { What::Note } else { What::Step },
+                    kind: if voice.opened { EventKind::Note } else { EventKind::Step },
                     cents,
                 });
                 (voice.cents, voice.opened) = (cents, false);

@@ -77,6 +77,7 @@ fn tune(
         .or(is_subtune.then(|| entry.argument().into()));
     let mut documented = input.hvsc.notes(subtune);
     documented.length = entry.length.map(Seconds);
+    documented.is_length_stated = true;
     documented.top_c = profile.top_c.map(Frequency);
     let notes = [&entry.note, &part.note].into_iter().flatten();
     documented

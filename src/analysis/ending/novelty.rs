@@ -1,0 +1,76 @@
+//! Notices when a driver last did something new. One that has come round does nothing new again.
+
+use crate::chips::cpu::Cpu;
+use crate::hardware::map::MEMORY_SIZE;
+use crate::machine::{Memory, Observer};
+use crate::time::Cycle;
+
+/// When a driver last did each kind of new thing.
+#[derive(Clone, Copy)]
+pub struct Novelty {
+    /// It read an address for the first time. Mostly that ends with the last byte of its song.
+    pub last_read: Cycle,
+    /// It gave a variable a new value, as it does while it counts the repeats of a verse.
+    pub last_write: Cycle,
+}
+
+impl Novelty {
+    pub fn last(self) -> Cycle {
+        self.last_read.max(self.last_write)
+    }
+}
+
+/// Keeps a [`Novelty`] up to date.
+pub struct NoveltyObserver {
+    was_read: Box<[bool; MEMORY_SIZE]>,
+    /// For each address, a bit for each value that it has been given. Little of it is ever touched.
+    values: Vec<[u64; 4]>,
+    has_new_read: bool,
+    has_new_write: bool,
+}
+
+impl Default for NoveltyObserver {
+    fn default() -> Self {
+        Self {
+            was_read: Box::new([false; _]),
+            values: vec![[0; 4]; MEMORY_SIZE],
+            has_new_read: false,
+            has_new_write: false,
+        }
+    }
+}
+
+impl NoveltyObserver {
+    /// Dates what was new since the last call.
+    pub fn update(&mut self, novelty: &mut Novelty, now: Cycle) {
+        if std::mem::take(&mut self.has_new_read) {
+            novelty.last_read = now;
+        }
+        if std::mem::take(&mut self.has_new_write) {
+            novelty.last_write = now;
+        }
+    }
+}
+
+impl Observer for NoveltyObserver {
+    #[inline(always)]
+    fn read(&mut self, address: u16, _: u8, _: &Memory) {
+        let was_read = &mut self.was_read[usize::from(address)];
+        if !*was_read {
+            std::hint::cold_path();
+            (*was_read, self.has_new_read) = (true, true);
+        }
+    }
+
+    #[inline(always)]
+    fn write(&mut self, address: u16, value: u8, memory: &Memory) {
+        let word = &mut self.values[usize::from(address)][usize::from(value / 64)];
+        let bit = 1 << (value % 64);
+        if *word & bit == 0 {
+            std::hint::cold_path();
+            *word |= bit;
+            // What an interrupt pushes depends on when it comes, and the chips hold no variables.
+            self.has_new_write |= address & 0xFF00 != Cpu::STACK && !memory.is_io(address);
+        }
+    }
+}
