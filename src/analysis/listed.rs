@@ -99,7 +99,9 @@ fn stretch(tune: &Tune, standard: Standard, measured: Ending, control: &Control)
         clock.seconds(clock.frame()).0
     };
     pace(measured)
-        .and_then(|forced| Some(forced / pace(ending::observe(tune, tune.standard, control).ok()?.ending)?))
+        .and_then(|forced| {
+            Some(forced / pace(ending::observe(tune, tune.standard, control).ok()?.ending)?)
+        })
         .filter(|ratio| STRETCHES.contains(ratio))
         .unwrap_or_else(|| (frame(standard) / frame(tune.standard)).max(1.0))
 }

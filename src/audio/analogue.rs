@@ -1,6 +1,6 @@
 //! The levels and curves in which the two chips differ.
 //!
-//! Signals are in voices: a full waveform at a full envelope spans 1.
+//! SignalBuffers are in voices: a full waveform at a full envelope spans 1.
 
 use super::transistor::{Saturation, Transistor};
 use crate::hardware::{FilterCurve, SidModel};

@@ -16,7 +16,7 @@ const MOST_LANES: usize = 2 * WIDEST;
 const REST: f32 = 1e-7;
 
 /// A number for each lane.
-type Row = [f32; MOST_LANES];
+type PerLane = [f32; MOST_LANES];
 
 /// The filter's coefficients from a step on.
 #[derive(Clone, Copy, Default)]
@@ -93,8 +93,8 @@ struct Lanes {
     blocks: [Option<usize>; MOST_LANES],
     /// The number of its next retuning.
     retunings: [usize; MOST_LANES],
-    coefficients: Coefficients<Row>,
-    voltages: Voltages<Row>,
+    coefficients: Coefficients<PerLane>,
+    voltages: Voltages<PerLane>,
 }
 
 impl Lanes {
@@ -223,7 +223,7 @@ impl Lanes {
 type Tile<S> = [[<S as Simd>::f32s; 2]; STEPS];
 
 #[inline(always)]
-fn load<S: Simd, const N: usize>(simd: S, rows: &[Row; N]) -> [Floats<S>; N] {
+fn load<S: Simd, const N: usize>(simd: S, rows: &[PerLane; N]) -> [Floats<S>; N] {
     let mut loaded = [Floats::load(simd, &rows[0]); N];
     for (floats, row) in loaded.iter_mut().zip(rows) {
         *floats = Floats::load(simd, row);

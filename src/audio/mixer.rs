@@ -3,9 +3,9 @@
 use pulp::Simd;
 
 use super::analogue::{Analogue, Design};
-use super::chip::Signals;
 use super::filter::{Circuit, FilterRegisters, Voltages, select_outputs};
 use super::lanes::{FilterJob, Retuning};
+use super::synth::SignalBuffers;
 use super::vector::vectorised;
 use super::{DECIMATION, STEPS, decimator};
 use crate::chips::sid::register::VOICES;
@@ -133,7 +133,7 @@ impl Mixer {
 
     /// Turns the two buses into the chip's output. `is_filtering` is false if the filter's is silent.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, signals: &mut Signals, is_filtering: bool) {
+    pub fn run<S: Simd>(&mut self, simd: S, signals: &mut SignalBuffers, is_filtering: bool) {
         let is_filtering = is_filtering || self.voltages != Voltages::<f32>::default();
         if is_filtering {
             (signals.filter_output).resize(signals.output.len(), [0.0; STEPS]);

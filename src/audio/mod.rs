@@ -2,9 +2,9 @@
 
 mod analogue;
 mod blocker;
-mod chip;
 mod decimator;
 mod fade;
+mod feed;
 mod filter;
 mod kernel;
 mod lanes;
@@ -14,10 +14,10 @@ mod placement;
 mod renderer;
 mod resampler;
 mod seekable;
-mod sequencer;
 mod sid;
 mod steady;
 mod stream;
+mod synth;
 mod threaded;
 mod timeline;
 mod transistor;

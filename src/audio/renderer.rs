@@ -2,9 +2,9 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::chip::{Signals, Synth};
+use super::feed::WriteBatch;
 use super::placement::{Placement, placements};
-use super::sequencer::WriteBatch;
+use super::synth::{SignalBuffers, Synth};
 use super::{BLOCK, Output, STEPS, Voicing};
 use crate::hardware::{Hardware, SidModel};
 use crate::log::Write;
@@ -50,7 +50,7 @@ pub struct Renderer {
     /// Whether the last block was heard, so that a change needs a blend.
     is_sounding: bool,
     placed: Vec<PlacedChip>,
-    signals: Signals,
+    signals: SignalBuffers,
     now: Cycle,
     pub arch: Arch,
 }
@@ -80,7 +80,7 @@ impl Renderer {
             blend_left: 0,
             is_sounding: false,
             placed,
-            signals: Signals::default(),
+            signals: SignalBuffers::default(),
             now: Cycle(0),
             arch: Arch::new(),
         }

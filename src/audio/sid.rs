@@ -3,11 +3,11 @@
 use pulp::Simd;
 
 use super::analogue::Analogue;
-use super::chip::{SET_UP_CHANGES, Signals, take_before};
 use super::filter::FilterRegisters;
 use super::mixer::{Mixer, MixerSetting};
 use super::monitor::{ChipState, SCOPE_STRIDE, Scope};
 use super::steady::SteadyVolume;
+use super::synth::{SET_UP_CHANGES, SignalBuffers, take_before};
 use super::vector::vectorised;
 use super::voices::{Painter, Voices};
 use super::{BLOCK, CHANNELS, SAMPLE_CHANNEL, STEPS, Voicing};
@@ -111,7 +111,7 @@ impl SidSynth {
         self.mixer.skip();
     }
 
-    pub fn render<S: Simd>(&mut self, simd: S, mut writes: &[Write], signals: &mut Signals) {
+    pub fn render<S: Simd>(&mut self, simd: S, mut writes: &[Write], signals: &mut SignalBuffers) {
         let (origin, mut is_filtering) = (self.digital.now(), false);
         (signals.filter_input).resize(signals.output.len(), [0.0; STEPS]);
         for (direct, filtered) in signals.output.iter_mut().zip(&mut signals.filter_input) {

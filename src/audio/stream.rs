@@ -2,10 +2,10 @@
 
 use std::io;
 
+use super::feed::{WriteBatch, WriteFeed};
 use super::monitor::Monitor;
 use super::renderer::Renderer;
 use super::resampler::Resampler;
-use super::sequencer::{Sequencer, WriteBatch};
 use super::threaded::ThreadedStream;
 use super::{BLOCK, Mutes, Output, RATES, STEPS};
 use crate::hardware::{Computer, FilterCurve, Hardware, Rendition, SidModel};
@@ -23,7 +23,7 @@ const SETTLING: Seconds = Seconds(0.3);
 /// A tune's sound, as interleaved samples that are made as they are read. A clone is a checkpoint.
 #[derive(Clone)]
 pub struct Stream {
-    sequencer: Sequencer,
+    feed: WriteFeed,
     batch: WriteBatch,
     renderer: Renderer,
     resampler: Resampler,
@@ -57,7 +57,7 @@ impl Stream {
         let mut renderer = Renderer::new(hardware, rendition.model, clock, output);
         renderer.prepare(&performance.take_set_up().writes, performance.origin());
         Ok(Self {
-            sequencer: Sequencer::new(performance, hardware, clock),
+            feed: WriteFeed::new(performance, hardware, clock),
             batch: WriteBatch::default(),
             resampler: Resampler::new(output, renderer.channels(), computer, clock),
             renderer,
@@ -90,22 +90,22 @@ impl Stream {
 
     /// The tick at [`Self::position`], give or take a block of 2 ms.
     pub fn tick(&self) -> Tick {
-        self.sequencer.tick()
+        self.feed.tick()
     }
 
     /// The notes up to [`Self::tick`].
     pub(super) fn note_count(&self) -> NoteCount {
-        self.sequencer.note_count()
+        self.feed.note_count()
     }
 
     /// The running tune, which is up to a video frame ahead of the sound.
     pub fn performance(&self) -> &Performance {
-        &self.sequencer.performance
+        &self.feed.performance
     }
 
     /// The same, to press its keys.
     pub fn performance_mut(&mut self) -> &mut Performance {
-        &mut self.sequencer.performance
+        &mut self.feed.performance
     }
 
     /// Fills `out` with interleaved samples. Part of a frame at its end is zeroed.
@@ -144,7 +144,7 @@ impl Stream {
             if ready > 0 {
                 self.take(left.0.min(ready as u64) as usize);
             } else if left > settling {
-                self.sequencer.next(SKIP_BLOCKS, &mut self.batch)?;
+                self.feed.next(SKIP_BLOCKS, &mut self.batch)?;
                 self.renderer.skip(&self.batch);
                 self.position += Frames(self.resampler.skip(self.batch.blocks * STEPS) as u64);
             } else {
@@ -166,8 +166,8 @@ impl Stream {
     pub fn into_threaded(mut self, horizon: Frames) -> io::Result<ThreadedStream> {
         self.ready.drain(..self.taken);
         let blocks = self.blocks_in(Frames(horizon.0.saturating_sub(self.position.0)));
-        let (sequencer, renderer) = (self.sequencer, self.renderer);
-        ThreadedStream::start(sequencer, renderer, self.resampler, self.ready, blocks)
+        let (feed, renderer) = (self.feed, self.renderer);
+        ThreadedStream::start(feed, renderer, self.resampler, self.ready, blocks)
     }
 
     /// Silences some channels, and lets the others sound.
@@ -189,7 +189,7 @@ impl Stream {
     pub fn set_pitch(&mut self, pitch: Standard) {
         if std::mem::replace(&mut self.pitch, pitch) != pitch {
             let clock = self.computer.clock(pitch);
-            self.sequencer.set_clock(clock);
+            self.feed.set_clock(clock);
             self.renderer.set_clock(clock);
             self.resampler.set_clock(clock);
         }
@@ -247,7 +247,7 @@ impl Stream {
     fn render(&mut self, wanted: Frames) -> Result<(), Fault> {
         let frames = wanted.max(Frames(self.horizon.0.saturating_sub(self.position.0)));
         let blocks = self.blocks_in(frames).clamp(1, self.renderer.most_blocks());
-        self.sequencer.next(blocks, &mut self.batch)?;
+        self.feed.next(blocks, &mut self.batch)?;
         self.renderer.render(&self.batch, &mut self.resampler.steps);
         self.ready.clear();
         self.taken = 0;

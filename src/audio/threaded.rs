@@ -3,22 +3,22 @@
 use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
 use std::{io, thread};
 
+use super::feed::{WriteBatch, WriteFeed};
 use super::renderer::{MOST_BLOCKS, Renderer};
 use super::resampler::Resampler;
-use super::sequencer::{Sequencer, WriteBatch};
 use crate::machine::Fault;
 
 /// How many batches a thread may finish before the next takes them.
 const QUEUE: usize = 3;
 
 /// Steps for each channel.
-type Mix = Vec<Vec<f32>>;
+type ChannelSteps = Vec<Vec<f32>>;
 
 /// A [`Stream`](super::Stream) that can only be read. Its threads end soon after it is dropped.
 pub struct ThreadedStream {
-    mixes: Receiver<Result<Mix, Fault>>,
+    mixes: Receiver<Result<ChannelSteps, Fault>>,
     /// Takes the buffers back, since fresh ones would cost page faults.
-    spent: Sender<Mix>,
+    spent: Sender<ChannelSteps>,
     resampler: Resampler,
     /// The last batch's frames, of which `taken` samples have been read.
     ready: Vec<f32>,
@@ -28,7 +28,7 @@ pub struct ThreadedStream {
 impl ThreadedStream {
     /// After `blocks`, it goes on a block at a time, so that little is rendered in vain.
     pub(super) fn start(
-        mut sequencer: Sequencer,
+        mut feed: WriteFeed,
         mut renderer: Renderer,
         resampler: Resampler,
         ready: Vec<f32>,
@@ -36,13 +36,13 @@ impl ThreadedStream {
     ) -> io::Result<Self> {
         let (batch_sender, batches) = sync_channel(QUEUE);
         let (mix_sender, mixes) = sync_channel(QUEUE);
-        let (spent, spare) = channel::<Mix>();
+        let (spent, spare) = channel::<ChannelSteps>();
         thread::Builder::new()
             .name("machine".into())
             .spawn(move || {
                 loop {
                     let mut batch = WriteBatch::default();
-                    let outcome = sequencer.next(blocks.clamp(1, MOST_BLOCKS), &mut batch);
+                    let outcome = feed.next(blocks.clamp(1, MOST_BLOCKS), &mut batch);
                     blocks = blocks.saturating_sub(batch.blocks);
                     if batch_sender.send(outcome.map(|()| batch)).is_err() {
                         break;

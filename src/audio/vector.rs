@@ -107,18 +107,18 @@ pub struct Floats<S: Simd> {
 }
 
 /// [`Floats`], or one number for all their lanes.
-pub trait Operand<S: Simd>: Copy {
+pub trait IntoHalves<S: Simd>: Copy {
     fn halves(self, simd: S) -> [S::f32s; 2];
 }
 
-impl<S: Simd> Operand<S> for Floats<S> {
+impl<S: Simd> IntoHalves<S> for Floats<S> {
     #[inline(always)]
     fn halves(self, _: S) -> [S::f32s; 2] {
         self.halves
     }
 }
 
-impl<S: Simd> Operand<S> for f32 {
+impl<S: Simd> IntoHalves<S> for f32 {
     #[inline(always)]
     fn halves(self, simd: S) -> [S::f32s; 2] {
         [simd.splat_f32s(self); 2]
@@ -160,13 +160,13 @@ impl<S: Simd> Floats<S> {
 
     /// `self * factor + term`, rounded once where the processor can.
     #[inline(always)]
-    pub fn mul_add(self, factor: impl Operand<S>, term: impl Operand<S>) -> Self {
+    pub fn mul_add(self, factor: impl IntoHalves<S>, term: impl IntoHalves<S>) -> Self {
         both!(self.mul_add_e_f32s(factor, term))
     }
 
     /// `term - self * factor`, likewise.
     #[inline(always)]
-    pub fn negated_mul_add(self, factor: impl Operand<S>, term: impl Operand<S>) -> Self {
+    pub fn negated_mul_add(self, factor: impl IntoHalves<S>, term: impl IntoHalves<S>) -> Self {
         both!(self.negate_mul_add_e_f32s(factor, term))
     }
 
@@ -183,7 +183,7 @@ impl<S: Simd> Floats<S> {
 
 macro_rules! operators {
     ($($operator:ident $method:ident $instruction:ident),*) => {$(
-        impl<S: Simd, T: Operand<S>> $operator<T> for Floats<S> {
+        impl<S: Simd, T: IntoHalves<S>> $operator<T> for Floats<S> {
             type Output = Self;
 
             #[inline(always)]

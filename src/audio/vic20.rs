@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use pulp::Simd;
 
-use super::chip::{SET_UP_CHANGES, Signals, take_before};
 use super::decimator::VoiceBus;
 use super::monitor::{ChipState, SCOPE_STRIDE, Scope};
+use super::synth::{SET_UP_CHANGES, SignalBuffers, take_before};
 use super::{BLOCK, CHANNELS, DECIMATION, Mutes};
 use crate::chips::vic20::{DigitalVic, FIRST_REGISTER, NOISE, VOICES, VOLUME};
 use crate::log::Write;
@@ -84,7 +84,7 @@ impl Vic20Synth {
         self.digital.run_to(until, |_, _| {});
     }
 
-    pub fn render<S: Simd>(&mut self, simd: S, mut writes: &[Write], signals: &mut Signals) {
+    pub fn render<S: Simd>(&mut self, simd: S, mut writes: &[Write], signals: &mut SignalBuffers) {
         for steps in &mut signals.output {
             let start = self.digital.now();
             let end = start + Cycle(BLOCK as u64);

@@ -59,6 +59,11 @@ pub enum Speed {
 }
 
 impl Speeds {
+    /// Whether the file is made for PlaySID, whose registers for samples no C64 has.
+    pub fn is_for_playsid(self) -> bool {
+        self.wraps
+    }
+
     /// `subtune` counts from 0.
     pub fn of(self, subtune: u8) -> Speed {
         let bit = if self.wraps {

@@ -111,6 +111,11 @@ impl SampleDetector {
         &self.mode
     }
 
+    /// Which voices have ever played a sample themselves.
+    pub fn sampled_voices(&self) -> [bool; VOICES] {
+        self.voices_sampled_until.map(|until| until > Cycle(0))
+    }
+
     /// Whether a voice is playing a sample itself, by its pulse width, pitch or test bit.
     pub fn is_voice_sampling(&self, voice: usize, now: Cycle) -> bool {
         now < self.voices_sampled_until[voice]

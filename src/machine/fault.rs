@@ -46,6 +46,10 @@ pub enum Fault {
         if *is_cut { "the image is cut short" } else { "it is damaged, or goes on on another side" }
     )]
     TapeEnded { is_cut: bool, after: Seconds },
+    #[error(
+        "the tune starts a sample through $D41D after {after:.1}, which only PlaySID has; today's HVSC has such tunes as a C64 plays them"
+    )]
+    PlaySidSample { after: Seconds },
     /// The machine goes on at READY, so this is only given as the cause of a silence or an ending.
     #[error("the program stopped with {0}")]
     Basic(BasicError),

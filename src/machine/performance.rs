@@ -155,7 +155,9 @@ impl Performance {
         control: &Control,
         mut listener: impl FnMut(&Self, &Log) -> ControlFlow<T>,
     ) -> Result<Option<T>, PlayError> {
-        self.play_observed(span, control, &mut (), |performance, log, ()| listener(performance, log))
+        self.play_observed(span, control, &mut (), |performance, log, ()| {
+            listener(performance, log)
+        })
     }
 
     /// As [`Self::play`], with an observer, which the listener is given too.
@@ -171,7 +173,7 @@ impl Performance {
         loop {
             control.check()?;
             let until = end.min(self.now() + self.clock().frame());
-let outcome = self.run_observed(until, &mut log, observer);
+            let outcome = self.run_observed(until, &mut log, observer);
             if let ControlFlow::Break(result) = listener(self, &log, observer) {
                 return Ok(Some(result));
             }
@@ -196,6 +198,7 @@ let outcome = self.run_observed(until, &mut log, observer);
         log: &mut Log,
         observer: &mut impl Observer,
     ) -> Result<(), Fault> {
+        let first = log.writes.len();
         self.collect(log);
         while self.now() < until && !observer.is_done() {
             let result = self.advance(
@@ -209,6 +212,29 @@ let outcome = self.run_observed(until, &mut log, observer);
             }
             self.collect(log);
             result?;
+        }
+        self.refuse_playsid_samples(&log.writes[first..])
+    }
+
+    /// A tune without its samples would be a wrong result.
+    fn refuse_playsid_samples(&self, writes: &[Write]) -> Result<(), Fault> {
+        const START: u8 = 0x1D;
+        const STOP: u8 = 0xFD;
+        if !matches!(self.playback, Playback::Sid(sid) if sid.is_for_playsid) {
+            return Ok(());
+        }
+        let mut before = None::<Write>;
+        for &write in writes {
+            // A loop that fills all the registers passes there too.
+            let is_fill = before.replace(write).is_some_and(|before| {
+                before.register.abs_diff(START) == 1 && before.value == write.value
+            });
+            if write.register == START && !matches!(write.value, 0 | STOP) && !is_fill {
+                let after = self
+                    .clock()
+                    .seconds(write.cycle.max(self.origin()) - self.origin());
+                return Err(Fault::PlaySidSample { after });
+            }
         }
         Ok(())
     }

@@ -179,6 +179,8 @@ pub struct SidPlayback {
     pub data: (u16, u16),
     /// The first page and the number of pages that the header declares unused.
     pub free_pages: Option<(u8, u8)>,
+    /// Whether it is made for PlaySID, whose registers for samples no C64 has.
+    pub is_for_playsid: bool,
 }
 
 /// The machine that a `.sid` file expects.

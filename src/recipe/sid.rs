@@ -60,6 +60,7 @@ fn recipe(file: &SidFile, loading: &Arc<[Step]>, subtune: u8) -> Recipe {
         environment,
         data: (file.load, file.last_address()),
         free_pages: file.free_pages,
+        is_for_playsid: matches!(file.flavour, Flavour::Psid { speeds, .. } if speeds.is_for_playsid()),
     });
     Recipe::new(loading.clone(), playback)
 }

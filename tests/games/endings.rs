@@ -136,7 +136,8 @@ fn song(passes: u8, more: &[u8]) -> Psid {
     psid.init = [vec![0xA9, 0, 0x85, 0xFD], psid.init].concat();
     psid.play.resize(0x60, RTS);
     let notes = (0..24).map(|note| 0x10 + note * 7 % 24 * 8);
-    psid.play.extend(notes.cycle().take(24 * usize::from(passes)));
+    psid.play
+        .extend(notes.cycle().take(24 * usize::from(passes)));
     psid
 }
 
@@ -155,7 +156,9 @@ fn a_song_whose_data_has_the_music_twice_lasts_for_both() {
 #[test]
 fn a_voice_that_plays_samples_does_not_hide_the_loop() {
     // LDX #100, then for each: LDA $FE, EOR #8, STA $FE, STA $D412, DEX, BNE
-    let sample = [0xA2, 100, 0xA5, 0xFE, 0x49, 8, 0x85, 0xFE, 0x8D, 0x12, 0xD4, 0xCA, 0xD0, 0xF4];
+    let sample = [
+        0xA2, 100, 0xA5, 0xFE, 0x49, 8, 0x85, 0xFE, 0x8D, 0x12, 0xD4, 0xCA, 0xD0, 0xF4,
+    ];
     let found = ending(&song(4, &sample));
     let expected = 4.0 * 24.0 * 64.0 * PAL_FRAME;
     assert!(
@@ -174,6 +177,21 @@ fn a_tune_that_starts_again_after_a_silence_ends() {
         panic!()
     };
     assert!((length.0 - 100.0 * PAL_FRAME).abs() < 0.08, "{length:?}");
+}
+
+#[test]
+fn a_playsid_sample_is_refused_but_only_in_a_file_for_playsid() {
+    const FOR_PLAYSID: u16 = 2;
+    let measured = |flags, value| {
+        let mut psid = tone_with(0, &[on_call(51, &sid_writes(&[(0x1D, value)]))]);
+        psid.flags = flags;
+        let folder = tempfile::tempdir().unwrap();
+        let album = album_of(&[psid.save(folder.path(), "tune.sid")]);
+        measure(&album.tunes[0], Standard::Pal).map_err(|fault| fault.to_string())
+    };
+    let refusal = measured(FOR_PLAYSID, 0xFF).unwrap_err();
+    assert!(refusal.contains("$D41D after 0:01.0"), "{refusal}");
+    assert!(measured(FOR_PLAYSID, 0xFD).is_ok() && measured(0, 0xFF).is_ok());
 }
 
 #[test]

@@ -23,6 +23,7 @@ fn sid(blocks: Blocks, environment: SidEnvironment) -> Tune {
         environment,
         data: (0x1000, 0xFFF0),
         free_pages: None,
+        is_for_playsid: false,
     };
     tune(blocks, vec![], Playback::Sid(playback))
 }

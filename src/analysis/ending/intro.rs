@@ -2,7 +2,7 @@
 //! values in the registers or the driver, as a voice's first note does however late it enters.
 
 use super::repetition::Repetition;
-use super::strands::{StrandEvent, EventKind};
+use super::strands::{EventKind, StrandEvent};
 use crate::time::{Clock, Cycle, Seconds};
 
 const LONGEST_SLIP: Seconds = Seconds(0.75);
@@ -15,8 +15,11 @@ pub fn end_of(events: &[StrandEvent], whole: Repetition, clock: Clock, jitter: C
     let Repetition { from, period } = whole;
     let pass = |start: Cycle| -> Vec<StrandEvent> {
         let span = start..=start + from + jitter + jitter;
-        events.iter()
-            .filter(|event| span.contains(&event.at) && !matches!(event.kind, EventKind::Shape { .. }))
+        events
+            .iter()
+            .filter(|event| {
+                span.contains(&event.at) && !matches!(event.kind, EventKind::Shape { .. })
+            })
             .map(|event| StrandEvent {
                 at: event.at - start,
                 ..*event
@@ -25,7 +28,8 @@ pub fn end_of(events: &[StrandEvent], whole: Repetition, clock: Clock, jitter: C
     };
     let has_twin = |event: &StrandEvent, others: &[StrandEvent]| {
         let first = others.partition_point(|other| other.at + jitter < event.at);
-        others[first..].iter()
+        others[first..]
+            .iter()
             .take_while(|other| other.at <= event.at + jitter)
             .any(|other| other.kind == event.kind && other.has_pitch_of(event))
     };

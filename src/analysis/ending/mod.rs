@@ -109,13 +109,18 @@ fn pacing(playback: Playback) -> Pacing {
 }
 
 /// Runs a tune until its ending is known, or the budget is spent.
-pub fn observe(tune: &Tune, standard: Standard, control: &Control) -> Result<Observation, PlayError> {
+pub fn observe(
+    tune: &Tune,
+    standard: Standard,
+    control: &Control,
+) -> Result<Observation, PlayError> {
     let mut performance = tune.perform(standard)?;
     let (clock, origin) = (performance.clock(), performance.origin());
     let mut search = EndingSearch::new(&tune.hardware, pacing(tune.recipe.playback), clock, origin);
     let mut ending = run(tune, &mut performance, &mut search, control)?;
     // A `.sid` file is meant to sound, so it gets a second opinion.
-    let is_sid_file = matches!(tune.recipe.playback, Playback::Sid(_)) || tune.documented.is_in_basic;
+    let is_sid_file =
+        matches!(tune.recipe.playback, Playback::Sid(_)) || tune.documented.is_in_basic;
     if let Ending::Silent(silence) = ending
         && is_sid_file
         && first_rendered_sound(tune, silence).is_some()
@@ -124,7 +129,10 @@ pub fn observe(tune: &Tune, standard: Standard, control: &Control) -> Result<Obs
     }
     let sounds = search.audibility.sounds().iter();
     let mut starts = sounds.map(|sound| search.elapsed(sound.start));
-    let first = starts.clone().next().filter(|_| tune.documented.is_in_basic);
+    let first = starts
+        .clone()
+        .next()
+        .filter(|_| tune.documented.is_in_basic);
     Ok(Observation {
         ending,
         restart: starts.find(|&start| matches!(ending, Ending::Ends { length } if start > length)),
@@ -138,31 +146,39 @@ fn run(
     search: &mut EndingSearch,
     control: &Control,
 ) -> Result<Ending, PlayError> {
-    let stated = tune.documented.length.filter(|_| tune.documented.is_length_stated);
+    let stated = tune
+        .documented
+        .length
+        .filter(|_| tune.documented.is_length_stated);
     let longest = stated.map_or(LONGEST_RUN, |length| length + PAST_STATED);
     let mut stoppage = Stoppage::new(performance);
-    let mut hear = |performance: &Performance, log: &Log, observer: Option<&mut NoveltyObserver>| {
-        search.hear(log, performance.now());
-        if let Some(observer) = observer {
-            observer.update(&mut search.novelty, performance.now());
-        }
-        let last_sound = search.audibility.sounds().last();
-        let length = last_sound.map(|sound| search.elapsed(sound.end));
-        if let Some(error) = stoppage.follow(performance, log) {
-            let ending = length.map(|length| Ending::Ends { length });
-            return ControlFlow::Break(ending.ok_or(Fault::Basic(error)));
-        }
-        let ending = if length.is_none() && performance.elapsed() >= longest_wait(tune) {
-            Some(Ending::Silent(search.audibility.silence()))
-        } else if performance.busy() >= MOST_WORK || search.strands.is_full() {
-            Some(search.last_verdict())
-        } else {
-            search.verdict()
+    let mut hear =
+        |performance: &Performance, log: &Log, observer: Option<&mut NoveltyObserver>| {
+            search.hear(log, performance.now());
+            if let Some(observer) = observer {
+                observer.update(&mut search.novelty, performance.now());
+            }
+            let last_sound = search.audibility.sounds().last();
+            let length = last_sound.map(|sound| search.elapsed(sound.end));
+            if let Some(error) = stoppage.follow(performance, log) {
+                let ending = length.map(|length| Ending::Ends { length });
+                return ControlFlow::Break(ending.ok_or(Fault::Basic(error)));
+            }
+            let ending = if length.is_none() && performance.elapsed() >= longest_wait(tune) {
+                Some(Ending::Silent(search.audibility.silence()))
+            } else if performance.busy() >= MOST_WORK || search.strands.is_full() {
+                Some(search.last_verdict())
+            } else {
+                search.verdict()
+            };
+            ending.map_or(ControlFlow::Continue(()), |ending| {
+                ControlFlow::Break(Ok(ending))
+            })
         };
-        ending.map_or(ControlFlow::Continue(()), |ending| ControlFlow::Break(Ok(ending)))
-    };
     let outcome = if pacing(tune.recipe.playback) == Pacing::Program {
-        performance.play(longest, control, |performance, log| hear(performance, log, None))
+        performance.play(longest, control, |performance, log| {
+            hear(performance, log, None)
+        })
     } else {
         let observer = &mut NoveltyObserver::default();
         performance.play_observed(longest, control, observer, |performance, log, observer| {
@@ -172,7 +188,9 @@ fn run(
     match outcome {
         Ok(Some(verdict)) => Ok(verdict?),
         Ok(None) => Ok(search.last_verdict()),
-        Err(error @ (PlayError::Cancelled(_) | PlayError::Fault(Fault::PlaySidSample { .. }))) => Err(error),
+        Err(error @ (PlayError::Cancelled(_) | PlayError::Fault(Fault::PlaySidSample { .. }))) => {
+            Err(error)
+        }
         Err(fault) => search.verdict_after_fault().ok_or(fault),
     }
 }

@@ -4,7 +4,7 @@
 //! a drone or a drum pattern need not divide the melody.
 
 use super::intro;
-use super::strands::{StrandEvent, Pacing, Strands, EventKind};
+use super::strands::{EventKind, Pacing, StrandEvent, Strands};
 use crate::time::{Clock, Cycle, Seconds};
 
 /// How long a loop must be seen to go on after its first pass. A verse may be played several times over.
@@ -72,7 +72,10 @@ pub fn find(strands: &Strands, now: Cycle, clock: Clock, evidence: Evidence) -> 
         ];
         let coarser = coarser.iter().filter(|_| evidence == Evidence::AllThereIs);
         let kept = coarser.map(|keeps| events.iter().copied().filter(keeps).collect::<Vec<_>>());
-        in_full.or_else(|| kept.map(|events| of_strand(&events, now, jitter)).find(is_proven))
+        in_full.or_else(|| {
+            kept.map(|events| of_strand(&events, now, jitter))
+                .find(is_proven)
+        })
     };
     let mut repetitions = strands.voices().map(of_voice).collect::<Option<Vec<_>>>()?;
     if repetitions
@@ -206,7 +209,12 @@ fn last_difference(events: &[StrandEvent], shift: usize, same: usize, period: Cy
 }
 
 /// How many of the last `most` events are like those `shift` before them.
-fn same_in_pitch_and_time(events: &[StrandEvent], shift: usize, most: usize, jitter: Cycle) -> usize {
+fn same_in_pitch_and_time(
+    events: &[StrandEvent],
+    shift: usize,
+    most: usize,
+    jitter: Cycle,
+) -> usize {
     let wait_after = |index: usize| {
         events
             .get(index + 1)

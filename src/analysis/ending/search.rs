@@ -52,7 +52,10 @@ impl EndingSearch {
             strands: Strands::new(hardware, pacing),
             fade: FadeWatch::default(),
             next_search: SHORT_PROOF,
-novelty: Novelty { last_read: origin, last_write: origin },
+            novelty: Novelty {
+                last_read: origin,
+                last_write: origin,
+            },
         }
     }
 
@@ -86,7 +89,8 @@ novelty: Novelty { last_read: origin, last_write: origin },
         } else {
             None
         };
-        let is_stale = is_since(self.novelty.last(), STALE) || is_since(self.novelty.last_read, STALE_READS);
+        let is_stale =
+            is_since(self.novelty.last(), STALE) || is_since(self.novelty.last_read, STALE_READS);
         found.or_else(|| is_stale.then(|| self.last_verdict()))
     }
 

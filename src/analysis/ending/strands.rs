@@ -114,10 +114,8 @@ impl Strands {
 
     /// Whether a voice has played samples itself. Those are in no strand.
     pub fn has_voice_samples(&self) -> bool {
-        let has_sampled = |detector: &SampleDetector| {
-            (0..register::VOICES).any(|voice| detector.is_voice_sampling(voice, Cycle(0)))
-        };
-        self.detectors.iter().any(has_sampled)
+        let mut detectors = self.detectors.iter();
+        detectors.any(|detector| detector.sampled_voices().contains(&true))
     }
 
     pub fn is_full(&self) -> bool {
@@ -169,7 +167,7 @@ impl Strands {
             detector.write(write);
             // Its changes are no notes, and would soon use up the budget.
             let voice = register::of_voice(write.register);
- if voice.is_some_and(|(voice, _)| detector.is_voice_sampling(voice, write.cycle)) {
+            if voice.is_some_and(|(voice, _)| detector.is_voice_sampling(voice, write.cycle)) {
                 return;
             }
         }
@@ -234,7 +232,11 @@ impl Strands {
             if voice.opened || cents.abs_diff(voice.cents) >= STEP {
                 voice.events.push(StrandEvent {
                     at,
-                    kind: if voice.opened { EventKind::Note } else { EventKind::Step },
+                    kind: if voice.opened {
+                        EventKind::Note
+                    } else {
+                        EventKind::Step
+                    },
                     cents,
                 });
                 (voice.cents, voice.opened) = (cents, false);

@@ -87,7 +87,8 @@ impl AlbumPlan {
                 let mix = self.planned_file(jobs, format, batch, settings);
                 match &mix.target {
                     Target::File(path) if settings.stems && format.is_sound() => {
-                        let stems = Stem::all_of(batch[mix.jobs[0]].tune);
+                        let stems =
+                            Stem::all_of(batch[mix.jobs[0]].tune, settings.encoding.wishes.length);
                         planned_files.extend(stems.map(|stem| PlannedFile {
                             stem: Some(stem),
                             target: Target::File(stem_path(path, stem)),

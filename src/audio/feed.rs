@@ -12,7 +12,7 @@ const RUN_AHEAD: Cycle = Cycle(20_000);
 
 /// Turns the machine's cycles into the chips', whose clock may differ.
 #[derive(Clone, Copy)]
-struct ClockRatio {
+struct CycleScale {
     /// One moment, by each clock.
     machine: Cycle,
     chip: Cycle,
@@ -20,7 +20,7 @@ struct ClockRatio {
     chip_rate: u64,
 }
 
-impl ClockRatio {
+impl CycleScale {
     fn to_chip(self, cycle: Cycle) -> Cycle {
         let since = cycle.0.saturating_sub(self.machine.0);
         if self.chip_rate == self.machine_rate {
@@ -43,7 +43,7 @@ pub struct WriteBatch {
 }
 
 #[derive(Clone)]
-pub struct Sequencer {
+pub struct WriteFeed {
     pub performance: Performance,
     /// Met while running ahead, and reported once the sound gets there.
     fault: Option<Fault>,
@@ -53,17 +53,17 @@ pub struct Sequencer {
     ticks_done: usize,
     tick: Tick,
     note_counter: NoteCounter,
-    ratio: ClockRatio,
+    ratio: CycleScale,
     /// The start of the next block, in the chips' cycles.
     now: Cycle,
 }
 
-impl Sequencer {
+impl WriteFeed {
     /// `clock` is the chips'.
     pub fn new(performance: Performance, hardware: &Hardware, clock: Clock) -> Self {
         let origin = performance.origin();
         Self {
-            ratio: ClockRatio {
+            ratio: CycleScale {
                 machine: origin,
                 chip: origin,
                 machine_rate: performance.clock().cycles_per_second.into(),
@@ -92,7 +92,7 @@ impl Sequencer {
 
     /// Changes the chips' clock from the next block on, and keeps the times of the writes.
     pub fn set_clock(&mut self, clock: Clock) {
-        self.ratio = ClockRatio {
+        self.ratio = CycleScale {
             machine: self.ratio.to_machine(self.now),
             chip: self.now,
             chip_rate: clock.cycles_per_second.into(),

@@ -78,14 +78,14 @@ impl Synth {
     }
 
     /// Runs for the blocks of `signals`, in which all the writes lie.
-    pub fn render<S: Simd>(&mut self, simd: S, writes: &[Write], signals: &mut Signals) {
+    pub fn render<S: Simd>(&mut self, simd: S, writes: &[Write], signals: &mut SignalBuffers) {
         either!(self, chip => chip.render(simd, writes, signals));
     }
 }
 
 /// Room for one chip's signals over the blocks that are rendered together.
 #[derive(Default)]
-pub struct Signals {
+pub struct SignalBuffers {
     /// What goes round the filter, and in the end the chip's output.
     pub output: Vec<Steps>,
     pub filter_input: Vec<Steps>,
@@ -93,7 +93,7 @@ pub struct Signals {
 }
 
 /// Nothing in it lasts from one rendering to the next, so a checkpoint need not copy it.
-impl Clone for Signals {
+impl Clone for SignalBuffers {
     fn clone(&self) -> Self {
         Self::default()
     }
