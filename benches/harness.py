@@ -57,6 +57,19 @@ def sidplayfp(*arguments: str | Path) -> Command:
     ]
 
 
+def sid_writes(writes: Sequence[tuple[int, int]]) -> bytes:
+    """Code that stores each value in its SID register."""
+    return b"".join(bytes((0xA9, value, 0x8D, register, 0xD4)) for register, value in writes)
+
+
+def psid(model: str, pages: Sequence[bytes]) -> bytes:
+    """A PAL tune whose pages begin at $1000: its init, its play routine, and any data."""
+    flags = 0x04 | (0x10 if model == "6581" else 0x20)
+    fields = (b"PSID", 2, 0x7C, 0, 0x1000, 0x1100, 1, 1, 0, b"Test", flags)
+    body = b"".join(page.ljust(256, b"\0") for page in pages)
+    return struct.pack(">4s7HI96sH4x", *fields) + b"\x00\x10" + body
+
+
 def peak_mebibytes(command: Command) -> float:
     # A child of Python's would count Python's own memory in its peak.
     quiet, pipe = subprocess.DEVNULL, subprocess.PIPE
