@@ -1,4 +1,4 @@
-//! From a performance's writes to band-limited sound. `docs/sound.md` describes the path.
+//! From a performance's writes to band-limited sound. `docs/internals/sid.md` describes the path.
 
 mod analogue;
 mod blocker;

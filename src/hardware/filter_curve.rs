@@ -3,9 +3,14 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 /// A place among the filters of real chips, from -1 (dark) to 1 (bright). 0 is the sound that
 /// listeners know from other players.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(try_from = "WrittenCurve", into = "WrittenCurve")]
 pub struct FilterCurve {
     hundredths: i8,
 }
@@ -52,5 +57,33 @@ impl fmt::Display for FilterCurve {
             Self::MEDIAN => formatter.pad("median"),
             _ => self.get().fmt(formatter),
         }
+    }
+}
+
+/// A curve in a profile.
+#[derive(Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a number from -1 (dark) to 1 (bright), or \"median\""
+)]
+enum WrittenCurve {
+    Number(f64),
+    Name(String),
+}
+
+impl TryFrom<WrittenCurve> for FilterCurve {
+    type Error = &'static str;
+
+    fn try_from(written: WrittenCurve) -> Result<Self, Self::Error> {
+        match written {
+            WrittenCurve::Number(number) => number.to_string().parse(),
+            WrittenCurve::Name(name) => name.parse(),
+        }
+    }
+}
+
+impl From<FilterCurve> for WrittenCurve {
+    fn from(curve: FilterCurve) -> Self {
+        Self::Number(f64::from(curve.hundredths) / 100.0)
     }
 }

@@ -16,7 +16,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::album::{GameKey, SidModel};
+use crate::album::GameKey;
+use crate::hardware::{FilterCurve, SidModel};
 use crate::time::Standard;
 pub use check::{Check, are_loose};
 pub use listing::{LineCheck, Listing, ListingStep, SoundProfile};
@@ -77,6 +78,8 @@ pub struct Profile {
     pub clock: Standard,
     #[serde(default)]
     pub chip: SidModel,
+    /// For every tune of its album.
+    pub filter: Option<FilterCurve>,
     /// The SID frequency value of the highest C in the driver's note table.
     pub top_c: Option<u16>,
     /// The init addresses of the game's rips. With none, every `.sid` is tried.
@@ -118,7 +121,7 @@ pub enum ProfileError {
     Part { part: String, problem: &'static str },
     #[error("listing: {0}")]
     Listing(&'static str),
-    #[error("the profile needs a `[[part]]`, a `[listing]` or `[names]`")]
+    #[error("the profile needs a `[[part]]`, a `[listing]`, `[names]` or a `filter`")]
     Empty,
     #[error("the profile cannot be written: {0}")]
     Unwritable(String),
@@ -164,7 +167,7 @@ impl Profile {
 
     /// Refuses a profile whose keys do not go together, and works out its variants.
     pub fn checked(mut self) -> Result<Self, ProfileError> {
-        if self.parts.is_empty() && self.listing.is_none() && self.names.is_empty() {
+        if self.has_only_names() && self.names.is_empty() && self.filter.is_none() {
             return Err(ProfileError::Empty);
         }
         if let Some(problem) = self.listing.as_ref().and_then(Listing::problem) {

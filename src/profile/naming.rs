@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Profile, is_built_in};
 use crate::album::{Album, GameKey, Input};
+use crate::hardware::Hardware;
 
 impl Profile {
     /// Whether it is tried on an input. One saved for another is not: games can share a driver's code.
@@ -39,11 +40,14 @@ impl Profile {
             || album.key.as_ref().is_some_and(has_key)
     }
 
-    /// Gives an album's tunes the names under `[names]`.
+    /// Gives an album's tunes the names under `[names]`, and the filter curve.
     pub fn rename_tunes(&self, album: &mut Album) {
         for tune in &mut album.tunes {
             if let Some(name) = self.names.get(&tune.id) {
                 tune.name.clone_from(name);
+            }
+            if let (Hardware::C64(sids), Some(filter)) = (&mut tune.hardware, self.filter) {
+                sids.iter_mut().for_each(|sid| sid.filter = filter);
             }
         }
     }
@@ -51,6 +55,7 @@ impl Profile {
     /// Gives a new search's finds the names that the same sounds have in a saved profile.
     pub fn take_names_from(&mut self, saved: &Self) {
         self.names = saved.names.clone();
+        self.filter = saved.filter;
         for old_part in &saved.parts {
             for old in &old_part.tunes {
                 let name = self.names.remove(&old_part.id_of(old));
