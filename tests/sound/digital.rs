@@ -215,6 +215,8 @@ fn the_waveforms_on_both_sides_of_the_test_bit_decide_the_write_back() {
         (0x90, 0x90, 0x6C, 0x6C),
         (0xA0, 0x90, 0xFE, 0x6C),
         (0xC0, 0xE0, 0xFE, 0xFC),
+        (0xC0, 0xA0, 0xFE, 0xFE),
+        (0xC0, 0xF0, 0xFE, 0x6C),
     ] {
         let read = [Mos6581, Mos8580].map(|model| noise_after_release(model, from, to));
         assert_eq!(read, [old, new], "{from:#x} to {to:#x}");
@@ -228,4 +230,24 @@ fn two_frames_of_the_test_bit_do_not_refill_the_noise() {
     sid.write(Cycle(10_000), 14 + CONTROL, NOISE | TEST);
     assert_eq!(sid.read(Cycle(50_000), OSC3), 0);
     assert_eq!(sid.read(Cycle(1_000_000), OSC3), 0xFF);
+}
+
+/// The first readings of VICE's `wf12nsr` on real chips: noise with the pulse, then with the test bit, then alone.
+#[test]
+fn noise_and_a_pulse_drag_each_others_lines_down() {
+    for (model, expected) in [
+        (Mos6581, [0x00, 0x00, 0x48, 0x00, 0x90, 0x00, 0x00, 0x21]),
+        (Mos8580, [0xF8, 0xF8, 0xF8, 0xF8, 0xF8, 0xF8, 0xF0, 0xF0]),
+    ] {
+        let mut sid = third_voice(model, NOISE | TEST);
+        sid.write(Cycle(0), 14 + FREQUENCY_LOW, 0xFF);
+        let at = |cycle: u64| Cycle(12_000_000 + cycle);
+        sid.write(at(0), 14 + CONTROL, NOISE | PULSE);
+        let mut read = vec![sid.read(at(6), OSC3)];
+        sid.write(at(33), 14 + CONTROL, NOISE | PULSE | TEST);
+        read.push(sid.read(at(37), OSC3));
+        sid.write(at(62), 14 + CONTROL, NOISE);
+        read.extend((0..6).map(|turn| sid.read(at(66 + 16 * turn), OSC3)));
+        assert_eq!(read, expected, "{model:?}");
+    }
 }

@@ -76,6 +76,19 @@ impl Voice {
         }
     }
 
+    fn noise_lines(&self) -> u32 {
+        let line = |(line, bit): &(u32, u32)| (self.noise >> bit & 1) << line;
+        NOISE_LINES.iter().map(line).sum()
+    }
+
+    fn noise_with_pulse(&self, model: SidModel) -> u32 {
+        match (model, self.noise_lines()) {
+            (_, 0xFF0) => 0xFC0,
+            (SidModel::Mos6581, _) => 0,
+            (SidModel::Mos8580, lines) => lines & (lines * 2) & 0xFC0,
+        }
+    }
+
     fn pull_top_bit(&mut self, model: SidModel) {
         if model == SidModel::Mos6581 && self.has(SAWTOOTH) && self.has(TRIANGLE | PULSE | NOISE) {
             self.phase &= 0x7F_FFFF;
@@ -102,6 +115,8 @@ impl Voice {
             ) = (0, true, 0, fill);
             if self.has(NOISE) && self.has(TRIANGLE | SAWTOOTH) {
                 self.write_back(0);
+            } else if self.has(NOISE) && self.has(PULSE) {
+                self.write_back([self.noise_with_pulse(model), 0xFC0][model as usize]);
             }
         } else if changed & TEST != 0 {
             self.write_back(match (model, waveforms) {
@@ -109,7 +124,8 @@ impl Voice {
                 (SidModel::Mos6581, (from, to)) if from & to & 3 != 0 => 0,
                 (SidModel::Mos6581, (0xD.., 0xC..)) => 0xF80,
                 (SidModel::Mos6581, _) | (_, (_, 0xC)) => 0xFFF,
-                (SidModel::Mos8580, (0xC, _)) => 0xFC0,
+                (SidModel::Mos8580, (0xC, 0xA)) => 0xFFF,
+                (SidModel::Mos8580, (0xC, ..0xF)) => 0xFC0,
                 (SidModel::Mos8580, _) => 0,
             });
             self.shift_noise(1);
@@ -151,11 +167,16 @@ impl Voice {
         if self.has(PULSE) && !self.pulse_high {
             lines = 0;
         }
-        if self.has(NOISE) {
-            lines &= NOISE_LINES
-                .iter()
-                .map(|(line, bit)| (self.noise >> bit & 1) << line)
-                .sum::<u32>();
+        if self.registers[4] >> 4 == 0xC && self.pulse_high {
+            lines = self.noise_with_pulse(model);
+            match model {
+                _ if self.has(TEST) => {}
+                SidModel::Mos6581 if self.shift_timer == 1 => self.write_back(lines),
+                SidModel::Mos6581 => {}
+                SidModel::Mos8580 => self.write_back(0xFC0),
+            }
+        } else if self.has(NOISE) {
+            lines &= self.noise_lines();
             if !self.has(TEST) {
                 self.write_back(lines);
             }

@@ -9,6 +9,8 @@ use crate::hardware::SidModel;
 
 /// The waveforms that are low while the test bit holds the phase at zero.
 const RAMPS: u8 = TRIANGLE | SAWTOOTH;
+/// The lines that a high pulse does not lose to the four that noise grounds.
+const CLEAR_OF_GROUND: u32 = 0xFC0;
 const ALL: u32 = 0x7F_FFFF;
 /// The bits that drive the waveform's top eight, highest first.
 const TAPS: [u32; 8] = [20, 18, 14, 11, 9, 5, 2, 0];
@@ -34,9 +36,31 @@ impl Noise {
     }
 
     /// Waveforms that are selected along with the test bit reach the register before it holds.
-    pub fn start_test(&mut self, control: u8) {
+    pub fn start_test(&mut self, model: SidModel, control: u8) {
         if control & NOISE != 0 && control & RAMPS != 0 {
             self.write_back(0);
+        } else if control & (NOISE | PULSE) == NOISE | PULSE {
+            self.meet_pulse(model, true);
+        }
+    }
+
+    /// The output beside a high pulse, which joins each line to its neighbours. The four lowest
+    /// are grounded and take the next two with them. On the 6581 any other low line takes all.
+    pub fn output_with_pulse(self, model: SidModel) -> u32 {
+        let lines = self.output();
+        match model {
+            SidModel::Mos6581 if lines == PEAK & !0xF => CLEAR_OF_GROUND,
+            SidModel::Mos6581 => 0,
+            SidModel::Mos8580 => lines & lines << 1 & CLEAR_OF_GROUND,
+        }
+    }
+
+    /// Takes what a high pulse writes back. On the 6581 that happens only as a shift begins.
+    pub fn meet_pulse(&mut self, model: SidModel, is_shifting: bool) {
+        match model {
+            SidModel::Mos6581 if is_shifting => self.write_back(self.output_with_pulse(model)),
+            SidModel::Mos6581 => {}
+            SidModel::Mos8580 => self.write_back(CLEAR_OF_GROUND),
         }
     }
 
@@ -51,7 +75,11 @@ impl Noise {
             SidModel::Mos6581 if both & RAMPS != 0 => 0,
             SidModel::Mos6581 if was_low && both & PULSE != 0 => 0xF80,
             SidModel::Mos8580 if was_low && is_low => 0,
-            SidModel::Mos8580 if is_low && before & PULSE != 0 => 0xFC0,
+            SidModel::Mos8580 if before & PULSE != 0 => match after & (RAMPS | PULSE) {
+                0 | PULSE | SAWTOOTH => PEAK,
+                all if all == RAMPS | PULSE => 0,
+                _ => CLEAR_OF_GROUND,
+            },
             _ => PEAK,
         });
         self.0 = (self.0 << 1 | (!self.0 >> 17 & 1)) & ALL;

@@ -56,7 +56,7 @@ impl Oscillator {
         }
         match (self.has(TEST), control & TEST != 0) {
             (false, true) => {
-                self.noise.start_test(control);
+                self.noise.start_test(self.model, control);
                 (self.phase, self.pulse_high) = (0, true);
                 (self.shift_in, self.fill_in) = (0, leakage.noise_fill);
             }
@@ -216,6 +216,13 @@ impl Oscillator {
 
     fn latch_periodic(&mut self, source: Ramp) {
         let low = self.has(PULSE) && !self.pulse_high;
+        if self.control & WAVEFORM == NOISE | PULSE && !low {
+            self.output = self.noise.output_with_pulse(self.model);
+            if !self.has(TEST) {
+                self.noise.meet_pulse(self.model, self.shift_in == 1);
+            }
+            return;
+        }
         let ungated = Wave {
             threshold: 0,
             ..self.periodic(source)
