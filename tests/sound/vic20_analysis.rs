@@ -1,6 +1,5 @@
 //! What is read from a VIC-20's log.
 
-use sidetrack::album::Source;
 use sidetrack::analysis::notes::Sound;
 use sidetrack::analysis::{Ending, find_onset, measure, transcribe};
 use sidetrack::listen::Silence;
@@ -68,7 +67,7 @@ fn a_program_loops_though_its_waits_differ_by_a_tick_of_its_clock() {
 #[test]
 fn a_basic_tunes_listed_length_counts_from_its_first_sound_however_late() {
     let mut tune = poked(Ntsc, &[(VOLUME, 15, 170.0), (ALTO, 195, 0.0)]);
-    (tune.source, tune.recipe.playback) = (Source::Header, Playback::Free);
+    (tune.documented.is_in_basic, tune.recipe.playback) = (true, Playback::Free);
     tune.documented.length = Some(Seconds(20.0));
     let seconds = measure(&tune, Ntsc).unwrap().seconds().unwrap();
     assert!((seconds.0 - 190.0).abs() < 0.1, "{seconds:.2}");
