@@ -106,23 +106,33 @@ impl Resampler {
     fn convolve<S: Simd>(&mut self, simd: S, taps: usize, channel: usize, out: &mut [f32]) {
         let (width, steps) = (self.steps.len(), &self.steps[channel]);
         let (mut position, mut blocker) = (self.position, self.blockers[channel]);
-        let mut sums = [simd.splat_f32s(0.0); WIDEST];
         let kernels = &self.kernels.weights[self.kernels.start..];
-        for frames in out.chunks_mut(S::F32_LANES * width) {
-            for sum in &mut sums[..frames.len() / width] {
-                let window = &steps[(position >> FRACTION_BITS) as usize..][..taps];
-                let fine = (position >> (FRACTION_BITS - PHASE_BITS - 16)) as u32;
-                let rows = &kernels[(fine >> 16) as usize % PHASES * taps..][..2 * taps];
-                let early = products(simd, window, &rows[..taps]);
-                let late = products(simd, window, &rows[taps..]);
-                let between = simd.splat_f32s(f32::from(fine as u16) / 65536.0);
-                *sum = simd.mul_add_e_f32s(simd.sub_f32s(late, early), between, early);
-                position += self.stride;
+        let (mut sums, mut samples) = ([simd.splat_f32s(0.0); WIDEST], simd.splat_f32s(0.0));
+        let (frames, mut slots) = (
+            out.len() / width,
+            out.iter_mut().skip(channel).step_by(width),
+        );
+        // The high-pass waits on itself, so it goes a vector behind and hides among the products.
+        for first in (0..frames + S::F32_LANES).step_by(S::F32_LANES) {
+            let earlier = lanes_of::<S>(&samples);
+            for (lane, sum) in sums[..S::F32_LANES].iter_mut().enumerate() {
+                if first + lane < frames {
+                    let window = &steps[(position >> FRACTION_BITS) as usize..][..taps];
+                    let fine = (position >> (FRACTION_BITS - PHASE_BITS - 16)) as u32;
+                    let rows = &kernels[(fine >> 16) as usize % PHASES * taps..][..2 * taps];
+                    let early = products(simd, window, &rows[..taps]);
+                    let late = products(simd, window, &rows[taps..]);
+                    let between = simd.splat_f32s(f32::from(fine as u16) / 65536.0);
+                    *sum = simd.mul_add_e_f32s(simd.sub_f32s(late, early), between, early);
+                    position += self.stride;
+                }
+                if first > 0
+                    && let Some(slot) = slots.next()
+                {
+                    *slot = blocker.pass(earlier[lane]);
+                }
             }
-            let samples = totals(simd, sums);
-            for (frame, sample) in frames.chunks_exact_mut(width).zip(lanes_of::<S>(&samples)) {
-                frame[channel] = blocker.pass(*sample);
-            }
+            samples = totals(simd, sums);
         }
         self.blockers[channel] = blocker;
     }
