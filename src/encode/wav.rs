@@ -38,15 +38,16 @@ pub fn write(task: &mut EncodeTask, out: &mut impl io::Write) -> Result<(), Enco
         bits_per_sample: bits.count(),
         sample_format: SampleFormat::Int,
     };
-    let mut chunks = info(&task.tags());
+    let mut chunks = match task.settings.preset {
+        // FFmpeg, and so mpv, would read none of the ID3 tag beside RIFF's own.
+        Some(Preset::Soundtrack) => chunk(b"id3 ", &id3::tag(&task.comments(), task.cover)),
+        _ => info(&task.tags()),
+    };
     chunks.extend(
         task.loop_points()
             .iter()
             .flat_map(|&points| sampler(rate, points)),
     );
-    if task.settings.preset == Some(Preset::Soundtrack) {
-        chunks.extend(chunk(b"id3 ", &id3::tag(&task.comments(), task.cover)));
-    }
     // A seam or a pause has added to the length that was checked.
     Format::Wav.check_length(task.job, task.settings, task.length())?;
     let size = sound.length().0 * u64::from(spec.channels) * bits.bytes();

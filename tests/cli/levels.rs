@@ -114,3 +114,23 @@ fn each_chip_has_stems_of_its_own() {
     assert!(second.peak(0.0, 1.0) > -30.0);
     assert!(second.samples.iter().step_by(2).all(|&left| left == 0));
 }
+
+#[test]
+fn a_voice_that_plays_samples_says_so_in_its_stems_name() {
+    let mut init = sid_writes(&[(24, 15), (8, 200), (13, 0xF0), (11, 0x41)]);
+    // For ever: LDA $FB, EOR #15, STA $FB, STA $D40A, and a pause of 100 cycles.
+    init.extend([0xA5, 0xFB, 0x49, 15, 0x85, 0xFB, 0x8D, 0x0A, 0xD4]);
+    init.extend([0xA2, 20, 0xCA, 0xD0, 0xFD, 0xF0, 0xF0]);
+    let scratch = Scratch::new();
+    fs::write(
+        scratch.path("tune.prg"),
+        crate::common::images::sys_prg(&init),
+    )
+    .unwrap();
+    scratch.run("export tune.prg --raw --length 1 --stems -o a.wav", 0);
+    let names = ["samples", "voice 1", "voice 2, samples", "voice 3"];
+    assert_eq!(
+        scratch.outputs()[..4],
+        names.map(|name| format!("a ({name}).wav"))
+    );
+}
