@@ -1,6 +1,9 @@
 //! What every format says of a tune.
 
+use std::io;
+
 use super::Job;
+use crate::picture::Picture;
 use crate::text::printable;
 
 /// Free of control characters. A text that is not known is empty.
@@ -29,10 +32,8 @@ pub struct Tags {
 pub struct CoverArt {
     /// A PNG file.
     pub png: Vec<u8>,
-    /// In pixels.
-    pub width: u32,
-    /// In pixels.
-    pub height: u32,
+    width: u32,
+    height: u32,
 }
 
 impl CoverArt {
@@ -40,13 +41,21 @@ impl CoverArt {
     /// The type of picture, in both ID3 and FLAC.
     pub(super) const FRONT_COVER: u8 = 3;
 
+    /// The cover that shows a screen.
+    pub fn of(picture: &Picture) -> io::Result<Self> {
+        let mut png = Vec::new();
+        picture.write_png(&mut png)?;
+        let (width, height) = (picture.width() as u32, picture.height() as u32);
+        Ok(Self { png, width, height })
+    }
+
     /// The body of FLAC's PICTURE block (RFC 9639, section 8.8), which Ogg Vorbis borrows.
     pub(super) fn picture_block(&self) -> Vec<u8> {
         let words =
             |words: &[u32]| Vec::from_iter(words.iter().flat_map(|word| word.to_be_bytes()));
         let head = words(&[Self::FRONT_COVER.into(), Self::MEDIA_TYPE.len() as u32]);
-        // The description's length, the size, the depth, no palette, and the file's length.
-        let rest = words(&[0, self.width, self.height, 24, 0, self.png.len() as u32]);
+        // The description's length, the size, the depth, the palette's colours, and the file's length.
+        let rest = words(&[0, self.width, self.height, 24, 16, self.png.len() as u32]);
         [&head, Self::MEDIA_TYPE.as_bytes(), &rest, &self.png].concat()
     }
 }

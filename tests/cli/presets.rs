@@ -252,3 +252,26 @@ fn flac_holds_any_rate_and_can_be_sought_in() {
     let verified = flac_codec::decode::verify(scratch.path("high.flac")).unwrap();
     assert!(matches!(verified, flac_codec::decode::Verified::MD5Match));
 }
+
+#[test]
+fn the_title_screen_is_a_soundtracks_cover() {
+    let scratch = Scratch::new();
+    let listing = "10 print \"{clr}the quick brown fox jumps\":print \"over the lazy dog\"
+        20 poke54296,15:poke54278,240:poke54273,30:poke54276,33\n30 goto 30\n";
+    std::fs::write(scratch.path("game.bas"), listing).unwrap();
+    let export = "game.bas --preset soundtrack -t 1 --length 1 -f wav,flac";
+    let (folder, files) = exported(&scratch, export);
+    scratch.run("picture game.bas -o title.png", 0);
+    let (title, cover) = (scratch.read("title.png"), format!("{folder}/cover.png"));
+    assert!(scratch.read(&cover) == title);
+    let [flac, wav] = [0, 1].map(|index| bytes_of(&scratch, &folder, &files[index]));
+    let picture: flac_codec::metadata::Picture = read_block(&flac[..]).unwrap().unwrap();
+    assert!(picture.data == title && picture.width == 384);
+    assert!(memchr::memmem::find(&wav, &title).is_some());
+
+    std::fs::write(scratch.path(&cover), "mine").unwrap();
+    scratch
+        .run(&format!("export {export} --stems"), 0)
+        .says(&["cover.png", "kept"]);
+    assert_eq!(scratch.read(&cover), b"mine");
+}

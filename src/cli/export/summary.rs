@@ -80,7 +80,7 @@ impl Summary {
     pub fn add(&mut self, jobs: &[Job], done: &BatchReport) {
         self.print_json(done.files.iter().map(|file| FileObject::of(file, jobs)));
         if self.json.is_none() && !self.is_quiet {
-            let mut files = done.written().chain(done.written_playlists());
+            let mut files = done.written().chain(done.written_companions());
             let listed = report::print(|out| files.try_for_each(|path| write_path(out, path)));
             self.unlisted = self.unlisted.take().or(listed.err());
         }

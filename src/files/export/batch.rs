@@ -1,6 +1,7 @@
 //! Runs a batch: checks every name, measures every tune, then writes the longest first.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ptr;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -8,12 +9,13 @@ use rayon::prelude::*;
 use super::folder::Occupant;
 use super::manifest::Extent;
 use super::plan::{self, AlbumPlan, PlannedFile};
-use super::playlist;
 use super::report::{AlbumReport, BatchReport, FileReport, FileStatus};
 use super::{Destination, ExportError, ExportSettings};
+use super::{cover, playlist};
 use crate::control::Control;
 use crate::encode::{
-    EncodeError, EncodeTask, Format, Job, LoudnessReading, Lufs, Preset, Timing, TrackLevel, psid,
+    CoverArt, EncodeError, EncodeTask, Format, Job, LoudnessReading, Lufs, Preset, Timing,
+    TrackLevel, psid,
 };
 use crate::files::{OutputWriter, ProtectedFiles};
 
@@ -43,6 +45,7 @@ pub fn run(jobs: &[Job], settings: &ExportSettings, control: &Control) -> BatchR
         control,
         levels: HashMap::new(),
         timings: HashMap::new(),
+        covers: HashMap::new(),
         has_spare_cores: false,
     };
     let planned_files = albums.par_iter();
@@ -58,6 +61,7 @@ pub fn run(jobs: &[Job], settings: &ExportSettings, control: &Control) -> BatchR
     // A collection has other albums for the other cores.
     batch.has_spare_cores = wanted.len() < rayon::current_num_threads()
         && !matches!(settings.destination, Destination::Album(_));
+    batch.draw_covers(&albums, &wanted);
     let writing_share = 1.0 - batch.measure(&wanted) - batch.measure_loudness(&albums, &wanted);
     files.extend(batch.write_longest_first(wanted, writing_share));
     files.sort_by_key(|file| (file.jobs[0], file.format, file.stem));
@@ -77,6 +81,8 @@ struct Batch<'a> {
     control: &'a Control,
     /// By job and format.
     levels: HashMap<(usize, Format), TrackLevel>,
+    /// By each album's first job.
+    covers: HashMap<usize, CoverArt>,
     has_spare_cores: bool,
     /// By job.
     timings: HashMap<usize, Result<Timing, EncodeError>>,
@@ -167,6 +173,28 @@ impl Batch<'_> {
             levels.extend(indices.iter().zip(found).filter_map(keyed));
         }
         levels
+    }
+
+    /// Runs the games of the soundtracks that lack some sound or their cover's file.
+    fn draw_covers(&mut self, albums: &[AlbumPlan], wanted: &[PlannedFile]) {
+        if self.settings.encoding.preset != Some(Preset::Soundtrack) || !self.settings.has_sound() {
+            return;
+        }
+        let is_needed = |album: &&AlbumPlan| {
+            matches!(&album.folder, Some(Ok(folder)) if !folder.path.join(cover::COVER).exists())
+                || wanted
+                    .iter()
+                    .any(|file| ptr::eq(file.album, *album) && file.format.is_sound())
+        };
+        let draw = |album: &AlbumPlan| {
+            let first = album.jobs[0];
+            Some((first, cover::draw(&self.jobs[first], self.control)?))
+        };
+        self.covers = albums
+            .par_iter()
+            .filter(is_needed)
+            .filter_map(draw)
+            .collect();
     }
 
     fn task<'t>(&'t self, job: &'t Job, timing: Timing, share: f64) -> EncodeTask<'t> {
@@ -271,6 +299,7 @@ impl Batch<'_> {
         let timing = self.timings[&planned.jobs[0]].clone()?;
         let mut task = self.task(job, timing, share);
         task.level = self.levels.get(&(planned.jobs[0], planned.format)).copied();
+        task.cover = self.covers.get(&planned.album.jobs[0]);
         task.stem = planned.stem;
         task.write(planned.format, sink)?;
         report.warning = timing.basic_error(job);
@@ -284,22 +313,29 @@ impl Batch<'_> {
         Ok(extent)
     }
 
+    /// Writes an album's playlist and cover.
     fn finish(&self, album: &AlbumPlan) -> AlbumReport {
-        let mut report = AlbumReport {
-            jobs: album.jobs.clone(),
-            folder: None,
-            playlist: None,
-            playlist_result: Ok(FileStatus::Skipped),
-        };
-        if let Some(Ok(folder)) = &album.folder {
-            let job = &self.jobs[album.jobs[0]];
+        let (job, mut companions) = (&self.jobs[album.jobs[0]], Vec::new());
+        let folder = album
+            .folder
+            .as_ref()
+            .and_then(|folder| folder.as_ref().ok());
+        // A new folder is gone again if every tune failed.
+        if let Some(folder) = folder.filter(|folder| folder.tidy()) {
             if self.settings.has_sound() && !self.settings.stems {
-                report.playlist = Some(playlist::path(job, &folder.path));
-                report.playlist_result = playlist::update(job, folder, self.settings, &self.inputs);
+                let result = playlist::update(job, folder, self.settings, &self.inputs);
+                companions.push((playlist::path(job, &folder.path), result));
             }
-            report.folder = Some(folder.path.clone());
-            folder.tidy();
+            if let Some(art) = self.covers.get(&album.jobs[0]) {
+                let path = folder.path.join(cover::COVER);
+                let result = cover::save(art, &path, &self.inputs, self.settings.force);
+                companions.push((path, result));
+            }
         }
-        report
+        AlbumReport {
+            jobs: album.jobs.clone(),
+            folder: folder.map(|folder| folder.path.clone()),
+            companions,
+        }
     }
 }

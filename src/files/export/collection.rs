@@ -133,32 +133,37 @@ impl Collection<'_> {
             has_games |= input.files.len() < all;
             (self.tell)(CollectionEvent::Skipped(finished));
             control.advance((all - input.files.len()) as u64);
-            input.open(self.options, problems, |mut albums, errors, files| {
-                has_games |= !albums.is_empty();
-                albums.retain(|album| !(self.select)(album).is_empty());
-                control.advance(files.saturating_sub(albums.len()) as u64);
-                let searched = Arc::new(searched_inputs(albums.iter(), errors));
-                for album in albums {
-                    control.check()?;
-                    let selected = (self.select)(&album);
-                    let tracks = TrackList::new(album, selected, self.settings.encoding.preset);
-                    super::check(&Vec::from_iter(tracks.jobs(self.hardware)), self.settings)?;
-                    let album = &tracks.album;
-                    let folder = if tree::is_known_game(album) {
-                        names.by_title(&parent, album)
-                    } else {
-                        names.by_title_and_file(&parent, album)
-                    };
-                    let searched = Arc::clone(&searched);
-                    let queued = QueuedAlbum {
-                        tracks,
-                        folder,
-                        searched,
-                    };
-                    sender.send(queued).map_err(|_| Cancelled)?;
-                }
-                Ok::<_, CollectionError>(())
-            })?;
+            input.open(
+                self.options,
+                control,
+                problems,
+                |mut albums, errors, files| {
+                    has_games |= !albums.is_empty();
+                    albums.retain(|album| !(self.select)(album).is_empty());
+                    control.advance(files.saturating_sub(albums.len()) as u64);
+                    let searched = Arc::new(searched_inputs(albums.iter(), errors));
+                    for album in albums {
+                        control.check()?;
+                        let selected = (self.select)(&album);
+                        let tracks = TrackList::new(album, selected, self.settings.encoding.preset);
+                        super::check(&Vec::from_iter(tracks.jobs(self.hardware)), self.settings)?;
+                        let album = &tracks.album;
+                        let folder = if tree::is_known_game(album) {
+                            names.by_title(&parent, album)
+                        } else {
+                            names.by_title_and_file(&parent, album)
+                        };
+                        let searched = Arc::clone(&searched);
+                        let queued = QueuedAlbum {
+                            tracks,
+                            folder,
+                            searched,
+                        };
+                        sender.send(queued).map_err(|_| Cancelled)?;
+                    }
+                    Ok::<_, CollectionError>(())
+                },
+            )?;
         }
         Ok(has_games)
     }

@@ -175,11 +175,12 @@ impl AlbumFolder {
         Ok(())
     }
 
-    /// Removes a new folder that is empty because every tune failed.
-    pub fn tidy(&self) {
+    /// Removes a new folder that is empty because every tune failed, and says whether it is there.
+    pub fn tidy(&self) -> bool {
         if self.is_new {
             fs::remove_dir(&self.path).ok();
         }
+        self.path.is_dir()
     }
 }
 

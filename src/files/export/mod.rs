@@ -2,6 +2,7 @@
 
 mod batch;
 mod collection;
+mod cover;
 mod error;
 mod folder;
 mod manifest;

@@ -39,14 +39,14 @@ pub struct FileReport {
     pub warning: Option<Fault>,
 }
 
-/// Where an album's files went, and how its playlist fared.
+/// Where an album's files went, and how those of no one tune fared.
 #[derive(Debug)]
 pub struct AlbumReport {
     /// The indices of its jobs.
     pub jobs: Vec<usize>,
     pub folder: Option<PathBuf>,
-    pub playlist: Option<PathBuf>,
-    pub playlist_result: Result<FileStatus, ExportError>,
+    /// Its playlist and its cover, where it should have them.
+    pub companions: Vec<(PathBuf, Result<FileStatus, ExportError>)>,
 }
 
 /// Something to tell the user about a job.
@@ -58,7 +58,7 @@ pub struct Remark<'a> {
 #[derive(Clone, Copy)]
 pub enum RemarkKind<'a> {
     Note(&'a FileNote),
-    /// A playlist of the user's own is no reason to fail the tunes.
+    /// A playlist or cover of the user's own is no reason to fail the tunes.
     Kept(&'a PathBuf),
     Warning(&'a Fault),
     Error(&'a ExportError),
@@ -105,11 +105,11 @@ impl BatchReport {
         files.flat_map(|file| &file.path)
     }
 
-    pub fn written_playlists(&self) -> impl Iterator<Item = &PathBuf> {
-        let albums = self.albums.iter();
-        let albums =
-            albums.filter(|album| matches!(album.playlist_result, Ok(FileStatus::Written)));
-        albums.flat_map(|album| &album.playlist)
+    /// The playlists and covers that were written.
+    pub fn written_companions(&self) -> impl Iterator<Item = &PathBuf> {
+        let companions = self.albums.iter().flat_map(|album| &album.companions);
+        companions
+            .filter_map(|(path, result)| matches!(result, Ok(FileStatus::Written)).then_some(path))
     }
 
     /// The notes, warnings and errors, in the order of the jobs. What several files share comes once.
@@ -128,12 +128,14 @@ impl BatchReport {
             }
         }
         for album in &self.albums {
-            match &album.playlist_result {
-                Ok(_) => {}
-                Err(ExportError::Write(WriteError::Exists(path))) => {
-                    add(album.jobs[0], RemarkKind::Kept(path));
+            for (_, result) in &album.companions {
+                match result {
+                    Ok(_) => {}
+                    Err(ExportError::Write(WriteError::Exists(path))) => {
+                        add(album.jobs[0], RemarkKind::Kept(path));
+                    }
+                    Err(error) => add(album.jobs[0], RemarkKind::Error(error)),
                 }
-                Err(error) => add(album.jobs[0], RemarkKind::Error(error)),
             }
         }
         let key = |remark: &Remark| (remark.job, remark.kind.to_string());

@@ -99,7 +99,7 @@ impl RequestDigest {
             {
                 let paths = files.iter().flat_map(|file| &file.path);
                 let names = paths
-                    .chain(&done.playlist)
+                    .chain(done.companions.iter().map(|(path, _)| path))
                     .flat_map(|path| path.file_name());
                 let receipt = Receipt {
                     albums,
@@ -171,7 +171,7 @@ fn finished(receipts: &[(PathBuf, Receipt)]) -> Option<FinishedWork> {
                 Some(file) if file.is_whole(folder) => {
                     total.files.push((folder.join(name), file.clone()))
                 }
-                None if name.ends_with(".m3u8") && folder.join(name).is_file() => {}
+                None if folder.join(name).is_file() => {}
                 _ => return None,
             }
         }

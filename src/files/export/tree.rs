@@ -104,13 +104,14 @@ impl InputFolder {
     pub fn open<E>(
         &self,
         options: &InputOptions,
+        control: &Control,
         problems: &mut InputProblems,
         mut take: impl FnMut(Vec<Album>, &[Diagnostic], usize) -> Result<(), E>,
     ) -> Result<(), E> {
         // No path at all would open the built-in game.
         let open = |files: &[PathBuf]| match files {
             [] => Found::default(),
-            _ => files::open(files, options, &Control::default()),
+            _ => files::open(files, options, &control.stage(|_| {})),
         };
         // A game's files may fall into different lots, so they wait to be opened together.
         let mut waiting = BTreeSet::new();

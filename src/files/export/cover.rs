@@ -1,0 +1,42 @@
+//! A soundtrack's cover: the game's title screen.
+
+use std::fs;
+use std::path::Path;
+
+use super::{ExportError, FileStatus};
+use crate::control::Control;
+use crate::encode::{CoverArt, Job};
+use crate::files::{ProtectedFiles, Target, WriteError};
+use crate::record::title_picture;
+
+pub const COVER: &str = "cover.png";
+
+/// Runs the job's game to its title screen. A rip of the music has none, nor has a blank screen.
+pub fn draw(job: &Job, control: &Control) -> Option<CoverArt> {
+    let launch = job.album.launch.as_ref()?;
+    let picture = title_picture(launch, &job.tune.recipe.roms, control).ok()??;
+    CoverArt::of(&picture).ok()
+}
+
+/// Writes the cover's file. Another picture of that name gives way only to `force`.
+pub fn save(
+    cover: &CoverArt,
+    path: &Path,
+    inputs: &ProtectedFiles,
+    force: bool,
+) -> Result<FileStatus, ExportError> {
+    let target = Target::File(path.into());
+    let written = target
+        .check(inputs, force)
+        .and_then(|()| target.save(&cover.png, force));
+    let is_same = || {
+        path.metadata()
+            .is_ok_and(|file| file.len() == cover.png.len() as u64)
+            && fs::read(path).is_ok_and(|bytes| bytes == cover.png)
+    };
+    match written {
+        Ok(()) => Ok(FileStatus::Written),
+        Err(WriteError::Exists(_)) if is_same() => Ok(FileStatus::Skipped),
+        Err(error) => Err(error.into()),
+    }
+}
