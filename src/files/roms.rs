@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use walkdir::WalkDir;
-
+use super::files_below;
 use crate::hardware::{IMAGE_SIZES, RomError, Roms};
 
 /// Why a folder gives no ROMs.
@@ -24,14 +23,11 @@ pub fn read(folder: &Path) -> Result<Roms, RomFolderError> {
     };
     fs::read_dir(folder).map_err(|cause| unreadable(folder, cause))?;
     let mut images = Vec::new();
-    let entries = WalkDir::new(folder)
-        .max_depth(2)
-        .follow_links(true)
-        .sort_by_file_name();
-    for entry in entries.into_iter().flatten() {
-        let size = entry.metadata().map_or(0, |metadata| metadata.len());
-        if entry.file_type().is_file() && IMAGE_SIZES.map(|size| size as u64).contains(&size) {
-            images.push(fs::read(entry.path()).map_err(|cause| unreadable(entry.path(), cause))?);
+    let is_near = |path: &Path| path.ancestors().take(3).any(|above| above == folder);
+    for file in files_below(folder, is_near).flatten() {
+        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        if IMAGE_SIZES.map(|size| size as u64).contains(&size) {
+            images.push(fs::read(&file).map_err(|cause| unreadable(&file, cause))?);
         }
     }
     Ok(Roms::from_images(&images)?)
