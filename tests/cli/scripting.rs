@@ -28,6 +28,17 @@ fn json_has_an_object_for_each_file() {
 }
 
 #[test]
+fn json_is_whole_where_one_input_is_finished_and_the_other_fails() {
+    let scratch = Scratch::new();
+    let listing = "10 poke54296,15:poke54278,240:poke54273,30:poke54276,33\n20 goto 20\n";
+    std::fs::write(scratch.path("tone.bas"), listing).unwrap();
+    scratch.run("export tone.bas --length 0.2", 0);
+    let run = scratch.run("export tone.bas missing.d64 --length 0.2 --json", 1);
+    let files: Vec<Value> = serde_json::from_slice(&run.stdout).unwrap();
+    assert_eq!(files[0]["status"], "skipped");
+}
+
+#[test]
 fn quiet_leaves_only_errors() {
     let scratch = Scratch::with(&album(2));
     let run = scratch.run("export tune.sid -f wav,midi --quiet", 0);

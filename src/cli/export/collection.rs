@@ -13,9 +13,10 @@ pub fn export(
     arguments: &Arguments,
     settings: &ExportSettings,
     root: &Path,
+    summary: &mut Summary,
 ) -> Result<(), Failure> {
     let bar = arguments.progress_bar();
-    let summary = Mutex::new(Summary::new(arguments.quiet, arguments.json));
+    let summary = Mutex::new(summary);
     let collection = Collection {
         inputs: &arguments.tunes.inputs,
         options: &arguments.tunes.discovery(),
@@ -44,7 +45,7 @@ pub fn export(
             other => Failure::Error(other.into()),
         })?;
 
-    let mut summary = summary.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let summary = summary.into_inner().unwrap_or_else(PoisonError::into_inner);
     if !arguments.quiet {
         problems.warnings.iter().for_each(report::warning);
     }
@@ -53,7 +54,6 @@ pub fn export(
         return Err(arguments.nothing_selected());
     }
     summary.failures.sort();
-    summary.conclude()?;
     if problems.errors.is_empty() {
         Ok(())
     } else {

@@ -61,16 +61,31 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let mut settings = arguments.settings()?;
-    if let Destination::Folder(root) = &settings.destination
-        && arguments.tunes.inputs.iter().any(|path| path.is_dir())
-    {
-        return collection::export(arguments, &settings, root);
-    }
-    let (mut remaining, mut summary) = (
-        arguments.tunes.clone(),
-        Summary::new(arguments.quiet, arguments.json),
-    );
+    let settings = arguments.settings()?;
+    let mut summary = Summary::new(arguments.quiet, arguments.json);
+    let has_folder = arguments.tunes.inputs.iter().any(|path| path.is_dir());
+    let result = match &settings.destination {
+        Destination::Folder(root) if has_folder => {
+            collection::export(arguments, &settings, root, &mut summary)
+        }
+        _ => export_named(arguments, settings, &mut summary),
+    };
+    // What was done before a failure is still told, and its JSON is closed.
+    let told = if summary.tunes > 0 {
+        summary.conclude()
+    } else {
+        Ok(())
+    };
+    result.and(told)
+}
+
+/// Exports inputs that are opened all together.
+fn export_named(
+    arguments: &Arguments,
+    mut settings: ExportSettings,
+    summary: &mut Summary,
+) -> Result<(), Failure> {
+    let mut remaining = arguments.tunes.clone();
     let request = arguments.request(&settings);
     // A selection is judged against all the inputs together.
     if let Destination::Folder(root) = &settings.destination
@@ -78,7 +93,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     {
         summary.add_finished(&request.drop_finished(root, &mut remaining.inputs));
         if remaining.inputs.is_empty() && summary.tunes > 0 {
-            return summary.conclude();
+            return Ok(());
         }
     }
     let found = remaining.open_quietly()?.found;
@@ -111,7 +126,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             &export::searched_inputs(albums, &found.errors),
         );
         summary.add(&jobs, &report);
-        summary.conclude()
+        Ok(())
     })
 }
 
