@@ -11,11 +11,20 @@ use crate::machine::Fault;
 use crate::time::{Frames, SampleRate, Seconds};
 
 /// The length of the blend.
-pub const BLEND: Seconds = Seconds(0.02);
+const BLEND: Seconds = Seconds(0.02);
 
-/// How much later the loop may start. The earliest leaves room for a tune's silent lead-in to pass.
+/// The least that the loop is moved by, which lets a tune's silent lead-in pass.
 const EARLIEST: Seconds = Seconds(0.1);
-const LATEST: Seconds = Seconds(1.0);
+/// The stretch that is searched at a time.
+const STRETCH: Seconds = Seconds(1.0);
+/// A note held over from the intro, or a slow attack, can set the first pass apart for seconds. So
+/// up to this many stretches are tried, until the two passes' levels differ by less than a share.
+const MOST_STRETCHES: u64 = 10;
+const SETTLED: f32 = 0.06;
+/// What each further stretch must gain in that share.
+const STRETCH_COST: f32 = 0.01;
+/// The parts of a stretch whose levels are compared.
+const LEVEL_READINGS: usize = 10;
 /// The distance between the points that are tried.
 const STRIDE: Seconds = Seconds(0.005);
 
@@ -25,6 +34,7 @@ const LEAST_CORRELATION: f32 = -0.3;
 const MOST_ADJUSTMENT: Seconds = Seconds(0.01);
 
 /// What counts against a point, beside the passes' difference, which runs from 0 to 2.
+const LEVEL_COST: f32 = 1.0;
 const UNSTEADY_COST: f32 = 0.5;
 const QUIET_COST: f32 = 0.5;
 const LATE_COST: f32 = 0.05;
@@ -50,33 +60,46 @@ impl Seam {
         after: Frames,
         length: Frames,
     ) -> Result<Self, Fault> {
-        let slack = rate.frames(MOST_ADJUSTMENT);
-        let first = after + rate.frames(EARLIEST) - rate.frames(BLEND);
-        let extent = rate.frames(LATEST - EARLIEST + BLEND + BLEND);
-        let channels = stream.channels();
-        let mut read = |from: Frames, count: Frames| {
-            let mut samples = vec![0.0; count.0 as usize * channels];
-            stream.skip_to(from)?;
-            stream.read(&mut samples).map(|()| samples)
-        };
-        let passes = Passes {
-            head: read(first, extent)?,
-            tail: read(first + length - slack, extent + slack + slack)?,
-            channels,
-            blend: rate.frames(BLEND).0 as usize,
-            slack: slack.0 as usize,
-        };
+        let (slack, stretch) = (rate.frames(MOST_ADJUSTMENT), rate.frames(STRETCH));
+        let mut next_pass = stream.clone();
+        let mut tried = Vec::new();
+        for index in 0..MOST_STRETCHES {
+            let first = after + rate.frames(EARLIEST - BLEND) + Frames(index * stretch.0);
+            let passes = Passes {
+                first,
+                head: read(&mut stream, first, stretch - slack - slack)?,
+                tail: read(&mut next_pass, first + length - slack, stretch)?,
+                channels: stream.channels(),
+                blend: rate.frames(BLEND).0 as usize,
+                slack: slack.0 as usize,
+            };
+            let difference = passes.level_difference();
+            tried.push((difference + STRETCH_COST * index as f32, passes));
+            if difference < SETTLED {
+                break;
+            }
+        }
+        tried.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        let (_, passes) = &tried[0];
         let joint = passes.best_joint(rate.frames(STRIDE).0 as usize);
         Ok(Self {
-            start: first + Frames(joint.at as u64),
+            start: passes.first + Frames(joint.at as u64),
             length: length - slack + Frames(joint.lag as u64),
             correlation: joint.correlation,
         })
     }
 }
 
+fn read(stream: &mut Stream, from: Frames, count: Frames) -> Result<Vec<f32>, Fault> {
+    let mut samples = vec![0.0; count.0 as usize * stream.channels()];
+    stream.skip_to(from)?;
+    stream.read(&mut samples).map(|()| samples)
+}
+
 /// The same stretch of two successive passes, as interleaved samples.
 struct Passes {
+    /// Where the head starts in the tune.
+    first: Frames,
     head: Vec<f32>,
     /// It has `slack` frames more at each end.
     tail: Vec<f32>,
@@ -103,6 +126,11 @@ fn power(samples: &[f32]) -> f32 {
     dot(samples, samples) / samples.len() as f32 + TINY
 }
 
+/// How far the levels of two powers are apart, from 0 to 1.
+fn gap(first: f32, second: f32) -> f32 {
+    1.0 - (first.min(second) / first.max(second)).sqrt()
+}
+
 fn cheapest(joints: impl Iterator<Item = Joint>) -> Joint {
     joints
         .min_by(|a, b| a.cost.total_cmp(&b.cost))
@@ -113,6 +141,19 @@ impl Passes {
     /// The samples that a blend would take if it ended at a frame.
     fn before<'a>(&self, samples: &'a [f32], frame: usize) -> &'a [f32] {
         &samples[(frame - self.blend) * self.channels..frame * self.channels]
+    }
+
+    /// How far the two passes' levels are apart on average, as a share of their level.
+    fn level_difference(&self) -> f32 {
+        let size = self.head.len().div_ceil(LEVEL_READINGS);
+        let tail = &self.tail[self.slack * self.channels..][..self.head.len()];
+        let (mut apart, mut sum) = (0.0, 0.0);
+        for (head, tail) in self.head.chunks(size).zip(tail.chunks(size)) {
+            let (head, tail) = (power(head).sqrt(), power(tail).sqrt());
+            apart += (head - tail).abs();
+            sum += head.max(tail);
+        }
+        apart / sum
     }
 
     fn best_joint(&self, stride: usize) -> Joint {
@@ -150,9 +191,10 @@ impl Passes {
         let (head_power, tail_power) = (power(head), power(tail));
         let shared = dot(head, tail) / head.len() as f32 + TINY;
         let next_power = power(self.before(&self.head, at + self.blend));
-        let (lower, higher) = (head_power.min(next_power), head_power.max(next_power));
+        let lower = head_power.min(next_power);
         let cost = 1.0 - 2.0 * shared / (head_power + tail_power)
-            + UNSTEADY_COST * (1.0 - (lower / higher).sqrt())
+            + LEVEL_COST * gap(head_power, tail_power)
+            + UNSTEADY_COST * gap(head_power, next_power)
             + QUIET_COST * (1.0 - (lower / usual).sqrt()).max(0.0)
             + LATE_COST * lateness
             + ADJUSTMENT_COST * lag.abs_diff(self.slack) as f32 / self.slack as f32;

@@ -158,6 +158,21 @@ fn a_loop_joins_whatever_the_phase_of_its_oscillator() {
     }
 }
 
+#[test]
+fn a_loop_starts_once_a_slow_attack_is_over() {
+    // An attack of 3 s.
+    let swell = sid_writes(&[(24, 15), (1, 40), (5, 0xD0), (6, 0xF0), (4, 0x21)]);
+    let scratch = Scratch::with(&Psid::new(&swell, &[]));
+    let (folder, files) = exported(&scratch, "tune.sid --fade 0");
+    let samples = Wav::parse(&bytes_of(&scratch, &folder, &files[0])).samples;
+    let start = files[0]["loop"]["start"].as_u64().unwrap() as usize;
+    let (first, last) = (
+        &samples[start..][..4800],
+        &samples[samples.len() - 9600..][..4800],
+    );
+    assert!((rms(first) / rms(last) - 1.0).abs() < 0.1);
+}
+
 fn check_pack(scratch: &Scratch, inputs: &str) {
     let (folder, files) = exported(scratch, &format!("{inputs} --preset pack"));
     let tunes = scratch.list(inputs);

@@ -246,5 +246,6 @@ fn shared_only_a_tune_that_loops_is_faded() {
     assert!((once.seconds() - (pass + 8.0)).abs() < 0.01);
     assert!(once.peak(pass + 7.9, pass + 8.0) < once.peak(0.0, pass) - 30.0);
     let twice = scratch.wav(&format!("{theme} --loops 2 --fade 0"));
-    assert!((twice.seconds() - (2.0 * pass - intro)).abs() < 0.01);
+    // The loop is moved to where its ends join.
+    assert!((0.0..10.1).contains(&(twice.seconds() - (2.0 * pass - intro))));
 }
