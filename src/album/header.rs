@@ -32,6 +32,7 @@ pub fn header_album(input: &Input, file: &SidFile) -> Album {
             },
             author: author.unwrap_or(&file.author).clone(),
             released: file.released.clone(),
+            clock_assumed: standard.is_none(),
             documented: Documented {
                 length: input.hvsc.lengths.get(number - 1).copied().flatten(),
                 is_in_basic: file.flavour == Flavour::Basic,

@@ -7,7 +7,7 @@ pub mod select;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::audio::{Output, Stream};
 use crate::chips::sid::Frequency;
@@ -17,7 +17,7 @@ pub use crate::hardware::{Hardware, Rendition, SidChip, SidModel};
 pub use crate::listen::Kind;
 use crate::machine::{Fault, Performance};
 use crate::recipe::{Launch, Recipe};
-use crate::time::{Clock, Seconds, Standard};
+use crate::time::{Clock, Cycle, Seconds, Standard};
 pub use header::{HvscEntry, header_album};
 pub use input::{GameKey, Input, InputId};
 
@@ -66,6 +66,14 @@ pub struct Tune {
     pub source: Source,
     /// It is known that the game never starts it.
     pub unused: bool,
+    /// Whose music it is.
+    pub role: Role,
+    /// It is a find that may be false.
+    pub doubtful: bool,
+    /// Nothing says which standard it was written for.
+    pub clock_assumed: bool,
+    /// The emulated cycles that measuring it may take, where its album has a budget to share.
+    pub measuring_budget: Option<Cycle>,
     /// What it was written for.
     pub standard: Standard,
     pub hardware: Hardware,
@@ -86,11 +94,28 @@ impl Tune {
             kind: Kind::Music,
             source,
             unused: false,
+            role: Role::Game,
+            doubtful: false,
+            clock_assumed: false,
+            measuring_budget: None,
             standard,
             hardware: hardware.clone(),
             recipe,
             documented: Documented::default(),
         }
+    }
+
+    /// The words that set it apart in a list: `intro`, `loader`, `doubtful` and `unused`.
+    pub fn remarks(&self) -> impl Iterator<Item = &'static str> {
+        let remarks = [
+            (self.role == Role::Intro, "intro"),
+            (self.role == Role::Loader, "loader"),
+            (self.doubtful, "doubtful"),
+            (self.unused, "unused"),
+        ];
+        remarks
+            .into_iter()
+            .filter_map(|(holds, word)| holds.then_some(word))
     }
 
     /// The clock of this tune's machine under a standard.
@@ -141,6 +166,19 @@ pub struct Documented {
 pub struct Part {
     pub id: String,
     pub name: String,
+}
+
+/// Whose music a tune is. Lists have them in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// The game's own.
+    #[default]
+    Game,
+    /// It plays while the game loads.
+    Loader,
+    /// It was put in front of the game, as by a cracker.
+    Intro,
 }
 
 /// How a tune is known.

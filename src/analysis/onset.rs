@@ -14,6 +14,9 @@ const SAMPLE_FRAMES: u32 = 5;
 /// In each frame, a noisy unpacker changes so many bytes, and writes so often to one register.
 const UNPACKED_BYTES: usize = 16;
 const NOISE_WRITES: u32 = 8;
+/// It does so for so many frames on end, to bytes that had not changed for so many.
+const UNPACKING_FRAMES: u32 = 3;
+const SETTLING_FRAMES: u8 = 50;
 /// What still seems to be unpacking after so many frames is playing samples.
 const SLOWEST_UNPACKER_FRAMES: u32 = 1000;
 /// Tunes are told apart by so much of their opening.
@@ -118,8 +121,7 @@ struct FrameSorter {
     performance: Performance,
     log: Log,
     audition: Audition,
-    /// As it was after the last frame, if that one flooded the sound chip.
-    ram: Option<Vec<u8>>,
+    unpacker: UnpackerWatch,
     /// Whether what sounds now was left sounding by an unpacker.
     is_left_over: bool,
     has_sounded: bool,
@@ -135,7 +137,7 @@ impl FrameSorter {
             audition: Audition::of(&performance, &tune.hardware),
             performance,
             log,
-            ram: None,
+            unpacker: UnpackerWatch::default(),
             is_left_over: false,
             has_sounded: false,
             first_error: None,
@@ -173,8 +175,7 @@ impl FrameSorter {
 
         let machine = self.performance.machine();
         self.first_error = self.first_error.or(machine.basic_error());
-        let before = std::mem::replace(&mut self.ram, is_flooded.then(|| machine.ram().to_vec()));
-        let is_unpacking = is_flooded && before.is_some_and(|ram| has_unpacked(machine, &ram));
+        let is_unpacking = self.unpacker.follow(machine, is_flooded);
         self.is_left_over = is_unpacking || (self.is_left_over && is_heard && !is_struck);
         let sound = if !is_heard {
             FrameSound::None
@@ -205,11 +206,37 @@ fn most_writes(log: &Log) -> u32 {
     counts.into_iter().max().unwrap_or(0)
 }
 
-fn has_unpacked(machine: &Machine, before: &[u8]) -> bool {
-    let changed = machine
-        .ram()
-        .iter()
-        .zip(before)
-        .filter(|(new, old)| new != old);
-    machine.cpu.flags.interrupts_masked && changed.count() >= UNPACKED_BYTES
+/// Tells an unpacker, which fills ever new bytes, from samples, whose program changes the same again.
+#[derive(Default)]
+struct UnpackerWatch {
+    /// As it was after the last frame, if that one flooded the sound chip.
+    ram: Vec<u8>,
+    /// For each byte, the frames until a change of it is news again.
+    settling: Vec<u8>,
+    /// For how many frames on end memory has been filled.
+    frames: u32,
+}
+
+impl UnpackerWatch {
+    /// Takes the machine after each frame, and says whether it is unpacking noisily.
+    fn follow(&mut self, machine: &Machine, is_flooded: bool) -> bool {
+        if !is_flooded {
+            *self = Self::default();
+            return false;
+        }
+        self.settling.resize(machine.ram().len(), 0);
+        let mut filled = 0;
+        for ((new, old), settling) in machine.ram().iter().zip(&self.ram).zip(&mut self.settling) {
+            filled += usize::from(new != old && *settling == 0);
+            *settling = if new == old {
+                settling.saturating_sub(1)
+            } else {
+                SETTLING_FRAMES
+            };
+        }
+        machine.ram().clone_into(&mut self.ram);
+        let is_filling = machine.cpu.flags.interrupts_masked && filled >= UNPACKED_BYTES;
+        self.frames = if is_filling { self.frames + 1 } else { 0 };
+        self.frames >= UNPACKING_FRAMES
+    }
 }

@@ -13,7 +13,7 @@ use super::json_array::JsonArray;
 use super::options::{Hardware, Tunes, Workers};
 use super::report::{self, Failure, counted, subject};
 use super::table::{self, Align};
-use crate::album::{Album, Cover, Kind, Rendition, Source, Tune};
+use crate::album::{Album, Cover, Kind, Rendition, Role, Source, Tune};
 use crate::analysis::{self, Ending};
 use crate::hardware::Computer;
 use crate::machine::{BasicError, Fault};
@@ -167,6 +167,11 @@ struct Record {
     kind: Kind,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     unused: bool,
+    role: Role,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    doubtful: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    clock_assumed: bool,
     clock: Standard,
     machine: &'static str,
     chips: Vec<String>,
@@ -201,6 +206,9 @@ impl Record {
             released: printable(&tune.released),
             kind: tune.kind,
             unused: tune.unused,
+            role: tune.role,
+            doubtful: tune.doubtful,
+            clock_assumed: tune.clock_assumed,
             clock: entry.rendition.standard,
             machine: match tune.hardware.computer() {
                 Computer::C64 => "c64",
@@ -330,6 +338,6 @@ fn row(entry: &Entry) -> Row {
             Err(_) => "fails",
         }
         .into(),
-        if entry.tune.unused { "unused" } else { "" }.into(),
+        entry.tune.remarks().collect::<Vec<_>>().join(", "),
     ]
 }

@@ -112,6 +112,8 @@ impl Tunes {
                     SearchDepth::Usual
                 },
                 finder_only: self.finder_only,
+                cache: crate::files::CacheFolder::of_user()
+                    .map(|folder| std::sync::Arc::new(folder) as _),
                 ..OpenOptions::default()
             },
             profile: self.profile.clone(),

@@ -12,6 +12,7 @@ use crate::control::Progress;
 use crate::files::{self, InputOptions, with_advice};
 use crate::files::{ProtectedFiles, Target};
 use crate::open::{Cause, Found, SearchDepth};
+use crate::text::printable;
 
 #[derive(Args)]
 #[command(mut_arg("raw", |raw| raw.hide(true)), mut_arg("no_search", |it| it.hide(true)))]
@@ -27,6 +28,9 @@ pub struct Arguments {
     /// Print one JSON array, with an object for each tune
     #[arg(long)]
     json: bool,
+    /// Say on standard error why each candidate was kept or rejected
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     workers: Workers,
     #[command(flatten)]
@@ -56,6 +60,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     check(&arguments.tunes.files())?;
 
     let found = search(arguments, &options)?;
+    for line in found.explanation.iter().filter(|_| arguments.explain) {
+        report::say(format_args!("{}", printable(line)));
+    }
     found
         .warnings
         .iter()

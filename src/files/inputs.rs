@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::saved::SavedProfiles;
-use super::{files_below, hvsc};
+use super::{files_below, hvsc, rips};
 use crate::album::{Input, Tune, header_album};
 use crate::control::Control;
 use crate::formats::placing::{self, ComputerKind};
@@ -69,6 +69,7 @@ pub fn open(paths: &[PathBuf], options: &InputOptions, control: &Control) -> Fou
     };
     let mut found = open_contents(contents, &open, beside, control);
     saved.warn(&mut found);
+    rips::name_finds(&mut found.albums, options, control);
     found
 }
 
@@ -76,6 +77,9 @@ pub fn open(paths: &[PathBuf], options: &InputOptions, control: &Control) -> Fou
 pub fn with_advice(diagnostic: &Diagnostic) -> String {
     match &diagnostic.cause {
         Cause::Unplayed(why) if why.wants_keys() => format!("{diagnostic}; --keys presses others"),
+        Cause::Obstacle(obstacle) if obstacle.fault.is_none() => {
+            format!("{diagnostic}; --keys presses keys of your own")
+        }
         Cause::SavedForAnother(_) => format!("{diagnostic}; give that as --profile to use them"),
         _ => diagnostic.to_string(),
     }
@@ -179,7 +183,7 @@ fn read_all(paths: &[PathBuf]) -> Contents {
     contents
 }
 
-fn read(path: &Path) -> Result<Contents, Cause> {
+pub(super) fn read(path: &Path) -> Result<Contents, Cause> {
     if path == Path::new(DEMO_NAME) {
         return Contents::of(path, DEMO);
     }

@@ -7,8 +7,10 @@ mod inputs;
 pub mod m3u;
 mod names;
 pub mod queue;
+mod rips;
 pub mod roms;
 pub mod saved;
+mod search_cache;
 mod target;
 pub mod user;
 mod walk;
@@ -19,6 +21,7 @@ pub use inputs::{
     read_limited, with_advice,
 };
 pub use names::{safe_name, standalone_name};
+pub use search_cache::CacheFolder;
 pub use target::{OutputWriter, ProtectedFiles, Target, WriteError, shown};
 pub use walk::{files_below, walk};
 pub use write::{lock_folder, replace_durably};

@@ -1,172 +1,346 @@
-//! Searches an input for its drivers, and makes a profile of what it finds.
+//! Finds the music drivers of an input that no profile knows, and makes a profile of their tunes.
+//!
+//! Each program is explored, and the moments that it comes to are searched; then its files are,
+//! as they are stored. All finds are then played, and those that fault or repeat are dropped.
 
 pub mod basic;
-mod notes;
-mod rip;
+mod call_log;
+pub mod family;
+mod finds;
+mod hearing;
+mod images;
+mod naming;
+mod part;
+mod program;
+mod role;
 pub mod search;
-mod sifting;
-mod sites;
+mod sift;
+mod source;
+mod watch;
 mod writing;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::album::{Album, Hardware, Input, Source, Tune};
+pub use finds::{Finds, Obstacle};
+pub use naming::{is_unnamed, name_after_rips};
+pub use writing::{PART_ID, profile_of};
+
+use crate::album::{Album, Input, Role, Source, Tune};
 use crate::control::Control;
 use crate::formats::Content;
-use crate::hardware::{Computer, Roms};
-use crate::profile::{MemoryImage, Way};
-use crate::record::{Boot, running};
-use rip::Rip;
-use search::{Driver, Nothing};
-pub use sites::MOST_WATCHED;
-use sites::Site;
-pub use writing::profile_of;
+use crate::formats::psid::SidFile;
+use crate::hardware::keys::Script;
+use crate::hardware::{Computer, Hardware, Roms};
+use crate::listen::Follower;
+use crate::profile::{FORMAT, MemoryImage, Profile, Route, Way, as_ripped, as_stored};
+use crate::recipe::{Launch, Registers};
+use crate::record::{self, Effort};
+use crate::text::printable;
+use crate::time::{Cycle, Seconds, Standard};
+use hearing::Auditioner;
+use images::ImageSearches;
+use part::{Evidence, FoundPart};
+use program::ProgramSearch;
+use search::{Hints, Nothing, RoutineCall};
+use sift::Sifter;
+use source::ImageSource;
 
-/// A routine so near to the play routine of a family's driver belongs to that driver.
-const FAMILY_SIZE: u16 = 0x400;
+/// The emulated cycles for exploring the program that a user would start.
+const FIRST_EFFORT: Effort = Effort {
+    patience: Cycle(150_000_000),
+    most: Cycle(1_200_000_000),
+};
+/// For each other program of a disk or tape, and for all of them.
+const OTHER_EFFORT: Effort = Effort {
+    patience: Cycle(16_000_000),
+    most: Cycle(250_000_000),
+};
+const OTHERS_BUDGET: Cycle = Cycle(700_000_000);
+/// For searching all the moments of an input, and all its files as they are stored.
+const MOMENTS_BUDGET: Cycle = Cycle(1_400_000_000);
+const STORED_BUDGET: Cycle = Cycle(600_000_000);
 
 /// An input to search.
 pub struct SearchInput<'a> {
     pub input: &'a Input,
     /// What it gives with no search.
     pub own: Option<&'a Album>,
-    /// The runs of its programs.
-    pub boots: &'a [&'a Boot],
+    /// The ways to start its programs.
+    pub launches: &'a [&'a Launch],
+    /// Pressed before any others are tried.
+    pub keys: Option<&'a Script>,
+    pub roms: &'a Roms,
+    /// Whether drivers are also known by the shapes of their families.
     pub uses_families: bool,
 }
 
-/// What the search made of one input.
-pub struct Finds {
-    title: String,
-    /// Gives the author and the hardware.
-    model: Tune,
-    rips: Vec<Rip>,
-    /// The ids of the input's own tunes that no find repeats.
-    kept: Vec<String>,
-    /// What a profile knows the input by, if it has no driver.
-    identity: Option<Site>,
-    /// Why it has none.
-    pub nothing: Option<Nothing>,
-    /// How many programs lie past [`MOST_WATCHED`].
-    pub unwatched: usize,
-}
-
-impl Finds {
-    /// Whether a profile can be written of it.
-    pub fn is_worth_keeping(&self) -> bool {
-        !self.rips.is_empty() || (!self.kept.is_empty() && self.identity.is_some())
-    }
-
-    /// The images of memory that the drivers were found in, and the ways that give them.
-    pub fn images(&self) -> impl Iterator<Item = (Way, MemoryImage)> {
-        let sites = self.rips.iter().map(|rip| &rip.site);
-        sites.map(|site| (site.way.clone(), site.image.clone()))
-    }
-}
-
-type SiteOutcome = (Arc<Site>, Result<Vec<Driver>, Nothing>);
-
 /// Searches an input, unless it is not for a C64, or is a listing that a profile knows.
-pub fn search_input(search: &SearchInput, control: &Control) -> Option<Finds> {
-    let SearchInput {
-        input, own, boots, ..
-    } = *search;
-    let own_tunes = own.map_or(&[][..], |album| &album.tunes);
+pub fn search_input(subject: &SearchInput, control: &Control) -> Option<Finds> {
+    let own = subject.own.map_or(&[][..], |album| &album.tunes);
     let is_ours =
         |tune: &Tune| tune.source != Source::Profile && tune.hardware.computer() == Computer::C64;
-    own_tunes.iter().all(is_ours).then_some(())?;
-    let first = own.and_then(|album| album.tunes.get(album.first));
-    let unplayed = || Some(running(&boots.first()?.launch, None, &Roms::default()));
-    let mut model = first.cloned().or_else(unplayed)?;
-    model.hardware = Hardware::C64(vec![*model.hardware.sids().first()?]);
+    own.iter().all(is_ours).then_some(())?;
+    let mut launches = subject.launches.to_vec();
+    launches.retain(|launch| launch.hardware.computer() == Computer::C64);
+    let unplayed = launches
+        .first()
+        .map(|launch| record::running(launch, None, subject.roms));
+    let first = subject
+        .own
+        .and_then(|album| album.tunes.get(album.first))
+        .or(unplayed.as_ref())?;
+    let chip = first.hardware.sids().first()?.model;
 
-    let stored = || match &input.content {
-        Content::Sid(file) => sites::ripped(file, first.unwrap_or(&model)),
-        content => sites::bare(content, model.standard),
+    let mut search = InputSearch {
+        subject,
+        control,
+        searches: ImageSearches::new(MOMENTS_BUDGET, subject.uses_families, control),
+        parts: Vec::new(),
+        obstacle: Obstacle::default(),
+        unexplored: 0,
     };
-    let mut boots = boots.to_vec();
-    boots.retain(|boot| boot.launch.hardware.computer() == Computer::C64);
-    let unwatched = boots.len().saturating_sub(MOST_WATCHED);
-    boots.truncate(MOST_WATCHED);
-    let (mut rips, mut poised, mut causes) = (Vec::new(), Vec::new(), Vec::new());
-    for (site, outcome) in search_everywhere(search, &boots, stored(), control) {
-        poised.extend(Rip::poised(&site));
-        match outcome {
-            Ok(drivers) => rips.extend(drivers.into_iter().map(|driver| Rip::of(&site, driver))),
-            Err(cause) => causes.push(cause),
-        }
-    }
-    let kept = sifting::sift(&mut rips, poised, own_tunes, &model);
-    let telling = causes.iter().find(|&&cause| cause != Nothing::NoSoundCode);
-    let cause = telling.or(causes.first()).copied();
+    control.add_work(launches.len() as u64 + 2);
+    search.search_programs(&launches);
+    let identity = match &subject.input.content {
+        Content::Sid(file) => search.search_rip(file, first),
+        _ => search.search_stored(first.standard),
+    };
+    control.advance(1);
+
+    let InputSearch {
+        searches,
+        mut parts,
+        mut obstacle,
+        unexplored,
+        ..
+    } = search;
+    let hardware = Hardware::stock(Computer::C64, chip);
+    let mut sifter = Sifter::new(
+        Auditioner {
+            hardware: &hardware,
+            control,
+        },
+        subject.roms,
+    );
+    let kept = sifter.sift(&mut parts, own);
+    control.advance(1);
+
+    let profile = Profile {
+        format: FORMAT,
+        title: printable(
+            &subject
+                .own
+                .map_or_else(|| subject.input.stem(), |album| album.title.clone()),
+        ),
+        author: printable(&first.author),
+        released: printable(&first.released),
+        chip,
+        parts: writing::parts(&parts, &kept, identity.as_ref(), first.clock_assumed),
+        ..Profile::default()
+    };
+    let image_of = |way: &Way| {
+        let source = parts
+            .iter()
+            .map(|part| &*part.source)
+            .find(|source| source.way == *way);
+        source.map_or_else(|| MemoryImage::of([].into()), |source| source.image.clone())
+    };
+    let mut telling = searches
+        .causes
+        .iter()
+        .filter(|&&cause| cause != Nothing::NoSoundCode);
+    let cause = telling.next().or(searches.causes.first()).copied();
+    obstacle.lacks_game =
+        !profile.parts.is_empty() && profile.parts.iter().all(|part| part.role != Role::Game);
+    let is_news = obstacle.lacks_game || obstacle.fault.is_some() && !profile.parts.is_empty();
     Some(Finds {
-        title: own.map_or_else(|| input.stem(), |album| album.title.clone()),
-        nothing: rips.is_empty().then(|| cause.unwrap_or(Nothing::NoTune)),
-        identity: rips.is_empty().then(stored).into_iter().flatten().next(),
-        model,
-        rips,
-        kept,
-        unwatched,
+        images: profile
+            .parts
+            .iter()
+            .flat_map(|part| &part.from)
+            .map(|origin| image_of(&origin.way))
+            .collect(),
+        profile,
+        nothing: parts.is_empty().then(|| cause.unwrap_or(Nothing::NoTune)),
+        obstacle: is_news.then_some(obstacle),
+        unexplored,
+        explanation: [searches.explanation, sifter.explanation].concat(),
     })
 }
 
-/// Searches the running programs, and then the files in which they showed no driver.
-fn search_everywhere(
-    search: &SearchInput,
-    boots: &[&Boot],
-    stored: Vec<Site>,
-    control: &Control,
-) -> Vec<SiteOutcome> {
-    let search_site = |site: Site| {
-        let outcome = drivers_in(&site, search.uses_families, control);
-        let finds = outcome.iter().flatten().flat_map(|driver| &driver.tunes);
-        finds.for_each(|_| control.finish_item());
-        (Arc::new(site), outcome)
-    };
-    control.add_work((boots.len() + stored.len()) as u64);
-    let search_run = |boot: &&Boot| {
-        let sites = (!control.is_cancelled()).then(|| sites::running(boot));
-        let outcomes: Vec<_> = sites.into_iter().flatten().map(search_site).collect();
-        control.advance(1);
-        outcomes
-    };
-    let mut outcomes: Vec<SiteOutcome> = boots.par_iter().flat_map_iter(search_run).collect();
-    let is_covered = |site: &Site| match search.input.content {
-        Content::Cartridge(_) => false,
-        // Its cartridge's banks are apart from its RAM.
-        Content::Snapshot(_) => !outcomes.is_empty() && site.extent == Some(0..=u16::MAX),
-        _ => outcomes
-            .iter()
-            .any(|(run, drivers)| drivers.is_ok() && run.name == site.name),
-    };
-    let search_file = |site| {
-        let outcome = (!is_covered(&site)).then(|| search_site(site));
-        control.advance(1);
-        outcome
-    };
-    let bare: Vec<_> = stored.into_par_iter().filter_map(search_file).collect();
-    outcomes.extend(bare);
-    outcomes
+/// The search of one input, so far.
+struct InputSearch<'a> {
+    subject: &'a SearchInput<'a>,
+    control: &'a Control,
+    searches: ImageSearches<'a>,
+    parts: Vec<FoundPart>,
+    obstacle: Obstacle,
+    unexplored: usize,
 }
 
-/// The drivers at a site. A family's rule knows its driver better than the search can.
-fn drivers_in(site: &Site, uses_families: bool, control: &Control) -> Result<Vec<Driver>, Nothing> {
-    control.check().map_err(|_| Nothing::Cancelled)?;
-    let image = site.for_finder();
-    let known = uses_families.then(|| search::family::drivers(&image));
-    let mut known = known.unwrap_or_default();
-    let others = search::search(&image, &site.hints, control);
-    if known.is_empty() {
-        return others;
+impl InputSearch<'_> {
+    fn search_programs(&mut self, launches: &[&Launch]) {
+        let (mut left, mut loaded) = (OTHERS_BUDGET, Vec::new());
+        let SearchInput { keys, roms, .. } = *self.subject;
+        let route = Route {
+            uses_roms: *roms != Roms::default(),
+            runs_drive_code: true,
+            ..Route::default()
+        };
+        for (index, launch) in launches.iter().enumerate() {
+            self.control.advance(1);
+            // A program that another has loaded has been seen at its best.
+            let is_seen = launch
+                .name
+                .as_ref()
+                .is_some_and(|name| loaded.contains(name));
+            self.unexplored += usize::from(left == Cycle(0) && !is_seen);
+            let Some(machine) = route
+                .start(launch, roms)
+                .filter(|_| left > Cycle(0) && !is_seen)
+            else {
+                continue;
+            };
+            let has_game = self
+                .parts
+                .iter()
+                .any(|part| part.role == Role::Game && part.evidence == Evidence::Driver);
+            let effort = match index {
+                0 => FIRST_EFFORT,
+                1 | 2 if !has_game => Effort {
+                    most: left.min(FIRST_EFFORT.most),
+                    ..FIRST_EFFORT
+                },
+                _ => OTHER_EFFORT,
+            };
+            let exploration = record::explore(
+                machine,
+                &launch.hardware,
+                &keys.cloned().unwrap_or_default(),
+                effort,
+                self.control,
+            );
+            let name = launch
+                .name
+                .as_ref()
+                .map_or("The program".into(), |name| format!("\"{name}\""));
+            self.searches
+                .explanation
+                .push(format!("{name} {exploration}"));
+            loaded.extend(exploration.loads.iter().map(|load| load.name.clone()));
+            if index == 0 {
+                self.obstacle.fault = exploration.obstacle().map(|fault| fault.to_string());
+                self.obstacle.screen = exploration.screen();
+            } else {
+                left = Cycle(left.0.saturating_sub(exploration.spent.0));
+            }
+            self.parts.extend(
+                ProgramSearch::new(launch, route.uses_roms, exploration, &mut self.searches).run(),
+            );
+        }
     }
-    let is_other = |other: &Driver| {
-        known
+
+    /// Searches each file or bank in which running has shown no driver. Gives the first.
+    fn search_stored(&mut self, standard: Standard) -> Option<ImageSource> {
+        let content = &self.subject.input.content;
+        let mut images = as_stored(content);
+        let identity = images
+            .first()
+            .map(|image| ImageSource::stored(image.clone(), standard));
+        images.retain(|image| match content {
+            Content::Cartridge(_) => true,
+            // Its RAM has been searched as it ran, and its cartridge's banks have not.
+            Content::Snapshot(snapshot) => image.ram[..] != snapshot.ram[..],
+            _ => {
+                let name = image.file.as_ref().map(ToString::to_string);
+                let is_program = self
+                    .subject
+                    .launches
+                    .iter()
+                    .any(|launch| launch.name == image.file);
+                let is_its = |part: &FoundPart| {
+                    part.evidence == Evidence::Driver && part.source.name == name
+                };
+                !(is_program && self.parts.iter().any(is_its))
+            }
+        });
+        let sources = images
+            .into_iter()
+            .map(|image| Arc::new(ImageSource::stored(image, standard)));
+        let sources: Vec<_> = sources
+            .filter(|source| images::may_sound(source) || self.parts.is_empty())
+            .collect();
+        let sounding = sources
             .iter()
-            .all(|driver| driver.play.abs_diff(other.play) > FAMILY_SIZE)
-    };
-    let others: Vec<_> = others.into_iter().flatten().filter(is_other).collect();
-    known.extend(others);
-    Ok(known)
+            .filter(|source| images::may_sound(source))
+            .count();
+        let budget = Cycle(STORED_BUDGET.0 / sounding.clamp(1, 16) as u64);
+        let search = |source: &Arc<ImageSource>| {
+            let mut searches = self.searches.fork(budget);
+            (searches.search(source, Hints::default()), searches)
+        };
+        let outcomes: Vec<_> = sources.par_iter().map(search).collect();
+        for (found, searches) in outcomes {
+            self.searches.causes.extend(searches.causes);
+            self.searches.explanation.extend(searches.explanation);
+            self.add_stored(found.into_iter().map(|(part, _)| part));
+        }
+        identity
+    }
+
+    /// The code that calls a stored driver may be elsewhere.
+    fn add_stored(&mut self, parts: impl Iterator<Item = FoundPart>) {
+        for mut part in parts {
+            part.entries
+                .iter_mut()
+                .for_each(|entry| entry.unused = false);
+            self.parts.push(part);
+        }
+    }
+
+    /// Searches a `.sid` file as it is stored, and as the init of its first tune leaves it.
+    fn search_rip(&mut self, file: &SidFile, first: &Tune) -> Option<ImageSource> {
+        let mut hints = watch_rip(first).unwrap_or_default();
+        let registers = Registers {
+            a: (file.first_subtune - 1) as u8,
+            ..Registers::default()
+        };
+        hints.inits.retain(|init| init.address != file.init);
+        hints.inits.insert(
+            0,
+            RoutineCall {
+                address: file.init,
+                registers,
+            },
+        );
+        hints.port = None;
+        let source = |subtune| {
+            Some(ImageSource {
+                way: Way::Sid {
+                    subtune,
+                    own_subtunes: None,
+                },
+                image: as_ripped(file, subtune)?,
+                standard: first.standard,
+                name: None,
+                place: "In the rip".into(),
+            })
+        };
+        for source in [0, file.first_subtune].into_iter().filter_map(source) {
+            let found = self.searches.search(&Arc::new(source), hints.clone());
+            self.add_stored(found.into_iter().map(|(part, _)| part));
+        }
+        source(0)
+    }
+}
+
+fn watch_rip(tune: &Tune) -> Option<Hints> {
+    let mut performance = tune.perform(tune.standard).ok()?;
+    let onset = performance.now() + performance.clock().cycles(Seconds(0.5));
+    performance
+        .run_until(performance.now() + Cycle(1), &mut Default::default())
+        .ok()?;
+    Some(watch::watch(performance.machine(), &Follower::new(&tune.hardware), onset)?.hints())
 }

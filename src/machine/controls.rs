@@ -60,10 +60,24 @@ impl Machine {
 
     /// Begins a script now, or once the one before it has ended. It plays out as the machine runs.
     pub fn type_keys(&mut self, script: &Script) {
-        let mut changes = self.backplane.controls.changes.to_vec();
-        let mut at = changes
+        let changes = self.backplane.controls.changes.to_vec();
+        let at = changes
             .last()
             .map_or(self.now(), |last| last.0.max(self.now()));
+        self.schedule_keys(changes, at, script);
+    }
+
+    /// Goes on with a script that began at `origin`, in place of any other.
+    pub fn replace_keys(&mut self, origin: Cycle, script: &Script) {
+        self.schedule_keys(Vec::new(), origin, script);
+    }
+
+    fn schedule_keys(
+        &mut self,
+        mut changes: Vec<(Cycle, Pressed)>,
+        mut at: Cycle,
+        script: &Script,
+    ) {
         for hold in script.holds() {
             changes.push((at, hold.pressed.wired_for(self.computer)));
             at += self.clock.cycles(hold.time);

@@ -75,7 +75,7 @@ pub struct Machine {
 
 impl Machine {
     /// The stack pointer of a program that BASIC has started with SYS.
-    const STACK_AT_SYS: u8 = 0xF6;
+    pub const STACK_AT_SYS: u8 = 0xF6;
 
     /// Switches on a C64 with these SIDs.
     pub fn boot(standard: Standard, chips: &[SidChip]) -> Result<Self, Fault> {
@@ -130,6 +130,11 @@ impl Machine {
     /// The cycles that have gone on loading from a drive or a tape. Waits should not count them.
     pub fn loading_time(&self) -> Cycle {
         Cycle(self.backplane.loading_time)
+    }
+
+    /// Whether a cartridge is plugged in.
+    pub fn has_cartridge(&self) -> bool {
+        self.board.c64().is_some_and(C64Board::has_cartridge)
     }
 
     pub fn computer(&self) -> Computer {

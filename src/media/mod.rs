@@ -59,6 +59,26 @@ pub struct Volume {
     pub tape: Option<Arc<Tape>>,
 }
 
+impl Volume {
+    /// The same with the contents of some files exchanged. The pairs are places in the directory.
+    pub fn with_swapped(&self, pairs: &[[usize; 2]]) -> Self {
+        let mut volume = self.clone();
+        for &pair in pairs {
+            let Ok([one, other]) = volume.files.get_disjoint_mut(pair) else {
+                continue;
+            };
+            std::mem::swap(&mut one.bytes, &mut other.bytes);
+            // Drive code finds a file by its first sector, so those change places on the disk.
+            if let (Some(disk), Some(first), Some(second)) =
+                (&mut volume.disk, one.first_sector, other.first_sector)
+            {
+                disk.swap_sectors(first, second);
+            }
+        }
+        volume
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
     pub name: Name,
@@ -135,6 +155,19 @@ pub const HALF_TRACKS: usize = 84;
 
 impl Disk {
     /// Tracks count from 1 and sectors from 0.
+    fn swap_sectors(&mut self, [track, sector]: [u8; 2], other: [u8; 2]) {
+        let Some((one, two)) = self
+            .sector(track, sector)
+            .cloned()
+            .zip(self.sector(other[0], other[1]).cloned())
+        else {
+            return;
+        };
+        let tracks = Arc::make_mut(&mut self.tracks);
+        tracks[usize::from(track) - 1][usize::from(sector)] = two;
+        tracks[usize::from(other[0]) - 1][usize::from(other[1])] = one;
+    }
+
     pub fn sector(&self, track: u8, sector: u8) -> Option<&Sector> {
         let track = self.tracks.get(usize::from(track).checked_sub(1)?)?;
         track.get(usize::from(sector))

@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use super::contents::LARGEST_FILE;
 use super::program::Unplayed;
-use crate::find::{MOST_WATCHED, search::Nothing};
+use crate::find::{Obstacle, search::Nothing};
 use crate::formats::FormatError;
 use crate::formats::archive::ArchiveError;
 use crate::formats::placing::Misplaced;
@@ -112,8 +112,10 @@ pub enum Cause {
     NothingHidden,
     #[error("what the search found cannot be played again, so it is left out")]
     FindsLost,
+    #[error("{0}")]
+    Obstacle(Obstacle),
     #[error(
-        "only the first {MOST_WATCHED} programs are searched as they run; the other {0} are searched only as they are stored"
+        "the search's budget ran out, so its last {0} programs are searched only as they are stored"
     )]
     TooManyPrograms(usize),
 }

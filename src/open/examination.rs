@@ -7,9 +7,10 @@ use crate::album::{Album, Input, header_album};
 use crate::control::Control;
 use crate::find::{self, Finds, SearchInput};
 use crate::formats::Content;
-use crate::hardware::Computer;
+use crate::hardware::keys::Script;
+use crate::hardware::{Computer, Roms};
 use crate::profile::matching::{self, Loader, ProfileMatch};
-use crate::profile::{MemoryImage, Profile};
+use crate::profile::{self, MemoryImage, Profile};
 use crate::recipe::{Launch, Unreadable, launches};
 use crate::record::Boot;
 
@@ -39,8 +40,26 @@ pub type Bootable = Result<Boot, Unreadable>;
 impl<'a> Examiner<'a> {
     pub fn examine(&self, input: Input) -> Examined<'a> {
         let mut boots = self.boots(&input);
+        let key = self.cache_key(&input);
+        let cached = key.as_ref().and_then(|key| self.cached(key, &boots));
+        // A search is made only where no built-in profile fits, so only the user's are left to try.
+        let is_built_in =
+            |profile: &Profile| profile.key.as_ref().is_some_and(profile::is_built_in);
+        let users = self
+            .profiles
+            .iter()
+            .rposition(|profile| !is_built_in(profile))
+            .map_or(0, |last| last + 1);
+        let profiles = if cached.is_some() {
+            &self.profiles[..users]
+        } else {
+            self.profiles
+        };
         let unpack = || self.unpacked(&boots);
-        let matched = matching::first_match(self.profiles, &mut Loader::new(&input, &unpack));
+        let matched = matching::first_match(
+            profiles,
+            &mut Loader::new(&input, &unpack).with_roms(&self.options.roms),
+        );
         let mut examined = Examined {
             input,
             matched,
@@ -65,26 +84,84 @@ impl<'a> Examiner<'a> {
             }
             return examined;
         }
+        if cached
+            .as_ref()
+            .is_some_and(|finds| !finds.needs_own_tunes())
+        {
+            return Examined {
+                finds: cached,
+                ..examined
+            };
+        }
         match self.own_album(input, &mut boots, &mut examined.warnings) {
             Ok(album) => examined.own = Some(album),
             Err(cause) => examined.error = Some(cause),
         }
-        if self.is_searched(input) {
+        if cached.is_some() {
+            examined.finds = cached;
+        } else if self.is_searched(input) {
             let search = SearchInput {
                 input,
                 own: examined.own.as_ref(),
                 // A profile has no place for further SIDs.
-                boots: &Vec::from_iter(
+                launches: &Vec::from_iter(
                     boots
                         .iter()
                         .flatten()
-                        .filter(|boot| boot.hardware().chip_count() == 1),
+                        .filter(|boot| boot.hardware().chip_count() == 1)
+                        .map(|boot| &boot.launch),
                 ),
+                keys: self.options.keys.as_ref(),
+                roms: &self.options.roms,
                 uses_families: !self.options.finder_only,
             };
             examined.finds = find::search_input(&search, self.control);
+            // The warnings come from the input's own run, which a cached search can spare.
+            let is_whole = |finds: &&Finds| {
+                !self.control.is_cancelled()
+                    && (examined.warnings.is_empty() || finds.needs_own_tunes())
+            };
+            let bytes = examined
+                .finds
+                .as_ref()
+                .filter(is_whole)
+                .and_then(Finds::to_bytes);
+            if let (Some(cache), Some(key), Some(bytes)) = (&self.options.cache, key, bytes) {
+                cache.put(&key, &bytes);
+            }
         }
         examined
+    }
+
+    /// All that a search of the input depends on, unless it is not to be cached.
+    fn cache_key(&self, input: &Input) -> Option<String> {
+        let OpenOptions {
+            keys,
+            machine,
+            roms,
+            finder_only,
+            sids,
+            ..
+        } = self.options;
+        let is_cached = self.is_searched(input)
+            && *roms == Roms::default()
+            && !matches!(input.content, Content::Sid(_));
+        let (version, keys) = (env!("CARGO_PKG_VERSION"), keys.as_ref().map(Script::text));
+        is_cached.then(|| {
+            format!(
+                "{version} {:?} {keys:?} {machine:?} {sids:?} {finder_only}",
+                input.id
+            )
+        })
+    }
+
+    fn cached(&self, key: &str, boots: &[Bootable]) -> Option<Finds> {
+        let cache = self
+            .options
+            .cache
+            .as_ref()
+            .filter(|_| self.options.search != SearchDepth::Afresh)?;
+        Finds::from_bytes(&cache.get(key)?, &launches_of(boots))
     }
 
     pub fn boot(&self, launch: Launch) -> Boot {
@@ -96,8 +173,11 @@ impl<'a> Examiner<'a> {
     pub fn mismatch(&self, profile: &Profile, input: &Input) -> Option<String> {
         let boots = self.boots(input);
         let unpack = || self.unpacked(&boots);
-        matching::mismatch(profile, &mut Loader::new(input, &unpack))
-            .or_else(|| program::mismatch(&boots.first()?.as_ref().ok()?.launch, profile))
+        matching::mismatch(
+            profile,
+            &mut Loader::new(input, &unpack).with_roms(&self.options.roms),
+        )
+        .or_else(|| program::mismatch(&boots.first()?.as_ref().ok()?.launch, profile))
     }
 
     fn boots(&self, input: &Input) -> Vec<Bootable> {
@@ -144,4 +224,8 @@ impl<'a> Examiner<'a> {
             _ => !self.options.raw,
         }
     }
+}
+
+fn launches_of(boots: &[Bootable]) -> Vec<&Launch> {
+    boots.iter().flatten().map(|boot| &boot.launch).collect()
 }

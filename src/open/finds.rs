@@ -2,11 +2,22 @@
 
 use super::examination::Examined;
 use super::{Cause, Diagnostic, Found, OpenOptions, SearchDepth};
-use crate::album::{Album, Source};
+use crate::album::{Album, Kind, Source, Tune};
 use crate::find::{self, Finds};
 use crate::formats::Content;
 use crate::profile::Profile;
 use crate::profile::matching::{self, Game, Loader};
+use crate::recipe::Playback;
+use crate::time::{Cycle, Standard};
+
+/// The emulated cycles for measuring all that was found in one game, and the least and most for a tune.
+const MEASURING_BUDGET: u64 = 900_000_000;
+const TUNE_BUDGET: [u64; 2] = [40_000_000, 400_000_000];
+/// So many effects count as one piece of music.
+const EFFECTS_TO_A_TUNE: u64 = 8;
+/// The words in a file's name that tell its standard in brackets. The first of each needs none.
+const NTSC_WORDS: [&str; 5] = ["ntsc", "usa", "us", "japan", "canada"];
+const PAL_WORDS: [&str; 5] = ["pal", "europe", "uk", "germany", "australia"];
 
 /// An input with finds.
 struct Searched<'a> {
@@ -63,10 +74,24 @@ pub fn albums(
 
 fn remark_on(examined: &Examined, finds: &Finds, found: &mut Found) {
     let about_it = |cause| Diagnostic::new(&examined.input.path, cause);
-    if finds.unwatched > 0 {
+    if finds.unexplored > 0 {
         found
             .warnings
-            .push(about_it(Cause::TooManyPrograms(finds.unwatched)));
+            .push(about_it(Cause::TooManyPrograms(finds.unexplored)));
+    }
+    found.warnings.extend(
+        finds
+            .obstacle
+            .clone()
+            .map(|obstacle| about_it(Cause::Obstacle(obstacle))),
+    );
+    if !finds.explanation.is_empty() {
+        found
+            .explanation
+            .push(format!("{}:", examined.input.path.display()));
+        found
+            .explanation
+            .extend(finds.explanation.iter().map(|line| format!("  {line}")));
     }
     if let Some(nothing) = finds.nothing.filter(|_| examined.own.is_some()) {
         found.notes.push(about_it(match examined.input.content {
@@ -111,4 +136,82 @@ fn album_of(game: &[Searched], saved: Option<&Profile>, with_silent: bool) -> Re
         }
     }
     Ok(album)
+}
+
+/// Gives an album's finds and recordings their shares of its budget for measuring, and the standard
+/// that its file's name tells, where nothing else does.
+pub fn finish(album: &mut Album) {
+    let is_find = |tune: &Tune| tune.part.id.starts_with(find::PART_ID);
+    let is_budgeted = |tune: &Tune| is_find(tune) || tune.source == Source::Played;
+    let weight = |tune: &Tune| {
+        if tune.kind == Kind::Effect {
+            1
+        } else {
+            EFFECTS_TO_A_TUNE
+        }
+    };
+    let listed = album
+        .tunes
+        .iter()
+        .filter(|tune| is_budgeted(tune) && !tune.doubtful);
+    let shares = listed.map(weight).sum::<u64>().div_ceil(EFFECTS_TO_A_TUNE);
+    let budget = (MEASURING_BUDGET / shares.max(1)).clamp(TUNE_BUDGET[0], TUNE_BUDGET[1]);
+    let told = album
+        .inputs
+        .iter()
+        .find_map(|input| standard_in(&input.name));
+    for tune in &mut album.tunes {
+        if is_budgeted(tune) && shares > 1 {
+            tune.measuring_budget = Some(Cycle(budget));
+        }
+        // A program that runs on comes to its music only on the machine that it was recorded on.
+        let is_fixed = is_find(tune) && tune.recipe.playback == Playback::Free;
+        if let Some(told) =
+            told.filter(|&told| tune.clock_assumed && (!is_fixed || told == tune.standard))
+        {
+            (tune.standard, tune.clock_assumed) = (told, false);
+        }
+    }
+}
+
+/// The one standard that a name such as `Game (USA).d64` tells.
+fn standard_in(name: &str) -> Option<Standard> {
+    let name = name.to_lowercase();
+    let words = |text: &'_ str| {
+        text.split(|sign: char| !sign.is_alphanumeric())
+            .map(String::from)
+            .collect::<Vec<_>>()
+    };
+    let tags = name
+        .find(['(', '['])
+        .map_or_else(Vec::new, |start| words(&name[start..]));
+    // The name of a standard needs no brackets, unless it may be the game's first word.
+    let has = |list: &[&str]| {
+        tags.iter().any(|tag| list.contains(&tag.as_str()))
+            || words(&name).iter().skip(1).any(|word| word == list[0])
+    };
+    match (has(&PAL_WORDS), has(&NTSC_WORDS)) {
+        (true, false) => Some(Standard::Pal),
+        (false, true) => Some(Standard::Ntsc),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_tells_the_standard_only_by_its_tags() {
+        let names = [
+            "Archon (USA).d64",
+            "archon_ntsc.prg",
+            "Elite [Europe].g64",
+            "Pong (USA, Europe).crt",
+            "US Gold Hits.d64",
+            "Pal Joey.prg",
+        ];
+        let (pal, ntsc) = (Some(Standard::Pal), Some(Standard::Ntsc));
+        assert_eq!(names.map(standard_in), [ntsc, ntsc, pal, None, None, None]);
+    }
 }

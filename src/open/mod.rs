@@ -11,7 +11,9 @@ mod finds;
 mod gathering;
 mod program;
 
+use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -45,7 +47,7 @@ pub struct NamedBytes<'a> {
 pub struct OpenOptions {
     /// Take each file as it describes itself, with no profile and no search.
     pub raw: bool,
-    /// Also list the entries that a profile knows to be silent.
+    /// Also list the entries that a profile knows to be silent, and the finds that are doubtful.
     pub all: bool,
     /// Profiles that are tried before the built-in ones, in this order.
     pub profiles: Vec<Profile>,
@@ -63,6 +65,17 @@ pub struct OpenOptions {
     pub finder_only: bool,
     /// Make one album, and so one profile, of all that the search finds.
     pub as_one_game: bool,
+    /// Where the results of searches are kept for the next time.
+    pub cache: Option<Arc<dyn SearchCache>>,
+}
+
+/// A store for the results of searches. It may forget or damage any of them.
+pub trait SearchCache: fmt::Debug + Send + Sync {
+    /// What was last put under a key.
+    fn get(&self, key: &str) -> Option<Vec<u8>>;
+
+    /// Keeps bytes under a key, which may be any text.
+    fn put(&self, key: &str, bytes: &[u8]);
 }
 
 /// Which inputs are searched for drivers, where no profile knows them.
@@ -90,6 +103,8 @@ pub struct Found {
     pub warnings: Vec<Diagnostic>,
     /// What only someone who asked for a search needs to know, such as that it added nothing.
     pub notes: Vec<Diagnostic>,
+    /// Why the search kept or rejected each candidate, a line each.
+    pub explanation: Vec<String>,
 }
 
 /// Opens files. Those of one game make one album.
@@ -144,6 +159,7 @@ pub fn open_contents(
     let mut examined: Vec<_> = inputs.into_par_iter().map(examine).collect();
     gathering::take_along(&mut examined, &examiner, beside, &mut found);
     gathering::gather(&mut examined, &examiner, &mut found);
+    found.albums.iter_mut().for_each(finds::finish);
     for tune in found.albums.iter_mut().flat_map(|album| &mut album.tunes) {
         // Only our own BASIC can be sent to a line.
         let is_passage = |step: &Step| matches!(step, Step::Lines(_));

@@ -9,7 +9,7 @@ const HEADING: &str = "# Written by Sidetrack. Change the names as you like.\n";
 /// The tables that keep a heading of their own.
 const SECTIONS: [&str; 5] = ["part", "variant", "listing", "sound", "names"];
 /// The keys whose numbers are addresses.
-const ADDRESSES: [&str; 11] = [
+const ADDRESSES: [&str; 12] = [
     "at",
     "call",
     "copy",
@@ -18,6 +18,7 @@ const ADDRESSES: [&str; 11] = [
     "play",
     "poke",
     "rip_inits",
+    "store",
     "to",
     "top_c",
     "until",

@@ -8,6 +8,7 @@ mod memory;
 mod naming;
 mod origin;
 mod part;
+mod route;
 mod step;
 
 use std::collections::{BTreeMap, HashSet};
@@ -25,6 +26,7 @@ pub use memory::{MemoryImage, as_ripped, as_stored};
 pub use naming::key_in;
 pub use origin::{Origin, Piece, PiecePlace, SectorOrder, Way};
 pub use part::{DriveName, PartProfile, TunePlayback, TuneProfile};
+pub use route::{FileSwap, Route, RunImage, visible_memory};
 pub use step::{Operand, StepPattern, steps_for};
 
 /// The newest version of the format that this release reads.

@@ -60,10 +60,12 @@ impl Profile {
             for old in &old_part.tunes {
                 let name = self.names.remove(&old_part.id_of(old));
                 let sound = (old_part.playback(old), old_part.start_of(old));
+                // A part may have had another name in an earlier release.
+                let has_namesake = self.parts.iter().any(|part| part.name == old_part.name);
                 for part in self
                     .parts
                     .iter_mut()
-                    .filter(|part| part.name == old_part.name)
+                    .filter(|part| part.name == old_part.name || !has_namesake)
                 {
                     let is_same = |new| (part.playback(new), part.start_of(new)) == sound;
                     if let Some(place) = part.tunes.iter().position(is_same) {

@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
-use crate::hardware::keys::Script;
+use super::{FileSwap, Route, RunImage, is_default};
 use crate::time::Cycle;
 
-/// About ten minutes.
-const LONGEST_RUN: u64 = 600_000_000;
+/// About an hour.
+const LONGEST_RUN: u64 = 3_600_000_000;
 
 /// An entry of a part's `from`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,8 +36,7 @@ pub enum Way {
     Run {
         /// The checksum that tells it from the input's others. With none, it is the first.
         program: Option<u32>,
-        keys: Option<Script>,
-        cycles: Cycle,
+        route: Route,
     },
 }
 
@@ -91,6 +89,13 @@ struct OriginKeys {
     run: Option<u64>,
     program: Option<u32>,
     keys: Option<String>,
+    swap: Option<Vec<[usize; 2]>>,
+    swap_at: Option<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    roms: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    drive_code: bool,
+    image: Option<RunImage>,
     on: Option<String>,
     beside: Option<String>,
 }
@@ -108,8 +113,18 @@ impl TryFrom<OriginKeys> for Origin {
         if (keys.program.is_some() || keys.keys.is_some()) && keys.run.is_none() {
             return Err("`program` and `keys` go with `run`");
         }
+        if (keys.swap.is_some() || keys.roms || keys.drive_code || keys.image.is_some())
+            && keys.run.is_none()
+        {
+            return Err("`swap`, `roms`, `drive_code` and `image` go with `run`");
+        }
+        if keys.swap_at.is_some() && keys.swap.is_none()
+            || keys.swap.is_some() && keys.image == Some(RunImage::Machine)
+        {
+            return Err("`swap_at` goes with `swap`, and `swap` not with `image = \"machine\"`");
+        }
         if keys.run > Some(LONGEST_RUN) {
-            return Err("`run` takes at most 600,000,000 cycles");
+            return Err("`run` takes at most 3,600,000,000 cycles");
         }
         let way = match (keys.sid, keys.load, keys.memory, keys.run) {
             (Some(subtune), None, false, None) => Way::Sid {
@@ -123,9 +138,21 @@ impl TryFrom<OriginKeys> for Origin {
             (None, None, true, None) => Way::Memory,
             (None, None, false, Some(cycles)) => Way::Run {
                 program: keys.program,
-                keys: (keys.keys.map(|text| text.parse()).transpose())
-                    .map_err(|_| "`keys` is not written as a script of keys")?,
-                cycles: Cycle(cycles),
+                route: Route {
+                    keys: keys
+                        .keys
+                        .map(|text| text.parse())
+                        .transpose()
+                        .map_err(|_| "`keys` is not written as a script of keys")?,
+                    swap: keys.swap.map(|files| FileSwap {
+                        at: Cycle(keys.swap_at.unwrap_or(0)),
+                        files,
+                    }),
+                    uses_roms: keys.roms,
+                    runs_drive_code: keys.drive_code,
+                    cycles: Cycle(cycles),
+                    kept: keys.image.unwrap_or_default(),
+                },
             },
             _ => return Err("a way to load needs just one of `sid`, `load`, `memory` and `run`"),
         };
@@ -183,13 +210,13 @@ impl From<Origin> for OriginKeys {
                 (written.load, written.unpack) = (Some(pieces), unpacks)
             }
             Way::Memory => written.memory = true,
-            Way::Run {
-                program,
-                keys,
-                cycles,
-            } => {
-                (written.run, written.program) = (Some(cycles.0), program);
-                written.keys = keys.map(|keys| keys.text().into());
+            Way::Run { program, route } => {
+                (written.run, written.program) = (Some(route.cycles.0), program);
+                written.keys = route.keys.map(|keys| keys.text().into());
+                (written.swap_at, written.swap) =
+                    route.swap.map(|swap| (swap.at.0, swap.files)).unzip();
+                (written.roms, written.drive_code) = (route.uses_roms, route.runs_drive_code);
+                written.image = Some(route.kept).filter(|kept| !is_default(kept));
             }
         }
         written

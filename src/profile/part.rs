@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::is_default;
 use super::{Check, Origin, StepPattern, Way, steps_for};
-use crate::album::Kind;
+use crate::album::{Kind, Role};
 use crate::recipe::{Playback, Rate, Step};
 use crate::time::{Cycle, Seconds, Standard};
 
@@ -22,6 +22,11 @@ pub struct PartProfile {
     pub name: String,
     pub author: Option<String>,
     pub clock: Option<Standard>,
+    /// Nothing vouches for the clock.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clock_assumed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub role: Role,
     pub note: Option<String>,
     /// What must be in memory, once the part is loaded, for it to be this part.
     pub code: Vec<Check>,
@@ -101,6 +106,9 @@ pub struct TuneProfile {
     pub subtune: Option<usize>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub silent: bool,
+    /// It is a find that may be false, and is listed as a silent one is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub doubtful: bool,
     /// The game never starts it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unused: bool,

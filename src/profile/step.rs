@@ -25,6 +25,10 @@ pub enum StepPattern {
         to: u16,
         length: u16,
     },
+    Store {
+        address: u16,
+        bytes: Vec<u8>,
+    },
     Wait(Seconds),
 }
 
@@ -62,6 +66,10 @@ impl StepPattern {
                 until,
             } => call(address, registers, Some(until)),
             Step::Copy { from, to, length } => Self::Copy { from, to, length },
+            Step::Load { address, ref bytes } => Self::Store {
+                address,
+                bytes: bytes.to_vec(),
+            },
             _ => return None,
         })
     }
@@ -93,6 +101,10 @@ impl StepPattern {
                 }]
             }
             Self::Copy { from, to, length } => vec![Step::Copy { from, to, length }],
+            Self::Store { address, ref bytes } => vec![Step::Load {
+                address,
+                bytes: bytes.as_slice().into(),
+            }],
             Self::Wait(span) => vec![Step::Rest { masked: true }, Step::Wait(span.into())],
         }
     }
@@ -117,6 +129,8 @@ struct StepKeys {
     copy: Option<u16>,
     to: Option<u16>,
     length: Option<u16>,
+    store: Option<u16>,
+    bytes: Option<Vec<u8>>,
     wait: Option<f64>,
 }
 
@@ -154,13 +168,18 @@ impl TryFrom<StepKeys> for StepPattern {
                 to: keys.to.take().ok_or("`copy` needs a `to`")?,
                 length: keys.length.take().unwrap_or(1),
             }
+        } else if let Some(address) = keys.store.take() {
+            Self::Store {
+                address,
+                bytes: keys.bytes.take().ok_or("`store` needs `bytes`")?,
+            }
         } else if let Some(seconds) = keys.wait.take() {
             if !(0.0..=LONGEST_WAIT.0).contains(&seconds) {
                 return Err("`wait` takes 0 to 60 seconds");
             }
             Self::Wait(Seconds(seconds))
         } else {
-            return Err("a step needs `poke`, `call`, `run`, `copy` or `wait`");
+            return Err("a step needs `poke`, `call`, `run`, `copy`, `store` or `wait`");
         };
         if keys == StepKeys::default() {
             Ok(step)
@@ -205,6 +224,9 @@ impl From<StepPattern> for StepKeys {
             }
             StepPattern::Copy { from, to, length } => {
                 [keys.copy, keys.to, keys.length] = [from, to, length].map(Some);
+            }
+            StepPattern::Store { address, bytes } => {
+                (keys.store, keys.bytes) = (Some(address), Some(bytes))
             }
             StepPattern::Wait(span) => keys.wait = Some(span.0),
         }

@@ -104,6 +104,19 @@ impl Launch {
         )
     }
 
+    /// The disk or tape that it is started from.
+    pub fn volume(&self) -> Option<&Volume> {
+        self.steps.iter().find_map(|step| match step {
+            Step::Insert(volume) => Some(&**volume),
+            _ => None,
+        })
+    }
+
+    /// Whether its standard is only a guess. A snapshot and a tape's recording say theirs.
+    pub fn is_clock_assumed(&self) -> bool {
+        !self.is_resumed() && self.volume().is_none_or(|volume| volume.tape.is_none())
+    }
+
     /// Whether it is a snapshot, which is past its loading and unpacking.
     pub fn is_resumed(&self) -> bool {
         matches!(self.steps.last(), Some(Step::Resume(_)))

@@ -1,20 +1,19 @@
-//! The one run of a program from its launch to its music, which profile matching, recording and
-//! the search all draw on.
+//! The one run of a program from its launch to its music, which profile matching and recording
+//! both draw on.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use super::nudges::{self, PATIENCE};
 use crate::album::{Source, Tune};
 use crate::analysis::{NoOnset, Onset, find_onset};
+use crate::control::Control;
 use crate::hardware::keys::Script;
 use crate::hardware::{Hardware, Roms};
-use crate::log::Log;
 use crate::machine::Performance;
 use crate::recipe::{Delay, Launch, Step};
-use crate::time::{Cycle, Seconds};
+use crate::time::Seconds;
 
-/// How long before a checkpoint its lead-in is, so that the calls that start music can be watched.
-pub const LEAD: Seconds = Seconds(2.0);
 /// How long a program is given to unpack, where no sound says that it has.
 const UNPACKING: Seconds = Seconds(20.0);
 /// From the first sound to the space bar, which ends most crackers' intros.
@@ -59,21 +58,9 @@ pub enum NoRecording {
 
 /// A moment of a program's run under the built-in ROMs, which every user can come to again.
 pub struct Checkpoint {
-    /// The keys that are pressed from the program's start.
-    pub keys: Option<Script>,
-    /// From the program's start.
-    pub cycles: Cycle,
     /// RAM at that moment, or at a fault that came before it.
     pub ram: Arc<[u8]>,
-    /// `None` after such a fault.
-    pub lead_in: Option<LeadIn>,
-}
-
-/// The program [`LEAD`] before a checkpoint, and its writes until then.
-#[derive(Clone)]
-pub struct LeadIn {
-    pub performance: Performance,
-    pub log: Log,
+    has_faulted: bool,
 }
 
 /// The program from its start, as a tune.
@@ -82,6 +69,7 @@ pub fn running(launch: &Launch, keys: Option<&Script>, roms: &Roms) -> Tune {
     recipe.roms = roms.clone();
     Tune {
         name: launch.name.clone().unwrap_or_default().to_string(),
+        clock_assumed: launch.is_clock_assumed(),
         ..Tune::new(Source::Played, recipe, &launch.hardware, launch.standard)
     }
 }
@@ -164,7 +152,7 @@ impl Boot {
                 None => typing + UNPACKING + self.first_load().unwrap_or_default(),
             };
             let mut checkpoints = Vec::from_iter(self.checkpoint(keys, time));
-            let goes_on = checkpoints.iter().any(|first| first.lead_in.is_some());
+            let goes_on = checkpoints.iter().any(|first| !first.has_faulted);
             if goes_on && self.keys.is_none() && !self.launch.is_resumed() {
                 let pause = (time + INTRO - typing).0.max(0.0).ceil();
                 let before = keys.map_or("", Script::text);
@@ -220,27 +208,15 @@ impl Boot {
     }
 
     fn checkpoint(&self, keys: Option<&Script>, time: Seconds) -> Option<Checkpoint> {
-        let launch = &self.launch;
-        let recipe = launch.recipe(keys);
+        let recipe = self.launch.recipe(keys);
         let mut performance =
-            Performance::start(&recipe, &launch.hardware, launch.standard).ok()?;
-        let (clock, mut log) = (performance.clock(), Log::default());
-        let cycles = clock.cycles(time);
-        let moment = performance.origin() + cycles;
-        let early = Cycle(moment.0.saturating_sub(clock.cycles(LEAD).0));
-        let lead_in = performance.run_until(early, &mut log).and_then(|()| {
-            let before = performance.clone();
-            performance.run_until(moment, &mut Log::default())?;
-            Ok(LeadIn {
-                performance: before,
-                log,
-            })
+            Performance::start(&recipe, &self.launch.hardware, self.launch.standard).ok()?;
+        let outcome = performance.play(time, &Control::default(), |_, _| {
+            ControlFlow::<()>::Continue(())
         });
         Some(Checkpoint {
-            keys: keys.cloned(),
-            cycles,
             ram: performance.machine().ram().into(),
-            lead_in: lead_in.ok(),
+            has_faulted: outcome.is_err(),
         })
     }
 }

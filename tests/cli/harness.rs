@@ -144,6 +144,7 @@ impl Scratch {
                 .iter()
                 .any(|end| file.ends_with(end))
         });
+        files.retain(|file| !file.starts_with("cache/"));
         files.sort();
         files
     }

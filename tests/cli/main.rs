@@ -8,6 +8,7 @@ mod checking;
 mod collections;
 mod comparing;
 mod containers;
+mod exploring;
 mod harness;
 mod hvsc;
 mod levels;

@@ -126,15 +126,15 @@ fn scan_searches_again_and_keeps_the_saved_names() {
 }
 
 #[test]
-fn programs_past_the_limit_of_the_search_are_counted() {
+fn every_program_of_a_full_disk_is_explored() {
     let scratch = Scratch::new();
     let mut disk = D64::new(b"MANY");
     for number in 0..26 {
         disk.add(&[b'A' + number], &tone(20));
     }
     fs::write(scratch.path("many.d64"), &disk.bytes).unwrap();
-    let run = scratch.run("list many.d64 -t 1", 0);
-    run.says(&["many.d64", "first 24 programs", "other 2"]);
+    let run = scratch.run("scan many.d64 -t 1 --explain", 0);
+    run.says(&["\"A\" was explored", "\"Z\" was explored"]);
 }
 
 #[test]

@@ -50,18 +50,18 @@ pub fn game(lines: &[u8]) -> Vec<u8> {
     [file, driver(10)].concat()
 }
 
-fn holding(name: &str, bytes: &[u8]) -> Scratch {
+pub fn holding(name: &str, bytes: &[u8]) -> Scratch {
     let scratch = Scratch::new();
     fs::write(scratch.path(name), bytes).unwrap();
     scratch
 }
 
-fn column(tunes: &[Value], key: &str) -> Vec<String> {
+pub fn column(tunes: &[Value], key: &str) -> Vec<String> {
     let text = |tune: &Value| tune[key].as_str().unwrap().to_owned();
     tunes.iter().map(text).collect()
 }
 
-fn first_pitch(scratch: &Scratch, arguments: &str) -> u64 {
+pub fn first_pitch(scratch: &Scratch, arguments: &str) -> u64 {
     let log = scratch.log(&format!("{arguments} --length 0.1"));
     log.iter().find(|row| row[3] == 1).unwrap()[4]
 }

@@ -31,6 +31,10 @@ pub fn poked(standard: Standard, pokes: &[(u16, u8, f64)]) -> Tune {
         standard,
         hardware: Hardware::Vic20(Expansion::None),
         unused: false,
+        role: Default::default(),
+        doubtful: false,
+        clock_assumed: false,
+        measuring_budget: None,
         documented: Default::default(),
         recipe: Recipe {
             prepare: [Step::Rest { masked: true }].into(),

@@ -64,6 +64,10 @@ fn median_length_ratio<'a>(tunes: impl Iterator<Item = &'a (String, Tune)>) -> f
     let ratio = |(_, tune): &(String, Tune)| {
         let unlisted = Tune {
             unused: false,
+            role: Default::default(),
+            doubtful: false,
+            clock_assumed: false,
+            measuring_budget: None,
             documented: Documented::default(),
             ..tune.clone()
         };

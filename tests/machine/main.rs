@@ -60,6 +60,10 @@ fn tune(blocks: Blocks, start: Vec<Step>, playback: Playback) -> Tune {
         standard: Standard::Pal,
         hardware: Hardware::C64(vec![SidChip::built_in(SidModel::Mos6581)]),
         unused: false,
+        role: Default::default(),
+        doubtful: false,
+        clock_assumed: false,
+        measuring_budget: None,
         documented: Default::default(),
         recipe: Recipe {
             roms: Default::default(),

@@ -150,6 +150,9 @@ fn run(
         .documented
         .length
         .filter(|_| tune.documented.is_length_stated);
+    let most_work = tune
+        .measuring_budget
+        .map_or(MOST_WORK, |budget| performance.busy() + budget);
     let longest = stated.map_or(LONGEST_RUN, |length| length + PAST_STATED);
     let mut stoppage = Stoppage::new(performance);
     let mut hear =
@@ -166,7 +169,7 @@ fn run(
             }
             let ending = if length.is_none() && performance.elapsed() >= longest_wait(tune) {
                 Some(Ending::Silent(search.audibility.silence()))
-            } else if performance.busy() >= MOST_WORK || search.strands.is_full() {
+            } else if performance.busy() >= most_work || search.strands.is_full() {
                 Some(search.last_verdict())
             } else {
                 search.verdict()

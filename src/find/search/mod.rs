@@ -1,23 +1,30 @@
 //! Finds unknown music drivers in an image of memory, and every tune that they hold.
 
-mod catalogue;
-mod cues;
+mod call_sites;
+mod disassembly;
 mod driver;
-mod ear;
-pub mod family;
+mod driver_search;
 mod image;
-mod image_search;
-mod leads;
+mod instruction;
 mod numbers;
-mod opcode;
-mod repertoire;
-mod rig;
-mod survey;
-mod take;
-mod watch;
-mod watched_starts;
+mod order;
+mod plays;
+mod probing;
+mod relocation;
+mod sandbox;
+mod self_playing;
+mod start;
+mod tracer;
+mod trial;
+mod tune_table;
+mod weights;
 
-pub use driver::{Driver, Find, Nothing, Register, Start};
-pub use image::{Hints, Image, MEMORY_SIZE};
-pub use image_search::search;
-pub use watch::{SidState, observe};
+pub use disassembly::DRIVER_SIZE;
+pub use driver::{FoundDriver, FoundTune, Nothing};
+pub use image::{Hints, SearchImage};
+pub use instruction::sid_stores;
+pub use order::{IMAGE_BUDGET, ImageReport, search};
+pub use sandbox::FULL_VOLUME;
+pub use start::{
+    CpuRegister, LONGEST_SEQUENCE, NO_ROM, Play, RoutineCall, Snippet, Start, StartMethod,
+};

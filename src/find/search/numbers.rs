@@ -1,150 +1,288 @@
 //! Finds every number that a start takes.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use super::Start;
-use super::catalogue::{Catalogue, Verdict, has_wrapped, is_suspect};
-use super::cues::Starter;
-use super::take::{Cue, HEARING, Studio, Take};
-use crate::album::Kind;
+use super::call_sites::CallSites;
+use super::sandbox::{LONG_TRIAL, Sandbox};
+use super::tracer::{Addressing, DataRead};
+use super::trial::Trial;
+use super::tune_table::{Rejection, TableEntry, Trust, TuneTable};
+use super::{Play, Start, StartMethod};
 
-/// So many numbers in a row with nothing new end a table.
+/// So many numbers in a row with nothing new end a table, or fewer once it is known to be dense.
 const LONGEST_GAP: u8 = 9;
 const SHORT_GAP: u8 = 5;
+/// A table of offsets ends after so many entries with nothing new.
+const OFFSET_GAP: usize = 3;
+/// A byte that seems to take more numbers than this is only a place in some data.
+pub const MOST_REQUESTS: usize = 48;
+const LARGEST_ENTRY: usize = 32;
 
-/// A second entry, as for effects, is believed only if it reaches data that the first does not.
-pub fn add_other_start(
-    studio: &mut Studio,
-    starter: &Starter,
-    play: u16,
-    catalogue: &mut Catalogue,
-) {
-    let address = starter.start.address();
-    let is_used = catalogue
-        .entries
-        .iter()
-        .any(|(cue, _)| cue.start == starter.start);
-    let is_piece = catalogue.has_run(address) && !is_used;
-    let fewest = match starter.start {
-        Start::Fixed { .. } if is_piece || starter.is_inner => return,
-        Start::Fixed { .. } => 1,
-        Start::Call { .. } if is_used => 1,
-        Start::Call { .. } => 2,
-        Start::Request { .. } => 3,
-    };
-    // A call that moves memory may be bringing in another driver's tunes.
-    let used: Vec<_> = catalogue
-        .entries
-        .iter()
-        .map(|(cue, _)| cue.start.address())
-        .collect();
-    let is_foreign = |(_, take): &(Cue, Take)| {
-        let is_import =
-            take.moved && !used.is_empty() && !used.iter().any(|it| take.start.code.contains(it));
-        let is_in_play = |pc: &&u16| {
-            catalogue
-                .entries
-                .iter()
-                .any(|(_, other)| other.play.code.contains(pc))
-        };
-        let is_handler = fewest == 1
-            && !is_used
-            && (is_suspect(take) || take.start.code.iter().filter(is_in_play).count() > 4);
-        is_import || is_handler
-    };
-    let mut extended = catalogue.clone();
-    add_numbers(studio, starter.start, play, &mut extended, true);
-    let added = &extended.entries[catalogue.entries.len().min(extended.entries.len())..];
-    if added.len() >= fewest && !added.iter().any(is_foreign) {
-        *catalogue = extended;
-    }
+/// Tries starts with one piece of play code.
+pub struct Counter<'a, 'b> {
+    pub sandbox: &'a mut Sandbox<'b>,
+    pub play: &'a Play,
+    pub sites: &'a CallSites<'a>,
+    /// Counting stops once a start has given so many tunes.
+    pub most: usize,
 }
 
-/// Counts up from 0 to the end of the start's table.
-pub fn add_numbers(
-    studio: &mut Studio,
-    start: Start,
-    play: u16,
-    catalogue: &mut Catalogue,
-    doubted: bool,
-) {
-    let last = if matches!(start, Start::Fixed { .. }) {
-        0
-    } else {
-        u8::MAX
-    };
-    let mut found: Vec<u8> = Vec::new();
-    let mut gap = 0;
-    // Many tables begin at 1, so a 0 that is not plainly music is judged after the rest.
-    let mut postponed = None;
-    let mut repeats = HashSet::new();
-    let first = catalogue.entries.len();
-    for argument in 0..=last {
-        let cue = Cue { start, argument };
-        if catalogue.entries.iter().any(|entry| entry.0 == cue) {
-            found.push(argument);
-            gap = 0;
-            continue;
+impl Counter<'_, '_> {
+    pub fn entry(&mut self, start: Start, trust: Trust) -> TableEntry {
+        let trial = self
+            .sandbox
+            .trial(Some(start), self.play, LONG_TRIAL)
+            .into();
+        TableEntry {
+            start,
+            trial,
+            trust,
         }
-        // Where the argument is an offset into a table, those in between are bound to be wrong.
-        let is_dense = found.windows(2).any(|pair| pair[0] + 1 == pair[1]);
-        let is_hopeless = doubted && found.is_empty();
-        if gap
-            >= if is_dense || is_hopeless {
+    }
+
+    /// Adds the tunes of a start to the table, in order of their numbers.
+    pub fn add_numbers(&mut self, method: StartMethod, table: &mut TuneTable, trust: Trust) {
+        let first = table.entries.len();
+        if method.is_fixed() {
+            table.offer(self.entry(method.with(0), trust)).ok();
+            return;
+        }
+        let own = if trust == Trust::Unused {
+            BTreeSet::new()
+        } else {
+            self.sites.arguments(method)
+        };
+        match self.offsets(method, &own, table) {
+            Some(offsets) => self.add_offsets(method, offsets, &own, table, trust),
+            None => self.count_up(method, &own, table, trust),
+        }
+        // The game's own numbers may lie beyond a gap.
+        for argument in own
+            .into_iter()
+            .filter(|_| !method.is_poke() || trust == Trust::Main)
+        {
+            let start = method.with(argument);
+            if !table.has(start)
+                && table.entries.len() - first < self.most
+                && !self.sandbox.is_over()
+            {
+                let trust = if method.is_poke() { trust } else { Trust::Game };
+                table.offer(self.entry(start, trust)).ok();
+            }
+        }
+        table.entries[first..].sort_by_key(|entry| entry.start.argument);
+    }
+
+    /// Where the argument is an offset into a table of long entries, those at which they begin.
+    fn offsets(
+        &mut self,
+        method: StartMethod,
+        own: &BTreeSet<u8>,
+        table: &TuneTable,
+    ) -> Option<Vec<u8>> {
+        let heard = table
+            .entries
+            .iter()
+            .find(|entry| entry.start.method == method);
+        let known = heard
+            .map(|entry| entry.start.argument)
+            .or(own.last().copied());
+        let size = self.entry_size(method, known.unwrap_or(LARGEST_ENTRY as u8))?;
+        let every =
+            |size: usize, phase: usize| (phase..0x100).step_by(size).map(|offset| offset as u8);
+        if let Some(known) = known {
+            let step = own
+                .iter()
+                .map(|own| usize::from(own.abs_diff(known)))
+                .fold(0, gcd);
+            // An entry may have bytes that are read later, or never.
+            let size = if (size..size * 2).contains(&step) {
+                step
+            } else {
+                size
+            };
+            if step.is_multiple_of(size) && (step > 0 || size < 3) {
+                return Some(every(size, usize::from(known) % size).collect());
+            }
+        }
+        let mut best = (0, Vec::new());
+        for size in [size, size + 1] {
+            for phase in (0..size)
+                .filter(|&phase| known.is_none_or(|known| usize::from(known) % size == phase))
+            {
+                let mut sample = TuneTable::default();
+                for offset in every(size, phase).take(OFFSET_GAP + 1) {
+                    let entry = self.entry(method.with(offset), Trust::Other);
+                    if !entry.trial.is_suspect() {
+                        sample.offer(entry).ok();
+                    }
+                }
+                if sample.entries.len() > 1 && sample.worth() > best.0 {
+                    best = (sample.worth(), every(size, phase).collect());
+                }
+            }
+        }
+        Some(best.1).filter(|offsets| !offsets.is_empty())
+    }
+
+    /// How many bytes in a row are looked up by the argument itself, if there are several.
+    fn entry_size(&mut self, method: StartMethod, argument: u8) -> Option<usize> {
+        let [this, next] = [argument, argument.wrapping_add(1)].map(|argument| {
+            let trial = self
+                .sandbox
+                .trial(Some(method.with(argument)), self.play, 1);
+            let reads = trial
+                .data()
+                .filter(|read| read.addressing == Addressing::Table);
+            reads.take(LARGEST_ENTRY).copied().collect::<Vec<_>>()
+        });
+        let has_moved = |(this, next): &(&DataRead, &DataRead)| {
+            this.through == next.through && this.address.wrapping_add(1) == next.address
+        };
+        let mut addresses: Vec<_> = this
+            .iter()
+            .zip(&next)
+            .filter(has_moved)
+            .map(|(read, _)| read.address)
+            .collect();
+        addresses.sort_unstable();
+        let runs = addresses.chunk_by(|low, high| high - low == 1);
+        runs.map(<[_]>::len).max().filter(|&size| size > 1)
+    }
+
+    fn add_offsets(
+        &mut self,
+        method: StartMethod,
+        offsets: Vec<u8>,
+        own: &BTreeSet<u8>,
+        table: &mut TuneTable,
+        trust: Trust,
+    ) {
+        let (mut gap, mut found) = (0, 0);
+        for offset in offsets {
+            let is_past_own = own.last().is_none_or(|&last| offset > last);
+            if gap >= OFFSET_GAP && is_past_own || found >= self.most || self.sandbox.is_over() {
+                break;
+            }
+            let start = method.with(offset);
+            let trust = if own.contains(&offset) {
+                Trust::Game
+            } else {
+                trust
+            };
+            let verdict = if table.has(start) {
+                Ok(())
+            } else {
+                table.offer(self.entry(start, trust))
+            };
+            match verdict {
+                Ok(()) => (gap, found) = (0, found + 1),
+                Err(Rejection::Overrun | Rejection::Broken) if found > 0 && is_past_own => break,
+                Err(_) => gap += 1,
+            }
+        }
+    }
+
+    /// Counts up from 0 to the end of the start's table.
+    fn count_up(
+        &mut self,
+        method: StartMethod,
+        own: &BTreeSet<u8>,
+        table: &mut TuneTable,
+        trust: Trust,
+    ) {
+        let (mut found, mut gap) = (Vec::<u8>::new(), 0);
+        // Many tables begin at 1, so a 0 that is not plainly music is judged after the rest.
+        let mut zero = None;
+        let mut repeats = HashSet::new();
+        let first = table.entries.len();
+        for argument in 0..=u8::MAX {
+            let start = method.with(argument);
+            if table.has(start) {
+                found.push(argument);
+                gap = 0;
+                continue;
+            }
+            let is_dense = found.windows(2).any(|pair| pair[0] + 1 == pair[1]);
+            let is_hopeless = trust >= Trust::Other && found.is_empty();
+            let longest = if is_dense || is_hopeless {
                 SHORT_GAP
             } else {
                 LONGEST_GAP
+            };
+            // Below the game's own numbers, a table cannot have ended.
+            let next_own = own
+                .range(argument..)
+                .next()
+                .filter(|_| is_dense && !method.is_poke());
+            let is_inside = next_own.is_some_and(|own| own - argument < LONGEST_GAP);
+            let most = if method.is_poke() {
+                self.most.min(MOST_REQUESTS)
+            } else {
+                self.most
+            };
+            if gap >= longest && !is_inside || found.len() >= most || self.sandbox.is_over() {
+                break;
             }
-            || studio.is_over()
-        {
-            break;
-        }
-        gap += 1;
-        let take = studio.take(Some(cue), play, HEARING);
-        if argument == 0
-            && last > 0
-            && has_wrapped(
-                &take,
-                &studio.take(Some(Cue { start, argument: 1 }), play, 2),
-            )
-        {
-            continue;
-        }
-        if argument == 0 && last > 0 && (take.ear.kind() != Kind::Music || is_suspect(&take)) {
-            postponed = Some((cue, take));
-            continue;
-        }
-        let verdict = catalogue.judge(&take, doubted && found.len() < 3);
-        match verdict {
-            Verdict::New => {
-                repeats.insert(take.ear.print());
-                catalogue.add(cue, take);
-                found.push(argument);
-                gap = 0;
+            gap = gap.saturating_add(1);
+            let trust = match found.len() {
+                _ if trust == Trust::Unused => trust,
+                _ if own.contains(&argument) && !method.is_poke() => Trust::Game,
+                ..3 => trust,
+                _ => Trust::Main,
+            };
+            let entry = self.entry(start, trust);
+            if argument == 0
+                && has_wrapped(
+                    &entry.trial,
+                    &self.sandbox.trial(Some(method.with(1)), self.play, 2),
+                )
+            {
+                continue;
             }
-            Verdict::Overrun | Verdict::Broken if is_dense => break,
-            Verdict::Stale => gap += 2,
-            // Another start may have been given only some of this one's numbers.
-            Verdict::Empty if take.ear.is_audible() && repeats.insert(take.ear.print()) => gap = 0,
-            _ => {}
+            if argument == 0 && (!entry.trial.is_music() || entry.trial.is_suspect()) {
+                zero = Some(entry);
+                continue;
+            }
+            let digest = entry.trial.digest;
+            match table.offer(entry) {
+                Ok(()) => {
+                    repeats.insert(digest);
+                    found.push(argument);
+                    gap = 0;
+                }
+                Err(Rejection::Overrun | Rejection::Broken) if is_dense && !is_inside => break,
+                Err(Rejection::Disturbance) => gap = gap.saturating_add(2),
+                // Another start may have been given only some of this one's numbers.
+                Err(Rejection::Repeat) if repeats.insert(digest) => gap = 0,
+                Err(_) => {}
+            }
         }
-    }
-    if let Some((cue, take)) = postponed {
-        let is_bettered = is_suspect(&take)
-            && catalogue.entries[first..]
+        let Some(zero) = zero else { return };
+        let is_bettered = zero.trial.is_suspect()
+            && table.entries[first..]
                 .iter()
-                .any(|(_, take)| !is_suspect(take));
+                .any(|entry| !entry.trial.is_suspect());
         if found.len() < 2 && !is_bettered {
             // With no table to go by, 0 is the likelier number.
-            let later = catalogue.truncate(first);
-            for (cue, take) in [(cue, take)].into_iter().chain(later) {
-                if catalogue.judge(&take, doubted) == Verdict::New {
-                    catalogue.add(cue, take);
-                }
+            for entry in [zero].into_iter().chain(table.truncate(first)) {
+                table.offer(entry).ok();
             }
-        } else if take.wild_reads() == 0 && catalogue.judge(&take, doubted) == Verdict::New {
-            catalogue.add(cue, take);
-            catalogue.entries[first..].rotate_right(1);
+        } else if zero.trial.wild_reads() == 0 {
+            table.offer(zero).ok();
         }
     }
+}
+
+/// Whether the index for tune 0 has gone below zero, to the far end of the table that tune 1 begins.
+fn has_wrapped(zero: &Trial, one: &Trial) -> bool {
+    let index = |read: &DataRead| read.address.wrapping_sub(read.through);
+    let firsts = zero.look_ups().next().zip(one.look_ups().next());
+    firsts.is_some_and(|(zero, one)| {
+        zero.through == one.through && index(zero).saturating_sub(index(one)) > 0xC0
+    })
+}
+
+fn gcd(a: usize, b: usize) -> usize {
+    if b == 0 { a } else { gcd(b, a % b) }
 }

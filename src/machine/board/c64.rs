@@ -154,6 +154,10 @@ impl C64Board {
         self.map_cartridge(memory);
     }
 
+    pub fn has_cartridge(&self) -> bool {
+        self.slot.is_some()
+    }
+
     fn map_cartridge(&self, memory: &mut Memory) {
         let slot = self.slot.as_deref();
         memory.show_cartridge(

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{PartMatch, ProfileMatch};
-use crate::album::{Album, Input, header_album};
+use crate::album::{Album, Input, Role, header_album};
 use crate::formats::Content;
 use crate::profile::{PartProfile, Profile};
 
@@ -75,10 +75,11 @@ impl<'a> Game<'a> {
             let is_kept = |id: &String| part.build.keep.iter().flatten().any(|kept| kept == id);
             let own_tunes = own.iter().flat_map(|own| own.tunes.iter().enumerate());
             for (place, tune) in own_tunes.filter(|(_, tune)| is_kept(&tune.id)) {
-                if own.is_some_and(|own| own.first == place) {
+                if own.is_some_and(|own| own.first == place) && part.build.role == Role::Game {
                     first.get_or_insert(album.tunes.len());
                 }
                 let mut tune = tune.clone();
+                tune.role = part.build.role;
                 // Each of several inputs counts its own from 1.
                 if album.tunes.iter().any(|other| other.id == tune.id) {
                     tune.id = format!("{}/{}", part.build.id, tune.id);

@@ -6,11 +6,9 @@ use super::pieces;
 use crate::album::Input;
 use crate::formats::Content;
 use crate::formats::psid::SidFile;
-use crate::hardware::keys::Script;
-use crate::log::Log;
-use crate::machine::Performance;
+use crate::hardware::Roms;
 use crate::profile::{MemoryImage, Profile, Way, as_ripped, as_stored, steps_for};
-use crate::recipe::{guesses, launches};
+use crate::recipe::{Launch, guesses, launches};
 use crate::time::Cycle;
 
 const UNPACKER_BUDGET: Cycle = Cycle(30_000_000);
@@ -20,6 +18,7 @@ pub struct Loader<'a> {
     pub(super) input: &'a Input,
     /// Those of the ways that run code and need no profile.
     known: Vec<(Way, Option<MemoryImage>)>,
+    roms: Roms,
     stored: OnceCell<Vec<MemoryImage>>,
     unpacked: OnceCell<Vec<MemoryImage>>,
     unpack: &'a dyn Fn() -> Vec<MemoryImage>,
@@ -31,9 +30,18 @@ impl<'a> Loader<'a> {
         Self {
             input,
             known: Vec::new(),
+            roms: Roms::default(),
             stored: OnceCell::new(),
             unpacked: OnceCell::new(),
             unpack,
+        }
+    }
+
+    /// Takes the user's ROMs, for the runs that ask for them.
+    pub fn with_roms(self, roms: &Roms) -> Self {
+        Self {
+            roms: roms.clone(),
+            ..self
         }
     }
 
@@ -73,14 +81,12 @@ impl<'a> Loader<'a> {
                 return find(self.stored.get_or_init(|| as_stored(content)))
                     .or_else(|| find(self.unpacked.get_or_init(self.unpack)));
             }
-            (
-                Way::Run {
-                    program,
-                    keys,
-                    cycles,
-                },
-                content,
-            ) => self.once(way, || once_run(content, *program, keys.as_ref(), *cycles)),
+            (Way::Run { program, route }, content) => {
+                let roms = self.roms.clone();
+                self.once(way, || {
+                    launch_of(content, *program).and_then(|launch| route.follow(&launch, &roms))
+                })
+            }
             _ => None,
         };
         image.filter(wanted)
@@ -100,25 +106,11 @@ impl<'a> Loader<'a> {
     }
 }
 
-/// RAM once the program with this checksum, or else the first, has run for so long.
-fn once_run(
-    content: &Content,
-    program: Option<u32>,
-    keys: Option<&Script>,
-    cycles: Cycle,
-) -> Option<MemoryImage> {
+/// The launch of the program with this checksum, or else of the first.
+fn launch_of(content: &Content, program: Option<u32>) -> Option<Launch> {
     let guessed = guesses(content).into_iter().map(|(_, launch)| launch);
     let mut launches = launches(content).into_iter().flatten().chain(guessed);
-    let launch = launches.find(|launch| program.is_none_or(|crc32| launch.checksum() == crc32))?;
-    let recipe = launch.recipe(keys);
-    let mut performance = Performance::start(&recipe, &launch.hardware, launch.standard).ok()?;
-    let (end, mut log) = (performance.origin() + cycles, Log::default());
-    while performance.now() < end {
-        let next = performance.now() + performance.clock().frame();
-        performance.run_until(next.min(end), &mut log).ok()?;
-        log.clear();
-    }
-    Some(MemoryImage::of(performance.machine().ram().into()))
+    launches.find(|launch| program.is_none_or(|crc32| launch.checksum() == crc32))
 }
 
 /// Whether a `.sid` may be the game's rip. It is not run, so other games' tunes cost a profile nothing.

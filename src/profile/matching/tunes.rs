@@ -32,7 +32,10 @@ pub fn of_part(
             .filter(|tune| is_vouched_for || starts_to_play(tune))
     };
     [false, true].map(|silent| {
-        let entries = part.tunes.iter().filter(|entry| entry.silent == silent);
+        let entries = part
+            .tunes
+            .iter()
+            .filter(|entry| (entry.silent || entry.doubtful) == silent);
         entries
             .filter(|entry| entry.needs.iter().all(|check| check.holds(&image.ram)))
             .filter_map(make)
@@ -96,6 +99,9 @@ fn tune(
         released: profile.released.clone(),
         kind: entry.kind,
         unused: entry.unused,
+        role: part.role,
+        doubtful: entry.doubtful,
+        clock_assumed: part.clock_assumed,
         documented,
         ..Tune::new(Source::Profile, recipe, &hardware, standard)
     }

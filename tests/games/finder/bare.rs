@@ -4,15 +4,18 @@ use sidetrack::open::DEMO;
 use sidetrack::recipe::{Rate, Registers, Step};
 use sidetrack::time::{Cycle, Standard};
 
-use super::finder::{Driver, Hints, Image, Nothing, Register, Start, search};
+use super::finder::{
+    CpuRegister, FoundDriver, Hints, Nothing, Play, RoutineCall, SearchImage, Snippet, StartMethod,
+};
 use super::judge::tune_of;
+use super::search;
 use crate::{album_of, ram_of_rip, writes};
 use sidetrack::control::Control;
 
 const LOAD: u16 = 0x1000;
 
-fn search_bytes(address: u16, bytes: &[u8]) -> Result<Vec<Driver>, Nothing> {
-    let image = Image::of(address, bytes, Standard::Pal);
+fn search_bytes(address: u16, bytes: &[u8]) -> Result<Vec<FoundDriver>, Nothing> {
+    let image = SearchImage::of(address, bytes, Standard::Pal);
     search(&image, &Hints::default(), &Control::default())
 }
 
@@ -69,11 +72,15 @@ fn a_header_leads_to_the_effects_that_it_leaves_out() {
         panic!()
     };
     let hints = Hints {
-        plays: vec![(play, Rate::PerFrame(1))],
-        inits: vec![(file.init, Registers::default())],
-        only_these: true,
+        plays: vec![(Play::Routine(play), Rate::PerFrame(1))],
+        inits: vec![RoutineCall {
+            address: file.init,
+            registers: Registers::default(),
+        }],
+        is_complete: true,
+        ..Hints::default()
     };
-    let image = Image::of(file.load, &file.data, Standard::Pal);
+    let image = SearchImage::of(file.load, &file.data, Standard::Pal);
     let drivers = search(&image, &hints, &Control::default()).unwrap();
     assert_eq!(drivers.len(), 1);
     let kinds: Vec<_> = drivers[0].tunes.iter().map(|find| find.kind).collect();
@@ -110,19 +117,19 @@ fn sweeper(has_routine: bool) -> Vec<u8> {
     bytes
 }
 
-fn cues(drivers: &[Driver]) -> Vec<(Start, u8, Rate)> {
+fn cues(drivers: &[FoundDriver]) -> Vec<(StartMethod, u8, Rate)> {
     let finds = drivers.iter().flat_map(|driver| &driver.tunes);
     finds
-        .map(|find| (find.start, find.argument, find.rate))
+        .map(|find| (find.start.method, find.start.argument, find.rate))
         .collect()
 }
 
 #[test]
 fn a_request_byte_is_counted_to_the_end_of_its_table() {
     let drivers = search_bytes(LOAD, &sweeper(false)).unwrap();
-    let cue = |number| (Start::Request { address: 2 }, number, Rate::PerFrame(1));
+    let cue = |number| (StartMethod::Poke { address: 2 }, number, Rate::PerFrame(1));
     assert_eq!(cues(&drivers), [1, 2, 3].map(cue));
-    assert_eq!(drivers[0].play, LOAD);
+    assert_eq!(drivers[0].play, Some(Play::Routine(LOAD)));
     assert!(drivers[0].prepare.contains(&Step::Poke {
         address: 0xD418,
         value: 15
@@ -132,9 +139,9 @@ fn a_request_byte_is_counted_to_the_end_of_its_table() {
 #[test]
 fn a_start_that_sets_the_timer_gives_the_rate() {
     let drivers = search_bytes(LOAD, &sweeper(true)).unwrap();
-    let start = Start::Call {
-        address: 0x1040,
-        register: Register::X,
+    let start = StartMethod::Numbered {
+        code: Snippet::routine(0x1040),
+        register: CpuRegister::X,
     };
     let cue = |number| (start, number, Rate::Every(Cycle(0x2000)));
     assert_eq!(cues(&drivers), [1, 2, 3].map(cue));
@@ -147,11 +154,11 @@ fn finding_nothing_comes_with_its_cause() {
     let jams = [[0xA9, 0x0F, 0x8D, 0x18, 0xD4].repeat(4), vec![0x02]].concat();
     assert_eq!(search_bytes(LOAD, &jams), Err(Nothing::Crashes));
 
-    let watch = Control::default();
-    watch.cancel();
-    let image = Image::of(LOAD, &sweeper(true), Standard::Pal);
+    let control = Control::default();
+    control.cancel();
+    let image = SearchImage::of(LOAD, &sweeper(true), Standard::Pal);
     assert_eq!(
-        search(&image, &Hints::default(), &watch),
+        search(&image, &Hints::default(), &control),
         Err(Nothing::Cancelled)
     );
 }

@@ -10,7 +10,7 @@ use sidetrack::log::Log;
 use sidetrack::recipe::{Playback, Step};
 use sidetrack::time::Seconds;
 
-use super::finder::{Driver, Find};
+use super::finder::{FoundDriver, FoundTune};
 
 /// For each voice, the pitches that it is given while its gate is open, in semitones.
 pub struct Notes([Vec<i32>; 3]);
@@ -31,16 +31,22 @@ pub fn subtunes(path: &Path) -> (Vec<Tune>, usize) {
 }
 
 /// `like`, with the recipe of a find in bytes that were loaded at `address`.
-pub fn tune_of(like: &Tune, address: u16, bytes: &[u8], driver: &Driver, find: &Find) -> Tune {
+pub fn tune_of(
+    like: &Tune,
+    address: u16,
+    bytes: &[u8],
+    driver: &FoundDriver,
+    find: &FoundTune,
+) -> Tune {
     let mut tune = like.clone();
     let load = Step::Load {
         address,
         bytes: bytes.into(),
     };
     tune.recipe.prepare = [load].into_iter().chain(driver.prepare.clone()).collect();
-    tune.recipe.start = vec![find.start.step(find.argument)];
+    tune.recipe.start = vec![find.start.step()];
     tune.recipe.playback = Playback::Play {
-        address: driver.play,
+        address: driver.play.as_ref().unwrap().entry(),
         rate: find.rate,
         takes_nmi: false,
     };

@@ -6,8 +6,9 @@ use std::time::Instant;
 
 use sidetrack::formats::psid::SidFile;
 
-use super::finder::{Hints, Image, search};
+use super::finder::{Hints, SearchImage};
 use super::judge::{Notes, subtunes, tune_of};
+use super::search;
 use sidetrack::control::Control;
 
 const SAMPLE: usize = 200;
@@ -35,13 +36,14 @@ fn most_game_rips_give_their_main_tune_without_a_header() {
     for path in sample(&root, number) {
         let file = SidFile::parse(&std::fs::read(&path).unwrap()).unwrap();
         let (tunes, main) = subtunes(&path);
-        let image = Image::of(file.load, &file.data, tunes[0].standard);
+        let image = SearchImage::of(file.load, &file.data, tunes[0].standard);
         let began = Instant::now();
         let drivers = search(&image, &Hints::default(), &Control::default()).unwrap_or_default();
         times.push(began.elapsed());
 
         let ours: Vec<_> = (drivers.iter())
             .flat_map(|driver| driver.tunes.iter().map(move |find| (driver, find)))
+            .filter(|(_, find)| find.doubt.is_none())
             .map(|(driver, find)| {
                 Notes::of(&tune_of(&tunes[0], file.load, &file.data, driver, find))
             })

@@ -1,0 +1,120 @@
+//! Plays a find as a listener will, to see what it is and whether it holds up.
+
+use std::ops::ControlFlow;
+
+use crate::control::Control;
+use crate::hardware::Hardware;
+use crate::listen::{Audition, Fingerprint, Kind, classify};
+use crate::machine::{Fault, Performance, PlayError};
+use crate::recipe::Recipe;
+use crate::time::{Cycle, Seconds, Standard};
+
+/// How much of a tune is compared with others.
+pub const OPENING: Seconds = Seconds(20.0);
+/// How long music is played for at most, and in emulated cycles.
+const WHOLE_TUNE: Seconds = Seconds(240.0);
+const MOST_WORK: Cycle = Cycle(25_000_000);
+/// An effect that sounds for longer has no end.
+pub const LONGEST_EFFECT: Seconds = Seconds(40.0);
+/// After so long a silence, a sound is over.
+const FINAL_SILENCE: Seconds = Seconds(20.0);
+/// A fault after so long a silence does a sound no harm.
+const HARMLESS: Seconds = Seconds(1.0);
+
+#[derive(Clone)]
+pub struct Hearing {
+    pub opening: Fingerprint,
+    pub whole: Fingerprint,
+    pub kind: Kind,
+    /// When it was first and last heard.
+    pub sounds: Option<(Seconds, Seconds)>,
+    pub fault: Option<Fault>,
+}
+
+/// The machine that finds are played on.
+#[derive(Clone, Copy)]
+pub struct Auditioner<'a> {
+    pub hardware: &'a Hardware,
+    pub control: &'a Control,
+}
+
+impl Auditioner<'_> {
+    /// Hears a tune to its end or for some minutes, unless its opening `is_known`.
+    pub fn hear(
+        self,
+        recipe: &Recipe,
+        standard: Standard,
+        is_known: impl Fn(&Fingerprint) -> bool,
+    ) -> Result<Hearing, Fault> {
+        self.listen(recipe, standard, WHOLE_TUNE, &is_known)
+    }
+
+    pub fn hear_for(
+        self,
+        recipe: &Recipe,
+        standard: Standard,
+        span: Seconds,
+    ) -> Result<Hearing, Fault> {
+        self.listen(recipe, standard, span, &|_| false)
+    }
+
+    fn listen(
+        self,
+        recipe: &Recipe,
+        standard: Standard,
+        span: Seconds,
+        is_known: &dyn Fn(&Fingerprint) -> bool,
+    ) -> Result<Hearing, Fault> {
+        let mut performance = Performance::start(recipe, self.hardware, standard)?;
+        let mut audition = Audition::of(&performance, self.hardware);
+        let (busy, mut opening, mut is_music) = (performance.busy(), None, false);
+        let mut sounds: Option<(Seconds, Seconds)> = None;
+        let outcome = performance.play(span, self.control, |performance, log| {
+            let now = performance.elapsed();
+            if audition.hear(log, performance.now()).is_heard {
+                sounds = Some((sounds.map_or(now, |(first, _)| first), now));
+            }
+            if now >= OPENING
+                && opening.is_none()
+                && is_known(opening.insert(audition.fingerprint()))
+            {
+                return ControlFlow::Break(());
+            }
+            let is_late = now > LONGEST_EFFECT + FINAL_SILENCE;
+            is_music = is_music || is_late && classify(&audition) == Kind::Music;
+            let is_over = now > sounds.map_or(Seconds(0.0), |(_, last)| last) + FINAL_SILENCE;
+            if is_over || is_late && !is_music || performance.busy() - busy > MOST_WORK {
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
+        });
+        let is_harmless = sounds.is_some_and(|(_, last)| performance.elapsed() > last + HARMLESS);
+        let whole = audition.fingerprint();
+        Ok(Hearing {
+            opening: opening.unwrap_or_else(|| whole.clone()),
+            whole,
+            kind: classify(&audition),
+            sounds: sounds.filter(|_| audition.is_audible()),
+            fault: match outcome {
+                Err(PlayError::Fault(fault)) if !is_harmless => Some(fault),
+                _ => None,
+            },
+        })
+    }
+}
+
+impl Hearing {
+    /// Whether this has, from its start, all that `other` opens with.
+    pub fn opens_like(&self, other: &Self) -> bool {
+        self.opening.repeats(&other.opening)
+    }
+
+    /// Whether `other` is only some stretch of this.
+    pub fn contains(&self, other: &Self) -> bool {
+        other.opening.is_melody() && self.whole.repeats(&other.opening)
+    }
+
+    pub fn is_endless(&self) -> bool {
+        self.sounds.is_some_and(|(_, last)| last > LONGEST_EFFECT)
+    }
+}

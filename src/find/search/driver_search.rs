@@ -1,0 +1,512 @@
+//! Finds all that one piece of play code can play: its set-up, its starts and their numbers.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashSet};
+
+use super::disassembly::Routine;
+use super::numbers::Counter;
+use super::plays::{PlayCandidate, SCATTER};
+use super::probing::{self, PlayInputs, StartCandidate};
+use super::sandbox::{FULL_VOLUME, LONG_TRIAL, SHORT_TRIAL, SideEffects};
+use super::tracer::Addressing;
+use super::trial::Trial;
+use super::tune_table::{TableEntry, Trust, TuneTable};
+use super::weights::WEIGHTS;
+use super::{Snippet, Start, StartMethod};
+use crate::recipe::{Registers, Step};
+
+/// So many starts compete to be the main one.
+const RIVALS: usize = 8;
+const MOST_SET_UPS: usize = 30;
+const MOST_STARTS: usize = 40;
+const MOST_UNUSED_STARTS: usize = 3;
+/// Code so near to play code that has run is the driver's own.
+const DRIVERS_OWN: u16 = 0x100;
+/// So many tunes of each rival are compared.
+const SAMPLE: usize = 8;
+const MOST_SNIPPETS: usize = 150;
+/// What a pointer leads to begins within so many bytes of it.
+const LONGEST_HEADER: u16 = 0x20;
+
+/// A driver's tunes, and the steps that make it ready for them.
+#[derive(Default)]
+pub struct TuneSet {
+    pub set_up: Vec<Step>,
+    pub table: TuneTable,
+    worth: usize,
+    candidates: Vec<StartCandidate>,
+}
+
+pub struct DriverSearch<'a, 'b> {
+    pub counter: Counter<'a, 'b>,
+    pub candidate: &'a PlayCandidate,
+    pub calls: &'a [StartCandidate],
+    /// The starts that a running program was seen to use.
+    pub watched: &'a [Start],
+    pub inputs: PlayInputs,
+    /// Whether the game is in memory, so that a real start has a caller.
+    pub has_callers: bool,
+    /// The instructions that the play code may come to.
+    pub play_reach: BTreeSet<u16>,
+}
+
+/// How promising a start is. The greatest is tried first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Promise {
+    is_clean: bool,
+    is_outside_play: bool,
+    is_whole: bool,
+    work: usize,
+}
+
+impl DriverSearch<'_, '_> {
+    /// Tries the driver as it is and after its set-up routine, and keeps the better.
+    pub fn run(&mut self) -> TuneSet {
+        let (routines, snippets) = self.entries();
+        let is_playing = self.trial(None, SHORT_TRIAL).is_audible;
+        let before = self.counter.sandbox.savepoint();
+        let reset = self.reset_routine();
+        self.counter.most = SAMPLE;
+        let mut best = self.first_tunes(Vec::new(), &routines, &snippets);
+        if let Some(reset) = reset {
+            let other = self.first_tunes(vec![reset.step(), FULL_VOLUME], &routines, &snippets);
+            let (old, new) = (&best.table.entries, &other.table.entries);
+            // A tune that is already playing would be heard under the effects.
+            let is_rid_of_it = is_playing && other.worth > 0 && new.len() * 2 >= old.len();
+            let differs = |(old, new): (&TableEntry, &TableEntry)| {
+                old.start == new.start && old.trial.digest != new.trial.digest
+            };
+            let is_needed = self.watched.is_empty() && old.iter().zip(new).any(differs);
+            if other.worth > best.worth || is_rid_of_it || other.worth == best.worth && is_needed {
+                best = other;
+            }
+        }
+        self.counter.sandbox.restore(&before);
+        best.set_up = self.counter.sandbox.set_up(best.set_up);
+        self.counter.most = usize::MAX;
+        self.finish_main_start(&mut best.table);
+        let (used, unused): (Vec<_>, Vec<_>) = best
+            .candidates
+            .iter()
+            .partition(|one| self.is_used(one.method, &best.table));
+        for candidate in used.into_iter().take(MOST_STARTS) {
+            self.add_other_start(candidate, &mut best.table, Trust::Other);
+        }
+        for candidate in unused.into_iter().take(MOST_UNUSED_STARTS) {
+            self.add_other_start(candidate, &mut best.table, Trust::Unused);
+        }
+        if best.table.entries.is_empty() && !self.counter.play.is_handler() {
+            // It plays by itself, so a first call of it stands for the start.
+            let start = Start::plain(Snippet::routine(self.counter.play.entry()));
+            let entry = self.counter.entry(start, Trust::Other);
+            if entry.trial.changes > 8 {
+                best.table.offer(entry).ok();
+            }
+        }
+        self.counter.sandbox.restore(&before);
+        best
+    }
+
+    /// Counts on from the tunes by which the main start was chosen, and keeps its tunes first.
+    fn finish_main_start(&mut self, table: &mut TuneTable) {
+        let Some(method) = table.entries.first().map(|entry| entry.start.method) else {
+            return;
+        };
+        let own = table
+            .entries
+            .iter()
+            .filter(|entry| entry.start.method == method)
+            .count();
+        if own >= SAMPLE {
+            let others = table.truncate(own);
+            self.counter.add_numbers(method, table, Trust::Main);
+            table.entries.sort_by_key(|entry| entry.start.argument);
+            others
+                .into_iter()
+                .for_each(|entry| table.offer(entry).unwrap_or(()));
+        }
+    }
+
+    fn trial(&mut self, start: Option<Start>, calls: u32) -> Trial {
+        self.counter.sandbox.trial(start, self.counter.play, calls)
+    }
+
+    /// The routines that write what the play code reads, and the game's code that leads to them.
+    fn entries(&self) -> (Vec<Routine>, Vec<Snippet>) {
+        let writing: Vec<_> = self
+            .calls
+            .iter()
+            .filter(|call| call.writes_to(&self.inputs))
+            .collect();
+        let mut routines: Vec<_> = writing
+            .iter()
+            .map(|call| Routine {
+                code: Snippet::routine(call.method.address()),
+                is_inner: call.is_inner,
+                is_far: false,
+            })
+            .collect();
+        routines.dedup_by_key(|routine| routine.code);
+
+        let run = &self.candidate.trial.play;
+        let is_near = |at: &u16| {
+            run.sid_stores
+                .iter()
+                .any(|store| store.abs_diff(*at) < SCATTER * 2)
+        };
+        let in_driver = writing.iter().filter(|call| {
+            call.effects
+                .iter()
+                .any(|effects| effects.footprint.code.iter().any(is_near))
+        });
+        let entries: HashSet<_> = in_driver.map(|call| call.method.address()).collect();
+        let is_entry = |address| entries.contains(&address) && !run.has_run(address);
+        let mut snippets = self
+            .counter
+            .sites
+            .snippets(is_entry, |address| self.inputs.contains(address));
+        snippets.retain(|snippet| !run.has_run(snippet.address));
+        (routines, snippets)
+    }
+
+    /// The routine that resets the most of the driver, and leaves it silent.
+    fn reset_routine(&mut self) -> Option<Start> {
+        let run = &self.candidate.trial.play;
+        let is_reset = |effects: &&SideEffects| {
+            let code = &effects.footprint.code;
+            effects.start.argument == 0
+                && self.inputs.count_written(effects) > 0
+                && run.shared_with(code) * 2 < code.len()
+        };
+        let firsts = self.calls.iter().filter_map(|call| call.effects.first());
+        let mut resets: Vec<_> = firsts.filter(is_reset).collect();
+        resets.sort_by_cached_key(|effects| {
+            let is_near = |at: &u16| {
+                run.sid_stores
+                    .iter()
+                    .any(|store| store.abs_diff(*at) < SCATTER / 2)
+            };
+            let written = self.inputs.count_written(effects) + effects.sid_registers;
+            let code = &effects.footprint.code;
+            Reverse((code.iter().any(is_near), (written, code.len())))
+        });
+        resets.dedup_by_key(|effects| effects.digest);
+        let mut starts = resets
+            .iter()
+            .take(MOST_SET_UPS)
+            .map(|effects| effects.start);
+        starts.find(|&start| {
+            let trial = self.trial(Some(start), SHORT_TRIAL);
+            !trial.has_crashed && !trial.is_audible
+        })
+    }
+
+    /// The tunes of the main start and of the game's own calls, after a set-up that is left in force.
+    fn first_tunes(
+        &mut self,
+        set_up: Vec<Step>,
+        routines: &[Routine],
+        snippets: &[Snippet],
+    ) -> TuneSet {
+        let set_up = self.counter.sandbox.set_up(set_up);
+        let idle = self.trial(None, LONG_TRIAL);
+        let Counter { sandbox, sites, .. } = &mut self.counter;
+        let snippets: Vec<_> = snippets
+            .iter()
+            .map(|&code| Routine {
+                code,
+                is_inner: false,
+                is_far: false,
+            })
+            .collect();
+        let (fixed, numbered): (Vec<_>, Vec<_>) = probing::calls(sandbox, &snippets, sites)
+            .into_iter()
+            .partition(|call| call.method.is_fixed());
+        let mut candidates = probing::calls(sandbox, routines, sites);
+        candidates.extend(probing::pokes(sandbox, &idle, sites));
+        candidates.extend(numbered);
+        candidates.retain(|candidate| !self.takes_pointer(candidate.method));
+        let candidates = self.promising(candidates, &idle);
+        let (mut worth, mut table) = self.main_start(&candidates, &idle);
+        let before = table.worth();
+        self.add_snippets(&fixed, &mut table, &idle);
+        worth += table.worth() - before;
+        TuneSet {
+            set_up,
+            table,
+            worth,
+            candidates,
+        }
+    }
+
+    /// Whether the game gives this routine a pointer, so that counting one register is useless.
+    fn takes_pointer(&mut self, method: StartMethod) -> bool {
+        let StartMethod::Numbered {
+            code:
+                code @ Snippet {
+                    address,
+                    until: None,
+                },
+            ..
+        } = method
+        else {
+            return false;
+        };
+        let sets: Vec<_> = self.counter.sites.register_sets(address).take(2).collect();
+        sets.into_iter().any(|registers @ Registers { a, x, y }| {
+            let trial = self.trial(Some(StartMethod::Fixed { code, registers }.with(0)), 2);
+            let pointers = [[a, x], [x, a], [a, y], [y, a], [x, y], [y, x]].map(u16::from_le_bytes);
+            let mut fetched = trial
+                .data()
+                .filter(|read| read.addressing != Addressing::Direct);
+            fetched.any(|read| {
+                let is_behind = |&pointer: &u16| {
+                    pointer > 0xFF && read.address.wrapping_sub(pointer) < LONGEST_HEADER
+                };
+                pointers.iter().any(is_behind)
+                    && (read.addressing == Addressing::Pointer || pointers.contains(&read.through))
+            })
+        })
+    }
+
+    /// The starts that make a sound of their own, the likeliest first.
+    fn promising(&mut self, candidates: Vec<StartCandidate>, idle: &Trial) -> Vec<StartCandidate> {
+        let (play, unasked) = (
+            self.counter.play.address(),
+            self.trial(None, SHORT_TRIAL).digest,
+        );
+        let mut ranked = Vec::new();
+        for candidate in candidates {
+            let code = Some(candidate.method.address()).filter(|_| !candidate.method.is_poke());
+            let only_plays = |effects: &SideEffects| {
+                effects.footprint.has_run(play)
+                    && effects.footprint.code.len() < 3 + idle.play.code.len()
+            };
+            if code.is_some_and(|at| idle.play.has_run(at))
+                || candidate.effects.iter().any(only_plays)
+                || self.counter.sandbox.is_over()
+            {
+                continue;
+            }
+            let (mut digests, mut work, mut is_clean) = (BTreeSet::new(), 0, false);
+            for effects in &candidate.effects {
+                let trial = self.trial(Some(effects.start), SHORT_TRIAL);
+                let written = self.inputs.count_written(effects);
+                let is_own = trial.digest != unasked || written > 5;
+                if trial.sounds() && trial.changes > 1 && is_own && !trial.starts_with_fragment() {
+                    digests.insert(trial.digest);
+                    is_clean |= !trial.is_wild();
+                    work = work.max(written * 2 + effects.footprint.code.len());
+                }
+            }
+            let promise = Promise {
+                is_clean,
+                is_outside_play: !code.is_some_and(|at| self.candidate.trial.play.has_run(at)),
+                is_whole: digests.len() > 1 || !candidate.is_inner,
+                work,
+            };
+            ranked
+                .extend((!digests.is_empty()).then_some(((Reverse(promise), digests), candidate)));
+        }
+        // Of starts that do the same, the first is the outermost, and a routine is better than a snippet.
+        let is_snippet =
+            |method| matches!(method, StartMethod::Numbered { code, .. } if code.until.is_some());
+        ranked.sort_by_key(|((promise, _), candidate)| (is_snippet(candidate.method), *promise));
+        let mut seen = HashSet::new();
+        ranked.retain(|((_, digests), _)| digests.len() < 2 || seen.insert(digests.clone()));
+        ranked.sort_by_key(|((promise, _), _)| *promise);
+        ranked.into_iter().map(|(_, candidate)| candidate).collect()
+    }
+
+    /// The worth of the start that gives the most, and its table.
+    fn main_start(&mut self, candidates: &[StartCandidate], idle: &Trial) -> (usize, TuneTable) {
+        let mut watched = TuneTable::default();
+        for &start in self.watched {
+            let entry = self.counter.entry(start, Trust::Game);
+            if entry.trial.sounds()
+                && watched
+                    .entries
+                    .iter()
+                    .all(|old| old.trial.digest != entry.trial.digest)
+            {
+                watched.add(entry);
+            }
+        }
+        // A call with 0 in every register may take its number in any of them.
+        for entry in watched
+            .entries
+            .iter_mut()
+            .filter(|entry| entry.start.argument == 0 && !entry.start.method.is_fixed())
+        {
+            let address = entry.start.method.address();
+            let mut methods = candidates.iter().map(|candidate| candidate.method);
+            let is_it = |method: &StartMethod| matches!(method, StartMethod::Numbered { code, .. } if *code == Snippet::routine(address));
+            if !methods.clone().any(|method| method == entry.start.method) {
+                entry.start.method = methods.find(is_it).unwrap_or(entry.start.method);
+            }
+        }
+        if let Some(method) = watched.entries.first().map(|entry| entry.start.method) {
+            if !method.is_fixed() && !self.takes_pointer(method) {
+                self.counter.add_numbers(method, &mut watched, Trust::Other);
+                watched
+                    .entries
+                    .sort_by_key(|entry| (entry.start.method != method, entry.start.argument));
+            }
+            return (watched.worth() + usize::from(!idle.is_audible), watched);
+        }
+        let methods = || candidates.iter().map(|candidate| candidate.method);
+        let is_called =
+            |method: &StartMethod| self.has_callers && self.is_used(*method, &TuneTable::default());
+        let called: Vec<_> = methods().filter(is_called).take(RIVALS / 2).collect();
+        let numbered = methods()
+            .filter(|method| !method.is_fixed())
+            .take(RIVALS - 2 - called.len());
+        let rivals: HashSet<_> = numbered
+            .chain(methods().take(2))
+            .chain(called.iter().copied())
+            .collect();
+        let (mut best_score, mut best_worth, mut best) = (0, 0, TuneTable::default());
+        for method in candidates
+            .iter()
+            .map(|one| one.method)
+            .filter(|one| rivals.contains(one))
+        {
+            let mut table = TuneTable::default();
+            self.counter.add_numbers(method, &mut table, Trust::Main);
+            // Any state that is disturbed sounds different, but only a real start reaches new data.
+            let mut distinct = TuneTable::default();
+            for entry in &table.entries {
+                if distinct.entries.is_empty() || distinct.judge(&entry.trial, Trust::Other).is_ok()
+                {
+                    distinct.add(entry.clone());
+                }
+            }
+            let score = distinct.worth()
+                * if called.contains(&method) {
+                    WEIGHTS.called_factor
+                } else {
+                    1
+                };
+            // A routine that calls this one may do more to set each tune up.
+            let is_inner = best.entries.len() > 1
+                && !best.entries.iter().any(|entry| entry.trial.has_moved)
+                && best
+                    .entries
+                    .iter()
+                    .any(|entry| entry.trial.start.has_run(method.address()));
+            if score > best_score * if is_inner { WEIGHTS.inner_factor } else { 1 } {
+                (best_score, best_worth) = (score, distinct.worth());
+                best = if distinct.entries.len() > 1 {
+                    table
+                } else {
+                    distinct
+                };
+            }
+        }
+        (best_worth, best)
+    }
+
+    /// Adds what the game's own code starts with constants.
+    fn add_snippets(&mut self, snippets: &[StartCandidate], table: &mut TuneTable, idle: &Trial) {
+        let mut seen = HashSet::new();
+        let distinct = snippets
+            .iter()
+            .flat_map(|one| &one.effects)
+            .filter(|one| seen.insert(one.digest));
+        let mut background = TuneTable::default();
+        if idle.is_audible {
+            let start = Start::plain(Snippet::routine(self.counter.play.address()));
+            background.add(TableEntry {
+                start,
+                trial: idle.clone().into(),
+                trust: Trust::Game,
+            });
+        }
+        for effects in distinct.take(MOST_SNIPPETS) {
+            let address = effects.start.method.address();
+            // What the driver does for itself is no request.
+            if table.has_run(address)
+                || self.is_in_driver(address, table)
+                || self.counter.sandbox.is_over()
+            {
+                continue;
+            }
+            let entry = self.counter.entry(effects.start, Trust::Game);
+            let is_own = !idle.is_audible || background.judge(&entry.trial, Trust::Other).is_ok();
+            if is_own && entry.trial.changes > 1 && !entry.trial.is_suspect() {
+                table.offer(entry).ok();
+            }
+        }
+    }
+
+    /// Whether an instruction is the driver's own, and not the game's.
+    fn is_in_driver(&self, address: u16, table: &TuneTable) -> bool {
+        let mut trials = table
+            .entries
+            .iter()
+            .map(|entry| &*entry.trial)
+            .chain([&self.candidate.trial]);
+        self.play_reach.contains(&address)
+            || trials.any(|trial| {
+                let code = trial.play.sorted_code();
+                let next = code.partition_point(|&at| at < address);
+                let is_near = |index: usize| {
+                    code.get(index)
+                        .is_some_and(|at| at.abs_diff(address) < DRIVERS_OWN)
+                };
+                is_near(next) && is_near(next.wrapping_sub(1))
+            })
+    }
+
+    /// Whether the game may use a start.
+    fn is_used(&self, method: StartMethod, table: &TuneTable) -> bool {
+        let is_snippet =
+            matches!(method, StartMethod::Numbered { code, .. } if code.until.is_some());
+        let users = self.counter.sites.users(method);
+        if is_snippet {
+            !self.is_in_driver(method.address(), table)
+        } else {
+            !self.has_callers
+                || users
+                    .iter()
+                    .any(|&user| !self.is_in_driver(user, table) && !table.has_run(user))
+        }
+    }
+
+    /// A second start, as for effects, is believed only if it reaches data that the first does not.
+    fn add_other_start(&mut self, candidate: &StartCandidate, table: &mut TuneTable, trust: Trust) {
+        let (method, is_used) = (candidate.method, table.uses(candidate.method));
+        let fewest = match method {
+            _ if is_used => return,
+            StartMethod::Fixed { .. } if table.has_run(method.address()) || candidate.is_inner => {
+                return;
+            }
+            StartMethod::Fixed { .. } => 1,
+            StartMethod::Numbered { .. } => 2,
+            StartMethod::Poke { .. } => 3,
+        };
+        let is_foreign = |TableEntry { trial, .. }: &TableEntry| {
+            // A call that moves memory may be bringing in another driver's tunes.
+            let mut used = table
+                .entries
+                .iter()
+                .map(|entry| entry.start.method.address());
+            let is_import = trial.has_moved
+                && !table.entries.is_empty()
+                && !used.any(|at| trial.start.has_run(at));
+            let in_play = trial
+                .start
+                .code
+                .iter()
+                .filter(|&&at| table.is_in_play_code(at));
+            is_import || method.is_fixed() && (trial.is_suspect() || in_play.count() > 4)
+        };
+        let mut extended = table.clone();
+        self.counter.add_numbers(method, &mut extended, trust);
+        let added = &extended.entries[table.entries.len().min(extended.entries.len())..];
+        let is_called = added.iter().any(|entry| entry.trust == Trust::Game);
+        if (added.len() >= fewest || is_called) && !added.iter().any(is_foreign) {
+            *table = extended;
+        }
+    }
+}

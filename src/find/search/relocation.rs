@@ -1,0 +1,93 @@
+//! Finds where stored copies of drivers were built to run, from the addresses that they jump to.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use super::instruction::Instruction;
+use super::{SearchImage, sid_stores};
+use crate::chips::cpu::opcode::{Mnemonic, Mode};
+use crate::hardware::map::MEMORY_SIZE;
+use crate::recipe::Step;
+
+/// The stores of one driver lie within so many bytes of the next, and it has so many.
+const STORE_GAP: u16 = 0x600;
+const FEWEST_STORES: usize = 4;
+/// Its code reaches so far beyond them, and its tunes so far before and after.
+const CODE_MARGIN: usize = 0x300;
+const DATA_BEFORE: usize = 0x1800;
+const DATA_AFTER: usize = 0x3800;
+/// So many different jumps must land on the starts of routines, and so many times more than by chance.
+const FEWEST_LANDINGS: usize = 5;
+const MARGIN: usize = 2;
+/// No copy may cover the zero page, the stack or the system's vectors.
+const LOWEST_HOME: usize = 0x0400;
+
+/// A stored driver, and the step that puts it in its place.
+pub struct Relocation {
+    pub stores: Vec<u16>,
+    pub copy: Step,
+    pub home: Range<usize>,
+}
+
+pub fn relocations(image: &SearchImage) -> Vec<Relocation> {
+    let stores: Vec<_> = sid_stores(image).collect();
+    let drivers = stores.chunk_by(|low, high| high - low < STORE_GAP);
+    drivers
+        .filter(|stores| stores.len() >= FEWEST_STORES)
+        .filter_map(|stores| relocation(image, stores))
+        .collect()
+}
+
+fn relocation(image: &SearchImage, stores: &[u16]) -> Option<Relocation> {
+    let (first, last) = (usize::from(*stores.first()?), usize::from(*stores.last()?));
+    let shift = shift(
+        image,
+        first.saturating_sub(CODE_MARGIN)..(last + CODE_MARGIN).min(MEMORY_SIZE),
+    )?;
+    let moved = |address: usize| address.checked_add_signed(shift);
+    let can_move = |&address: &usize| {
+        image.loaded[address]
+            && moved(address).is_some_and(|home| (LOWEST_HOME..MEMORY_SIZE).contains(&home))
+    };
+    let from = (first.saturating_sub(DATA_BEFORE)..=first).find(can_move)?;
+    let end = (last..(last + DATA_AFTER).min(MEMORY_SIZE)).rfind(can_move)? + 1;
+    let home = moved(from)?..moved(end)?;
+    Some(Relocation {
+        stores: stores.to_vec(),
+        copy: Step::Copy {
+            from: from as u16,
+            to: home.start as u16,
+            length: (end - from) as u16,
+        },
+        home,
+    })
+}
+
+/// How far code must be moved for its jumps to land just after returns and other jumps.
+fn shift(image: &SearchImage, code: Range<usize>) -> Option<isize> {
+    let (mut targets, mut starts) = (BTreeSet::new(), Vec::new());
+    let mut address = code.start;
+    while address < code.end {
+        let Some(instruction) = Instruction::at(image, address as u16) else {
+            address += 1;
+            continue;
+        };
+        let is_jump = instruction.is(Mnemonic::Jmp) || instruction.is(Mnemonic::Jsr);
+        targets.extend(
+            (is_jump && instruction.opcode.mode == Mode::Absolute).then_some(instruction.operand),
+        );
+        starts.extend(instruction.next().is_none().then_some(instruction.end()));
+        address = instruction.end().into();
+    }
+    let mut landings = BTreeMap::<isize, usize>::new();
+    for target in targets {
+        for &start in &starts {
+            *landings
+                .entry((i32::from(target) - i32::from(start)) as isize)
+                .or_default() += 1;
+        }
+    }
+    let at_home = landings.get(&0).copied().unwrap_or(0);
+    let (shift, most) = landings.into_iter().max_by_key(|&(_, count)| count)?;
+    (most >= FEWEST_LANDINGS && most > at_home * MARGIN).then_some(shift)
+}

@@ -1,0 +1,362 @@
+//! A machine on which code is tried, and which is wound back afterwards.
+
+use std::rc::Rc;
+
+use super::tracer::{CALL_STACK, Footprint, Provenance, Tracer};
+use super::trial::Trial;
+use super::{Play, SearchImage, Start};
+use crate::chips::sid::register::{MODE_VOLUME, WRITABLE};
+use crate::control::Control;
+use crate::hardware::map::SID_VOLUME;
+use crate::hardware::{Computer, Hardware, SidModel};
+use crate::listen::{Audition, classify, hash};
+use crate::log::Log;
+use crate::machine::{Machine, Mark, Overwritten};
+use crate::recipe::{Registers, Step};
+use crate::time::Cycle;
+
+/// Enough to move a few tens of kilobytes.
+pub const LONGEST_START: Cycle = Cycle(600_000);
+/// A routine that makes a sound by itself begins it within the first of these and returns within the
+/// second. Its sound then dies away within the third.
+const FIRST_SOUND: Cycle = Cycle(40_000);
+const LONGEST_ALONE: Cycle = Cycle(12_000_000);
+const LONGEST_RELEASE: Cycle = Cycle(10_000_000);
+const LONGEST_PLAY: Cycle = Cycle(40_000);
+/// More bytes than a driver has variables.
+pub const SMALLEST_MOVE: usize = 250;
+/// What it costs to begin a call and wind it back, so that the budget bounds empty calls too.
+const OVERHEAD: Cycle = Cycle(100);
+/// Calls without a change after which a sound is over.
+const PATIENCE: u32 = 100;
+/// The calls of the play code in a whole trial, and in a first look.
+pub const LONG_TRIAL: u32 = 400;
+pub const SHORT_TRIAL: u32 = 40;
+/// Play code that mostly waits is called for longer, until it has run so many cycles.
+const LEAST_WORK: Cycle = Cycle(14_000);
+/// Play code that takes so many cycles a call on average does more than a driver does.
+const HEAVIEST_PLAY: u64 = 9_000;
+/// What may be spent past the budget, to finish a trial.
+const LAST_WORK: Cycle = Cycle(5_000_000);
+pub const FULL_VOLUME: Step = Step::Poke {
+    address: SID_VOLUME,
+    value: 15,
+};
+
+/// What a start does by itself, with no play code run after it.
+#[derive(Clone)]
+pub struct SideEffects {
+    pub start: Start,
+    /// Equal for starts that leave the machine in the same state.
+    pub digest: u64,
+    /// In order of address.
+    pub written: Vec<u16>,
+    pub sid_registers: usize,
+    pub footprint: Footprint,
+}
+
+/// A moment to wind back to.
+pub struct Savepoint {
+    machine: Mark,
+    tracer: usize,
+    timer: u16,
+    audition: Rc<Audition>,
+}
+
+pub struct Sandbox<'a> {
+    machine: Machine,
+    tracer: Tracer,
+    /// The moment after the set-up so far, to which each trial returns.
+    base: Rc<Savepoint>,
+    log: Log,
+    /// All the cycles that it has run, wound back or not.
+    spent: Cycle,
+    pub budget: Cycle,
+    control: &'a Control,
+}
+
+impl<'a> Sandbox<'a> {
+    /// A machine that has just been switched on, and has then had the image loaded.
+    pub fn new(image: &SearchImage, budget: Cycle, control: &'a Control) -> Option<Self> {
+        let hardware = Hardware::stock(Computer::C64, SidModel::default());
+        let mut machine = Machine::switch_on(image.standard, &hardware).ok()?;
+        let mut address = 0;
+        for run in image.loaded.chunk_by(|first, second| first == second) {
+            if run[0] {
+                machine.load(address as u16, &image.ram[address..address + run.len()]);
+            }
+            address += run.len();
+        }
+        let base = Savepoint {
+            audition: Rc::new(Audition::new(&hardware, machine.clock(), machine.now())),
+            machine: machine.mark(),
+            tracer: 0,
+            timer: 0,
+        };
+        Some(Self {
+            machine,
+            tracer: Tracer::new(image),
+            base: Rc::new(base),
+            log: Log::default(),
+            spent: Cycle(0),
+            budget,
+            control,
+        })
+    }
+
+    pub fn spent(&self) -> Cycle {
+        self.spent
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.spent >= self.budget || self.control.is_cancelled()
+    }
+
+    /// Whether code has called the KERNAL while it was banked out.
+    pub fn missed_rom(&self) -> bool {
+        self.tracer.missed_rom
+    }
+
+    pub fn savepoint(&self) -> Rc<Savepoint> {
+        self.base.clone()
+    }
+
+    /// Undoes the set-up that has been made since.
+    pub fn restore(&mut self, savepoint: &Rc<Savepoint>) {
+        self.base = savepoint.clone();
+        self.rewind();
+    }
+
+    fn rewind(&mut self) {
+        self.machine.rewind(&self.base.machine);
+        self.tracer.rewind(self.base.tracer);
+        self.tracer.timer = self.base.timer;
+    }
+
+    /// Does steps that stay in force for the trials that follow. Gives back those that were needed
+    /// and went well: the volume is left as a routine has set it.
+    pub fn set_up(&mut self, mut steps: Vec<Step>) -> Vec<Step> {
+        steps.retain(|step| {
+            let mut audition = Audition::clone(&self.base.audition);
+            if *step == FULL_VOLUME && audition.audibility().first_chip().volume() > 0 {
+                return false;
+            }
+            if !self.run(step, LONGEST_START) {
+                self.rewind();
+                return false;
+            }
+            self.listen(&mut audition);
+            audition.restart();
+            self.settle_move();
+            self.tracer.settle(self.base.tracer);
+            self.tracer.take_footprint();
+            self.base = Rc::new(Savepoint {
+                machine: self.machine.mark(),
+                tracer: self.tracer.position(),
+                timer: self.tracer.timer,
+                audition: Rc::new(audition),
+            });
+            true
+        });
+        steps
+    }
+
+    /// The image with all that has been written since a savepoint.
+    pub fn written_over(&self, image: &SearchImage, since: &Savepoint) -> SearchImage {
+        let mut image = image.clone();
+        for write in self.machine.written_since(&since.machine) {
+            image.load(
+                write.address,
+                &[self.machine.ram()[usize::from(write.address)]],
+            );
+        }
+        image
+    }
+
+    /// Whether a step is over in time, having run only what may be code.
+    fn run(&mut self, step: &Step, limit: Cycle) -> bool {
+        if self.spent > self.budget + LAST_WORK {
+            return false;
+        }
+        let (now, busy) = (self.machine.now(), self.machine.busy());
+        self.tracer.has_crashed = false;
+        let outcome = self
+            .machine
+            .apply_observed(step, now + limit, &mut self.tracer);
+        self.spent += self.machine.busy() - busy + OVERHEAD;
+        outcome == Ok(true) && !self.tracer.has_crashed
+    }
+
+    fn listen(&mut self, audition: &mut Audition) {
+        self.log.clear();
+        self.log.writes.extend(self.machine.take_writes());
+        audition.hear(&self.log, self.machine.now());
+    }
+
+    /// Each address that has been written since the set-up, with the value that it had then.
+    fn written(&self) -> Vec<Overwritten> {
+        let mut written = self.machine.written_since(&self.base.machine).to_vec();
+        written.retain(|write| {
+            !CALL_STACK.contains(&write.address) && !Play::is_adapter(write.address)
+        });
+        written.sort_by_key(|write| write.address);
+        written.dedup_by_key(|write| write.address);
+        written
+    }
+
+    /// If much has been changed since the set-up, takes that for data put in place, and says so.
+    fn settle_move(&mut self) -> bool {
+        if self.machine.written_since(&self.base.machine).len() < SMALLEST_MOVE {
+            return false;
+        }
+        let (written, ram) = (self.written(), self.machine.ram());
+        let is_filled =
+            |write: &&Overwritten| ![0, write.old].contains(&ram[usize::from(write.address)]);
+        let is_move = written.iter().filter(is_filled).count() >= SMALLEST_MOVE;
+        for write in written.iter().filter(|_| is_move) {
+            self.tracer.set_provenance(write.address, Provenance::Moved);
+        }
+        is_move
+    }
+
+    /// What a start does, unless it crashes or takes longer than `limit`.
+    pub fn probe(&mut self, start: Start, limit: Cycle) -> Option<SideEffects> {
+        let effects = self.run(&start.step(), limit).then(|| {
+            let mut registers = [None; WRITABLE];
+            for write in self.machine.take_writes() {
+                registers[usize::from(write.register.min(MODE_VOLUME))] = Some(write.value);
+            }
+            let mut digest = u64::from(self.tracer.timer);
+            for value in registers {
+                digest = hash([digest, value.map_or(u64::MAX, u64::from)]);
+            }
+            let written = self.written();
+            for write in &written {
+                let value = self.machine.ram()[usize::from(write.address)];
+                if value != write.old {
+                    digest = hash([digest, write.address.into(), value.into()]);
+                }
+            }
+            SideEffects {
+                start,
+                digest,
+                written: written.iter().map(|write| write.address).collect(),
+                sid_registers: registers.iter().flatten().count(),
+                footprint: self.tracer.take_footprint(),
+            }
+        });
+        self.rewind();
+        effects
+    }
+
+    /// Runs code that may make a whole sound by itself. `None` unless it does, and lets it end.
+    pub fn trial_alone(&mut self, start: Start) -> Option<Trial> {
+        // Most routines are over at once, or have made no sound by then.
+        let is_quick = self.run(&start.step(), FIRST_SOUND);
+        let is_promising = !self.tracer.has_crashed && self.machine.take_writes().count() > 2;
+        self.rewind();
+        is_promising.then_some(())?;
+        let origin = self.machine.now();
+        let has_returned = self.run(
+            &start.step(),
+            if is_quick { FIRST_SOUND } else { LONGEST_ALONE },
+        );
+        let mut audition = Audition::clone(&self.base.audition);
+        let (writes, frame): (Vec<_>, _) = (
+            self.machine.take_writes().collect(),
+            self.machine.clock().frame(),
+        );
+        let (mut now, mut rest, mut is_heard) = (origin, &writes[..], true);
+        while has_returned
+            && (now < self.machine.now() || is_heard && now < self.machine.now() + LONGEST_RELEASE)
+        {
+            now += frame;
+            let (due, later) = rest.split_at(rest.partition_point(|write| write.cycle <= now));
+            (self.log.writes, rest) = (due.to_vec(), later);
+            is_heard = audition.hear(&self.log, now).is_heard;
+        }
+        let footprint = self.tracer.take_footprint();
+        let trial = self.conclude(Footprint::default(), footprint, &audition);
+        Some(trial).filter(|trial| has_returned && !is_heard && trial.is_audible)
+    }
+
+    /// Starts a tune and plays it. With no start it shows what the play code does unasked.
+    pub fn trial(&mut self, start: Option<Start>, play: &Play, calls: u32) -> Trial {
+        self.trial_with(start, play, calls, Registers::default())
+    }
+
+    /// The same, with the registers that the play code finds at each call.
+    pub fn trial_with(
+        &mut self,
+        start: Option<Start>,
+        play: &Play,
+        calls: u32,
+        registers: Registers,
+    ) -> Trial {
+        if let Some(adapter) = play.adapter() {
+            self.run(&adapter, LONGEST_START);
+        }
+        let mut has_crashed = start.is_some_and(|start| !self.run(&start.step(), LONGEST_START));
+        let start_footprint = self.tracer.take_footprint();
+        let has_moved = self.settle_move();
+        let mut audition = Audition::clone(&self.base.audition);
+        let call = Step::Call {
+            address: play.entry(),
+            registers,
+        };
+        let frame = self.machine.clock().frame();
+        let mut least_work = self.spent + LEAST_WORK;
+        let began = self.spent;
+        for made in 0..LONG_TRIAL {
+            has_crashed |=
+                (self.spent - began).0 > HEAVIEST_PLAY * u64::from(made + SHORT_TRIAL / 8);
+            let patience = if audition.has_gate() {
+                PATIENCE
+            } else {
+                PATIENCE / 2
+            };
+            let is_enough = made >= calls || audition.still_frames() > patience;
+            if has_crashed || is_enough && self.spent > least_work {
+                break;
+            }
+            let (changes, due) = (self.tracer.changes, self.machine.now() + frame);
+            has_crashed = !self.run(&call, LONGEST_PLAY);
+            least_work += OVERHEAD;
+            self.machine.wait_until(due);
+            self.listen(&mut audition);
+            if self.tracer.changes == changes {
+                break;
+            }
+        }
+        let footprint = self.tracer.take_footprint();
+        Trial {
+            has_crashed,
+            has_moved,
+            ..self.conclude(start_footprint, footprint, &audition)
+        }
+    }
+
+    /// Sums a trial up, and winds back.
+    fn conclude(&mut self, start: Footprint, play: Footprint, audition: &Audition) -> Trial {
+        let sounds = audition.is_audible() && !self.tracer.has_crashed;
+        let trial = Trial {
+            start,
+            play,
+            written: if sounds {
+                self.tracer.written_since(self.base.tracer)
+            } else {
+                Vec::new()
+            },
+            has_crashed: false,
+            has_moved: false,
+            timer: self.tracer.timer,
+            is_audible: audition.is_audible(),
+            has_gate: audition.has_gate(),
+            changes: audition.changing_frames(),
+            digest: audition.digest(),
+            kind: classify(audition),
+        };
+        self.rewind();
+        trial
+    }
+}

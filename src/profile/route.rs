@@ -1,0 +1,124 @@
+//! The way to one moment of a program's run, which can be taken again.
+
+use serde::{Deserialize, Serialize};
+
+use super::MemoryImage;
+use crate::hardware::Roms;
+use crate::hardware::keys::Script;
+use crate::hardware::map::MEMORY_SIZE;
+use crate::machine::{Machine, Performance};
+use crate::recipe::{Launch, Step};
+use crate::time::Cycle;
+
+/// What is done to a program from its start, and for how long it runs.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Route {
+    pub keys: Option<Script>,
+    pub swap: Option<FileSwap>,
+    /// Whether it runs under the user's own ROMs, and not the built-in ones.
+    pub uses_roms: bool,
+    /// Whether the drive runs the code that it is sent. The first profiles were written with no such drive.
+    pub runs_drive_code: bool,
+    pub cycles: Cycle,
+    pub kept: RunImage,
+}
+
+/// Files of the disk or tape that change places while the program runs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FileSwap {
+    /// From the program's start.
+    pub at: Cycle,
+    /// Pairs of places in the directory, counted from 0.
+    pub files: Vec<[usize; 2]>,
+}
+
+/// What is kept of the machine at the end of a route.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RunImage {
+    #[default]
+    Ram,
+    /// RAM with what a cartridge shows laid over it.
+    Visible,
+    /// All of it, so that the program can run on.
+    Machine,
+}
+
+impl Route {
+    /// The machine as the program is about to run.
+    pub fn start(&self, launch: &Launch, roms: &Roms) -> Option<Machine> {
+        let mut recipe = launch.recipe(self.keys.as_ref());
+        if !self.runs_drive_code {
+            let steps = recipe.prepare.iter().cloned();
+            recipe.prepare = [Step::ForbidDriveCode].into_iter().chain(steps).collect();
+        }
+        if self.uses_roms {
+            recipe.roms = roms.clone();
+        }
+        Some(
+            Performance::start(&recipe, &launch.hardware, launch.standard)
+                .ok()?
+                .into_machine(),
+        )
+    }
+
+    /// Runs the program to the end of the route, unless it faults.
+    pub fn follow(&self, launch: &Launch, roms: &Roms) -> Option<MemoryImage> {
+        let mut machine = self.start(launch, roms)?;
+        let origin = machine.now();
+        if let Some(FileSwap { at, files }) = &self.swap {
+            run_to(&mut machine, origin + self.cycles.min(*at))?;
+            machine
+                .apply(&Step::Insert(launch.volume()?.with_swapped(files).into()))
+                .ok()?;
+        }
+        run_to(&mut machine, origin + self.cycles)?;
+        Some(self.image(launch, self.memory_of(&machine)))
+    }
+
+    /// The memory that is kept of a machine at the end of the route.
+    pub fn memory_of(&self, machine: &Machine) -> Vec<u8> {
+        match self.kept {
+            RunImage::Visible => visible_memory(machine),
+            _ => machine.ram().to_vec(),
+        }
+    }
+
+    /// The image of that memory.
+    pub fn image(&self, launch: &Launch, memory: Vec<u8>) -> MemoryImage {
+        let mut image = MemoryImage::of(memory.into());
+        if self.kept == RunImage::Machine {
+            let wait = launch
+                .hardware
+                .computer()
+                .clock(launch.standard)
+                .seconds(self.cycles);
+            image.steps = launch.recipe(self.keys.as_ref()).prepare.to_vec();
+            image.steps.push(Step::Wait(wait.into()));
+        }
+        image
+    }
+}
+
+/// Runs a frame at a time, so that the writes to the sound chip do not pile up.
+fn run_to(machine: &mut Machine, end: Cycle) -> Option<()> {
+    while machine.now() < end {
+        machine
+            .run(end.min(machine.now() + machine.clock().frame()), None)
+            .ok()?;
+        machine.take_writes().for_each(drop);
+    }
+    Some(())
+}
+
+/// RAM with whatever a cartridge shows laid over it, so that its code runs with no cartridge.
+pub fn visible_memory(machine: &Machine) -> Vec<u8> {
+    let memory = machine.memory();
+    let byte = |address: usize| {
+        let shown = memory
+            .peek(address as u16)
+            .filter(|_| !memory.is_rom(address as u16));
+        shown.unwrap_or(memory.ram()[address])
+    };
+    (0..MEMORY_SIZE).map(byte).collect()
+}
