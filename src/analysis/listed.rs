@@ -39,19 +39,13 @@ impl Endings {
 
 /// [`Endings::played`], for a caller that never cancels.
 pub fn measure(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
-    uncancelled(tune, standard).map(|endings| endings.played)
-}
-
-/// [`Endings::written`], likewise.
-pub fn measure_sound(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
-    uncancelled(tune, standard).map(|endings| endings.written)
-}
-
-fn uncancelled(tune: &Tune, standard: Standard) -> Result<Endings, Fault> {
-    Endings::measure(tune, standard, &Control::default()).map_err(|error| match error {
-        PlayError::Fault(fault) => fault,
-        PlayError::Cancelled(_) => unreachable!("nobody else has the control"),
-    })
+    let endings = Endings::measure(tune, standard, &Control::default());
+    endings
+        .map(|endings| endings.played)
+        .map_err(|error| match error {
+            PlayError::Fault(fault) => fault,
+            PlayError::Cancelled(_) => unreachable!("nobody else has the control"),
+        })
 }
 
 fn trim(observed: &Observation, merged: Ending) -> Ending {

@@ -66,7 +66,7 @@ enum Command {
     Play(browse::Listening),
     /// Write tunes as WAV, FLAC, Ogg, MIDI or .sid files, or as logs of the sound chip's registers
     #[command(after_help = EXPORT_EXAMPLES)]
-    Export(export::Arguments),
+    Export(export::ExportArguments),
     /// Compare PAL with NTSC: pitch, tempo and length, and a WAV in which they take turns
     Compare(compare::Arguments),
     /// Search for drivers and hidden tunes, also in .sid files, and write a profile of them

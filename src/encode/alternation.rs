@@ -61,6 +61,7 @@ impl Alternation {
     }
 }
 
+/// A source that changes its hardware at each turn.
 pub struct Alternating {
     stream: SeekableStream,
     /// The one being heard, then the other.

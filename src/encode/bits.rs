@@ -1,13 +1,17 @@
 //! The size of a sample in a file.
 
+/// The size of a sample in a WAV or FLAC file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Bits {
+    /// As on a CD.
     #[default]
     Sixteen,
+    /// For further mixing.
     TwentyFour,
 }
 
 impl Bits {
+    /// The number of bits.
     pub fn count(self) -> u16 {
         match self {
             Self::Sixteen => 16,

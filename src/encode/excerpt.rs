@@ -22,7 +22,7 @@ const DECAYED: f32 = 0.008;
 const FADE_IN: Seconds = Seconds(0.001);
 const FADE_OUT: Seconds = Seconds(0.005);
 
-/// Positions count from the start of the tune.
+/// The frames that a file holds, and how its ends are shaped. Positions count from the start of the tune.
 #[derive(Clone, Copy, Debug)]
 pub struct Excerpt {
     pub start: Frames,

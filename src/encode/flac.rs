@@ -32,7 +32,7 @@ const LAST_BLOCK: u8 = 0x80;
 const HIGHEST_ENCODER_RATE: u32 = 96_000;
 const UNSPELLABLE_RATE: u32 = 65_537;
 
-/// Goes back at the end to put the checksum and the seek table at the start.
+/// Writes the file, and goes back at the end to put the checksum and the seek table at the start.
 pub fn write(task: &mut EncodeTask, out: &mut (impl Write + Seek)) -> Result<(), EncodeError> {
     let mut sound = Mixdown::open(task)?;
     let (rate, bits) = (task.settings.output.rate, task.settings.bits);

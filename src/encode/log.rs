@@ -13,8 +13,8 @@ const HEADER: &str = "tick\tcycle\tchip\tregister\tvalue\n";
 /// The bytes that are gathered for one write.
 const PIECE: usize = 32 << 10;
 
-/// Covers the set-up, then the same span as the audio, or a hardware test up to its verdict.
-/// A log that begins later has no set-up.
+/// Writes the log. It covers the set-up, then the same span as the audio, or a hardware test up
+/// to its verdict. A log that begins later has no set-up.
 pub fn write(task: &mut EncodeTask, out: &mut impl io::Write) -> Result<(), EncodeError> {
     let (job, control) = (task.job, task.control);
     let mut length = task.timing.span.length;

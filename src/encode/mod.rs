@@ -112,7 +112,7 @@ pub fn encode(
     control: &Control,
     out: &mut (impl Write + Seek),
 ) -> Result<Vec<FileNote>, EncodeError> {
-    let mut task = EncodeTask::new(job, settings, Timing::of(job, settings)?, control);
+    let mut task = EncodeTask::new(job, settings, Timing::of(job, settings, control)?, control);
     task.write(format, out)?;
     Ok(task.notes)
 }

@@ -13,6 +13,7 @@ use super::{EncodeError, EncodeTask};
 /// From -0.1 to 1. This is `oggenc -q 6`, which keeps a pulse wave's edges clean.
 const QUALITY: f32 = 0.6;
 
+/// Writes the comments, with any cover among them, and then the sound.
 pub fn write(task: &mut EncodeTask, out: &mut impl Write) -> Result<(), EncodeError> {
     let mut sound = Mixdown::open(task)?;
     let mut comments = task.comments();

@@ -7,7 +7,7 @@ use super::excerpt::{BLOCK, Excerpt};
 use super::limiter::Limiter;
 use super::seam::Blender;
 use super::{EncodeError, EncodeTask};
-use crate::analysis::{self, Ending};
+use crate::analysis::{Ending, Endings};
 use crate::audio::{Fade, Mutes, Output, Stream, ThreadedStream};
 use crate::machine::Fault;
 use crate::time::{Frames, Seconds};
@@ -56,7 +56,7 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    /// Refuses a silent tune before a byte is written, since a pipe cannot take bytes back.
+    /// Starts the sound. A silent tune is refused before a byte is written, since a pipe cannot take bytes back.
     pub fn open(task: &mut EncodeTask) -> Result<Self, EncodeError> {
         if let Some(Ending::Silent(cause)) = task.timing.ending {
             return Err(EncodeError::Silent(cause.to_string()));
@@ -203,8 +203,8 @@ fn cause_of_silence(task: &EncodeTask) -> String {
     if let Some(fault) = task.timing.basic_error(task.job) {
         return fault.to_string();
     }
-    let measure = || analysis::measure(task.job.tune, task.job.rendition().standard).ok();
-    match task.timing.ending.or_else(measure) {
+    let measure = || Endings::measure(task.job.tune, task.job.rendition().standard, task.control);
+    match task.timing.ending.or_else(|| Some(measure().ok()?.played)) {
         Some(Ending::Silent(cause)) => cause.to_string(),
         _ if task.timing.start.0 > 0.0 => {
             let (start, end) = (task.timing.start, task.timing.span.length);

@@ -3,12 +3,17 @@
 use std::io;
 
 use super::Job;
+use crate::album::Cover;
 use crate::picture::Picture;
 use crate::text::printable;
 
-/// Free of control characters. A text that is not known is empty.
+/// HVSC's word for what nobody knows.
+pub(super) const UNKNOWN: &str = "<?>";
+
+/// A tune's tags, free of control characters. A text that is not known is empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tags {
+    /// The tune's name.
     pub title: String,
     pub album: String,
     pub track: usize,
@@ -61,6 +66,7 @@ impl CoverArt {
 }
 
 impl Tags {
+    /// The tags of a job.
     pub fn of(job: &Job) -> Self {
         let tunes = &job.album.tunes;
         let authors = tunes.get(job.album.first).into_iter().chain(tunes);
@@ -72,7 +78,7 @@ impl Tags {
                 .unwrap_or_default(),
             track_total: tunes.len(),
             part: known(&job.tune.part.name),
-            covers: covers.map(|cover| printable(&cover.to_string())).collect(),
+            covers: covers.filter_map(covered_work).collect(),
             title: known(&job.tune.name),
             album: known(&job.album.title),
             track: job.tune.number,
@@ -92,10 +98,16 @@ impl Tags {
     }
 }
 
-/// HVSC writes `<?>` for what nobody knows.
+/// `Air, by Bach`, unless nobody knows what the work is.
+fn covered_work(cover: &Cover) -> Option<String> {
+    let (title, artist) = (printable(&cover.title), known(&cover.artist));
+    (!title.starts_with(UNKNOWN)).then(|| Cover { title, artist }.to_string())
+}
+
+/// A text as a tag holds it.
 fn known(text: &str) -> String {
     match text.trim() {
-        "<?>" => String::new(),
+        UNKNOWN => String::new(),
         text => printable(text),
     }
 }

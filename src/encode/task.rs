@@ -11,21 +11,28 @@ use crate::time::Seconds;
 
 /// The writing of one file: all that a format needs to know.
 pub struct EncodeTask<'a> {
+    /// The tune.
     pub job: &'a Job<'a>,
+    /// What shapes the file.
     pub settings: &'a EncodeSettings,
+    /// How long it runs.
     pub timing: Timing,
     /// `None` leaves the sound at the chip's own level.
     pub level: Option<TrackLevel>,
+    /// A picture to embed.
     pub cover: Option<&'a CoverArt>,
     /// What a file of sound holds, once it has been opened.
     pub(super) excerpt: Option<Excerpt>,
+    /// One voice, in place of the mix.
     pub stem: Option<Stem>,
     /// Whether the sound may be rendered on other threads while this one encodes it.
     pub has_spare_cores: bool,
+    /// Counts the progress, and can cancel the work.
     pub control: &'a Control,
     /// The steps of the control's work that this file stands for.
     pub steps: u64,
     steps_done: u64,
+    /// What the user should know of the file.
     pub notes: Vec<FileNote>,
 }
 

@@ -2,7 +2,8 @@
 
 use super::{EncodeError, EncodeSettings, FileNote, Job, Preset};
 use crate::album::Kind;
-use crate::analysis::{self, Ending, OWN_SOUND, Span, Wishes};
+use crate::analysis::{self, Ending, Endings, OWN_SOUND, Span, Wishes};
+use crate::control::Control;
 use crate::machine::Fault;
 use crate::time::Seconds;
 
@@ -28,10 +29,15 @@ pub struct Timing {
 }
 
 impl Timing {
-    pub fn of(job: &Job, settings: &EncodeSettings) -> Result<Self, EncodeError> {
-        let mut timing = Self::on_one_machine(job, settings)?;
+    /// Measures the tune, unless the settings give a length.
+    pub fn of(
+        job: &Job,
+        settings: &EncodeSettings,
+        control: &Control,
+    ) -> Result<Self, EncodeError> {
+        let mut timing = Self::on_one_machine(job, settings, control)?;
         if let Some(alternation) = settings.alternation.filter(|turns| turns.tempo) {
-            let other = Self::on_one_machine(&alternation.counterpart(job), settings)?;
+            let other = Self::on_one_machine(&alternation.counterpart(job), settings, control)?;
             timing.span = alternation.span(timing.span, other.span);
         }
         timing
@@ -49,7 +55,11 @@ impl Timing {
         self.exact_length.unwrap_or(self.span.length - self.start)
     }
 
-    fn on_one_machine(job: &Job, settings: &EncodeSettings) -> Result<Self, EncodeError> {
+    fn on_one_machine(
+        job: &Job,
+        settings: &EncodeSettings,
+        control: &Control,
+    ) -> Result<Self, EncodeError> {
         let (start, exact_length) = (settings.start, settings.wishes.length);
         if let Some(mut span) = Span::exact(settings.wishes) {
             span.length += start;
@@ -61,7 +71,7 @@ impl Timing {
                 closing_pass: None,
             });
         }
-        let ending = analysis::measure_sound(job.tune, job.rendition().standard)?;
+        let ending = Endings::measure(job.tune, job.rendition().standard, control)?.written;
         let mut span = Span::of(
             job.tune.kind,
             ending,
@@ -101,7 +111,8 @@ impl Timing {
     }
 }
 
-/// A pack's loops are not faded, but for a background that an effect merely runs on into.
+/// The wishes for one tune. A pack's loops are not faded, but for a background that an effect
+/// merely runs on into.
 fn wishes(kind: Kind, ending: Ending, settings: &EncodeSettings) -> Wishes {
     let is_loop = match ending {
         Ending::Loops { intro, .. } => kind != Kind::Effect || intro < OWN_SOUND,

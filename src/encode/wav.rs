@@ -29,6 +29,7 @@ pub fn longest(rate: SampleRate, bits: Bits, channels: u64) -> Seconds {
     Seconds(rate.seconds(frames).0.floor())
 }
 
+/// Writes the tags, any loop, and then the samples.
 pub fn write(task: &mut EncodeTask, out: &mut impl io::Write) -> Result<(), EncodeError> {
     let mut sound = Mixdown::open(task)?;
     let (rate, bits) = (task.settings.output.rate, task.settings.bits);
@@ -67,6 +68,8 @@ pub fn write(task: &mut EncodeTask, out: &mut impl io::Write) -> Result<(), Enco
     Ok(())
 }
 
+/// All that comes before the samples.
+///
 /// hound's own writer seeks back to fill in the two sizes. Here they are known from the start.
 /// The other chunks go before the samples, where a reader of a pipe sees them.
 fn header(spec: WavSpec, chunks: &[u8], samples: u32) -> Vec<u8> {
@@ -82,7 +85,7 @@ fn header(spec: WavSpec, chunks: &[u8], samples: u32) -> Vec<u8> {
     header
 }
 
-/// A chunk is padded to an even length, and its size leaves the padding out.
+/// A RIFF chunk. It is padded to an even length, and its size leaves the padding out.
 fn chunk(name: &[u8; 4], body: &[u8]) -> Vec<u8> {
     let mut chunk = [name, &(body.len() as u32).to_le_bytes(), body].concat();
     chunk.resize(chunk.len().next_multiple_of(2), 0);
@@ -106,7 +109,7 @@ fn info(tags: &Tags) -> Vec<u8> {
     chunk(b"LIST", &list)
 }
 
-/// One forward loop that plays for ever.
+/// The `smpl` chunk: one forward loop that plays for ever.
 fn sampler(rate: SampleRate, LoopPoints { start, length }: LoopPoints) -> Vec<u8> {
     let nanoseconds = 1_000_000_000 / rate.0;
     // Maker, product, a frame's time, key, fine tuning, two of time code, loops, private bytes.

@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use super::{Arguments, Summary, advised_error};
+use super::{ExportArguments, Summary, advised_error};
 use crate::album::{Album, select};
 use crate::cli::interrupt;
 use crate::cli::report::{self, Failure};
 use crate::files::export::{Collection, CollectionError, CollectionEvent, ExportSettings};
 
 pub fn export(
-    arguments: &Arguments,
+    arguments: &ExportArguments,
     settings: &ExportSettings,
     root: &Path,
     summary: &mut Summary,

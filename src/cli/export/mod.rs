@@ -27,7 +27,7 @@ use summary::Summary;
 const LONGEST_EXTENSION: usize = 8;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct ExportArguments {
     #[command(flatten)]
     tunes: Tunes,
     /// What to write [default: wav, or flac for a soundtrack]
@@ -60,7 +60,7 @@ pub struct Arguments {
     midi: Midi,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub fn run(arguments: &ExportArguments) -> Result<(), Failure> {
     let settings = arguments.settings()?;
     let mut summary = Summary::new(arguments.quiet, arguments.json);
     let has_folder = arguments.tunes.inputs.iter().any(|path| path.is_dir());
@@ -81,7 +81,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 /// Exports inputs that are opened all together.
 fn export_named(
-    arguments: &Arguments,
+    arguments: &ExportArguments,
     mut settings: ExportSettings,
     summary: &mut Summary,
 ) -> Result<(), Failure> {
@@ -130,7 +130,7 @@ fn export_named(
     })
 }
 
-impl Arguments {
+impl ExportArguments {
     /// Whether a tune that the selection allows is exported.
     fn takes(&self, tune: &Tune) -> bool {
         !self.tunes.tune.is_empty() || self.preset.is_none_or(|preset| preset.takes(tune))

@@ -1,8 +1,10 @@
 //! Plays a tune to its end, to learn what it takes from the machine that was prepared for it.
 
+use std::ops::ControlFlow;
+
 use super::Unfit;
 use crate::album::Tune;
-use crate::analysis::{self, DEFAULT_LENGTH, Ending};
+use crate::analysis::{DEFAULT_LENGTH, Ending, Endings};
 use crate::chips::sid::register::MODE_VOLUME;
 use crate::control::Control;
 use crate::encode::{EncodeError, Job};
@@ -64,14 +66,15 @@ pub struct Footprint {
 }
 
 impl Footprint {
+    /// Plays a job to its end. Gives its footprint, and the memory that it read.
     pub fn of(job: &Job, control: &Control) -> Result<(Self, NeededMemory), EncodeError> {
         let (tune, standard) = (job.tune, job.rendition().standard);
-        let ending = analysis::measure_sound(tune, standard)?;
+        let ending = Endings::measure(tune, standard, control)?.written;
         let (length, is_open) = reach(ending);
         let (mut preparing, mut usage) = (Usage::default(), Usage::default());
         let mut performance =
             Performance::start_observed(&tune.recipe, &tune.hardware, standard, &mut preparing)?;
-        let mut log = performance.take_set_up();
+        let log = performance.take_set_up();
         let ram = performance.machine().ram().to_vec();
         let set_up = ChipSetUp {
             sids: sid_settings(tune, &log),
@@ -79,25 +82,18 @@ impl Footprint {
             port: [ram[0], ram[1]],
         };
 
-        let after = |time| performance.origin() + performance.clock().cycles(time);
-        let (end, last) = (after(length + AFTERMATH), after(length + OVERTIME));
-        let has_overtime =
-            |run: &Performance| is_open && run.now() < last && run.busy() < OVERTIME_WORK;
-        while performance.now() < end || has_overtime(&performance) {
-            control.check()?;
-            log.clear();
-            // Measuring has reported any fault that is heard.
-            if performance
-                .run_observed(
-                    performance.now() + performance.clock().frame(),
-                    &mut log,
-                    &mut usage,
-                )
-                .is_err()
-            {
-                break;
+        let is_over = |run: &Performance, _: &Log, _: &mut Usage| {
+            let has_overtime = is_open && run.busy() < OVERTIME_WORK;
+            match run.elapsed() < length + AFTERMATH || has_overtime {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
             }
-        }
+        };
+        // Measuring has reported any fault that is heard.
+        performance
+            .play_observed(length + OVERTIME, control, &mut usage, is_over)
+            .ok();
+        control.check()?;
         let depends_on_timing = usage.depends_on_timing;
         let memory = needs(tune, &ram, usage.ram, is_open || depends_on_timing);
         Ok((

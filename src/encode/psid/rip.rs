@@ -12,6 +12,7 @@ use crate::album::{Kind, Tune};
 use crate::analysis::Ending;
 use crate::chips::cpu::opcode::{JMP, LDA_Y, LDY_IMMEDIATE, TAY};
 use crate::control::Control;
+use crate::encode::tags::UNKNOWN;
 use crate::encode::{EncodeError, Job};
 use crate::formats::psid::write::{Draft, LONGEST_TEXT, MARK};
 use crate::formats::psid::{Flavour, SidFile, Speeds};
@@ -21,9 +22,6 @@ use crate::machine::Use;
 use crate::recipe::sid::subtune_recipe;
 use crate::recipe::{Playback, SidEnvironment, SidPlayback, Speed};
 use crate::text::printable;
-
-/// HVSC's word for what nobody knows.
-const UNKNOWN: &str = "<?>";
 
 /// A file's memory, and how a player is to run it.
 struct RipImage {

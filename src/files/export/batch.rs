@@ -112,7 +112,7 @@ impl Batch<'_> {
         let share = if is_measured { MEASURING_SHARE } else { 0.0 };
         let timing = |index: usize| {
             self.control.check()?;
-            let timing = Timing::of(&self.jobs[index], &self.settings.encoding);
+            let timing = Timing::of(&self.jobs[index], &self.settings.encoding, self.control);
             self.control.advance(steps(share / indices.len() as f64));
             timing
         };
@@ -137,8 +137,8 @@ impl Batch<'_> {
         LOUDNESS_SHARE
     }
 
-    /// Listens to the tunes that are not selected too, so that any selection gets the same gain.
-    /// A pack's tunes owe nothing to each other.
+    /// The levels of an album's jobs. Tunes that are not selected are heard too, so that any
+    /// selection gets the same gain; but not in a pack, whose tunes owe nothing to each other.
     fn levels_of(
         &self,
         album: &AlbumPlan,
@@ -155,7 +155,9 @@ impl Batch<'_> {
         let read = |job: &Job| {
             self.control.check().ok()?;
             let known = index_of(job).and_then(|index| self.timings.get(&index).cloned());
-            let timing = known.unwrap_or_else(|| Timing::of(job, encoding)).ok()?;
+            let timing = known
+                .unwrap_or_else(|| Timing::of(job, encoding, self.control))
+                .ok()?;
             let mut task = self.task(job, timing, share / heard.len() as f64);
             Some((index_of(job), LoudnessReading::take(&mut task)?))
         };
@@ -204,6 +206,7 @@ impl Batch<'_> {
         task
     }
 
+    /// What a file costs, in seconds of one chip.
     fn work(&self, planned: &PlannedFile) -> f64 {
         let chips = self.jobs[planned.jobs[0]].tune.hardware.chip_count() as f64;
         match self.timings.get(&planned.jobs[0]) {
@@ -213,7 +216,7 @@ impl Batch<'_> {
         }
     }
 
-    /// A long tune started last would keep one core busy while the others stand idle.
+    /// Writes the files. A long tune started last would keep one core busy while the others idle.
     fn write_longest_first(&self, mut queue: Vec<PlannedFile>, share: f64) -> Vec<FileReport> {
         let all_work = queue.iter().map(|file| self.work(file)).sum::<f64>();
         queue.sort_by(|a, b| self.work(b).total_cmp(&self.work(a)));
@@ -240,7 +243,7 @@ impl Batch<'_> {
         files.collect()
     }
 
-    /// One tune that cannot be ripped should not cost a part the others.
+    /// Writes a file. A part that cannot be ripped whole is tried again a tune to a file.
     fn write_or_split(&self, planned: &PlannedFile, share: f64) -> Vec<FileReport> {
         let report = self.write(planned, share);
         let is_unfit = matches!(

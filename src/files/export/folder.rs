@@ -10,6 +10,7 @@ use super::{ExportError, FileStatus};
 use crate::encode::Format;
 use crate::files::{OutputWriter, ProtectedFiles, Target, WriteError, lock_folder};
 
+/// An album's folder, with its manifest. The threads of a batch share it.
 pub struct AlbumFolder {
     pub path: PathBuf,
     force: bool,
@@ -93,6 +94,7 @@ impl AlbumFolder {
         occupant
     }
 
+    /// What stands under the name of the `wanted` file, by what the manifest has `recorded` there.
     fn judge(
         &self,
         recorded: Option<&FileRecord>,
@@ -184,7 +186,7 @@ impl AlbumFolder {
     }
 }
 
-/// A folder that cannot be entered or made is reported when a tune is written to it.
+/// Whether there is no manifest. A file in the folder's place is reported when a tune is written.
 fn is_missing(cause: &io::Error) -> bool {
     matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }

@@ -19,6 +19,7 @@ const VERSION: u32 = 1;
 /// A larger manifest or playlist is none of ours. An album of 2,000 files takes 2 MiB.
 const MOST_BYTES: u64 = 64 << 20;
 
+/// The whole of `album.json`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
     pub format: u32,
@@ -73,6 +74,7 @@ pub struct Receipt {
     pub files: Vec<String>,
 }
 
+/// A file's size and CRC-32, which show that it is as it was written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checksum {
     pub bytes: u64,
@@ -123,7 +125,7 @@ impl Manifest {
         Self::parse(&read_text(&folder.join(MANIFEST)).ok()?).ok()
     }
 
-    /// Fails with the cause, in words.
+    /// Reads the text, or fails with the cause in words.
     pub fn parse(text: &str) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct ManifestVersion {
@@ -158,6 +160,7 @@ impl Manifest {
         self.files.get(self.position(name).ok()?)
     }
 
+    /// Records a file. A command that made the one before it is no longer finished.
     pub fn insert(&mut self, record: FileRecord) {
         self.finished
             .retain(|_, receipt| !receipt.files.contains(&record.path));

@@ -24,6 +24,7 @@ pub struct Folders {
     existing: HashMap<String, Vec<Existing>>,
 }
 
+/// A folder that was there before the export.
 struct Existing {
     path: PathBuf,
     /// The inputs of the files that its manifest records. Read when they are first needed.
@@ -48,6 +49,7 @@ fn unnumbered(name: &str) -> Option<&str> {
 }
 
 impl Folders {
+    /// `Title`, or `Title (2)` if another input has that.
     pub fn by_title(&mut self, parent: &Path, album: &Album) -> PathBuf {
         self.claim(parent, &folder_title(album), album)
     }

@@ -50,6 +50,7 @@ pub struct AlbumPlan {
     path: Option<PathBuf>,
 }
 
+/// Sorts the jobs by album, and gives each album its folder.
 pub fn albums(jobs: &[Job], settings: &ExportSettings, inputs: &ProtectedFiles) -> Vec<AlbumPlan> {
     let (mut folders, mut indices) = (Folders::default(), HashMap::new());
     let mut albums: Vec<AlbumPlan> = Vec::new();

@@ -10,6 +10,7 @@ use crate::audio::{CHANNELS, Output};
 use crate::encode::{Format, Job, Preset, Tags, midi};
 use crate::recipe::{Registers, Step};
 
+/// What a file is made from. Two files with the same have the same content.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Provenance {
     pub id: String,

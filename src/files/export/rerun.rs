@@ -31,7 +31,7 @@ pub struct FinishedWork {
 }
 
 impl RequestDigest {
-    /// `choices` stands for the selection of tunes and hardware.
+    /// The digest of a command. `choices` stands for the selection of tunes and hardware.
     pub fn new(options: &InputOptions, settings: &ExportSettings, choices: impl Debug) -> Self {
         let mut digest = md5::Context::new();
         let saved = options.saved.iter().flat_map(fs::read_dir).flatten();
@@ -141,7 +141,7 @@ pub fn searched_inputs<'a>(
     counts
 }
 
-/// A pipe is left alone, since it can be read only once.
+/// The bytes of an ordinary file. A pipe is left alone, since it can be read only once.
 fn read_file(path: &Path) -> Option<Vec<u8>> {
     path.is_file().then(|| read_limited(path).ok())?
 }
