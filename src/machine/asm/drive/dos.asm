@@ -13,6 +13,9 @@ light_on:
 #addr 0xc123                ; clears the error
     jmp REPORT_OK
 
+#addr 0xc12c                ; makes the light blink
+    rts
+
 #addr 0xc194                ; ends a command
 REPORT_OK:
     host
@@ -46,6 +49,10 @@ SEEK_TRACK:
 INITIALISE_DRIVE:
     host
     rts
+
+#addr 0xd045                ; the same, past the forgetting of the old disk
+    jmp INITIALISE_DRIVE
+    jmp INITIALISE_DRIVE    ; $D048, and past the closing of its channels
 
 #addr 0xd57d                ; queues job A for buffer X
     sta jobs, x
@@ -99,6 +106,9 @@ REPORT_ERROR:
     nop
     nop
     jmp IDLE                ; $E648, for a program that has written the message itself
+
+#addr 0xe6bc
+    jmp REPORT_OK
 
 #addr 0xeaa0
 RESET:
