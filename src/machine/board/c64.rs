@@ -295,12 +295,13 @@ impl C64Board {
     fn read_cia(&mut self, backplane: &mut Backplane, address: u16) -> (u8, Cycle) {
         let (at, register) = (Cycle(backplane.now), address as u8 & 0x0F);
         let index = usize::from(address >= CIA_2);
+        if index == 1 && register == cia::PORT_A {
+            return self.read_serial_port(backplane);
+        }
         let cia = &mut self.cias[index];
         let mut read = (cia.read(at, register), cia.steady_until(register));
         if index == 0 {
             read = backplane.controls.overlay(at, cia, register, read);
-        } else if register == cia::PORT_A {
-            read = self.read_serial_lines(backplane, read);
         }
         self.schedule(backplane, CIAS[index], self.cias[index].next_event());
         read
@@ -309,8 +310,12 @@ impl C64Board {
     fn write_cia(&mut self, backplane: &mut Backplane, address: u16, value: u8) {
         let (at, register) = (Cycle(backplane.now), address as u8 & 0x0F);
         let index = usize::from(address >= CIA_2);
+        if index == 1 && register == cia::PORT_A {
+            self.cias[1].set_port_a(!0, value);
+            return self.write_serial_lines(backplane);
+        }
         self.cias[index].write(at, register, value);
-        if index == 1 && matches!(register, cia::PORT_A | cia::DIRECTION_A) {
+        if index == 1 && register == cia::DIRECTION_A {
             self.write_serial_lines(backplane);
         }
         self.schedule(backplane, CIAS[index], self.cias[index].next_event());

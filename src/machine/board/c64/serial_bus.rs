@@ -35,19 +35,16 @@ fn inputs_for(lines: Lines) -> u8 {
 }
 
 impl C64Board {
-    /// Amends what was read from the port, and until when it will read the same.
-    pub(super) fn read_serial_lines(
-        &mut self,
-        backplane: &mut Backplane,
-        (port, steady_until): (u8, Cycle),
-    ) -> (u8, Cycle) {
+    /// Reads the port, and says until when it will read the same. The CIA's timers have no say
+    /// in it, so they are not caught up: a fast loader does little else than this.
+    pub(super) fn read_serial_port(&mut self, backplane: &mut Backplane) -> (u8, Cycle) {
         let at = Cycle(backplane.now);
         let (lines, mut settled_until) = backplane.drive.read_lines(at);
         if backplane.drive.is_deaf() {
             self.serial_lines.read(at);
             settled_until = at;
         }
-        (port & !inputs_for(lines), steady_until.min(settled_until))
+        (self.cias[1].port_a() & !inputs_for(lines), settled_until)
     }
 
     /// Passes what a program has written to the port on to the drive.
