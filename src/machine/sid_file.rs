@@ -17,7 +17,11 @@ const STACK_END: u16 = 0x0100;
 /// The driver's own call of init.
 const JSR_TIME: Cycle = Cycle(6);
 
-/// The cycles, counted from the top of a frame, in which sidplayfp starts a tune. The format
+/// How much later than sidplayfp with no delay an RSID starts. On a real machine that is chance, and
+/// sidplayfp's earliest moments are among the few at which Lead's Paradise locks up in its NMI.
+const RSID_DELAY: u64 = 105;
+
+/// The cycles, counted from the top of a frame, in which a tune starts: sidplayfp's. The format
 /// leaves them open, and they decide which notes meet the envelopes' delay.
 struct StartPhase {
     timer: Cycle,
@@ -27,7 +31,7 @@ struct StartPhase {
 impl StartPhase {
     fn of(environment: SidEnvironment, standard: Standard) -> Self {
         let (timer, init) = match environment {
-            SidEnvironment::Rsid => (66, 104),
+            SidEnvironment::Rsid => (66 + RSID_DELAY, 104 + RSID_DELAY),
             SidEnvironment::Psid { play, speed } => match (play, speed) {
                 (None, Speed::Frame) => (75, 108),
                 (None, Speed::Timer) => (75, 112),
