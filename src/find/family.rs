@@ -203,6 +203,7 @@ impl Family {
             start: method.with(number),
             rate: Rate::PerFrame(1),
             doubt: None,
+            may_be_music: true,
             is_uncalled: false,
         };
         Some(FoundDriver {

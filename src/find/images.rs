@@ -163,7 +163,7 @@ impl<'a> ImageSearches<'a> {
             .extend(drivers.iter().flat_map(|driver| &driver.sid_stores));
         let report = search::search(memory, &hints, self.left.min(IMAGE_BUDGET), self.control);
         self.left = Cycle(self.left.0.saturating_sub(report.spent.0));
-        if report.cause != Nothing::NoSoundCode || !report.drivers.is_empty() {
+        if !report.explanation.is_empty() {
             let millions = report.spent.0.div_ceil(1_000_000);
             self.explanation
                 .push(format!("{} ({millions} million cycles):", source.place));

@@ -51,11 +51,13 @@ use source::ImageSource;
 const FIRST_EFFORT: Effort = Effort {
     patience: Cycle(150_000_000),
     most: Cycle(1_200_000_000),
+    waits: true,
 };
 /// For each other program of a disk or tape, and for all of them.
 const OTHER_EFFORT: Effort = Effort {
     patience: Cycle(16_000_000),
     most: Cycle(250_000_000),
+    waits: false,
 };
 const OTHERS_BUDGET: Cycle = Cycle(700_000_000);
 /// For searching all the moments of an input, and all its files as they are stored.
@@ -342,5 +344,9 @@ fn watch_rip(tune: &Tune) -> Option<Hints> {
     performance
         .run_until(performance.now() + Cycle(1), &mut Default::default())
         .ok()?;
-    Some(watch::watch(performance.machine(), &Follower::new(&tune.hardware), onset)?.hints())
+    Some(
+        watch::watch(performance.machine(), &Follower::new(&tune.hardware), onset)
+            .ok()?
+            .hints(),
+    )
 }

@@ -56,6 +56,7 @@ pub struct PartEntry {
     pub is_numbered: bool,
     /// Why it may be false.
     pub doubt: Option<&'static str>,
+    pub may_be_music: bool,
     pub unused: bool,
     /// For a sound that has no end.
     pub length: Option<Seconds>,
@@ -71,6 +72,7 @@ impl PartEntry {
             description: tune.start.to_string(),
             is_numbered: tune.start.method == main && matches!(main, StartMethod::Numbered { .. }),
             doubt: tune.doubt,
+            may_be_music: tune.may_be_music,
             unused: tune.is_uncalled,
             length: None,
         }
@@ -86,6 +88,7 @@ impl PartEntry {
             description: "what the program had started".into(),
             is_numbered: false,
             doubt: None,
+            may_be_music: true,
             unused: false,
             length: None,
         }

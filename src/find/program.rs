@@ -24,7 +24,7 @@ const MOST_WATCHED: usize = 10;
 /// So many of the loads before a driver's tunes appeared may have brought them.
 const LIKELY_LOADS: usize = 3;
 /// The files that stand in for one load are given up after so many in a row that bring nothing.
-const FRUITLESS_SWAPS: usize = 4;
+const FRUITLESS_SWAPS: usize = 5;
 /// What all the runs with swapped files may cost.
 const SWAPS_BUDGET: Cycle = Cycle(700_000_000);
 /// CIA 2's timers, its interrupt mask and its controls, in the order in which they are set.
@@ -91,10 +91,20 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
                 continue;
             }
             let driver = watch(&moment.state.machine, moment.state.chip(), onset);
-            if let Some(driver) = &driver {
-                self.search_watched(moment, driver);
+            match &driver {
+                Ok(driver) => self.search_watched(moment, driver),
+                Err(why) => {
+                    let time = moment
+                        .state
+                        .machine
+                        .clock()
+                        .seconds(onset - self.exploration.origin);
+                    self.searches
+                        .explanation
+                        .push(format!("The sound after {time:.1} has no play code: {why}"));
+                }
             }
-            let is_unexplained = driver.is_none() || moment.sound.has_samples;
+            let is_unexplained = driver.is_err() || moment.sound.has_samples;
             if is_unexplained
                 && moment.sound.lasts
                 && moment.swap.is_none()
@@ -118,13 +128,11 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
 
     /// Gives the game the files of its other levels, in place of those that brought music.
     fn search_levels(&mut self) {
-        let Some(volume) = self.launch.volume() else {
-            return;
-        };
+        let files = self.launch.files();
         let (deadline, mut given) = (self.exploration.spent + SWAPS_BUDGET, HashSet::new());
         for load in std::mem::take(&mut self.music_loads) {
             let mut fruitless = 0;
-            for swap in self.exploration.swaps_for(load, volume) {
+            for swap in self.exploration.swaps_for(load, &files) {
                 if fruitless == FRUITLESS_SWAPS
                     || self.exploration.spent > deadline
                     || self.searches.is_over()
@@ -135,12 +143,12 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
                     continue;
                 }
                 given.extend(swap.files.iter().map(|[_, other]| *other));
-                let [asked, other] = swap.files[0].map(|place| &volume.files[place].name);
+                let [asked, other] = swap.files[0].map(|place| &files[place].name);
                 self.searches
                     .explanation
                     .push(format!("\"{other}\" was given for \"{asked}\""));
                 let (moments, before) = (
-                    self.exploration.follow_swap(load, &swap, volume),
+                    self.exploration.follow_swap(load, &swap, self.launch),
                     self.parts.len(),
                 );
                 self.tried.clear();
@@ -167,8 +175,10 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
                 kept
             },
         };
-        let given = moment.swap.as_ref().zip(self.launch.volume());
-        let given = given.map(|(swap, volume)| &volume.files[swap.files[0][1]].name);
+        let given = moment
+            .swap
+            .as_ref()
+            .map(|swap| &self.launch.files()[swap.files[0][1]].name);
         let file = given
             .or(machine.files_read().last())
             .or(self.launch.name.as_ref());

@@ -11,6 +11,8 @@ const GAME_EFFECTS: usize = 3;
 const SUCCESSOR: usize = 300;
 /// A program that runs fewer instructions in all may be only an intro.
 const LARGEST_INTRO: usize = 2500;
+/// So many equal bytes of code are a copy.
+const SHORTEST_COPY: usize = 12;
 /// A driver is gone once one in so many of its bytes has changed.
 const DAMAGE: usize = 8;
 /// The stems of the words by which an intro's text speaks of a release, and not of the game.
@@ -72,7 +74,17 @@ pub fn of_driver(
         Signature::of_stores(&driver.sid_stores, ram),
         Signature::of(driver.data.iter().copied(), ram),
     ];
-    of_code(&signatures, ram, moment, exploration)
+    // A game may put its title away, and fetch it back later.
+    let code = &ram[usize::from(*driver.code.start())..=usize::from(*driver.code.end())];
+    let is_put_away = exploration.aftermath(moment).last().is_some_and(|last| {
+        let mut copies = memchr::memmem::find_iter(last.machine.ram(), code);
+        code.len() >= SHORTEST_COPY && copies.any(|at| at != usize::from(*driver.code.start()))
+    });
+    if is_put_away {
+        Role::Game
+    } else {
+        of_code(&signatures, ram, moment, exploration)
+    }
 }
 
 /// The role of the sound that some code makes.

@@ -7,6 +7,7 @@ use super::part::{Evidence, FoundPart, PartEntry};
 use crate::album::{Kind, Role, Source, Tune};
 use crate::hardware::Roms;
 use crate::listen::Fingerprint;
+use crate::recipe::Step;
 use crate::time::Seconds;
 
 /// The length that an effect with no end is given.
@@ -95,17 +96,25 @@ impl<'a> Sifter<'a> {
             )
         });
 
+        let has_game = parts.iter().any(|part| part.role == Role::Game);
         let mut roles = roles.into_iter();
         let keep = |(tune, hearing): &(&Tune, Option<Hearing>)| {
             let recording = hearing.as_ref().filter(|_| tune.source == Source::Played);
             let role = recording.and_then(|_| roles.next()).unwrap_or(Role::Game);
             let original = recording.and_then(|recording| self.original_of(recording, false));
-            original
-                .is_none_or(|original| original.is_doubtful)
-                .then(|| KeptTune {
-                    id: tune.id.clone(),
-                    role,
-                })
+            // What the keys that were tried have set off is no tune, once the game's own are known.
+            let was_nudged = tune
+                .recipe
+                .prepare
+                .iter()
+                .any(|step| matches!(step, Step::Keys(_)));
+            let is_noise = has_game
+                && was_nudged
+                && recording.is_some_and(|recording| recording.kind == Kind::Effect);
+            (!is_noise && original.is_none_or(|original| original.is_doubtful)).then(|| KeptTune {
+                id: tune.id.clone(),
+                role,
+            })
         };
         own.iter().filter_map(keep).collect()
     }
@@ -173,6 +182,13 @@ impl<'a> Sifter<'a> {
                             (is_recorded, *recorded_role) = (true, role);
                         }
                     }
+                    // An effect that goes on for long enough may stumble on a melody.
+                    let is_late = !hearing.opening.is_melody()
+                        && entry.kind == Kind::Effect
+                        && !entry.is_numbered;
+                    if (is_late || !entry.may_be_music) && !hearing.opening.has_samples() {
+                        hearing.kind = Kind::Effect;
+                    }
                     // A theme may be too slow or too strange to have a melody.
                     if is_recorded && hearing.is_endless() && hearing.opening.is_melody() {
                         hearing.kind = Kind::Music;
@@ -194,6 +210,12 @@ impl<'a> Sifter<'a> {
             let outcome = match verdict {
                 Ok(hearing) => {
                     entry.kind = hearing.kind;
+                    if evidence != Evidence::Recording
+                        && !entry.is_numbered
+                        && self.has_much_of(&hearing)
+                    {
+                        entry.doubt.get_or_insert("much of it is an earlier tune's");
+                    }
                     entry.length = (hearing.kind == Kind::Effect && hearing.is_endless())
                         .then_some(ENDLESS_EFFECT);
                     self.accept(hearing, (index, place), entry.doubt.is_some());
@@ -269,6 +291,17 @@ impl<'a> Sifter<'a> {
                     || old.contains(hearing) && (!is_numbered || hearing.opens_like(old))
             });
         originals.min_by_key(|original| original.is_doubtful)
+    }
+
+    /// Whether a sure tune has a good part of this music, and this is not the fuller of the two.
+    fn has_much_of(&self, hearing: &Hearing) -> bool {
+        let mut sure = self
+            .accepted
+            .iter()
+            .filter(|one| !one.is_doubtful)
+            .map(|one| &one.hearing);
+        hearing.kind == Kind::Music
+            && sure.any(|old| old.whole.overlaps(&hearing.opening) && !hearing.opens_like(old))
     }
 
     /// Takes a tune in, in place of any find that is only a part of it.

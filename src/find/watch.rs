@@ -92,8 +92,9 @@ struct Schedule {
     times: Vec<Cycle>,
 }
 
-/// Watches the sound that begins at `onset`. `sid` has followed the machine so far.
-pub fn watch(machine: &Machine, sid: &Follower, onset: Cycle) -> Option<WatchedDriver> {
+/// Watches the sound that begins at `onset`. `sid` has followed the machine so far. The error says
+/// why no play code makes it.
+pub fn watch(machine: &Machine, sid: &Follower, onset: Cycle) -> Result<WatchedDriver, String> {
     let clock = machine.clock();
     let log = CallLog::of(machine.clone(), onset + clock.cycles(WATCH));
     let from = Cycle(onset.0.saturating_sub(clock.frame().0));
@@ -103,9 +104,12 @@ pub fn watch(machine: &Machine, sid: &Follower, onset: Cycle) -> Option<WatchedD
         .filter(|(_, calls)| PLAY_CALLS.contains(&calls.len()))
         .collect();
     let mut best: Option<(f64, WatchedDriver)> = None;
+    let mut failures = Vec::new();
     for Schedule { play, times } in schedules(&log, &steady, clock.frame()) {
         let (mut machine, mut sid) = (machine.clone(), sid.clone());
-        machine.run(times[0], None).ok()?;
+        machine
+            .run(times[0], None)
+            .map_err(|fault| fault.to_string())?;
         for write in machine.take_writes().filter(|write| write.chip == 0) {
             sid.set_register(&write);
         }
@@ -113,6 +117,10 @@ pub fn watch(machine: &Machine, sid: &Follower, onset: Cycle) -> Option<WatchedD
         let alone = writes_of(&mut machine.clone(), &play, times.len() - 1).unwrap_or_default();
         let alone: BTreeSet<_> = alone.into_iter().collect();
         let share = seen.intersection(&alone).count() as f64 / seen.len().max(1) as f64;
+        failures.push(format!(
+            "alone, {play} writes {:.0}% of its values",
+            share * 100.0
+        ));
         if share > best.as_ref().map_or(USEFUL, |(best, _)| *best) {
             let (rate, sid_stores) = (rate(&times, clock.frame()), log.stores_from(times[0]));
             best = Some((
@@ -131,10 +139,13 @@ pub fn watch(machine: &Machine, sid: &Follower, onset: Cycle) -> Option<WatchedD
             break;
         }
     }
-    let (_, mut driver) = best?;
+    let (_, mut driver) = best.ok_or_else(|| match failures.is_empty() {
+        true => "no code that writes to the voices is called steadily".into(),
+        false => failures.join("; "),
+    })?;
     let calls = rare_calls(&log, driver.play.address(), onset + clock.frame());
     driver.inits = starts_among(&calls, &driver.machine, &driver.play);
-    Some(driver)
+    Ok(driver)
 }
 
 /// What might be the play code, the least first: single routines, several, and then handlers.

@@ -178,6 +178,11 @@ impl Audition {
         self.notes().next().is_some() || self.sample_time > Cycle(0)
     }
 
+    /// How many voices have been heard.
+    pub fn voices_heard(&self) -> usize {
+        self.notes().count()
+    }
+
     /// Whether any gate has been open, heard or not.
     pub fn has_gate(&self) -> bool {
         self.has_gate

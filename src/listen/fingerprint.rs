@@ -9,6 +9,8 @@ const PHRASE: usize = 4;
 const FEWEST_PHRASES: usize = 6;
 /// One sound repeats another if it has this share of the other's phrases or settings.
 const REPEAT_SHARE: f64 = 0.8;
+/// Two tunes that share so much are seldom different ones.
+const OVERLAP_SHARE: f64 = 0.4;
 /// A tune goes on beneath another that has this share of its pitches: nearly a voice of three.
 const BENEATH_SHARE: f64 = 0.3;
 /// Samples that last for less are clicks.
@@ -80,6 +82,11 @@ impl Fingerprint {
         } else {
             self.repeats(other) && other.repeats(self)
         }
+    }
+
+    /// Whether a good part of the melody of `other` is here.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        other.is_melody() && self.phrases.share_of(&other.phrases) >= OVERLAP_SHARE
     }
 
     /// Whether the pitches of `other` go on in this, frame for frame. Other tunes may share its rhythm.

@@ -60,22 +60,18 @@ pub struct Volume {
 }
 
 impl Volume {
-    /// The same with the contents of some files exchanged. The pairs are places in the directory.
-    pub fn with_swapped(&self, pairs: &[[usize; 2]]) -> Self {
-        let mut volume = self.clone();
-        for &pair in pairs {
-            let Ok([one, other]) = volume.files.get_disjoint_mut(pair) else {
-                continue;
-            };
-            std::mem::swap(&mut one.bytes, &mut other.bytes);
-            // Drive code finds a file by its first sector, so those change places on the disk.
-            if let (Some(disk), Some(first), Some(second)) =
-                (&mut volume.disk, one.first_sector, other.first_sector)
-            {
-                disk.swap_sectors(first, second);
-            }
+    /// Exchanges the contents of the files at two places in the directory.
+    pub fn swap_files(&mut self, places: [usize; 2]) {
+        let Ok([one, other]) = self.files.get_disjoint_mut(places) else {
+            return;
+        };
+        std::mem::swap(&mut one.bytes, &mut other.bytes);
+        // Drive code finds a file by its first sector, so those change places on the disk.
+        if let (Some(disk), Some(first), Some(second)) =
+            (&mut self.disk, one.first_sector, other.first_sector)
+        {
+            disk.swap_sectors(first, second);
         }
-        volume
     }
 }
 

@@ -28,8 +28,34 @@ pub struct Route {
 pub struct FileSwap {
     /// From the program's start.
     pub at: Cycle,
-    /// Pairs of places in the directory, counted from 0.
+    /// The place of each file that is asked for, and of the one that is given, among [`Launch::files`].
     pub files: Vec<[usize; 2]>,
+}
+
+impl FileSwap {
+    /// Puts in the side that has the first file that is asked for, with the others' contents.
+    pub fn apply(&self, launch: &Launch, machine: &mut Machine) -> Option<()> {
+        let (asked, all) = (self.files.first()?[0], launch.files());
+        let mut first = 0;
+        let side = launch.volumes().find(|side| {
+            first += side.files.len();
+            asked < first
+        })?;
+        let on_side = |place: usize| {
+            place
+                .checked_sub(first - side.files.len())
+                .filter(|_| place < first)
+        };
+        let mut volume = side.clone();
+        for &[asked, given] in &self.files {
+            match (on_side(asked), on_side(given)) {
+                (Some(asked), Some(given)) => volume.swap_files([asked, given]),
+                (Some(asked), None) => volume.files[asked].bytes = all.get(given)?.bytes.clone(),
+                (None, _) => {}
+            }
+        }
+        machine.apply(&Step::Insert(volume.into())).ok()
+    }
 }
 
 /// What is kept of the machine at the end of a route.
@@ -66,11 +92,9 @@ impl Route {
     pub fn follow(&self, launch: &Launch, roms: &Roms) -> Option<MemoryImage> {
         let mut machine = self.start(launch, roms)?;
         let origin = machine.now();
-        if let Some(FileSwap { at, files }) = &self.swap {
-            run_to(&mut machine, origin + self.cycles.min(*at))?;
-            machine
-                .apply(&Step::Insert(launch.volume()?.with_swapped(files).into()))
-                .ok()?;
+        if let Some(swap) = &self.swap {
+            run_to(&mut machine, origin + self.cycles.min(swap.at))?;
+            swap.apply(launch, &mut machine)?;
         }
         run_to(&mut machine, origin + self.cycles)?;
         Some(self.image(launch, self.memory_of(&machine)))

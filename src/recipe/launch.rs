@@ -106,10 +106,20 @@ impl Launch {
 
     /// The disk or tape that it is started from.
     pub fn volume(&self) -> Option<&Volume> {
-        self.steps.iter().find_map(|step| match step {
+        self.volumes().next()
+    }
+
+    /// That, and then the game's other sides.
+    pub fn volumes(&self) -> impl Iterator<Item = &Volume> {
+        self.steps.iter().rev().filter_map(|step| match step {
             Step::Insert(volume) => Some(&**volume),
             _ => None,
         })
+    }
+
+    /// The files of all its volumes, in order.
+    pub fn files(&self) -> Vec<&crate::media::File> {
+        self.volumes().flat_map(|volume| &volume.files).collect()
     }
 
     /// Whether its standard is only a guess. A snapshot and a tape's recording say theirs.

@@ -10,6 +10,7 @@ use super::numbers::MOST_REQUESTS;
 use super::plays::PlayCandidate;
 use super::trial::Trial;
 use super::tune_table::{Rejection, TableEntry, Trust, TuneTable};
+use super::weights::WEIGHTS;
 use super::{Play, Start, StartMethod};
 use crate::listen::Kind;
 use crate::recipe::{Rate, Step};
@@ -49,6 +50,8 @@ pub struct FoundTune {
     pub rate: Rate,
     /// Why it may be false.
     pub doubt: Option<&'static str>,
+    /// Whether it reads enough to be music. Notes that are only worked out are an effect's.
+    pub may_be_music: bool,
     /// All the game's calls to its start are known, and none has its number.
     pub is_uncalled: bool,
 }
@@ -88,6 +91,7 @@ impl FoundDriver {
                 _ => watched_rate.unwrap_or(Rate::PerFrame(1)),
             },
             doubt: doubt(entry, table),
+            may_be_music: watched_rate.is_some() || may_be_music(entry),
             is_uncalled: entry.trust != Trust::Game
                 && sites.has_only_constants(entry.start.method)
                 && !sites
@@ -142,6 +146,7 @@ impl FoundDriver {
             start: entry.start,
             rate: Rate::PerFrame(1),
             doubt: None,
+            may_be_music: true,
             is_uncalled: false,
         };
         Some(Self {
@@ -194,6 +199,20 @@ fn numbers(entries: &[TableEntry]) -> impl Iterator<Item = u8> {
         };
         Some(last)
     })
+}
+
+/// Any routine of a game that beeps as it goes can seem to play one voice.
+fn may_be_music(TableEntry { start, trial, .. }: &TableEntry) -> bool {
+    let least = WEIGHTS.least_music_data;
+    let is_numbered = matches!(start.method, StartMethod::Numbered { .. });
+    trial.data().count()
+        >= least
+            / if is_numbered || trial.voices > 1 {
+                2
+            } else {
+                1
+            }
+        && (is_numbered || trial.voices > 1 || !trial.is_suspect())
 }
 
 /// Why an entry that passed may still be false.

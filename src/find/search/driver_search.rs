@@ -8,25 +8,20 @@ use super::numbers::Counter;
 use super::plays::{PlayCandidate, SCATTER};
 use super::probing::{self, PlayInputs, StartCandidate};
 use super::sandbox::{FULL_VOLUME, LONG_TRIAL, SHORT_TRIAL, SideEffects};
-use super::tracer::Addressing;
 use super::trial::Trial;
 use super::tune_table::{TableEntry, Trust, TuneTable};
 use super::weights::WEIGHTS;
 use super::{Snippet, Start, StartMethod};
-use crate::recipe::{Registers, Step};
+use crate::recipe::Step;
 
 /// So many starts compete to be the main one.
 const RIVALS: usize = 8;
 const MOST_SET_UPS: usize = 30;
 const MOST_STARTS: usize = 40;
 const MOST_UNUSED_STARTS: usize = 3;
-/// Code so near to play code that has run is the driver's own.
-const DRIVERS_OWN: u16 = 0x100;
 /// So many tunes of each rival are compared.
 const SAMPLE: usize = 8;
 const MOST_SNIPPETS: usize = 150;
-/// What a pointer leads to begins within so many bytes of it.
-const LONGEST_HEADER: u16 = 0x20;
 
 /// A driver's tunes, and the steps that make it ready for them.
 #[derive(Default)]
@@ -48,15 +43,6 @@ pub struct DriverSearch<'a, 'b> {
     pub has_callers: bool,
     /// The instructions that the play code may come to.
     pub play_reach: BTreeSet<u16>,
-}
-
-/// How promising a start is. The greatest is tried first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Promise {
-    is_clean: bool,
-    is_outside_play: bool,
-    is_whole: bool,
-    work: usize,
 }
 
 impl DriverSearch<'_, '_> {
@@ -127,46 +113,8 @@ impl DriverSearch<'_, '_> {
         }
     }
 
-    fn trial(&mut self, start: Option<Start>, calls: u32) -> Trial {
+    pub fn trial(&mut self, start: Option<Start>, calls: u32) -> Trial {
         self.counter.sandbox.trial(start, self.counter.play, calls)
-    }
-
-    /// The routines that write what the play code reads, and the game's code that leads to them.
-    fn entries(&self) -> (Vec<Routine>, Vec<Snippet>) {
-        let writing: Vec<_> = self
-            .calls
-            .iter()
-            .filter(|call| call.writes_to(&self.inputs))
-            .collect();
-        let mut routines: Vec<_> = writing
-            .iter()
-            .map(|call| Routine {
-                code: Snippet::routine(call.method.address()),
-                is_inner: call.is_inner,
-                is_far: false,
-            })
-            .collect();
-        routines.dedup_by_key(|routine| routine.code);
-
-        let run = &self.candidate.trial.play;
-        let is_near = |at: &u16| {
-            run.sid_stores
-                .iter()
-                .any(|store| store.abs_diff(*at) < SCATTER * 2)
-        };
-        let in_driver = writing.iter().filter(|call| {
-            call.effects
-                .iter()
-                .any(|effects| effects.footprint.code.iter().any(is_near))
-        });
-        let entries: HashSet<_> = in_driver.map(|call| call.method.address()).collect();
-        let is_entry = |address| entries.contains(&address) && !run.has_run(address);
-        let mut snippets = self
-            .counter
-            .sites
-            .snippets(is_entry, |address| self.inputs.contains(address));
-        snippets.retain(|snippet| !run.has_run(snippet.address));
-        (routines, snippets)
     }
 
     /// The routine that resets the most of the driver, and leaves it silent.
@@ -237,85 +185,6 @@ impl DriverSearch<'_, '_> {
             worth,
             candidates,
         }
-    }
-
-    /// Whether the game gives this routine a pointer, so that counting one register is useless.
-    fn takes_pointer(&mut self, method: StartMethod) -> bool {
-        let StartMethod::Numbered {
-            code:
-                code @ Snippet {
-                    address,
-                    until: None,
-                },
-            ..
-        } = method
-        else {
-            return false;
-        };
-        let sets: Vec<_> = self.counter.sites.register_sets(address).take(2).collect();
-        sets.into_iter().any(|registers @ Registers { a, x, y }| {
-            let trial = self.trial(Some(StartMethod::Fixed { code, registers }.with(0)), 2);
-            let pointers = [[a, x], [x, a], [a, y], [y, a], [x, y], [y, x]].map(u16::from_le_bytes);
-            let mut fetched = trial
-                .data()
-                .filter(|read| read.addressing != Addressing::Direct);
-            fetched.any(|read| {
-                let is_behind = |&pointer: &u16| {
-                    pointer > 0xFF && read.address.wrapping_sub(pointer) < LONGEST_HEADER
-                };
-                pointers.iter().any(is_behind)
-                    && (read.addressing == Addressing::Pointer || pointers.contains(&read.through))
-            })
-        })
-    }
-
-    /// The starts that make a sound of their own, the likeliest first.
-    fn promising(&mut self, candidates: Vec<StartCandidate>, idle: &Trial) -> Vec<StartCandidate> {
-        let (play, unasked) = (
-            self.counter.play.address(),
-            self.trial(None, SHORT_TRIAL).digest,
-        );
-        let mut ranked = Vec::new();
-        for candidate in candidates {
-            let code = Some(candidate.method.address()).filter(|_| !candidate.method.is_poke());
-            let only_plays = |effects: &SideEffects| {
-                effects.footprint.has_run(play)
-                    && effects.footprint.code.len() < 3 + idle.play.code.len()
-            };
-            if code.is_some_and(|at| idle.play.has_run(at))
-                || candidate.effects.iter().any(only_plays)
-                || self.counter.sandbox.is_over()
-            {
-                continue;
-            }
-            let (mut digests, mut work, mut is_clean) = (BTreeSet::new(), 0, false);
-            for effects in &candidate.effects {
-                let trial = self.trial(Some(effects.start), SHORT_TRIAL);
-                let written = self.inputs.count_written(effects);
-                let is_own = trial.digest != unasked || written > 5;
-                if trial.sounds() && trial.changes > 1 && is_own && !trial.starts_with_fragment() {
-                    digests.insert(trial.digest);
-                    is_clean |= !trial.is_wild();
-                    work = work.max(written * 2 + effects.footprint.code.len());
-                }
-            }
-            let promise = Promise {
-                is_clean,
-                is_outside_play: !code.is_some_and(|at| self.candidate.trial.play.has_run(at)),
-                is_whole: digests.len() > 1 || !candidate.is_inner,
-                work,
-            };
-            ranked
-                .extend((!digests.is_empty()).then_some(((Reverse(promise), digests), candidate)));
-        }
-        // Of starts that do the same, the first is the outermost, and a routine is better than a snippet.
-        let is_snippet =
-            |method| matches!(method, StartMethod::Numbered { code, .. } if code.until.is_some());
-        ranked.sort_by_key(|((promise, _), candidate)| (is_snippet(candidate.method), *promise));
-        let mut seen = HashSet::new();
-        ranked.retain(|((_, digests), _)| digests.len() < 2 || seen.insert(digests.clone()));
-        ranked.sort_by_key(|((promise, _), _)| *promise);
-        ranked.into_iter().map(|(_, candidate)| candidate).collect()
     }
 
     /// The worth of the start that gives the most, and its table.
@@ -436,40 +305,6 @@ impl DriverSearch<'_, '_> {
             if is_own && entry.trial.changes > 1 && !entry.trial.is_suspect() {
                 table.offer(entry).ok();
             }
-        }
-    }
-
-    /// Whether an instruction is the driver's own, and not the game's.
-    fn is_in_driver(&self, address: u16, table: &TuneTable) -> bool {
-        let mut trials = table
-            .entries
-            .iter()
-            .map(|entry| &*entry.trial)
-            .chain([&self.candidate.trial]);
-        self.play_reach.contains(&address)
-            || trials.any(|trial| {
-                let code = trial.play.sorted_code();
-                let next = code.partition_point(|&at| at < address);
-                let is_near = |index: usize| {
-                    code.get(index)
-                        .is_some_and(|at| at.abs_diff(address) < DRIVERS_OWN)
-                };
-                is_near(next) && is_near(next.wrapping_sub(1))
-            })
-    }
-
-    /// Whether the game may use a start.
-    fn is_used(&self, method: StartMethod, table: &TuneTable) -> bool {
-        let is_snippet =
-            matches!(method, StartMethod::Numbered { code, .. } if code.until.is_some());
-        let users = self.counter.sites.users(method);
-        if is_snippet {
-            !self.is_in_driver(method.address(), table)
-        } else {
-            !self.has_callers
-                || users
-                    .iter()
-                    .any(|&user| !self.is_in_driver(user, table) && !table.has_run(user))
         }
     }
 

@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::call_sites::CallSites;
 use super::disassembly::Disassembly;
 use super::driver_search::DriverSearch;
+use super::likely_plays::play_reach;
 use super::numbers::Counter;
 use super::plays::PlayCandidate;
 use super::probing::{PlayInputs, StartCandidate};
@@ -392,16 +393,6 @@ impl ImageSearch<'_> {
             WEIGHTS.later_evidence
         };
         table.entries.iter().map(evidence).sum::<usize>() >= needed
-    }
-}
-
-/// The instructions that play code may come to. A handler's may be the game's own.
-fn play_reach(play: &Play, disassembly: &Disassembly) -> BTreeSet<u16> {
-    let reach = |address| disassembly.reach(address, usize::MAX);
-    match play {
-        Play::Routine(address) => reach(*address),
-        Play::Sequence(calls) => calls.iter().flat_map(|call| reach(call.address)).collect(),
-        Play::Handler { .. } => BTreeSet::new(),
     }
 }
 

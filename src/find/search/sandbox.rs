@@ -351,6 +351,7 @@ impl<'a> Sandbox<'a> {
             has_moved: false,
             timer: self.tracer.timer,
             is_audible: audition.is_audible(),
+            voices: audition.voices_heard(),
             has_gate: audition.has_gate(),
             changes: audition.changing_frames(),
             digest: audition.digest(),

@@ -19,6 +19,7 @@ pub struct Trial {
     /// The latch that it gave to CIA 1's timer A, or 0.
     pub timer: u16,
     pub is_audible: bool,
+    pub voices: usize,
     /// Whether any gate was open, heard or not.
     pub has_gate: bool,
     /// In how many calls the sound changed.

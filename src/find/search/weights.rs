@@ -38,6 +38,9 @@ pub struct Weights {
     pub fresh_effect: [FreshData; 2],
     pub fresh_music: [FreshData; 2],
 
+    /// Music that was not seen to play reads so many bytes of data in a trial.
+    pub least_music_data: usize,
+
     /// What each find is worth to the start that gives it.
     pub effect_worth: usize,
     pub music_worth: usize,
@@ -79,6 +82,8 @@ pub const WEIGHTS: Weights = Weights {
 
     fresh_effect: [fresh(3, 5, 3), fresh(4, 5, 10)],
     fresh_music: [fresh(8, 12, usize::MAX), fresh(12, 5, usize::MAX)],
+
+    least_music_data: 24,
 
     effect_worth: 3,
     music_worth: 12,

@@ -1,5 +1,7 @@
 //! What is tried on a program that waits, the likeliest first.
 
+pub const LONG_WAIT: &str = "{wait 45}";
+
 /// Keys as for `--keys`, and how often they are pressed.
 const COMMON: [(&str, usize); 33] = [
     // Intros and title screens.
@@ -41,7 +43,7 @@ const COMMON: [(&str, usize); 33] = [
     ("{return}{wait 0.2}", 8),
     ("{down1}{fire1}", 8),
     // A demonstration, or the end of a game.
-    ("{wait 40}", 1),
+    (LONG_WAIT, 1),
 ];
 
 /// Each of these is tried last, alone.

@@ -46,6 +46,8 @@ pub struct Effort {
     /// Since the last new scene, program or driver. It is halved once the game seems to be reached.
     pub patience: Cycle,
     pub most: Cycle,
+    /// Whether a title that stays silent is left alone for a while at the end.
+    pub waits: bool,
 }
 
 /// A moment that is worth searching.
@@ -85,6 +87,17 @@ struct Branch {
 }
 
 impl Branch {
+    /// Its keys, and then an action from its present moment on.
+    fn keys_with(&self, action: &str, origin: Cycle) -> Option<Script> {
+        let machine = &self.state.machine;
+        let idle = machine.clock().seconds(machine.now() - origin) - self.keys.length();
+        // The margin keeps the press in the future, however the times are rounded.
+        let pause = idle.max(Seconds(0.0)).0 + 0.02;
+        format!("{}{{wait {pause:.2}}}{action}", self.keys.text())
+            .parse()
+            .ok()
+    }
+
     fn promise(&self) -> u64 {
         (self.merit as u64 * 1000 * HALF_LIFE.0) / (HALF_LIFE + self.spent).0
     }
@@ -141,6 +154,9 @@ pub fn explore<'a>(
         }
         exploration.branches[index].spent += exploration.spent - before;
     }
+    if exploration.spent < most && effort.waits {
+        exploration.wait_for_music(most - exploration.spent);
+    }
     exploration.keep_last_moment();
     exploration
 }
@@ -160,13 +176,7 @@ impl Exploration<'_> {
             match action {
                 None => branch.merit = 0,
                 Some(action) if branch.listens || actions::is_wait(&action) => {
-                    let machine = &branch.state.machine;
-                    let idle =
-                        machine.clock().seconds(machine.now() - self.origin) - branch.keys.length();
-                    // The margin keeps the press in the future, however the times are rounded.
-                    let pause = idle.max(Seconds(0.0)).0 + 0.02;
-                    let text = format!("{}{{wait {pause:.2}}}{action}", branch.keys.text());
-                    return Some((index, text.parse().ok()?));
+                    return Some((index, branch.keys_with(&action, self.origin)?));
                 }
                 Some(_) => {}
             }
@@ -245,6 +255,37 @@ impl Exploration<'_> {
             self.keep_moment(branch);
         }
         is_news
+    }
+
+    /// Leaves the last program that was reached alone, if it has played no music: many begin theirs
+    /// only with a demonstration.
+    fn wait_for_music(&mut self, budget: Cycle) {
+        let way: Vec<_> = self.ancestry(self.furthest_from(0)).collect();
+        let is_program = |&branch: &usize| {
+            self.moments
+                .iter()
+                .any(|kept| kept.branch == branch && kept.onset.is_none())
+        };
+        let is_open = |&branch: &usize| self.branches[branch].merit > 0;
+        let programs: Vec<_> = way
+            .into_iter()
+            .filter(is_program)
+            .filter(is_open)
+            .take(2)
+            .collect();
+        for index in programs {
+            let has_music = self
+                .moments
+                .iter()
+                .any(|kept| kept.branch >= index && kept.sound.lasts);
+            let branch = &self.branches[index];
+            if let Some(keys) = branch
+                .keys_with(actions::LONG_WAIT, self.origin)
+                .filter(|_| !has_music)
+            {
+                self.go(branch.state.clone(), keys, Some(index), budget);
+            }
+        }
     }
 
     fn keep_moment(&mut self, branch: usize) {

@@ -4,9 +4,9 @@
 use super::leg::RunState;
 use super::{Exploration, Moment};
 use crate::hardware::keys::Script;
-use crate::media::{File, Name, Volume};
+use crate::media::{File, Name};
 use crate::profile::FileSwap;
-use crate::recipe::Step;
+use crate::recipe::Launch;
 use crate::time::Cycle;
 
 /// A smaller file holds no tune.
@@ -41,22 +41,21 @@ impl Exploration<'_> {
     }
 
     /// The ways to give a load another file, and with it the files that go with that one.
-    pub fn swaps_for(&self, load: usize, volume: &Volume) -> Vec<FileSwap> {
+    /// `all` are those of every side.
+    pub fn swaps_for(&self, load: usize, all: &[&File]) -> Vec<FileSwap> {
         let FileLoad {
             name,
             before,
             branch,
         } = &self.loads[load];
-        let place_of = |name: &Name| volume.files.iter().position(|file| file.name == *name);
+        let place_of = |name: &Name| all.iter().position(|file| file.name == *name);
         let Some(asked) = place_of(name) else {
             return Vec::new();
         };
         let is_unread = |file: &File| self.loads.iter().all(|load| load.name != file.name);
-        let mut others: Vec<_> = (0..volume.files.len())
-            .filter(|&other| is_unread(&volume.files[other]))
-            .filter_map(|other| {
-                Some((likeness(&volume.files[asked], &volume.files[other])?, other))
-            })
+        let mut others: Vec<_> = (0..all.len())
+            .filter(|&other| is_unread(all[other]))
+            .filter_map(|other| Some((likeness(all[asked], all[other])?, other)))
             .collect();
         let best = others.iter().map(|(likeness, _)| *likeness).max();
         others.retain(|(likeness, _)| {
@@ -69,7 +68,7 @@ impl Exploration<'_> {
         let swap = |(_, other): (Likeness, usize)| {
             let mut files = vec![[asked, other]];
             for companion in companions.clone() {
-                let counterpart = counterpart(&companion.name, name, &volume.files[other].name);
+                let counterpart = counterpart(&companion.name, name, &all[other].name);
                 let pair = place_of(&companion.name).zip(counterpart.as_ref().and_then(place_of));
                 let is_new =
                     |pair: &[usize; 2]| !files.iter().flatten().any(|place| pair.contains(place));
@@ -84,16 +83,12 @@ impl Exploration<'_> {
     }
 
     /// Runs the leg of a load again with files swapped, and gives the moments that come of it.
-    pub fn follow_swap(&mut self, load: usize, swap: &FileSwap, volume: &Volume) -> Vec<Moment> {
+    pub fn follow_swap(&mut self, load: usize, swap: &FileSwap, launch: &Launch) -> Vec<Moment> {
         let FileLoad { before, branch, .. } = &self.loads[load];
         let (mut state, branch) = (before.clone(), *branch);
         let keys: Script = self.branches[branch].keys.clone();
         let until = self.branches[branch].state.machine.now();
-        if state
-            .machine
-            .apply(&Step::Insert(volume.with_swapped(&swap.files).into()))
-            .is_err()
-        {
+        if swap.apply(launch, &mut state.machine).is_none() {
             return Vec::new();
         }
         state.machine.replace_keys(self.origin, &keys);
@@ -121,17 +116,31 @@ fn likeness(asked: &File, other: &File) -> Option<Likeness> {
     let (ours, theirs) = (asked.bytes.as_ref().ok()?, other.bytes.as_ref().ok()?);
     let (small, large) = (ours.len().min(theirs.len()), ours.len().max(theirs.len()));
     let likeness = Likeness {
-        has_like_name: differences(&asked.name, &other.name).is_some_and(|places| {
-            let is_digit = |&at: &usize| {
-                asked.name.0[at].is_ascii_digit() && other.name.0[at].is_ascii_digit()
-            };
-            places.len() == 1
-                || places.len() == 2 && asked.name.0.len() > 2 && places.iter().all(is_digit)
-        }),
+        has_like_name: are_alike(&asked.name, &other.name)
+            || are_alike(&stem(&asked.name), &stem(&other.name)),
         loads_alike: ours.get(..2) == theirs.get(..2),
     };
     let is_fit = small >= SMALLEST_FILE && large < small * SIZE_RATIO && ours != theirs;
     Some(likeness).filter(|_| is_fit && (likeness.has_like_name || likeness.loads_alike))
+}
+
+/// Whether two names differ in one letter, or in two digits.
+fn are_alike(one: &Name, other: &Name) -> bool {
+    let is_digit = |&at: &usize| one.0[at].is_ascii_digit() && other.0[at].is_ascii_digit();
+    differences(one, other).is_some_and(|places| {
+        places.len() == 1 || places.len() == 2 && one.0.len() > 2 && places.iter().all(is_digit)
+    })
+}
+
+/// A name up to its first sign. The rest may be only ornament, which the program leaves to a `*`.
+fn stem(name: &Name) -> Name {
+    Name(
+        name.0
+            .iter()
+            .copied()
+            .take_while(u8::is_ascii_alphanumeric)
+            .collect(),
+    )
 }
 
 /// The places at which two names of one length differ.
