@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::{Format, Job};
-use crate::album::{Album, Kind, Tune};
+use crate::album::{Album, Kind, Role, Tune};
 use crate::hardware::HardwareChoice;
 
 /// A purpose that an export is shaped for.
@@ -29,7 +29,7 @@ impl Preset {
 
     /// Whether a tune is taken where the user selects none.
     pub fn takes(self, tune: &Tune) -> bool {
-        self == Self::Pack || tune.kind != Kind::Effect
+        self == Self::Pack || tune.kind != Kind::Effect && tune.role != Role::Intro
     }
 }
 

@@ -36,7 +36,8 @@ const MOST_ADJUSTMENT: Seconds = Seconds(0.01);
 /// What counts against a point, beside the passes' difference, which runs from 0 to 2.
 const LEVEL_COST: f32 = 1.0;
 const UNSTEADY_COST: f32 = 0.5;
-const QUIET_COST: f32 = 0.5;
+/// Rests always match, but a seam in one cannot be told from a hole.
+const QUIET_COST: f32 = 1.5;
 const LATE_COST: f32 = 0.05;
 const ADJUSTMENT_COST: f32 = 0.5;
 
