@@ -1,13 +1,14 @@
 //! A file that has been read and parsed, with all that is known of it before anything is run.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Album, HvscEntry, Tune};
 use crate::formats::Content;
-use crate::media::{File, Program};
-use crate::recipe::{Launch, is_runnable, launches};
+use crate::media::{File, Program, Volume};
+use crate::recipe::{Launch, Step, Unreadable, is_runnable, launches};
 
 /// A file of a disk that is no larger, and cannot be run, may be a high score or a saved game.
 const LARGEST_SCORES: usize = 2048;
@@ -22,6 +23,8 @@ pub struct Input {
     pub key: GameKey,
     pub content: Content,
     pub hvsc: HvscEntry,
+    /// The disks of its game in order, itself among them, if there are several.
+    pub sides: Vec<Arc<Volume>>,
 }
 
 impl Input {
@@ -34,6 +37,7 @@ impl Input {
             key: GameKey::of(&content, bytes),
             content,
             hvsc: HvscEntry::default(),
+            sides: Vec::new(),
         }
     }
 
@@ -43,9 +47,26 @@ impl Input {
         stem.display().to_string()
     }
 
+    /// Whether it is the second or a later disk of a game.
+    pub fn is_later_side(&self) -> bool {
+        let first = self.sides.first();
+        matches!(&self.content, Content::Volume(own) if first.is_some_and(|first| **first != *own))
+    }
+
+    /// The programs that it can start, each with all the game's sides at hand.
+    pub fn launches(&self) -> Vec<Result<Launch, Unreadable>> {
+        let mut launches = launches(&self.content);
+        for launch in launches.iter_mut().flatten() {
+            launch
+                .steps
+                .splice(..0, self.sides.iter().cloned().map(Step::Insert));
+        }
+        launches
+    }
+
     /// The program that its owner would start first, unless it is a `.sid` file.
     pub fn first_launch(&self) -> Option<Launch> {
-        launches(&self.content).into_iter().flatten().next()
+        self.launches().into_iter().flatten().next()
     }
 
     /// An album of this input alone. The tunes keep their numbers.

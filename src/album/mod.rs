@@ -120,7 +120,7 @@ impl Tune {
 
     /// The clock of this tune's machine under a standard.
     pub fn clock(&self, standard: Standard) -> Clock {
-        self.hardware.computer().clock(standard)
+        self.hardware.clock(standard)
     }
 
     /// The tune as it was meant to be heard.

@@ -8,7 +8,7 @@ use super::renderer::Renderer;
 use super::resampler::Resampler;
 use super::threaded::ThreadedStream;
 use super::{BLOCK, Mutes, Output, RATES, STEPS};
-use crate::hardware::{Computer, FilterCurve, Hardware, Rendition, SidModel};
+use crate::hardware::{FilterCurve, Hardware, Rendition, SidModel};
 use crate::listen::NoteCount;
 use crate::machine::{Fault, Performance};
 use crate::recipe::Recipe;
@@ -27,7 +27,7 @@ pub struct Stream {
     batch: WriteBatch,
     renderer: Renderer,
     resampler: Resampler,
-    computer: Computer,
+    hardware: Hardware,
     pitch: Standard,
     rate: SampleRate,
     /// Up to here the sound may be rendered before it is asked for.
@@ -51,7 +51,7 @@ impl Stream {
         let chosen = hardware.with_model(rendition.model);
         let mut performance = Performance::start(recipe, &chosen, rendition.standard)?;
         let (computer, pitch) = (hardware.computer(), rendition.pitch);
-        let clock = computer.clock(pitch);
+        let clock = hardware.clock(pitch);
         let rate = SampleRate(output.rate.0.clamp(*RATES.start(), *RATES.end()));
         let output = Output { rate, ..output };
         let mut renderer = Renderer::new(hardware, rendition.model, clock, output);
@@ -61,7 +61,7 @@ impl Stream {
             batch: WriteBatch::default(),
             resampler: Resampler::new(output, renderer.channels(), computer, clock),
             renderer,
-            computer,
+            hardware: hardware.clone(),
             pitch,
             rate,
             horizon: Frames(0),
@@ -188,7 +188,7 @@ impl Stream {
     /// Changes the chips' clock, and keeps the times of the writes.
     pub fn set_pitch(&mut self, pitch: Standard) {
         if std::mem::replace(&mut self.pitch, pitch) != pitch {
-            let clock = self.computer.clock(pitch);
+            let clock = self.hardware.clock(pitch);
             self.feed.set_clock(clock);
             self.renderer.set_clock(clock);
             self.resampler.set_clock(clock);
@@ -237,7 +237,7 @@ impl Stream {
     /// How many whole blocks fit in some frames.
     fn blocks_in(&self, frames: Frames) -> usize {
         let cycles = self
-            .computer
+            .hardware
             .clock(self.pitch)
             .cycles(self.rate.seconds(frames));
         usize::try_from(cycles.0 / BLOCK as u64).unwrap_or(usize::MAX)

@@ -33,7 +33,7 @@ impl Synth {
     /// One of a computer's chips, to be [configured](Self::configure).
     pub fn new(hardware: &Hardware, index: usize, clock: Clock) -> Self {
         match hardware {
-            Hardware::C64(sids) => {
+            Hardware::C64(sids) | Hardware::RareC64(sids, _) => {
                 let sid = sids
                     .get(index)
                     .copied()

@@ -185,11 +185,16 @@ pub fn lines(program: &[u8]) -> impl Iterator<Item = Line<'_>> {
         let line = Line {
             offset,
             number: u16::from_le_bytes([low, high]),
-            text: &rest[..rest.iter().position(|&byte| byte == 0)?],
+            text: &rest[..text_length(rest)?],
         };
         offset += line.text.len() + 5;
         Some(line)
     })
+}
+
+/// The length of a line's text. Its first byte never ends it, and packers hide a start line there.
+fn text_length(text: &[u8]) -> Option<usize> {
+    Some(1 + text.get(1..)?.iter().position(|&byte| byte == 0)?)
 }
 
 /// Whether bytes that lie at `start` begin with a line: a link to the next, a number, and text up to a zero.
@@ -197,7 +202,7 @@ pub fn is_basic(bytes: &[u8], start: u16) -> bool {
     let [low, high, _, _, ref rest @ ..] = *bytes else {
         return false;
     };
-    let Some(length) = rest.iter().take(257).position(|&byte| byte == 0) else {
+    let Some(length) = text_length(&rest[..rest.len().min(257)]) else {
         return false;
     };
     let (link, text) = (u16::from_le_bytes([low, high]), &rest[..length]);
@@ -207,7 +212,7 @@ pub fn is_basic(bytes: &[u8], start: u16) -> bool {
         let digits = text.iter().skip_while(|byte| b" (".contains(byte));
         digits.take_while(|byte| byte.is_ascii_digit()).count() > 2
     };
-    is_linked && !text.is_empty() || text.split(|&byte| byte == SYS).skip(1).any(calls)
+    is_linked && text != [0] || text.split(|&byte| byte == SYS).skip(1).any(calls)
 }
 
 /// Points each line at the next, for a program that lies at `address`.

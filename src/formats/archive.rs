@@ -1,8 +1,9 @@
-//! Zip archives, expanded one member at a time and within limits.
+//! Zip archives and gzip files, expanded one member at a time and within limits.
 
 use std::io::{Cursor, Read};
 use std::path::{Component, Path, PathBuf};
 
+use flate2::read::GzDecoder;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -19,11 +20,13 @@ pub enum ArchiveError {
     Damaged(ZipError),
     #[error("cannot be unzipped: {0}")]
     Member(ZipError),
+    #[error("the gzip file is cut short or damaged: {0}")]
+    Gzip(std::io::Error),
     #[error("the zip expands past the limit of {} MiB", LARGEST_EXPANSION >> 20)]
     Expansion,
     #[error("the zip has more than the limit of {MOST_MEMBERS} members")]
     Members,
-    #[error("zips are nested more than the limit of {DEEPEST} deep")]
+    #[error("archives are nested more than the limit of {DEEPEST} deep")]
     Nesting,
 }
 
@@ -62,7 +65,20 @@ pub struct Member {
 pub struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
 pub fn is_zip(file: &[u8]) -> bool {
+    // PKZIP leaves this mark on an archive that it had been ready to span over several disks.
+    let file = file.strip_prefix(b"PK00").unwrap_or(file);
     file.starts_with(b"PK\x03\x04") || file.starts_with(b"PK\x05\x06")
+}
+
+pub fn is_gzip(file: &[u8]) -> bool {
+    file.starts_with(b"\x1F\x8B\x08")
+}
+
+/// The one file in a gzip file, or `None` if it is larger than `most` bytes.
+pub fn gunzip(file: &[u8], most: u64) -> Result<Option<Vec<u8>>, ArchiveError> {
+    let mut bytes = Vec::new();
+    let length = GzDecoder::new(file).take(most + 1).read_to_end(&mut bytes);
+    Ok((length.map_err(ArchiveError::Gzip)? as u64 <= most).then_some(bytes))
 }
 
 impl<'a> Archive<'a> {

@@ -105,7 +105,9 @@ pub fn is_game_name(path: &Path) -> bool {
 }
 
 fn unsupported(bytes: &[u8]) -> Option<&'static str> {
-    const SIGNATURES: [(&[u8], &str); 5] = [
+    const SIGNATURES: &[(&[u8], &str)] = &[
+        (b"7z\xBC\xAF\x27\x1C", "a .7z archive (unpack it first)"),
+        (b"Rar!\x1A\x07", "a .rar archive (unpack it first)"),
         (b"C16-TAPE-RAW", "a TAP recording of a Plus/4's tape"),
         (b"GCR-1571", "a G71 disk image"),
         (b"P64-1541", "a P64 disk image"),
@@ -121,4 +123,16 @@ fn unsupported(bytes: &[u8]) -> Option<&'static str> {
     signed
         .map(|(_, format)| *format)
         .or(is_pet_disk.then_some("a PET's D80 or D82 disk image"))
+        .or(is_mus(bytes).then_some("a .mus score for Compute!'s Sidplayer"))
+}
+
+/// After a load address come the lengths of three voices, each of which ends in a halt command.
+fn is_mus(bytes: &[u8]) -> bool {
+    const HALT: &[u8] = b"\x01\x4F";
+    let mut end = 8;
+    [2, 4, 6].into_iter().all(|at| {
+        let length = fields::word(bytes, at).map_or(0, usize::from);
+        end += length;
+        length >= HALT.len() && bytes.get(..end).is_some_and(|voice| voice.ends_with(HALT))
+    })
 }

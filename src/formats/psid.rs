@@ -91,6 +91,8 @@ pub enum SidError {
         "the .sid file is cut short or damaged: its init routine at ${0:04X} is outside its data"
     )]
     InitOutside(u16),
+    #[error("this is a .sid file for four or more SIDs, which Sidetrack cannot open")]
+    ManyChips,
     #[error("{0} version {1} is not defined")]
     Version(&'static str, u16),
     #[error("the .sid header is damaged: its data offset is ${0:04X}")]
@@ -162,6 +164,11 @@ impl SidFile {
             .wrapping_sub(1)
     }
 
+    /// Whether an address lies within the data.
+    pub fn holds(&self, address: u16) -> bool {
+        (self.load..=self.last_address()).contains(&address)
+    }
+
     fn check_addresses(&self) -> Result<(), SidError> {
         if self.data.is_empty() {
             return Err(SidError::NoData);
@@ -175,7 +182,10 @@ impl SidFile {
         if self.flavour == Flavour::Rsid && matches!(self.init, 0xA000..=0xBFFF | 0xD000..) {
             return Err(SidError::Rsid("its init routine is under ROM"));
         }
-        if !(self.load..=self.last_address()).contains(&self.init) {
+        // A PSID with nothing to set up may name any address that returns.
+        let has_play =
+            matches!(self.flavour, Flavour::Psid { play: Some(play), .. } if self.holds(play));
+        if !self.holds(self.init) && !has_play {
             return Err(SidError::InitOutside(self.init));
         }
         Ok(())
@@ -200,6 +210,8 @@ impl Header {
         let size = match (header.is_rsid(), header.version()) {
             (false, 1) => V1_HEADER,
             (_, 2..=4) => V2_HEADER,
+            // WebSid's extension of the format.
+            (_, 0x4E) => return Err(SidError::ManyChips),
             (rsid, version) => {
                 return Err(SidError::Version(
                     if rsid { "RSID" } else { "PSID" },

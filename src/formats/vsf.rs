@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::cartridge::{self, CartridgeError};
 use super::fields::{array, size, up_to, word};
-use crate::hardware::SidModel;
+use crate::hardware::{RareVic, SidModel};
 use crate::media::{
     Bank, CartridgeKind, CartridgeLines, CartridgeState, CiaState, CpuState, ROM_SIZE, Snapshot,
     VicState,
@@ -111,6 +111,7 @@ pub fn parse(file: &[u8]) -> Result<Snapshot, SnapshotError> {
         ram,
         colour_ram: Arc::new(video.colour_ram),
         standard: video.standard,
+        rare_vic: video.rare_vic,
         sid_registers,
         sid_model,
         cias: [modules.read("CIA1", 2, cia)?, modules.read("CIA2", 2, cia)?],
@@ -184,6 +185,7 @@ struct Video {
     vic: VicState,
     colour_ram: [u8; 0x400],
     standard: Standard,
+    rare_vic: Option<RareVic>,
 }
 
 fn x64sc_video(body: &[u8], clock: Clock) -> Option<Video> {
@@ -197,6 +199,11 @@ fn x64sc_video(body: &[u8], clock: Clock) -> Option<Video> {
         },
         // The light pen's clock comes before it.
         colour_ram: array(body, 753 + clock.width)?,
+        rare_vic: match body[0] {
+            5 => Some(RareVic::OldNtsc),
+            6 => Some(RareVic::PalN),
+            _ => None,
+        },
         // Models 3 to 5 are the 6567, the 8562 and the 6567R56A.
         standard: if matches!(body[0], 3..=5) {
             Standard::Ntsc
@@ -220,10 +227,16 @@ fn x64_video(body: &[u8], clock: Clock) -> Option<Video> {
         clock.cycles % (cycles * lines)
             == u64::from(vic.raster_line) * cycles + u64::from(vic.raster_cycle)
     };
-    let is_ntsc = !fits(63, 312) && (fits(65, 263) || fits(64, 262));
+    let is_rare = !fits(63, 312) && !fits(65, 263);
+    let is_its = |vic: &RareVic| fits(vic.clock().cycles_per_line.into(), vic.clock().lines.into());
+    let rare_vic = [RareVic::OldNtsc, RareVic::PalN]
+        .into_iter()
+        .find(|vic| is_rare && is_its(vic));
+    let is_ntsc = !fits(63, 312) && fits(65, 263) || rare_vic == Some(RareVic::OldNtsc);
     Some(Video {
         vic,
         colour_ram: array(body, 43)?,
+        rare_vic,
         standard: if is_ntsc {
             Standard::Ntsc
         } else {

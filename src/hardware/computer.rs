@@ -14,6 +14,41 @@ pub enum Computer {
     Vic20(Expansion),
 }
 
+/// A VIC-II that few C64s have, with a clock and a frame of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RareVic {
+    /// The 6572 of Argentina's Drean: a PAL frame of NTSC's lines, at nearly NTSC's pitch.
+    PalN,
+    /// The 6567R56A of the first American machines.
+    OldNtsc,
+}
+
+impl RareVic {
+    /// The standard that it stands in for.
+    pub fn standard(self) -> Standard {
+        match self {
+            Self::PalN => Standard::Pal,
+            Self::OldNtsc => Standard::Ntsc,
+        }
+    }
+
+    /// Its clock and frame.
+    pub fn clock(self) -> Clock {
+        match self {
+            Self::PalN => Clock {
+                cycles_per_second: 1_023_440,
+                cycles_per_line: 65,
+                lines: 312,
+            },
+            Self::OldNtsc => Clock {
+                cycles_per_line: 64,
+                lines: 262,
+                ..Clock::c64(Standard::Ntsc)
+            },
+        }
+    }
+}
+
 impl Computer {
     /// The computer whose BASIC programs begin at an address.
     pub fn with_basic_at(address: u16) -> Option<Self> {

@@ -10,8 +10,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::time::Standard;
-pub use computer::{Computer, Expansion};
+use crate::time::{Clock, Standard};
+pub use computer::{Computer, Expansion, RareVic};
 pub use filter_curve::FilterCurve;
 pub use roms::{IMAGE_SIZES, RomError, RomSet, Roms};
 
@@ -20,6 +20,8 @@ pub use roms::{IMAGE_SIZES, RomError, RomSet, Roms};
 pub enum Hardware {
     /// With one to three SIDs, the first at `$D400`.
     C64(Vec<SidChip>),
+    /// A C64 whose video chip gives one of the two standards another clock.
+    RareC64(Vec<SidChip>, RareVic),
     /// Its video chip makes the sound: chip 0 of the log, registers 10 to 14.
     Vic20(Expansion),
 }
@@ -36,7 +38,7 @@ impl Hardware {
     /// The same computer with every SID of one model, if one is given.
     pub fn with_model(&self, model: Option<SidModel>) -> Self {
         let mut hardware = self.clone();
-        if let (Self::C64(sids), Some(model)) = (&mut hardware, model) {
+        if let (Self::C64(sids) | Self::RareC64(sids, _), Some(model)) = (&mut hardware, model) {
             sids.iter_mut().for_each(|sid| sid.model = model);
         }
         hardware
@@ -50,13 +52,33 @@ impl Hardware {
         let further = addresses
             .iter()
             .map(|&address| SidChip { address, ..first });
-        Self::C64([first].into_iter().chain(further).collect())
+        let sids = [first].into_iter().chain(further).collect();
+        match self {
+            Self::RareC64(_, vic) => Self::RareC64(sids, *vic),
+            _ => Self::C64(sids),
+        }
+    }
+
+    /// The same C64 with a rare video chip, if one is given.
+    pub fn with_vic(self, vic: Option<RareVic>) -> Self {
+        match (self, vic) {
+            (Self::C64(sids), Some(vic)) => Self::RareC64(sids, vic),
+            (hardware, _) => hardware,
+        }
+    }
+
+    /// Its clock under a standard.
+    pub fn clock(&self, standard: Standard) -> Clock {
+        match self {
+            Self::RareC64(_, vic) if vic.standard() == standard => vic.clock(),
+            _ => self.computer().clock(standard),
+        }
     }
 
     /// The computer without its sound chips.
     pub fn computer(&self) -> Computer {
         match self {
-            Self::C64(_) => Computer::C64,
+            Self::C64(_) | Self::RareC64(..) => Computer::C64,
             Self::Vic20(expansion) => Computer::Vic20(*expansion),
         }
     }
@@ -64,7 +86,7 @@ impl Hardware {
     /// Its SIDs, of which a VIC-20 has none.
     pub fn sids(&self) -> &[SidChip] {
         match self {
-            Self::C64(sids) => sids,
+            Self::C64(sids) | Self::RareC64(sids, _) => sids,
             Self::Vic20(_) => &[],
         }
     }
@@ -73,7 +95,7 @@ impl Hardware {
     pub fn chip_names(&self, rendition: Rendition) -> Vec<String> {
         let model = |sid: &SidChip| rendition.model.unwrap_or(sid.model).to_string();
         match (self, rendition.pitch) {
-            (Self::C64(sids), _) => sids.iter().map(model).collect(),
+            (Self::C64(sids) | Self::RareC64(sids, _), _) => sids.iter().map(model).collect(),
             (Self::Vic20(_), Standard::Pal) => vec!["6561".into()],
             (Self::Vic20(_), Standard::Ntsc) => vec!["6560".into()],
         }
@@ -82,7 +104,7 @@ impl Hardware {
     /// What the chips' makers called them.
     pub fn chip_family(&self) -> &'static str {
         match self {
-            Self::C64(_) => "SID",
+            Self::C64(_) | Self::RareC64(..) => "SID",
             Self::Vic20(_) => "VIC",
         }
     }

@@ -71,7 +71,7 @@ impl Follower {
     /// Any one of a computer's chips, at rest.
     pub fn new(hardware: &Hardware) -> Self {
         match hardware {
-            Hardware::C64(_) => Self::Sid(SidState::default()),
+            Hardware::C64(_) | Hardware::RareC64(..) => Self::Sid(SidState::default()),
             Hardware::Vic20(_) => Self::Vic {
                 registers: vic20::SoundRegisters::default(),
                 has_sounded: false,

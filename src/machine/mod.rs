@@ -88,7 +88,7 @@ impl Machine {
         let (memory, board) = match computer {
             Computer::C64 => (
                 Memory::c64(kernal::BYTES),
-                Board::C64(C64Board::new(standard)),
+                Board::C64(C64Board::new(standard, hardware.clock(standard))),
             ),
             Computer::Vic20(expansion) => (
                 Memory::vic20(vic20_kernal::BYTES, expansion),
@@ -105,7 +105,7 @@ impl Machine {
             skips_idle: true,
             computer,
             standard,
-            clock: computer.clock(standard),
+            clock: hardware.clock(standard),
             origin: Cycle(0),
         };
         let is_pal = machine.entry(kernal::IS_PAL);

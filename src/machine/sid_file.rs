@@ -140,7 +140,12 @@ impl SidDriver {
         machine.poke(0xDC0E, 0x01);
         machine.read(0xDC0D);
         let (speed, bank) = match self.tune.environment {
-            SidEnvironment::Psid { speed, .. } => (speed, bank_for(self.tune.init)),
+            SidEnvironment::Psid { speed, .. } => {
+                // An init outside the tune is the KERNAL's, which must then be banked in.
+                let (first, last) = self.tune.data;
+                let own = (first..=last).contains(&self.tune.init);
+                (speed, bank_for(if own { self.tune.init } else { 0 }))
+            }
             SidEnvironment::Rsid => {
                 machine.poke(0xD011, 0x9B);
                 machine.poke(0xD012, 0x37);

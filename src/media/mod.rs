@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::basic::token;
-use crate::hardware::{Computer, SidModel};
+use crate::hardware::{Computer, RareVic, SidModel};
 use crate::time::Standard;
 pub use tape::{HeaderKind, Tape, TapeBlock, TapeHeader};
 
@@ -284,6 +284,8 @@ pub struct Snapshot {
     pub ram: Arc<[u8; 0x1_0000]>,
     pub colour_ram: Arc<[u8; 0x400]>,
     pub standard: Standard,
+    /// Its video chip, if that is not the usual one for the standard.
+    pub rare_vic: Option<RareVic>,
     /// As last written, from `$D400`.
     pub sid_registers: [u8; 0x20],
     /// Old snapshots do not say.

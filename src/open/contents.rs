@@ -84,6 +84,16 @@ impl Unpacking<'_> {
         if archive::is_zip(bytes) {
             return self.unzip(path, bytes, depth + 1);
         }
+        if archive::is_gzip(bytes) {
+            // Any member of a zip may be packed again, but a gzip file that holds itself must end.
+            if depth > archive::DEEPEST {
+                return Err(ArchiveError::Nesting.into());
+            }
+            let bytes = archive::gunzip(bytes, LARGEST_FILE)?.ok_or(Cause::TooLarge)?;
+            self.allowance.spend(bytes.len() as u64)?;
+            let path = path.join(path.file_stem().unwrap_or_default());
+            return self.read(&path, &bytes, depth + 1);
+        }
         let content = formats::parse(bytes, path)?.ok_or(Cause::UnknownType)?;
         let growth = weight(&content).saturating_sub(bytes.len());
         self.allowance.spend(growth as u64)?;

@@ -106,6 +106,8 @@ pub enum Cause {
     // Running and searching.
     #[error(transparent)]
     Unplayed(#[from] Unplayed),
+    #[error("it plays nothing by itself, and is a later side of a game: open the first side")]
+    LaterSide,
     #[error("no driver was found, so it is listed as it plays: {0}")]
     NoDriver(Nothing),
     #[error("nothing was found that its header leaves out")]

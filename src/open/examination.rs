@@ -1,4 +1,4 @@
-//! The second stage of opening: what one input holds, by a profile or else by its own run and a search.
+//! The third stage of opening: what one input holds, by a profile or else by its own run and a search.
 
 use rayon::prelude::*;
 
@@ -11,7 +11,7 @@ use crate::hardware::keys::Script;
 use crate::hardware::{Computer, Roms};
 use crate::profile::matching::{self, Loader, ProfileMatch};
 use crate::profile::{self, MemoryImage, Profile};
-use crate::recipe::{Launch, Unreadable, launches};
+use crate::recipe::{Launch, Unreadable};
 use crate::record::Boot;
 
 /// What all inputs are examined with.
@@ -95,7 +95,12 @@ impl<'a> Examiner<'a> {
         }
         match self.own_album(input, &mut boots, &mut examined.warnings) {
             Ok(album) => examined.own = Some(album),
+            // Its files are loaded by the game, and need not play by themselves.
+            Err(_) if input.is_later_side() => {}
             Err(cause) => examined.error = Some(cause),
+        }
+        if input.is_later_side() {
+            examined.warnings.clear();
         }
         if cached.is_some() {
             examined.finds = cached;
@@ -181,7 +186,7 @@ impl<'a> Examiner<'a> {
     }
 
     fn boots(&self, input: &Input) -> Vec<Bootable> {
-        let launches = launches(&input.content).into_iter();
+        let launches = input.launches().into_iter();
         launches.map(|launch| Ok(self.boot(launch?))).collect()
     }
 

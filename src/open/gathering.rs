@@ -77,6 +77,12 @@ pub fn gather(examined: &mut [Examined], examiner: &Examiner, found: &mut Found)
         found.errors.extend(one.error.take().map(error));
     }
     found.albums = albums.into_values().flatten().collect();
+    if found.albums.is_empty() && found.errors.is_empty() {
+        let alone = examined.iter().filter(|one| one.input.is_later_side());
+        found
+            .errors
+            .extend(alone.map(|one| Diagnostic::new(&one.input.path, Cause::LaterSide)));
+    }
     for album in &mut found.albums {
         name_tunes(album, examiner.profiles);
     }

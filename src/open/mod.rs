@@ -1,8 +1,9 @@
 //! From the bytes of files to the albums that they hold, in stages:
 //!
 //! 1. `contents` unpacks archives and parses each game file.
-//! 2. `examination` takes each through the profiles, its own run and the search.
-//! 3. `gathering` joins the files of one game into an album.
+//! 2. `sides` gives each disk the other sides of its game.
+//! 3. `examination` takes each through the profiles, its own run and the search.
+//! 4. `gathering` joins the files of one game into an album.
 
 mod contents;
 mod diagnostic;
@@ -10,6 +11,7 @@ mod examination;
 mod finds;
 mod gathering;
 mod program;
+mod sides;
 
 use std::fmt;
 use std::path::Path;
@@ -149,6 +151,7 @@ pub fn open_contents(
                 .push(Diagnostic::new(&input.path, Cause::CutTape));
         }
     }
+    sides::pair(&mut inputs, &beside);
     let profiles = profiles_to_try(options);
     let examiner = Examiner {
         profiles: &profiles,

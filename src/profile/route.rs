@@ -112,11 +112,7 @@ impl Route {
     pub fn image(&self, launch: &Launch, memory: Vec<u8>) -> MemoryImage {
         let mut image = MemoryImage::of(memory.into());
         if self.kept == RunImage::Machine {
-            let wait = launch
-                .hardware
-                .computer()
-                .clock(launch.standard)
-                .seconds(self.cycles);
+            let wait = launch.hardware.clock(launch.standard).seconds(self.cycles);
             image.steps = launch.recipe(self.keys.as_ref()).prepare.to_vec();
             image.steps.push(Step::Wait(wait.into()));
         }

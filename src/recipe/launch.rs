@@ -1,5 +1,6 @@
 //! The ways to get an input running, as its owner would.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Playback, Recipe, Step};
@@ -44,7 +45,8 @@ pub fn launches(content: &Content) -> Vec<Result<Launch, Unreadable>> {
         Content::Cartridge(cartridge) => Launch::of(vec![Step::Plug(cartridge.clone())]),
         Content::Snapshot(snapshot) => Launch {
             standard: snapshot.standard,
-            hardware: Hardware::stock(Computer::C64, snapshot.sid_model.unwrap_or_default()),
+            hardware: Hardware::stock(Computer::C64, snapshot.sid_model.unwrap_or_default())
+                .with_vic(snapshot.rare_vic),
             ..Launch::of(vec![Step::Resume(Arc::new((**snapshot).clone()))])
         },
     };
@@ -167,8 +169,13 @@ impl Launch {
 /// What `LOAD"*",8,1` loads, and then each other program that can start without help.
 fn programs(volume: &Volume) -> Vec<Result<Launch, Unreadable>> {
     let inserted = Step::Insert(Arc::new(volume.clone()));
-    let mut launches = Vec::new();
+    let (mut launches, mut seen) = (Vec::new(), HashSet::new());
     for file in (volume.files.iter()).filter(|file| file.kind == FileKind::Program) {
+        // Lines of art may all lead to the sectors of one real file.
+        let shared = file.bytes.as_ref().map(|bytes| bytes.as_ptr());
+        if shared.is_ok_and(|bytes| !seen.insert(bytes)) {
+            continue;
+        }
         let name = file.name.clone();
         if let Err(fault) = file.bytes {
             launches.push(Err(Unreadable { name, fault }));

@@ -1,5 +1,6 @@
 //! A `.sid` file as recipes.
 
+use std::iter;
 use std::sync::Arc;
 
 use super::{Playback, Recipe, Registers, SidEnvironment, SidPlayback, Step};
@@ -9,6 +10,8 @@ use crate::media::{Name, Program};
 
 /// Where a BASIC tune finds its subtune, counted from 0: the value of A for the next SYS.
 const BASIC_SUBTUNE: u16 = 780;
+/// The KERNAL's READST, which stands in for an init that the file does not hold.
+const NO_INIT: u16 = 0xFFB7;
 
 /// The recipe of each subtune, in order.
 pub fn recipes(file: &SidFile) -> impl Iterator<Item = Recipe> {
@@ -42,7 +45,12 @@ pub fn init_steps(file: &SidFile, subtune: u16) -> Option<Vec<Step>> {
         registers: Registers { a, x: 0, y: 0 },
     };
     let has_init = subtune <= file.subtunes && file.flavour != Flavour::Basic;
-    has_init.then(|| vec![load(file), bank, call])
+    let init = file.holds(file.init).then_some([bank, call]);
+    has_init.then(|| {
+        iter::once(load(file))
+            .chain(init.into_iter().flatten())
+            .collect()
+    })
 }
 
 fn recipe(file: &SidFile, loading: &Arc<[Step]>, subtune: u8) -> Recipe {
@@ -55,7 +63,11 @@ fn recipe(file: &SidFile, loading: &Arc<[Step]>, subtune: u8) -> Recipe {
         Flavour::Basic => return Recipe::new(run_in_basic(file, subtune), Playback::Free),
     };
     let playback = Playback::Sid(SidPlayback {
-        init: file.init,
+        init: if file.holds(file.init) {
+            file.init
+        } else {
+            NO_INIT
+        },
         subtune,
         environment,
         data: (file.load, file.last_address()),

@@ -154,7 +154,7 @@ fn a_zip_that_gives_nothing_says_why() {
     let tune = beep().bytes();
     let deep = zip(&[("b.zip", &zip(&[("c.zip", &zip(&[("tune.sid", &tune)]))]))]);
     for (bytes, cause) in [
-        (deep, "c.zip: zips are nested"),
+        (deep, "c.zip: archives are nested"),
         (zip(&[("readme.txt", b"Hello")]), "holds no file"),
         (
             zip(&[("cut.sid", &tune[..50])]),

@@ -18,6 +18,7 @@ mod mismatches;
 mod mistakes;
 mod models;
 mod options;
+mod ordinary;
 mod performing;
 mod pictures;
 mod pinned;

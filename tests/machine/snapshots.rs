@@ -34,6 +34,7 @@ fn idle() -> Snapshot {
         ram: Arc::new(ram),
         colour_ram: Arc::new([0; 0x400]),
         standard: Standard::Pal,
+        rare_vic: None,
         sid_registers: [0; 0x20],
         sid_model: None,
         cias: Default::default(),

@@ -78,7 +78,9 @@ impl Scribe {
         let shift = |standard| tune.clock(standard).hertz().cents_above(written.hertz());
         let tracer = |_| -> Box<dyn ChipTracer> {
             match tune.hardware {
-                Hardware::C64(_) => Box::new(sid::Tracer::new(clock, written, origin)),
+                Hardware::C64(_) | Hardware::RareC64(..) => {
+                    Box::new(sid::Tracer::new(clock, written, origin))
+                }
                 Hardware::Vic20(_) => Box::new(vic20::Tracer::new(clock, written, origin)),
             }
         };

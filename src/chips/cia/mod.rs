@@ -56,6 +56,12 @@ pub struct Cia {
 }
 
 impl Cia {
+    /// The same chip in a machine with another clock than its standard's usual one.
+    pub fn clocked_by(mut self, clock: Clock) -> Self {
+        self.cycles_per_second = clock.cycles_per_second.into();
+        self
+    }
+
     pub fn new(standard: Standard) -> Self {
         Self {
             now: 0,

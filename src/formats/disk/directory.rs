@@ -55,8 +55,15 @@ pub fn read(drive: DiskDrive, tracks: Arc<[Vec<Sector>]>) -> Volume {
 
     let mut allowance = MOST_OVERLAP * disk.tracks.iter().map(Vec::len).sum::<usize>();
     let mut by_start = HashMap::new();
-    let files = chain(&disk, [layout.track, layout.first_sector])
-        .map_while(Result::ok)
+    let directory = chain(&disk, [layout.track, layout.first_sector]).map_while(Result::ok);
+    let directory: Vec<_> = directory.collect();
+    // A line of art is an entry that leads nowhere, or back into the directory. It holds nothing.
+    let is_art = |start: [u8; 2]| {
+        let is_directory = directory.iter().any(|(place, _)| *place == start);
+        is_directory || start == [layout.track, 0] || start[0] == 0
+    };
+    let files = directory
+        .iter()
         .flat_map(|(_, sector)| sector.bytes.as_chunks::<ENTRY>().0)
         // A scratched file's type is 0.
         .filter(|entry| entry[2] != 0)
@@ -64,7 +71,10 @@ pub fn read(drive: DiskDrive, tracks: Arc<[Vec<Sector>]>) -> Volume {
             let start = [entry[3], entry[4]];
             let bytes = by_start
                 .entry(start)
-                .or_insert_with(|| contents(&disk, start, &mut allowance));
+                .or_insert_with(|| match is_art(start) {
+                    true => Ok([].into()),
+                    false => contents(&disk, start, &mut allowance),
+                });
             File {
                 name: Name(up_to(SHIFTED_SPACE, &entry[5..21]).to_vec()),
                 kind: kind(entry[2]),

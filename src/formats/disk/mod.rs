@@ -120,7 +120,8 @@ pub fn parse(image: &[u8]) -> Option<Volume> {
             .map(|each| each * shape.sectors())
             .contains(&image.len())
     };
-    let shape = shapes.chain([D71, D81]).find(fits)?;
+    let long_d81s = (81..=83).map(|tracks| Shape(DiskDrive::Cbm1581, tracks));
+    let shape = shapes.chain([D71, D81]).chain(long_d81s).find(fits)?;
     let volume = shape.read(image);
     let is_named_program =
         |file: &crate::media::File| file.name.0.len() < 16 && file.program().is_some();

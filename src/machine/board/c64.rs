@@ -43,6 +43,7 @@ const LIGHT_PEN: u8 = 0x10;
 #[derive(Clone)]
 pub struct C64Board {
     standard: Standard,
+    clock: Clock,
     /// When each device next needs attention.
     due: [u64; DEVICES.len()],
     vic: Vic2,
@@ -52,11 +53,12 @@ pub struct C64Board {
 }
 
 impl C64Board {
-    pub fn new(standard: Standard) -> Self {
+    pub fn new(standard: Standard, clock: Clock) -> Self {
         Self {
             standard,
+            clock,
             due: [0; DEVICES.len()],
-            vic: Vic2::new(Clock::c64(standard)),
+            vic: Vic2::new(clock),
             cias: [Cia::new(standard), Cia::new(standard)],
             slot: None,
             serial_lines: LineWatch::default(),
@@ -222,7 +224,7 @@ impl C64Board {
         );
         self.cias = snapshot
             .cias
-            .map(|state| Cia::restored(&state, self.standard, now));
+            .map(|state| Cia::restored(&state, self.standard, now).clocked_by(self.clock));
         self.adopt_chips(backplane);
     }
 

@@ -92,7 +92,7 @@ impl Backplane {
             controls: Controls::default(),
             colours: [0; 0x400],
             // Only a C64 has the lines of the serial bus.
-            drive: Drive::new(computer.clock(standard), computer == Computer::C64),
+            drive: Drive::new(hardware.clock(standard), computer == Computer::C64),
             datasette: None,
             loading_time: 0,
         }

@@ -8,7 +8,7 @@ use crate::formats::Content;
 use crate::formats::psid::SidFile;
 use crate::hardware::Roms;
 use crate::profile::{MemoryImage, Profile, Way, as_ripped, as_stored, steps_for};
-use crate::recipe::{Launch, guesses, launches};
+use crate::recipe::{Launch, guesses};
 use crate::time::Cycle;
 
 const UNPACKER_BUDGET: Cycle = Cycle(30_000_000);
@@ -59,7 +59,8 @@ impl<'a> Loader<'a> {
         way: &Way,
         wanted: impl Fn(&MemoryImage) -> bool,
     ) -> Option<MemoryImage> {
-        let image = match (way, &self.input.content) {
+        let input = self.input;
+        let image = match (way, &input.content) {
             (&Way::Sid { subtune, .. }, Content::Sid(file)) if may_be_rip(profile, file) => {
                 self.once(way, || as_ripped(file, subtune))
             }
@@ -81,10 +82,10 @@ impl<'a> Loader<'a> {
                 return find(self.stored.get_or_init(|| as_stored(content)))
                     .or_else(|| find(self.unpacked.get_or_init(self.unpack)));
             }
-            (Way::Run { program, route }, content) => {
+            (Way::Run { program, route }, _) => {
                 let roms = self.roms.clone();
                 self.once(way, || {
-                    launch_of(content, *program).and_then(|launch| route.follow(&launch, &roms))
+                    launch_of(input, *program).and_then(|launch| route.follow(&launch, &roms))
                 })
             }
             _ => None,
@@ -107,9 +108,11 @@ impl<'a> Loader<'a> {
 }
 
 /// The launch of the program with this checksum, or else of the first.
-fn launch_of(content: &Content, program: Option<u32>) -> Option<Launch> {
-    let guessed = guesses(content).into_iter().map(|(_, launch)| launch);
-    let mut launches = launches(content).into_iter().flatten().chain(guessed);
+fn launch_of(input: &Input, program: Option<u32>) -> Option<Launch> {
+    let guessed = guesses(&input.content)
+        .into_iter()
+        .map(|(_, launch)| launch);
+    let mut launches = input.launches().into_iter().flatten().chain(guessed);
     launches.find(|launch| program.is_none_or(|crc32| launch.checksum() == crc32))
 }
 

@@ -86,7 +86,11 @@ fn tune(
     documented
         .comments
         .extend(notes.map(|note| note.as_str().into()));
-    let hardware = Hardware::stock(Computer::C64, profile.chip);
+    let rare_vic = match &input.content {
+        Content::Snapshot(snapshot) => snapshot.rare_vic,
+        _ => None,
+    };
+    let hardware = Hardware::stock(Computer::C64, profile.chip).with_vic(rare_vic);
     let standard = part.clock.unwrap_or(profile.clock);
     Tune {
         id: part.id_of(entry),

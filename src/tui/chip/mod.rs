@@ -46,7 +46,7 @@ fn each_state(tune: &Tune, states: &[ChipState]) -> impl Iterator<Item = ChipSta
 pub fn voices(tune: &Tune, states: &[ChipState]) -> Vec<VoiceState> {
     let (states, clock) = (each_state(tune, states), tune.clock(tune.standard));
     let of_chip = match tune.hardware {
-        Hardware::C64(_) => sid::voices,
+        Hardware::C64(_) | Hardware::RareC64(..) => sid::voices,
         Hardware::Vic20(_) => vic20::voices,
     };
     states
@@ -66,7 +66,7 @@ pub struct RegisterTable {
 pub fn register_tables(tune: &Tune, states: &[ChipState]) -> Vec<RegisterTable> {
     let states = each_state(tune, states);
     match &tune.hardware {
-        Hardware::C64(sids) => (sids.iter().zip(states))
+        Hardware::C64(sids) | Hardware::RareC64(sids, _) => (sids.iter().zip(states))
             .map(|(chip, state)| sid::table(chip, &state))
             .collect(),
         Hardware::Vic20(_) => states.map(|state| vic20::table(&state)).collect(),

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use sidetrack::formats::archive::{Allowance, Archive};
+use sidetrack::formats::archive::{Allowance, Archive, gunzip};
 use sidetrack::formats::{self, Content};
 
 use super::{CODE, seeded};
@@ -76,6 +76,19 @@ proptest! {
             }
             Ok(_) => {}
             Err(error) => prop_assert_eq!(error.to_string().lines().count(), 1),
+        }
+    }
+
+    #[test]
+    fn a_gzip_file_gives_its_own_bytes_or_none(pokes in pokes(), cut: Option<Index>, most in 0..4000_u64) {
+        let program = sys_prg(&CODE.repeat(60));
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+        std::io::Write::write_all(&mut encoder, &program).unwrap();
+        let packed = encoder.finish().unwrap();
+        let fitting = (program.len() as u64 <= most).then_some(&program);
+        prop_assert_eq!(gunzip(&packed, most).unwrap(), fitting.cloned());
+        if let Ok(Some(bytes)) = gunzip(&damaged(&packed, 0, &pokes, cut), most) {
+            prop_assert!(bytes.is_empty() || Some(&bytes) == fitting);
         }
     }
 
