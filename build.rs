@@ -2,8 +2,9 @@
 //!
 //! Each program becomes `$OUT_DIR/NAME.rs`, to be `include!`d in a module. It defines `BYTES`,
 //! and a `u16` constant for each top-level symbol that the source spells in capitals. `SYMBOLS`
-//! lists those by name.
+//! lists those by name, and `OPCODES` is `BYTES` with a JAM wherever no instruction begins.
 
+use std::collections::HashMap;
 use std::error::Error;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -63,6 +64,13 @@ fn assemble(sources: &[&str], stem: &Path) -> Result<(), Box<dyn Error>> {
         "pub const BYTES: &[u8; {}] = include_bytes!({binary:?});\n",
         bytes.len()
     );
+    let opcodes = stem.with_extension("opcodes");
+    fs::write(&opcodes, only_opcodes(&output, &files, &bytes))?;
+    writeln!(
+        module,
+        "#[allow(dead_code)] pub const OPCODES: &[u8; {}] = include_bytes!({opcodes:?});",
+        bytes.len()
+    )?;
     let mut symbols = String::new();
     for line in decls.symbols.format_default(&decls, &defs).lines() {
         if let Some((name, value)) = line.split_once(" = ")
@@ -90,4 +98,28 @@ fn with_gaps_jammed(output: &util::BitVec, assembled: &[u8]) -> Vec<u8> {
         bytes[range.clone()].copy_from_slice(&assembled[range]);
     }
     bytes
+}
+
+/// The first byte of each instruction, with a JAM in place of its operand and of all data.
+fn only_opcodes(output: &util::BitVec, files: &dyn util::FileServer, bytes: &[u8]) -> Vec<u8> {
+    let mut opcodes = vec![JAM; bytes.len()];
+    let mut sources = HashMap::new();
+    for piece in output.spans.iter().filter(|piece| piece.size > 0) {
+        let (Some(bit), Some((start, end))) = (piece.offset, piece.span.location()) else {
+            continue;
+        };
+        let file = piece.span.file_handle;
+        let source = sources
+            .entry(file)
+            .or_insert_with(|| files.get_str_unwrap(file));
+        let word = source[start..end]
+            .split_whitespace()
+            .next()
+            .unwrap_or_default();
+        let is_mnemonic = word.len() == 3 && word.bytes().all(|letter| letter.is_ascii_lowercase());
+        if is_mnemonic {
+            opcodes[bit / 8] = bytes[bit / 8];
+        }
+    }
+    opcodes
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::firmware::FirmwareImage;
 use crate::chips::cpu::opcode::JAM;
 use crate::chips::video_memory::VideoMemory;
 use crate::hardware::map::MEMORY_SIZE;
@@ -17,7 +18,9 @@ const CHARACTERS: usize = KERNAL + 0x2000;
 /// A cartridge's selected bank is copied here.
 const ROML: usize = CHARACTERS + 0x1000;
 const ROMH: usize = ROML + ROM_SIZE;
-const SIZE: usize = ROMH + ROM_SIZE;
+/// What is run in BASIC and the KERNAL. See [`FirmwareImage::opcodes`].
+const OPCODES: usize = ROMH + ROM_SIZE;
+const SIZE: usize = OPCODES + (CHARACTERS - BASIC);
 
 const IO_BLOCK: u16 = 1 << 0xD;
 
@@ -28,9 +31,6 @@ const TAPE_MOTOR: u8 = 0x20;
 /// These pins keep their last level for a while when they become inputs.
 const FLOATING: u8 = 0xC8;
 const FLOATING_TIME: Cycle = Cycle(350_000);
-
-/// The built-in BASIC and KERNAL, one after the other.
-pub(super) type FirmwareImage = [u8; CHARACTERS - BASIC];
 
 /// A write to RAM that can be undone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +45,8 @@ pub struct Overwritten {
 struct Banking {
     /// What to add to an address in each 4 KiB block. For I/O, it leads out of the array.
     offsets: [u32; 16],
+    /// The same, for the first byte of an instruction.
+    opcode_offsets: [u32; 16],
     /// A bit for each block in which writes do not reach RAM.
     diverted: u16,
     cartridge: Option<(Bank, CartridgeLines)>,
@@ -89,7 +91,8 @@ impl Memory {
             let is_high = ((address + 2) >> 2 ^ address >> 14) & 1 != 0;
             *byte = if is_high { 0xFF } else { 0 };
         }
-        bytes[BASIC..CHARACTERS].copy_from_slice(firmware);
+        bytes[BASIC..CHARACTERS].copy_from_slice(&firmware.data);
+        bytes[OPCODES..].copy_from_slice(&firmware.opcodes);
         bytes[CHARACTERS..ROML].copy_from_slice(character_rom());
         let mut memory = Self {
             bytes,
@@ -149,7 +152,9 @@ impl Memory {
         ];
         for (start, image) in images {
             let image = image.unwrap_or_default();
-            self.bytes[start..start + image.len()].copy_from_slice(image);
+            for start in [start, as_opcodes(start)] {
+                self.bytes[start..start + image.len()].copy_from_slice(image);
+            }
         }
     }
 
@@ -157,6 +162,15 @@ impl Memory {
     #[inline(always)]
     pub fn peek(&self, address: u16) -> Option<u8> {
         self.bytes.get(self.place(address)).copied()
+    }
+
+    /// As [`Self::peek`], for the first byte of an instruction.
+    #[inline(always)]
+    pub(super) fn opcode(&self, address: u16) -> Option<u8> {
+        let offset = self.banking.opcode_offsets[usize::from(address >> 12)];
+        self.bytes
+            .get(offset as usize + usize::from(address))
+            .copied()
     }
 
     #[inline(always)]
@@ -346,7 +360,7 @@ impl Memory {
         self.banking.charge = (driven | self.banking.charge & !outputs) & FLOATING;
         let pins = driven | (PULLED_UP & !self.banking.grounded | self.banking.charge) & !outputs;
         self.bytes[1] = pins;
-        self.banking.offsets = [0; 16];
+        (self.banking.offsets, self.banking.opcode_offsets) = ([0; 16], [0; 16]);
         match self.lines() {
             CartridgeLines::ULTIMAX => self.map_ultimax(),
             _ => self.map(pins),
@@ -387,7 +401,16 @@ impl Memory {
     }
 
     fn show(&mut self, blocks: Range<usize>, start: usize) {
-        let offset = (start - (blocks.start << 12)) as u32;
-        self.banking.offsets[blocks].fill(offset);
+        let offset = |start: usize| (start - (blocks.start << 12)) as u32;
+        self.banking.offsets[blocks.clone()].fill(offset(start));
+        self.banking.opcode_offsets[blocks.clone()].fill(offset(as_opcodes(start)));
+    }
+}
+
+/// Where the opcodes are fetched from for a place in the array.
+fn as_opcodes(place: usize) -> usize {
+    match place {
+        BASIC..CHARACTERS => place - BASIC + OPCODES,
+        _ => place,
     }
 }

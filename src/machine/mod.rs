@@ -87,11 +87,11 @@ impl Machine {
         let computer = hardware.computer();
         let (memory, board) = match computer {
             Computer::C64 => (
-                Memory::c64(kernal::BYTES),
+                Memory::c64(firmware::FirmwareImage::of(computer)),
                 Board::C64(C64Board::new(standard, hardware.clock(standard))),
             ),
             Computer::Vic20(expansion) => (
-                Memory::vic20(vic20_kernal::BYTES, expansion),
+                Memory::vic20(firmware::FirmwareImage::of(computer), expansion),
                 Board::Vic20(Vic20Board::new(standard)),
             ),
         };
@@ -325,14 +325,12 @@ impl Machine {
         if !self.memory.is_rom(address) {
             return Fault::Jammed { address, after };
         }
-        if address != self.entry(kernal::DEFAULT_BRK) {
-            return Fault::MissingRom { address, after };
+        match self
+            .break_address()
+            .filter(|_| address == self.entry(kernal::DEFAULT_BRK))
+        {
+            Some(address) => Fault::Break { address, after },
+            None => Fault::MissingRom { address, after },
         }
-        // Under Y, X, A and the status lies the address two bytes past the BRK.
-        let stacked = |depth| {
-            self.ram()[usize::from(Cpu::STACK) + usize::from(self.cpu.s.wrapping_add(depth))]
-        };
-        let address = u16::from_le_bytes([stacked(5), stacked(6)]).wrapping_sub(2);
-        Fault::Break { address, after }
     }
 }

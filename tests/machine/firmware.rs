@@ -12,13 +12,13 @@ use sidetrack::time::{Seconds, Standard};
 const CHROUT: u16 = 0xFFD2;
 const SCREEN: usize = 0x0400;
 
-fn run(machine: &mut Machine, seconds: f64) -> Result<(), Fault> {
+pub fn run(machine: &mut Machine, seconds: f64) -> Result<(), Fault> {
     let until = machine.now() + machine.clock().cycles(Seconds(seconds));
     machine.run(until, None).map(drop)
 }
 
 /// One line of BASIC at `$0801`, and machine code at `$0900`, which is 2304.
-fn started(line: &[u8], code: &[u8]) -> Machine {
+pub fn started(line: &[u8], code: &[u8]) -> Machine {
     let mut bytes = [&[1, 8, 10, 0], line].concat();
     bytes.resize(0xFF, 0);
     bytes.extend(code);
@@ -33,14 +33,14 @@ fn started(line: &[u8], code: &[u8]) -> Machine {
     machine
 }
 
-fn running(code: &[u8]) -> Machine {
+pub fn running(code: &[u8]) -> Machine {
     let mut machine = started(b"\x9E2304", code);
     run(&mut machine, 0.1).unwrap();
     machine
 }
 
 /// At READY, with a disk that holds one file of three bytes for `$C000`.
-fn with_disk() -> Machine {
+pub fn with_disk() -> Machine {
     let mut machine = running(&[0x60]);
     let file = File {
         name: Name(b"LEVEL1".to_vec()),
@@ -57,7 +57,7 @@ fn with_disk() -> Machine {
     machine
 }
 
-fn call(machine: &mut Machine, address: u16, [a, x, y]: [u8; 3]) -> Result<u8, Fault> {
+pub fn call(machine: &mut Machine, address: u16, [a, x, y]: [u8; 3]) -> Result<u8, Fault> {
     machine.apply(&Step::Call {
         address,
         registers: Registers { a, x, y },
@@ -71,7 +71,7 @@ fn print(machine: &mut Machine, text: &[u8]) {
     }
 }
 
-fn name_file(machine: &mut Machine, name: &[u8], secondary: u8) {
+pub fn name_file(machine: &mut Machine, name: &[u8], secondary: u8) {
     machine.load(0x2000, name);
     call(machine, 0xFFBD, [name.len() as u8, 0x00, 0x20]).unwrap();
     call(machine, 0xFFBA, [2, 8, secondary]).unwrap();

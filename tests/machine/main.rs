@@ -10,6 +10,7 @@ mod common;
 mod cpu;
 mod drive;
 mod drive_suite;
+mod entries;
 mod firmware;
 mod interrupts;
 mod observing;

@@ -12,6 +12,12 @@ pub mod opcode;
 pub trait Bus {
     fn read(&mut self, address: u16) -> u8;
 
+    /// Reads the first byte of an instruction, as the SYNC pin says.
+    #[inline(always)]
+    fn read_opcode(&mut self, address: u16) -> u8 {
+        self.read(address)
+    }
+
     fn write(&mut self, address: u16, value: u8);
 
     /// For how many cycles the latest access was held up by the RDY line.
@@ -101,7 +107,8 @@ impl Cpu {
     #[inline(always)]
     pub fn step(&mut self, bus: &mut impl Bus) {
         if self.next == Next::Instruction {
-            let opcode = self.fetch(bus);
+            let opcode = bus.read_opcode(self.pc);
+            self.pc = self.pc.wrapping_add(1);
             instruction_set::execute(self, opcode, bus);
         } else if self.next == Next::Interrupt {
             self.idle(bus);

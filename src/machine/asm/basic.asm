@@ -41,9 +41,7 @@ input_line:
     inx
     bne .next
 .done:
-    lda #0
-    sta INPUT_BUFFER, x
-    jmp new_line
+    jmp end_input_line
 
 #addr basic_rom + 0x0642    ; NEW
     nop
@@ -116,7 +114,7 @@ SPELL_NUMBER:
     host
     jmp print_text
 
-#addr basic_rom + 0x1000
+#addr basic_rom + 0x1530
 print_from_pointer:
     sta TEXT_INDEX
     sty TEXT_INDEX + 1
@@ -156,6 +154,11 @@ move_block:
 .same_page:
     dec 0, x
     rts
+
+end_input_line:
+    lda #0
+    sta INPUT_BUFFER, x
+    jmp new_line
 
 say_ready:
     lda #ready_text & 0xff
@@ -245,15 +248,15 @@ reset_stack:
     rts
 
 set_up_basic:
-    ldx #.end - .reader - 1
+    ldx #character_reader.end - character_reader - 1
 .copy:
-    lda .reader, x
+    lda character_reader, x
     sta chrget, x
     dex
     bpl .copy
     ldx #4
 .seed:
-    lda .first_seed, x
+    lda first_seed, x
     sta RANDOM_SEED, x
     dex
     bpl .seed
@@ -281,28 +284,8 @@ set_up_basic:
     inc PROGRAM_START + 1
 .done:
     rts
-.first_seed:
-    #d 0x804fc75258
 .no_user_routine:
     jmp illegal_quantity
-; CHRGET gives the next character that is not a space. Carry is clear for a digit, and Z is set at
-; the end of a statement.
-.reader:
-    inc TEXT_POINTER
-    bne .fetch
-    inc TEXT_POINTER + 1
-.fetch:
-    lda 0x0800
-    cmp #":"
-    bcs .leave
-    cmp #" "
-    beq .reader
-    eor #"0"
-    cmp #10
-    eor #"0"
-.leave:
-    rts
-.end:
 
 #bank kernal
 
@@ -358,6 +341,29 @@ cold_start:
     txs
     bne 0xe386
 
+; $E3A2: CHRGET gives the next character that is not a space. Carry is clear for a digit, and Z is set at
+; the end of a statement.
+character_reader:
+    inc TEXT_POINTER
+    bne .fetch
+    inc TEXT_POINTER + 1
+.fetch:
+    lda 0x0800
+    cmp #":"
+    bcs .leave
+    cmp #" "
+    beq character_reader
+    eor #"0"
+    cmp #10
+    eor #"0"
+.leave:
+    rts
+.end:
+
+#addr 0xe3ba
+first_seed:
+    #d 0x804fc75258
+
 #addr 0xe3bf
     jmp set_up_basic
 
@@ -367,18 +373,19 @@ cold_start:
     jmp erase_program
 
 #addr 0xe453
-set_basic_vectors:
     ldx #11
-.next:
-    lda .defaults, x
+next_basic_vector:
+    lda default_basic_vectors, x
     sta basic_vectors, x
     dex
-    bpl .next
+    bpl next_basic_vector
     rts
-.defaults:
+
+#addr 0xe447
+default_basic_vectors:
     word 0xe38b             ; errors
     word basic_rom + 0x0483 ; the main loop
     word basic_rom + 0x057c ; tokenising,
-    word basic_rom + 0x071a ; and listing, which are gaps
+    word basic_rom + 0x071a ; and listing, which is a gap
     word basic_rom + 0x07e4 ; statements
-    word basic_rom + 0x0e86 ; expressions, a gap
+    word basic_rom + 0x0e86 ; expressions

@@ -147,14 +147,6 @@ COPY_TO_OPERAND:
 #addr basic_rom + 0x1c1b
     rts                     ; rounding, which every routine here has done
 
-#addr basic_rom + 0x1c3c    ; from the signed byte in A
-    tay
-    asl a
-    lda #0
-    adc #0xff
-    eor #0xff
-    jmp INTEGER_TO_NUMBER
-
 #addr basic_rom + 0x1c9b
 NUMBER_TO_LONG:
     host

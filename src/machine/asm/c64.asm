@@ -18,34 +18,31 @@ nmi_control       = cia2 + 13
 #include "kernal.asm"
 #include "tape.asm"
 
-#addr 0xe536
-    sta TEXT_COLOUR
-    jmp CLEAR_SCREEN
-
 #addr 0xfa00
 
 ; Silences both CIAs and the SID, sets up the ports, and starts the 60 Hz interrupt.
 set_up_io:
     ldx #0
 .next:
-    ldy .settings, x
-    lda .settings + 1, x
+    ldy cia_settings, x
+    lda cia_settings + 1, x
     sta cia1, y
-    lda .settings + 2, x
+    lda cia_settings + 2, x
     sta cia2, y
     inx
     inx
     inx
-    cpx #.end - .settings
+    cpx #cia_settings.end - cia_settings
     bne .next
     lda #0
     sta sid_volume
+set_up_port:
     lda #0xe7
     sta port
     lda #0x2f
     sta port_direction
     jmp start_jiffy_timer
-.settings:  ; register, CIA 1, CIA 2
+cia_settings:  ; register, CIA 1, CIA 2
     #d8 13,   0x7f, 0x7f
     #d8 14,   0x08, 0x08
     #d8 15,   0x08, 0x08
@@ -59,20 +56,21 @@ start_jiffy_timer:
     beq .chosen
     ldx #2
 .chosen:
-    lda .periods, x
+    lda jiffy_periods, x
     sta cia1 + 4
-    lda .periods + 1, x
+    lda jiffy_periods + 1, x
     sta cia1 + 5
+run_jiffy_timer:
     lda #0x81
     sta cia1 + 13
     lda #0x11
     sta cia1 + 14
     rts
-.periods:
+jiffy_periods:
     word 0x4295
     word 0x4025
 
-; A text screen at $0400, no sprites, and the raster interrupt set to line $137 but off.
+; What a .sid file needs of the video chip: a text screen, and the raster interrupt set to line $137 but off.
 set_up_video:
     ldx #0x2e
     lda #0
@@ -99,50 +97,10 @@ set_up_video:
     #d8 0x21, 6
 .end:
 
-set_up_screen_and_timer:
-    jsr start_jiffy_timer
-    jmp set_up_screen
-
-; Sets Z if a cartridge asks to be started.
-find_cartridge:
-    ldx #0xfb
-.next:
-    lda 0x8004 - 0xfb, x
-    eor .signature - 0xfb, x
-    bne .done
-    inx
-    bne .next
-.done:
-    rts
-.signature:
-    #d8 "C" + 0x80, "B" + 0x80, "M" + 0x80, "8", "0"
-
+; Where this lies decides the page crossings of POWER_ON, and so the cycle at which every tune starts.
+#addr 0xfaaf
 #include "set_up.asm"
-
-; Cartridges join the reset at each of its calls.
-#addr 0xfce2
-reset:
-    sei
-    cld
-    ldx #0xff
-    txs
-    jsr 0xfd02
-    bne .no_cartridge
-    jmp [0x8000]
-.no_cartridge:
-    stx vic + 0x16          ; $FCEF
-    jsr 0xff84
-    jsr 0xff87
-    jsr 0xff8a
-    jsr 0xff81
-    cli
-    jmp [0xa000]
-    jmp find_cartridge      ; $FD02
-
-#addr 0xff5b
-    jmp set_up_screen_and_timer
-
-#addr 0xff81
-    jmp set_up_screen_and_timer ; CINT
-    jmp set_up_io           ; IOINIT
-    jmp set_up_memory       ; RAMTAS
+#include "c64/editor.asm"
+#include "c64/files.asm"
+#include "c64/reset.asm"
+#include "c64/basic.asm"

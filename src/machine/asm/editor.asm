@@ -17,9 +17,6 @@ plot:                       ; $E50A: reads the cursor if carry is set
 .read:
     jmp read_cursor
 
-#addr 0xe518
-    jmp set_up_screen
-
 #addr either(0xe544, 0xe55f)
 CLEAR_SCREEN:
     host
@@ -35,12 +32,6 @@ PLACE_CURSOR:
     host
     rts
 
-#addr either(0xe5a0, 0xe5bb)
-    jmp reset_channels_and_video
-
-#addr either(0xe5a8, 0xe5c3)
-    jmp set_up_video
-
 #addr either(0xe5b4, 0xe5cf)
 TAKE_KEY:
     host
@@ -48,7 +39,15 @@ TAKE_KEY:
 
 ; A snapshot taken at READY stops somewhere in these nine bytes, with Y and X on the stack.
 #addr either(0xe5cd, 0xe5e8)
-    #d 0xeaeaeaeaeaeaeaeaea
+    nop
+    nop
+    nop
+    nop
+    nop
+    nop
+    nop
+    nop
+    nop
     jmp wait_for_key
 
 #addr either(0xe716, 0xe742)
@@ -101,15 +100,19 @@ read_cursor:
 
 ; Lets a line be typed, and then gives it a character at a time.
 read_keyboard:
+    lda READING_LINE
+    bne read_screen_line
+    lda ROW
+    sta INPUT_ROW
+    lda COLUMN
+    sta INPUT_COLUMN
+read_screen_line:
     tya
     pha
     txa
     pha
     lda READING_LINE
     bne line_is_typed
-    jsr read_cursor
-    stx INPUT_ROW
-    sty INPUT_COLUMN
 wait_for_key:
     lda #0
     sta cursor_off

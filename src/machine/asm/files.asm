@@ -92,15 +92,9 @@ LOAD_THROUGH_VECTOR:
     sty LOAD_START + 1
     stx LOAD_START
     jmp [0x0330]
-LOAD:                       ; $F4A5
-    host
-    bcs .failed
-    jsr 0xffe1              ; a file that replaces the STOP vector starts itself here
-    ldx LOAD_END
-    ldy LOAD_END + 1
-    clc
-.failed:
-    rts
+DEFAULT_LOAD:               ; $F4A5
+    sta VERIFYING
+    jmp load_as_noted       ; $F4A7
 
 #addr either(0xf5af, 0xf647)                ; the messages SEARCHING
     rts
@@ -132,9 +126,6 @@ CLOSE_ON_BUS:
 #addr either(0xf646, 0xf6de)                ; the same, past its test for a file with no channel
     jmp CLOSE_ON_BUS
 
-#addr either(0xf6ed, 0xf770)                ; STOP
-    jmp test_stop_key
-
 #addr either(0xfdf9, 0xfe49)
 set_name:
     sty NAME_POINTER + 1
@@ -148,6 +139,35 @@ set_file:                   ; $FE00
     rts
 read_status:                ; $FE07
     lda IO_STATUS
+    rts
+
+#addr either(0xfe18, 0xfe66)
+set_messages:
+    sta MESSAGE_MODE
+    lda IO_STATUS           ; $FE1A
+    ora IO_STATUS           ; $FE1C: adds the bits of A to the status
+    sta IO_STATUS
+    rts
+set_timeout:                ; $FE21
+    sta serial_timeout
+    rts
+
+; These two read if carry is set, and otherwise write.
+top_of_memory:              ; $FE25
+    bcc write_top
+    ldy memory_top + 1      ; $FE27
+    ldx memory_top
+write_top:                  ; $FE2D
+    sty memory_top + 1
+    stx memory_top
+    rts
+bottom_of_memory:           ; $FE34
+    bcc .write
+    ldy memory_bottom + 1   ; $FE36
+    ldx memory_bottom
+.write:                     ; $FE3C
+    sty memory_bottom + 1
+    stx memory_bottom
     rts
 
 #addr 0xf980
@@ -170,35 +190,14 @@ READ_DEVICE:
     host
     rts
 
-; Sets Z if STOP is down.
-test_stop_key:
-    lda STOP_KEY_ROW
-    cmp #either(0x7f, 0xfe)
-    rts
-
-set_messages:
-    sta MESSAGE_MODE
-    rts
-
-set_timeout:
-    sta serial_timeout
-    rts
-
-; These two read if carry is set, and otherwise write.
-top_of_memory:
-    bcs .read
-    stx memory_top
-    sty memory_top + 1
-.read:
-    ldx memory_top
-    ldy memory_top + 1
-    rts
-
-bottom_of_memory:
-    bcs .read
-    stx memory_bottom
-    sty memory_bottom + 1
-.read:
-    ldx memory_bottom
-    ldy memory_bottom + 1
+load_as_noted:
+    lda VERIFYING
+LOAD:
+    host
+    bcs .failed
+    jsr 0xffe1              ; a file that replaces the STOP vector starts itself here
+    ldx LOAD_END
+    ldy LOAD_END + 1
+    clc
+.failed:
     rts

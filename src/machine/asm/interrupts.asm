@@ -40,13 +40,6 @@ leave_interrupt:
 nmi_entry:
     sei
     jmp [nmi_vector]
-default_nmi:                ; $FE47: turns its source off
-    pha
-    lda #0x7f
-    sta nmi_control
-    bit nmi_control
-    pla
-    rti
 
 #addr either(0xfebc, 0xff56)                ; the same exit as $EA81
     pla
@@ -99,6 +92,7 @@ count_jiffy:
     tay
     jsr store_time
 .today:
+read_stop_row:
     lda KEYBOARD_SENSE
     sta STOP_KEY_ROW
     ldx #0
@@ -147,6 +141,12 @@ select_stop_row:
     sta KEYBOARD_LINES
     rts
 SCAN_MATRIX:
+    host
+    jmp select_stop_row
+CHOOSE_KEY_TABLE:
+    host
+    jmp select_stop_row
+DECODE_KEY:
     host
     jmp select_stop_row
 

@@ -2,7 +2,8 @@
 ; behaviour of the originals' entry points.
 ;
 ; Only the addresses that programs jump to are fixed. Other routines lie where the originals
-; handle tape. The gaps are JAM opcodes, so entering one is a fault that names its address.
+; handle RS-232, write tape and tidy strings. The gaps are JAM opcodes, so entering one is a fault that
+; names its address.
 ;
 ; c64.asm and vic20.asm include this. `either` takes the C64's value and then the VIC-20's, and the
 ; addresses in comments are the C64's.
@@ -17,7 +18,11 @@
 
 #include "variables.asm"
 
-DEFAULT_BRK = either(0xfe66, 0xfed2)        ; a gap, so that a crash is reported
+; The tables of the keys' codes, which the host fills.
+PLAIN_KEYS     = either(0xeb81, 0xec5e)
+SHIFTED_KEYS   = either(0xebc2, 0xec9f)
+COMMODORE_KEYS = either(0xec03, 0xece0)
+CONTROL_KEYS   = either(0xec78, 0xeda3)
 
 #bankdef basic { addr = basic_rom, size = 0x2000, outp = 0 }
 #bankdef kernal { addr = 0xe000, size = 0x2000, outp = 8 * 0x2000 }

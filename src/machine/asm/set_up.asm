@@ -1,20 +1,11 @@
 ; The routines that set up the screen, the variables and the vectors.
 
-set_up_screen:
-    jsr reset_channels_and_video
-    lda #first_text_colour
-    sta TEXT_COLOUR
-    lda #10
-    sta KEY_BUFFER_SIZE
-    sta cursor_off
-    jmp CLEAR_SCREEN
-
 reset_channels_and_video:
     lda #0
     sta INPUT_DEVICE
     lda #3
     sta OUTPUT_DEVICE
-    jmp set_up_video
+    jmp either(0xe5a8, 0xe5c3)
 
 ; Clears pages 0, 2 and 3, all but the television standard, and fills in the system's variables.
 set_up_memory:
@@ -135,9 +126,6 @@ default_vectors:
     word DEFAULT_BRK    ; the user's own
     word either(0xf4a5, 0xf549)     ; LOAD
     word either(0xf5ed, 0xf685)     ; SAVE
-
-#addr either(0xfd50, 0xfd8d)
-    jmp set_up_memory
 
 #addr either(0xfda3, 0xfdf9)
     jmp set_up_io

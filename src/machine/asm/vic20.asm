@@ -16,7 +16,48 @@ nmi_control       = via1 + 14
 
 #include "kernal.asm"
 
+#addr 0xe518
+    jmp set_up_screen
+
+#addr 0xe5bb
+    jmp reset_channels_and_video
+
+#addr 0xe5c3
+    jmp set_up_video
+
+#addr 0xf770                ; STOP
+    jmp test_stop_key
+
+#addr 0xfd8d
+    jmp set_up_memory
+
+#addr 0xfead
+default_nmi:                ; turns its source off
+    pha
+    lda #0x7f
+    sta nmi_control
+    bit nmi_control
+    pla
+    rti
+
+DEFAULT_BRK = 0xfed2        ; a gap, so that a crash is reported
+
 #addr 0xfa00
+
+; Sets Z if STOP is down.
+test_stop_key:
+    lda STOP_KEY_ROW
+    cmp #0xfe
+    rts
+
+set_up_screen:
+    jsr reset_channels_and_video
+    lda #first_text_colour
+    sta TEXT_COLOUR
+    lda #10
+    sta KEY_BUFFER_SIZE
+    sta cursor_off
+    jmp CLEAR_SCREEN
 
 ; Sets up both VIAs, and starts the 60 Hz interrupt.
 set_up_io:

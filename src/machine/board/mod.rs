@@ -212,19 +212,32 @@ pub struct SystemBus<'a, O> {
     pub observer: &'a mut O,
 }
 
-impl<O: Observer> Bus for SystemBus<'_, O> {
+impl<O: Observer> SystemBus<'_, O> {
+    /// A read cycle, in which `look` gives what memory holds.
     #[inline(always)]
-    fn read(&mut self, address: u16) -> u8 {
+    fn read_by(&mut self, address: u16, look: impl Fn(&Memory, u16) -> Option<u8>) -> u8 {
         if self.backplane.now >= self.backplane.next_event {
             self.board.before_read(self.backplane, self.memory);
         }
-        let value = match self.memory.peek(address) {
+        let value = match look(self.memory, address) {
             Some(value) => value,
             None => self.board.read_io(self.backplane, self.memory, address),
         };
         self.backplane.now = self.backplane.now.wrapping_add(1);
         self.observer.read(address, value, self.memory);
         value
+    }
+}
+
+impl<O: Observer> Bus for SystemBus<'_, O> {
+    #[inline(always)]
+    fn read(&mut self, address: u16) -> u8 {
+        self.read_by(address, Memory::peek)
+    }
+
+    #[inline(always)]
+    fn read_opcode(&mut self, address: u16) -> u8 {
+        self.read_by(address, Memory::opcode)
     }
 
     #[inline(always)]

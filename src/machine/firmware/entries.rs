@@ -14,15 +14,19 @@ static PAIRS: LazyLock<Vec<(u16, u16)>> = LazyLock::new(|| {
     kernal::SYMBOLS.iter().filter_map(pair).collect()
 });
 
+/// Where one of `kernal`'s symbols lies on a computer. Variables are the same on both.
+pub fn on(computer: Computer, symbol: u16) -> u16 {
+    let pair = || PAIRS.iter().find(|(c64, _)| *c64 == symbol);
+    match computer {
+        Computer::C64 => symbol,
+        Computer::Vic20(_) => pair().map_or(symbol, |&(_, vic20)| vic20),
+    }
+}
+
 impl Machine {
-    /// Where one of `kernal`'s symbols lies on this computer. Variables are the same on both.
+    /// Where one of `kernal`'s symbols lies on this computer.
     pub(in crate::machine) fn entry(&self, symbol: u16) -> u16 {
-        match self.computer {
-            Computer::C64 => symbol,
-            Computer::Vic20(_) => {
-                (PAIRS.iter().find(|pair| pair.0 == symbol)).map_or(symbol, |pair| pair.1)
-            }
-        }
+        on(self.computer, symbol)
     }
 
     /// Which of `kernal`'s symbols an address of this computer stands for.

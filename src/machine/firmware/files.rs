@@ -68,11 +68,30 @@ impl Machine {
     /// Makes an open file the current one, and gives its place in the tables.
     fn select_file(&mut self, number: u8) -> Option<u8> {
         let index = self.find_file(number)?;
+        self.select_place(index);
+        self.store(kernal::IO_STATUS, 0);
+        Some(index)
+    }
+
+    /// Makes the file at a place in the tables the current one.
+    pub(super) fn select_place(&mut self, index: u8) -> Cycle {
         for (table, parameter) in PARAMETERS.into_iter().enumerate() {
             self.store(parameter, self.variable(table_entry(table, index)));
         }
-        self.store(kernal::IO_STATUS, 0);
-        Some(index)
+        BRIEF
+    }
+
+    /// Takes the file at a place out of the tables.
+    pub(super) fn forget_file(&mut self, index: u8) -> Cycle {
+        let last = self.open_files().saturating_sub(1);
+        for table in 0..PARAMETERS.len() {
+            self.store(
+                table_entry(table, index),
+                self.variable(table_entry(table, last)),
+            );
+        }
+        self.store(kernal::OPEN_FILES, last);
+        self.succeed()
     }
 
     /// Addresses the current file's channel, if it is on the bus.
@@ -121,14 +140,7 @@ impl Machine {
 
     pub(super) fn close(&mut self, number: u8) -> Result<Cycle, Fault> {
         if let Some(index) = self.select_file(number) {
-            let last = self.open_files() - 1;
-            for table in 0..PARAMETERS.len() {
-                self.store(
-                    table_entry(table, index),
-                    self.variable(table_entry(table, last)),
-                );
-            }
-            self.store(kernal::OPEN_FILES, last);
+            self.forget_file(index);
             self.close_on_bus()?;
         }
         Ok(self.succeed())

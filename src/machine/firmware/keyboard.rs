@@ -1,23 +1,33 @@
 //! The keyboard scan and its buffer.
 
+use super::editor::COLOUR_CODES;
 use super::{BRIEF, Machine, kernal};
-use crate::hardware::keys;
+use crate::chips::cpu::Cpu;
+use crate::hardware::{Computer, keys};
 use crate::time::Cycle;
 
 const SCAN_TIME: Cycle = Cycle(1500);
+/// The vector that decodes a key leads above here, unless a program has its own tables.
+const ROM_START: u16 = 0xE000;
 
 const SHIFT: u8 = 1;
 const COMMODORE: u8 = 2;
 const CONTROL: u8 = 4;
+
+/// In the tables, for a key that types nothing.
+const NOTHING: u8 = 0xFF;
+/// The keys whose left graphics are PETSCII `$A1` to `$BF`. A space is one that no key has there.
+const COMMODORE_GRAPHICS: &[u8; 31] = b"KIT@G+M\\ NQDZSPAERWHJLYUO FCXVB";
 
 /// In scans.
 const REPEAT_DELAY: u8 = 20;
 const REPEAT_PERIOD: u8 = 4;
 
 impl Machine {
-    /// Of several keys, the one with the highest number counts.
+    /// Reads the keyboard's matrix, and goes on through the vector that decodes a key. Of several
+    /// keys, the one with the highest number counts.
     pub(super) fn scan_matrix(&mut self) -> Cycle {
-        let (mut key, mut modifiers) = (None, 0);
+        let (mut key, mut modifiers) = (kernal::NO_KEY as u8, 0);
         let [lines, sense] =
             [kernal::KEYBOARD_LINES, kernal::KEYBOARD_SENSE].map(|port| self.entry(port));
         for line in 0..8 {
@@ -27,25 +37,46 @@ impl Machine {
                 .filter(|pin| sensed >> pin & 1 == 0)
                 .map(|pin| line * 8 + pin)
             {
-                match keys::name(self.computer, number) {
-                    "shift" | "right-shift" => modifiers |= SHIFT,
-                    "commodore" => modifiers |= COMMODORE,
-                    "ctrl" => modifiers |= CONTROL,
-                    _ => key = Some(number),
+                match modifier(keys::name(self.computer, number)) {
+                    Some(bit) => modifiers |= bit,
+                    None => key = number,
                 }
             }
         }
-        if let Some(key) = key {
-            let code = petscii(keys::name(self.computer, key), modifiers);
-            if self.is_struck(key, code) {
-                self.buffer_key(code);
-            }
-        }
-        let number = key.unwrap_or(kernal::NO_KEY as u8);
         self.store(kernal::SHIFT_KEYS, modifiers);
-        self.store(kernal::CURRENT_KEY, number);
-        self.store(kernal::LAST_KEY, number);
+        self.store(kernal::CURRENT_KEY, key);
+        let hook = self.pointer(kernal::KEY_VECTOR);
+        if self.computer == Computer::C64 && (Cpu::STACK..ROM_START).contains(&hook) {
+            self.set_pointer(kernal::KEY_TABLE, kernal::PLAIN_KEYS);
+            self.cpu.pc = hook;
+        } else {
+            self.choose_key_table();
+        }
         SCAN_TIME
+    }
+
+    /// Decodes the key by the table of the modifiers that are down.
+    pub(super) fn choose_key_table(&mut self) -> Cycle {
+        let table = match self.variable(kernal::SHIFT_KEYS) {
+            0 => kernal::PLAIN_KEYS,
+            COMMODORE => kernal::COMMODORE_KEYS,
+            ..CONTROL => kernal::SHIFTED_KEYS,
+            _ => kernal::CONTROL_KEYS,
+        };
+        self.set_pointer(kernal::KEY_TABLE, self.entry(table));
+        self.decode_key()
+    }
+
+    /// Puts the key's code in the buffer, if it is new or repeats.
+    pub(super) fn decode_key(&mut self) -> Cycle {
+        let key = self.variable(kernal::CURRENT_KEY);
+        let code = self.peek(self.pointer(kernal::KEY_TABLE).wrapping_add(key.into()));
+        if code != NOTHING && self.is_struck(key, code) {
+            self.buffer_key(code);
+        }
+        self.store(kernal::LAST_KEY, key);
+        self.store(kernal::LAST_SHIFT_KEYS, self.variable(kernal::SHIFT_KEYS));
+        BRIEF
     }
 
     /// Whether a key that is down is new, or due to repeat.
@@ -86,9 +117,42 @@ impl Machine {
     }
 }
 
-/// The Commodore key acts as Shift, so its own graphics cannot be typed.
-fn petscii(name: &str, modifiers: u8) -> u8 {
-    let plain = match name {
+/// Each table's symbol, and its code for each key and then for none.
+pub fn tables(computer: Computer) -> [(u16, Vec<u8>); 4] {
+    let table = |change: fn(u8) -> u8, shows_modifiers: bool| {
+        let code = |number| {
+            let name = keys::name(computer, number);
+            match modifier(name) {
+                Some(bit) if shows_modifiers => bit,
+                Some(_) => NOTHING,
+                None => change(plain(name)),
+            }
+        };
+        (0..kernal::NO_KEY as u8)
+            .map(code)
+            .chain([NOTHING])
+            .collect()
+    };
+    [
+        (kernal::PLAIN_KEYS, table(|code| code, true)),
+        (kernal::SHIFTED_KEYS, table(with_shift, true)),
+        (kernal::COMMODORE_KEYS, table(with_commodore, true)),
+        (kernal::CONTROL_KEYS, table(with_control, false)),
+    ]
+}
+
+fn modifier(name: &str) -> Option<u8> {
+    match name {
+        "shift" | "right-shift" => Some(SHIFT),
+        "commodore" => Some(COMMODORE),
+        "ctrl" => Some(CONTROL),
+        _ => None,
+    }
+}
+
+/// The PETSCII that a key types by itself.
+fn plain(name: &str) -> u8 {
+    match name {
         "stop" => 0x03,
         "return" => 0x0D,
         "cursor-down" => 0x11,
@@ -102,16 +166,50 @@ fn petscii(name: &str, modifiers: u8) -> u8 {
         "f5" => 0x87,
         "f7" => 0x88,
         _ => name.bytes().next().unwrap_or(0).to_ascii_uppercase(),
-    };
+    }
+}
+
+fn with_shift(plain: u8) -> u8 {
     match plain {
-        _ if modifiers == 0 => plain,
-        b'@'..=b'Z' if modifiers & CONTROL != 0 => plain & 0x1F,
         b'1'..=b'9' => plain - 0x10,
         b',' | b'.' | b'/' => plain + 0x10,
         b':' => b'[',
         b';' => b']',
         0x85.. => plain + 4,
-        ..=b' ' | b'A'..=b'Z' => plain | 0x80,
+        ..=b' ' | b'A'..=b'Z' | b'^' => plain | 0x80,
+        // The graphics on the right of the keys' fronts.
+        b'+' => 0xDB,
+        b'-' => 0xDD,
+        b'*' => 0xC0,
+        b'@' => 0xBA,
+        b'\\' => 0xA9,
         _ => plain,
+    }
+}
+
+fn with_commodore(plain: u8) -> u8 {
+    let graphic = COMMODORE_GRAPHICS
+        .iter()
+        .position(|&key| key == plain && key != b' ');
+    match (plain, graphic) {
+        (_, Some(place)) => 0xA1 + place as u8,
+        (b'1'..=b'8', _) => COLOUR_CODES[8 + usize::from(plain - b'1')],
+        (b'-', _) => 0xDC,
+        (b'*', _) => 0xDF,
+        _ => with_shift(plain),
+    }
+}
+
+fn with_control(plain: u8) -> u8 {
+    match plain {
+        b'1'..=b'8' => COLOUR_CODES[usize::from(plain - b'1')],
+        // Reverse on and off.
+        b'9' => 0x12,
+        b'0' => 0x92,
+        b'@'..=b'^' => plain & 0x1F,
+        b':' | b';' => with_shift(plain) & 0x1F,
+        b'=' => 0x1F,
+        b'_' => 0x06,
+        _ => NOTHING,
     }
 }

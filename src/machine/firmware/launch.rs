@@ -164,7 +164,7 @@ fn patch(image: &mut [u8; 0x2000]) -> Vec<(u16, u16)> {
         .to_vec();
     // Where LOAD is laid out as Commodore's, serving it whole is quicker, and works for tapes.
     if target(LOAD) == kernal::LOAD_THROUGH_VECTOR {
-        patches.push((kernal::LOAD, kernal::LOAD));
+        patches.push((kernal::DEFAULT_LOAD, kernal::LOAD));
     }
     for offset in patches
         .iter()

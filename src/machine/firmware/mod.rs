@@ -7,6 +7,7 @@ mod basic;
 mod editor;
 mod entries;
 mod files;
+mod image;
 mod keyboard;
 mod launch;
 mod resume;
@@ -15,9 +16,11 @@ mod tape;
 
 use super::{Fault, Machine, kernal};
 use crate::chips::cpu::{Cpu, Next};
+use crate::hardware::Computer;
 use crate::time::Cycle;
 pub use basic::{BasicError, Message, Statement};
 use editor::Editor;
+pub(super) use image::FirmwareImage;
 
 /// What a service takes that only looks at a few variables.
 const BRIEF: Cycle = Cycle(0);
@@ -61,6 +64,8 @@ impl Machine {
         let Cpu { a, x, .. } = self.cpu;
         Ok(Some(match entry {
             kernal::SCAN_MATRIX => self.scan_matrix(),
+            kernal::CHOOSE_KEY_TABLE => self.choose_key_table(),
+            kernal::DECODE_KEY => self.decode_key(),
             kernal::TAKE_KEY => self.take_key(),
 
             kernal::PRINT => self.print(a),
@@ -71,6 +76,11 @@ impl Machine {
             kernal::POINT_AT_ROW => self.edit(|editor| editor.point_at(x)),
             kernal::CLEAR_ROW => self.edit(|editor| editor.clear_row(x)),
             kernal::POINT_AT_COLOURS => self.edit(|editor| editor.point_at_colours()),
+            kernal::ADVANCE_CURSOR => self.edit(|editor| editor.advance()),
+            kernal::PREVIOUS_ROW => self.edit(|editor| editor.previous_row()),
+            kernal::NEXT_LINE => self.edit(|editor| editor.next_line()),
+            kernal::OPEN_ROW => self.edit(|editor| editor.open_row(x.saturating_add(1))),
+            kernal::CHOOSE_COLOUR => self.edit(|editor| editor.choose_colour(a)),
             kernal::BEGIN_LINE => self.edit(|editor| editor.begin_line()),
             kernal::READ_LINE => self.read_screen(),
 
@@ -84,12 +94,15 @@ impl Machine {
             kernal::OPEN_ON_BUS => self.open_on_bus()?,
             kernal::CLOSE => self.close(a)?,
             kernal::CLOSE_ON_BUS => self.close_on_bus()?,
+            kernal::SELECT_FILE => self.select_place(x),
+            kernal::FORGET_FILE => self.forget_file(a),
             kernal::CHKIN => self.redirect(kernal::INPUT_DEVICE, x)?,
             kernal::CHKOUT => self.redirect(kernal::OUTPUT_DEVICE, x)?,
             kernal::CLRCHN => self.clear_channels()?,
             kernal::READ_DEVICE => self.read_device(),
             kernal::CHROUT => self.write_device(a),
             kernal::LOAD => self.load_file()?,
+            kernal::DEFAULT_BRK if self.break_address().is_none() => self.begin_warm_start(),
             kernal::SAVE => self.save_file()?,
 
             _ => match self.serve_tape(entry)? {
@@ -97,6 +110,26 @@ impl Machine {
                 None => return self.serve_basic(entry),
             },
         }))
+    }
+
+    /// The BRK that has led to the default handler, if one has.
+    pub(super) fn break_address(&self) -> Option<u16> {
+        const BREAK_FLAG: u8 = 0x10;
+        // Under Y, X, A and the status lies the address two bytes past it.
+        let status = self.variable(Cpu::STACK + u16::from(self.cpu.s.wrapping_add(4)));
+        let address = self
+            .return_address(self.cpu.s.wrapping_add(4))
+            .wrapping_sub(3);
+        let is_break = status & BREAK_FLAG != 0 && self.peek(address) == 0;
+        (is_break || self.computer != Computer::C64).then_some(address)
+    }
+
+    /// Calls RESTOR, which is the warm start's first step.
+    fn begin_warm_start(&mut self) -> Cycle {
+        const RESTOR: u16 = 0xFF8A;
+        self.push_word(self.cpu.pc.wrapping_sub(1));
+        self.cpu.pc = RESTOR;
+        BRIEF
     }
 
     /// Has the processor count the time away, so that interrupts keep theirs.

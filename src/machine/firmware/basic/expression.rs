@@ -165,7 +165,7 @@ impl Interpreter<'_> {
         Ok(Value::whole(-i32::from(accepted & bit(found) != 0)))
     }
 
-    fn operand(&mut self) -> Outcome<Value> {
+    pub(super) fn operand(&mut self) -> Outcome<Value> {
         while self.take(token::PLUS) {
             self.charge(cost::SKIPPED_BYTE);
         }

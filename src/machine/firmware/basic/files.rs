@@ -30,6 +30,12 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn open_or_close(&mut self, entry: u16) -> Outcome {
+        let file = self.name_channel()?;
+        self.call_kernal(entry, file).map(drop)
+    }
+
+    /// Reads what follows OPEN or CLOSE, and gives the file's number.
+    pub(super) fn name_channel(&mut self) -> Outcome<u8> {
         let file = self.expression()?.byte()?;
         let device = self.further_byte()?.unwrap_or(TAPE);
         let secondary = self.further_byte()?.unwrap_or(match device {
@@ -39,7 +45,7 @@ impl Interpreter<'_> {
         let is_named = self.take(b',');
         self.name_file(is_named)?;
         self.set_bytes(kernal::FILE_NUMBER, &[file, secondary, device]);
-        self.call_kernal(entry, file).map(drop)
+        Ok(file)
     }
 
     fn name_file(&mut self, is_named: bool) -> Outcome {

@@ -3,7 +3,7 @@
 //! They work on two accumulators. Each has an exponent, four bytes of mantissa, and a sign.
 
 use super::expression::Value;
-use super::{BRIEF, Fault, Interpreter, Machine, Outcome, cost, kernal};
+use super::{BRIEF, Fault, Interpreter, Machine, Outcome, cost, entries, kernal};
 use crate::basic::number::{Float, NumberError};
 use crate::basic::token;
 use crate::time::Cycle;
@@ -12,7 +12,7 @@ const SIGN: u8 = 0x80;
 /// Where numbers are spelled out: the far end of the stack.
 const DIGITS: u16 = 0x0100;
 
-type Operation = fn(Float, Float) -> Result<Float, NumberError>;
+pub(super) type Operation = fn(Float, Float) -> Result<Float, NumberError>;
 
 impl Machine {
     /// Their time is counted away by the processor, since an interrupt handler may call them.
@@ -86,7 +86,14 @@ impl Interpreter<'_> {
             }
             kernal::SPELL_NUMBER => self.spell(&u16::from_be_bytes([cpu.a, cpu.x]).to_string()),
             kernal::SPELL_ACCUMULATOR => self.spell(&number.to_string()),
-            _ => return Ok(None),
+            _ => {
+                match (entries::routine_at(entry), entries::function_at(entry)) {
+                    (Some(routine), _) => routine(self)?,
+                    (_, Some(name)) => self.apply_function(name)?,
+                    _ => return Ok(None),
+                }
+                self.machine.return_from_subroutine();
+            }
         }
         Ok(Some(()))
     }
@@ -98,7 +105,7 @@ impl Interpreter<'_> {
     }
 
     /// As CHRGET leaves it.
-    fn give_next_character(&mut self) {
+    pub(super) fn give_next_character(&mut self) {
         let next = self.peek();
         self.machine.give(next);
         let flags = &mut self.machine.cpu.flags;
@@ -118,14 +125,14 @@ impl Interpreter<'_> {
         [self.machine.cpu.a, self.machine.cpu.y] = word.to_be_bytes();
     }
 
-    fn combine(&mut self, operation: Operation, cost: u64) -> Outcome {
+    pub(super) fn combine(&mut self, operation: Operation, cost: u64) -> Outcome {
         self.charge(cost - cost::BRACKETS);
         let [left, right] = [kernal::OPERAND, kernal::ACCUMULATOR].map(|it| self.accumulator(it));
         self.set_accumulator(kernal::ACCUMULATOR, operation(left, right)?)
     }
 
     /// Points A and Y at the text.
-    fn spell(&mut self, text: &str) {
+    pub(super) fn spell(&mut self, text: &str) {
         self.charge(cost::NUMBER_TO_TEXT);
         self.set_bytes(DIGITS, &[text.as_bytes(), &[0]].concat());
         [self.machine.cpu.a, self.machine.cpu.y] = DIGITS.to_le_bytes();

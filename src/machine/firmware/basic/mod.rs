@@ -5,6 +5,7 @@
 
 mod arrays;
 mod cost;
+mod entries;
 mod error;
 mod expression;
 mod files;
@@ -21,6 +22,7 @@ mod text;
 mod variables;
 mod waiting;
 
+pub(super) use entries::STATEMENTS;
 pub use error::{BasicError, Message};
 pub use steering::Statement;
 
@@ -78,8 +80,18 @@ impl Machine {
             kernal::INPUT_TYPED => |basic| basic.take_typed_input(),
             kernal::LOADED => |basic| basic.finish_load(),
             kernal::USER_RETURNED => |basic| basic.resume_after_user_call(),
-            _ => return self.serve_helper(entry),
+            _ => match entries::statement_at(entry) {
+                Some(keyword) => return self.interpret(|basic| basic.called_command(keyword)),
+                None => return self.serve_helper(entry),
+            },
         };
+        self.interpret(work)
+    }
+
+    fn interpret(
+        &mut self,
+        work: impl FnOnce(&mut Interpreter) -> Outcome,
+    ) -> Result<Option<Cycle>, Fault> {
         let mut interpreter = Interpreter::new(self);
         let outcome = work(&mut interpreter);
         interpreter.finish(outcome)?;

@@ -51,19 +51,23 @@ impl Interpreter<'_> {
         self.jump(kernal::MAIN_LOOP);
         let number = (self.peek().is_ascii_digit().then(|| self.line_number())).transpose()?;
         self.peek();
-        let mut typed = self.text_up_to(&[])?.bytes;
-        typed.truncate(LONGEST_INPUT);
-        let mut tokens = token::tokenise(&typed);
-        tokens.push(0);
+        let tokens = self.tokenise_typed()?;
         if let Some(number) = number {
             return self.replace_line(number, &tokens);
         }
-        if !typed.is_empty() {
+        if tokens != [0] {
             self.set_bytes(kernal::INPUT_BUFFER, &tokens);
             self.at = kernal::INPUT_BUFFER - 1;
             self.jump(kernal::DISPATCH);
         }
         Ok(())
+    }
+
+    /// The tokens of the rest of the input buffer, and a 0.
+    pub(super) fn tokenise_typed(&mut self) -> Outcome<Vec<u8>> {
+        let mut typed = self.text_up_to(&[])?.bytes;
+        typed.truncate(LONGEST_INPUT);
+        Ok([token::tokenise(&typed), vec![0]].concat())
     }
 
     /// With no text, the line is deleted.

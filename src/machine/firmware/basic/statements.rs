@@ -40,6 +40,25 @@ impl Interpreter<'_> {
         self.statement()
     }
 
+    /// The statement of a keyword that has been read, for machine code that calls its routine.
+    pub(super) fn called_command(&mut self, keyword: u8) -> Outcome {
+        self.machine.return_from_subroutine();
+        let depth = self.machine.cpu.s;
+        self.mark_restart(false);
+        match keyword {
+            token::IF if self.condition()? => self.statement()?,
+            token::IF => {}
+            _ => self.command(keyword)?,
+        }
+        // These end in the statement loop, wherever they were called from.
+        if matches!(keyword, token::FOR | token::GOSUB | token::NEXT) && self.machine.cpu.s <= depth
+        {
+            self.jump(kernal::STATEMENT_LOOP);
+        }
+        self.peek();
+        Ok(())
+    }
+
     pub(super) fn statement(&mut self) -> Outcome {
         self.mark_restart(false);
         while self.take(token::IF) {

@@ -38,7 +38,7 @@ impl Interpreter<'_> {
         self.text_in_memory(self.word(descriptor.wrapping_add(1)), self.byte(descriptor))
     }
 
-    fn text_in_memory(&self, start: u16, length: u8) -> Text {
+    pub(super) fn text_in_memory(&self, start: u16, length: u8) -> Text {
         let program = self.word(kernal::PROGRAM_START)..self.word(kernal::PROGRAM_END);
         let bytes = (0..length).map(|offset| self.byte(start.wrapping_add(offset.into())));
         Text {

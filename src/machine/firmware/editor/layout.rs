@@ -72,6 +72,31 @@ impl Editor<'_> {
         }
     }
 
+    /// Moves the cursor to the end of the row above.
+    pub fn previous_row(&mut self) {
+        self.move_to(self.cursor().0, 0);
+        self.move_left();
+    }
+
+    /// Makes a row blank, and moves it and those below it down.
+    pub fn open_row(&mut self, row: u8) {
+        for lower in (row.saturating_add(1)..self.geometry.rows).rev() {
+            self.copy_row(lower - 1, lower);
+        }
+        if row < self.geometry.rows {
+            self.clear_row(row);
+        }
+        self.place_cursor();
+    }
+
+    fn copy_row(&mut self, from: u8, to: u8) {
+        let [source, target] = [from, to].map(|row| self.row_address(row));
+        for column in 0..u16::from(self.geometry.columns) {
+            self.copy(source.wrapping_add(column), target.wrapping_add(column));
+        }
+        self.link(to, self.begins_line(from));
+    }
+
     pub(super) fn move_down(&mut self, column: u8) {
         if self.cursor().0 + 1 == self.geometry.rows {
             self.scroll();
@@ -81,15 +106,11 @@ impl Editor<'_> {
 
     /// The top logical line goes, and the cursor moves up with the text.
     pub fn scroll(&mut self) {
-        let (rows, columns) = (self.geometry.rows, u16::from(self.geometry.columns));
+        let rows = self.geometry.rows;
         loop {
             let was_whole_line = self.begins_line(1);
             for row in 1..rows {
-                let (from, to) = (self.row_address(row), self.row_address(row - 1));
-                for column in 0..columns {
-                    self.copy(from.wrapping_add(column), to.wrapping_add(column));
-                }
-                self.link(row - 1, self.begins_line(row));
+                self.copy_row(row, row - 1);
             }
             self.clear_row(rows - 1);
             self.link(rows - 1, true);

@@ -15,7 +15,6 @@ struct Geometry {
     rows: u8,
     rows_in_a_line: u8,
     colour_memory: u16,
-    /// The PETSCII code that chooses each colour.
     colour_codes: &'static [u8],
     /// The colour of a cleared row, if it is not the text's.
     blank_colour: Option<u8>,
@@ -26,14 +25,17 @@ struct Geometry {
     copy_time: Cycle,
 }
 
+/// The PETSCII code that chooses each colour.
+pub const COLOUR_CODES: [u8; 16] = [
+    144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151, 152, 153, 154, 155,
+];
+
 const C64: Geometry = Geometry {
     columns: 40,
     rows: 25,
     rows_in_a_line: 2,
     colour_memory: 0xD800,
-    colour_codes: &[
-        144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151, 152, 153, 154, 155,
-    ],
+    colour_codes: &COLOUR_CODES,
     blank_colour: None,
     character_set: 0xD018,
     draw_time: Cycle(30),
@@ -136,12 +138,15 @@ impl Editor<'_> {
             RIGHT => self.move_down(0),
             LOWER_CASE => self.choose_characters(LOWER_CASE_BIT),
             UPPER_CASE => self.choose_characters(0),
-            _ => {
-                let mut codes = self.geometry.colour_codes.iter();
-                if let Some(colour) = codes.position(|&known| known == code) {
-                    self.set(kernal::TEXT_COLOUR, colour as u8);
-                }
-            }
+            _ => self.choose_colour(code),
+        }
+    }
+
+    /// Takes the text's colour from a control code, if it is one for a colour.
+    pub fn choose_colour(&mut self, code: u8) {
+        let mut codes = self.geometry.colour_codes.iter();
+        if let Some(colour) = codes.position(|&known| known == code) {
+            self.set(kernal::TEXT_COLOUR, colour as u8);
         }
     }
 
@@ -155,7 +160,15 @@ impl Editor<'_> {
         let (place, inserts) = (self.get(kernal::COLUMN), self.get(kernal::INSERTS));
         self.draw(self.cell(place), screen_code);
         self.set(kernal::INSERTS, inserts.saturating_sub(1));
-        let (columns, next) = (self.geometry.columns, place.wrapping_add(1));
+        self.advance();
+    }
+
+    /// Moves the cursor on, as after a character.
+    pub fn advance(&mut self) {
+        let (columns, next) = (
+            self.geometry.columns,
+            self.get(kernal::COLUMN).wrapping_add(1),
+        );
         if next % columns != 0 {
             return self.set(kernal::COLUMN, next);
         }
@@ -173,6 +186,11 @@ impl Editor<'_> {
         for mode in [kernal::REVERSED, kernal::QUOTED, kernal::INSERTS] {
             self.set(mode, 0);
         }
+        self.next_line();
+    }
+
+    /// Moves the cursor to the start of the next logical line.
+    pub fn next_line(&mut self) {
         self.move_down(0);
         while !self.begins_line(self.cursor().0) {
             self.move_down(0);
