@@ -96,7 +96,7 @@ pub fn read_whole(root: &Path, name: &str) -> String {
 }
 
 /// Each tune's lengths, by its file's fingerprint.
-pub type ListedLengths = BTreeMap<songlengths::Fingerprint, Vec<Option<Seconds>>>;
+pub type ListedLengths = BTreeMap<songlengths::SidDigest, Vec<Option<Seconds>>>;
 
 /// The lengths of every collection that one of these files is in, or of the one that is named.
 pub fn all_lengths<'a>(

@@ -67,7 +67,9 @@ pub fn is_code(bytes: &[u8], origin: u16, entry: usize) -> bool {
 pub fn writes_to_sid(bytes: &[u8]) -> bool {
     const DRIVER: usize = 0x1000;
     let is_store = |bytes: &[u8]| matches!(bytes, [0x8C..=0x8E | 0x99 | 0x9D, 0..=0x18, 0xD4]);
-    let stores: Vec<_> = (bytes.windows(3).enumerate())
+    let stores: Vec<_> = bytes
+        .windows(3)
+        .enumerate()
         .filter_map(|(at, bytes)| is_store(bytes).then_some(at))
         .collect();
     stores.windows(3).any(|three| three[2] - three[0] < DRIVER)

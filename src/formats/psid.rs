@@ -4,7 +4,7 @@ pub mod write;
 
 use std::sync::Arc;
 
-use super::hvsc::songlengths::Fingerprint;
+use super::hvsc::songlengths::SidDigest;
 use crate::hardware::{SidChip, SidModel};
 use crate::time::Standard;
 
@@ -32,7 +32,7 @@ pub struct SidFile {
     pub chips: Vec<SidChip>,
     /// The first page and the number of pages that the tune leaves alone.
     pub free_pages: Option<(u8, u8)>,
-    pub fingerprint: Fingerprint,
+    pub fingerprint: SidDigest,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,7 +115,7 @@ pub fn is_sid(bytes: &[u8]) -> bool {
 
 impl SidFile {
     pub fn parse(bytes: &[u8]) -> Result<Self, SidError> {
-        let (header, body) = Header::split(bytes)?;
+        let (header, body) = SidHeader::split(bytes)?;
         let flavour = header.flavour()?;
         let (load, data) = match (header.word(0x08), body) {
             (0, [low, high, data @ ..]) => (u16::from_le_bytes([*low, *high]), data),
@@ -146,7 +146,7 @@ impl SidFile {
                 _ => None,
             },
             chips: header.chips(),
-            fingerprint: Fingerprint::of(bytes),
+            fingerprint: SidDigest::of(bytes),
             free_pages: match (header.bytes[0x78], header.bytes[0x79]) {
                 (0, _) => None,
                 (0xFF, _) => Some((0xFF, 0)),
@@ -193,11 +193,11 @@ impl SidFile {
 }
 
 /// A header, with the fields that its version lacks set to 0.
-struct Header {
+struct SidHeader {
     bytes: [u8; V2_HEADER],
 }
 
-impl Header {
+impl SidHeader {
     fn split(file: &[u8]) -> Result<(Self, &[u8]), SidError> {
         if !is_sid(file) {
             return Err(SidError::Signature);

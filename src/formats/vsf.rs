@@ -122,12 +122,12 @@ pub fn parse(file: &[u8]) -> Result<Snapshot, SnapshotError> {
 
 /// The cycles since power-on. Every clock in a file has the same width.
 #[derive(Clone, Copy)]
-struct Clock {
+struct SavedClock {
     cycles: u64,
     width: usize,
 }
 
-fn cpu(module: &Module) -> Option<(Clock, CpuState)> {
+fn cpu(module: &Module) -> Option<(SavedClock, CpuState)> {
     let width = if module.version < [1, 2] { 4 } else { 8 };
     let cycles = module
         .body
@@ -137,7 +137,7 @@ fn cpu(module: &Module) -> Option<(Clock, CpuState)> {
     let [a, x, y, sp, low, high, status] = array(module.body, width)?;
     let pc = u16::from_le_bytes([low, high]);
     Some((
-        Clock { cycles, width },
+        SavedClock { cycles, width },
         CpuState {
             a,
             x,
@@ -188,7 +188,7 @@ struct Video {
     rare_vic: Option<RareVic>,
 }
 
-fn x64sc_video(body: &[u8], clock: Clock) -> Option<Video> {
+fn x64sc_video(body: &[u8], clock: SavedClock) -> Option<Video> {
     Some(Video {
         vic: VicState {
             registers: array(body, 1)?,
@@ -213,7 +213,7 @@ fn x64sc_video(body: &[u8], clock: Clock) -> Option<Video> {
     })
 }
 
-fn x64_video(body: &[u8], clock: Clock) -> Option<Video> {
+fn x64_video(body: &[u8], clock: SavedClock) -> Option<Video> {
     let registers: [u8; 0x40] = array(body, 1119)?;
     let vic = VicState {
         registers,

@@ -93,7 +93,7 @@ impl Call {
             Step::Keys(ref script) => machine.type_keys(script),
             Step::Lines(passage) => {
                 if let Some(place) = passage.from {
-                    machine.go_to_place(place);
+                    machine.go_to_statement(place);
                 }
                 let goal = Goal::Passage(passage.end, machine.subroutine_depth());
                 return Ok(Some(Self::lasting(machine, goal, passage.longest)));

@@ -30,7 +30,7 @@ mod vic20_kernal {
 }
 
 pub use fault::Fault;
-pub use firmware::{BasicError, Message, Statement};
+pub use firmware::{BasicError, Message};
 pub use memory::{Memory, Overwritten};
 pub use observer::Observer;
 pub use performance::{Performance, PlayError};

@@ -1,6 +1,5 @@
 //! Runs a stretch of a BASIC program.
 
-use super::firmware::Statement;
 use super::{Fault, Machine, Observer, Stop, kernal};
 use crate::basic::token;
 use crate::chips::cpu::Cpu;
@@ -24,16 +23,12 @@ impl Machine {
     ) -> Result<Option<u16>, Fault> {
         let dispatch = Some(self.entry(kernal::DISPATCH));
         while self.run_observed(until, dispatch, observer)? == Stop::Breakpoint {
-            if let Some(Statement { address, .. }) = self.next_basic_statement() {
+            if let Some(Place { address, .. }) = self.next_basic_statement() {
                 let is_token = |&at: &u16| self.ram()[usize::from(at)] != b' ';
                 return Ok((address..=u16::MAX).find(is_token).or(Some(address)));
             }
         }
         Ok(None)
-    }
-
-    pub(super) fn go_to_place(&mut self, Place { line, address }: Place) {
-        self.go_to_statement(Statement { line, address });
     }
 
     /// Between statements, how many GOSUBs have yet to return.

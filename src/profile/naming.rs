@@ -46,7 +46,9 @@ impl Profile {
             if let Some(name) = self.names.get(&tune.id) {
                 tune.name.clone_from(name);
             }
-            if let (Hardware::C64(sids), Some(filter)) = (&mut tune.hardware, self.filter) {
+            if let (Hardware::C64(sids) | Hardware::RareC64(sids, _), Some(filter)) =
+                (&mut tune.hardware, self.filter)
+            {
                 sids.iter_mut().for_each(|sid| sid.filter = filter);
             }
         }

@@ -1,13 +1,13 @@
 //! The four operations and `RND`. Bits that fall below the rounding byte are lost.
 
-use super::{BIAS, Float, NumberError, Outcome};
+use super::{BIAS, Calculated, Float, NumberError};
 
 impl Float {
     /// `RND`'s seed at power-on.
     pub const FIRST_SEED: [u8; 5] = [0x80, 0x4F, 0xC7, 0x52, 0x58];
 
     #[inline]
-    pub fn plus(self, right: Self) -> Outcome {
+    pub fn plus(self, right: Self) -> Calculated {
         let left = self.rounded()?;
         if right.is_zero() {
             return Ok(left);
@@ -37,12 +37,12 @@ impl Float {
     }
 
     #[inline]
-    pub fn minus(self, right: Self) -> Outcome {
+    pub fn minus(self, right: Self) -> Calculated {
         self.plus(-right)
     }
 
     #[inline]
-    pub fn times(self, right: Self) -> Outcome {
+    pub fn times(self, right: Self) -> Calculated {
         let left = self.rounded()?;
         if left.is_zero() || right.is_zero() {
             return Ok(Self::ZERO);
@@ -63,7 +63,7 @@ impl Float {
 
     /// The quotient is worked out to 34 bits.
     #[inline]
-    pub fn over(self, right: Self) -> Outcome {
+    pub fn over(self, right: Self) -> Calculated {
         if right.is_zero() {
             return Err(NumberError::DivisionByZero);
         }
@@ -83,7 +83,7 @@ impl Float {
     }
 
     /// `RND` of this number, which is also the next seed. Only `RND(0)` reads `timers`, as a mantissa's four bytes.
-    pub fn rnd(self, seed: Self, timers: impl FnOnce() -> [u8; 4]) -> Outcome {
+    pub fn rnd(self, seed: Self, timers: impl FnOnce() -> [u8; 4]) -> Calculated {
         let (bits, exponent) = match self.sign() {
             0 => (u32::from_be_bytes(timers()), 0),
             ..0 => (self.high_bits().swap_bytes(), self.exponent),

@@ -5,10 +5,10 @@
 
 use std::f64::consts::{FRAC_PI_2, LN_2, TAU};
 
-use super::{Float, NumberError, Outcome, two_to};
+use super::{Calculated, Float, NumberError, two_to};
 
 impl Float {
-    pub fn power(self, right: Self) -> Outcome {
+    pub fn power(self, right: Self) -> Calculated {
         let (base, power) = (self.rounded()?.to_f64(), right.rounded()?.to_f64());
         if power == 0.0 {
             return Ok(Self::ONE);
@@ -25,41 +25,41 @@ impl Float {
         })
     }
 
-    pub fn sqr(self) -> Outcome {
+    pub fn sqr(self) -> Calculated {
         if self.negative {
             return Err(NumberError::IllegalQuantity);
         }
         self.through(f64::sqrt)
     }
 
-    pub fn exp(self) -> Outcome {
+    pub fn exp(self) -> Calculated {
         self.through(exp)
     }
 
-    pub fn log(self) -> Outcome {
+    pub fn log(self) -> Calculated {
         if self.sign() <= 0 {
             return Err(NumberError::IllegalQuantity);
         }
         self.through(log)
     }
 
-    pub fn sin(self) -> Outcome {
+    pub fn sin(self) -> Calculated {
         self.through(sin)
     }
 
-    pub fn cos(self) -> Outcome {
+    pub fn cos(self) -> Calculated {
         self.through(|angle| sin(angle + FRAC_PI_2))
     }
 
-    pub fn tan(self) -> Outcome {
+    pub fn tan(self) -> Calculated {
         self.sin()?.over(self.cos()?)
     }
 
-    pub fn atn(self) -> Outcome {
+    pub fn atn(self) -> Calculated {
         self.through(atn)
     }
 
-    fn through(self, function: impl Fn(f64) -> f64) -> Outcome {
+    fn through(self, function: impl Fn(f64) -> f64) -> Calculated {
         Self::from_f64(function(self.rounded()?.to_f64()))
     }
 }

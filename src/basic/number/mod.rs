@@ -16,7 +16,7 @@ pub enum NumberError {
     IllegalQuantity,
 }
 
-type Outcome = Result<Float, NumberError>;
+type Calculated = Result<Float, NumberError>;
 
 /// The exponent of the numbers from a half up to one.
 const BIAS: i32 = 128;
@@ -80,7 +80,7 @@ impl Float {
     }
 
     #[inline]
-    pub fn rounded(self) -> Outcome {
+    pub fn rounded(self) -> Calculated {
         let mantissa = (self.mantissa + 0x80) & !0xFF;
         if mantissa >> BITS == 0 {
             Ok(Self { mantissa, ..self })
@@ -177,7 +177,7 @@ impl Float {
     }
 
     /// The nearest number that a variable can hold.
-    pub fn from_f64(value: f64) -> Outcome {
+    pub fn from_f64(value: f64) -> Calculated {
         let bits = value.abs().to_bits();
         let exponent = (bits >> 52) as i32 - 1022 + BIAS;
         let mantissa = (bits >> 13 | 1 << 39) & ((1 << BITS) - 1);
@@ -194,7 +194,7 @@ impl Float {
 
     /// `mantissa` may have carried into a 41st bit. What is too small, or left only in the rounding byte, is zero.
     #[inline]
-    fn normalised(negative: bool, exponent: i32, mantissa: u64) -> Outcome {
+    fn normalised(negative: bool, exponent: i32, mantissa: u64) -> Calculated {
         let zeros = mantissa.leading_zeros();
         let exponent = exponent + (64 - BITS) - zeros as i32;
         if mantissa >> 8 == 0 || exponent <= 0 {

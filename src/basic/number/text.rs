@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::{Float, NumberError, Outcome};
+use super::{Calculated, Float, NumberError};
 use crate::basic::token::{MINUS, PLUS};
 
 const TEN: Float = Float::from_int(10);
@@ -11,7 +11,7 @@ const TEN: Float = Float::from_int(10);
 impl Float {
     /// The number that `text` starts with, or zero, and the bytes that it takes with any spaces in and after it.
     pub fn parse(text: &[u8]) -> Result<(Self, usize), NumberError> {
-        let mut reader = Reader { text, at: 0 };
+        let mut reader = DigitReader { text, at: 0 };
         let negative = reader.sign(b"-", b"+");
         let (mut value, mut scale, mut has_point) = (Self::ZERO, 0, false);
         loop {
@@ -46,11 +46,11 @@ impl Float {
         Ok((if negative { -value } else { value }, reader.at))
     }
 
-    fn with_digit(self, digit: i32) -> Outcome {
+    fn with_digit(self, digit: i32) -> Calculated {
         self.tenfold()?.plus(Self::from_int(digit))
     }
 
-    fn tenfold(self) -> Outcome {
+    fn tenfold(self) -> Calculated {
         let Self {
             mantissa,
             exponent,
@@ -108,12 +108,12 @@ impl fmt::Display for Float {
 }
 
 /// Passes over spaces, as BASIC does everywhere outside quotes.
-struct Reader<'a> {
+struct DigitReader<'a> {
     text: &'a [u8],
     at: usize,
 }
 
-impl Reader<'_> {
+impl DigitReader<'_> {
     fn next_if(&mut self, wanted: impl Fn(&u8) -> bool) -> Option<u8> {
         while self.text.get(self.at) == Some(&b' ') {
             self.at += 1;

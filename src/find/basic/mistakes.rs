@@ -1,7 +1,7 @@
 //! Finds the mistakes in a BASIC program, also in lines that play never comes to.
 
 use super::outline::{Outline, Statement};
-use super::rehearsal::{Rehearsal, Scene, only};
+use super::playthrough::{Playthrough, ProgramState, only};
 use crate::basic::token;
 use crate::machine::{BasicError, Message};
 
@@ -18,8 +18,8 @@ const NEVER_RUN_ALONE: [u8; 9] = [
     token::WAIT,
 ];
 
-/// In order of line. `scene` is the program after its set-up.
-pub fn find(outline: &Outline, rehearsal: &Rehearsal, scene: &Scene) -> Vec<BasicError> {
+/// In order of line. `state` is the program after its set-up.
+pub fn find(outline: &Outline, playthrough: &Playthrough, state: &ProgramState) -> Vec<BasicError> {
     let statements = &outline.statements;
     // What follows the start line of machine code need not be BASIC.
     let first = statements.iter().find(|first| !first.is(token::REM));
@@ -27,7 +27,10 @@ pub fn find(outline: &Outline, rehearsal: &Rehearsal, scene: &Scene) -> Vec<Basi
         return Vec::new();
     }
     let mut has_run = vec![false; statements.len()];
-    rehearsal.reached.iter().for_each(|&at| has_run[at] = true);
+    playthrough
+        .reached
+        .iter()
+        .for_each(|&at| has_run[at] = true);
     let mistake = |(statement, has_run): (&Statement, bool)| {
         if outline.jumps_nowhere(statement) {
             return Some(BasicError {
@@ -38,13 +41,17 @@ pub fn find(outline: &Outline, rehearsal: &Rehearsal, scene: &Scene) -> Vec<Basi
         if has_run || NEVER_RUN_ALONE.iter().any(|&word| statement.is(word)) {
             return None;
         }
-        let mut machine = scene.machine.clone();
+        let mut machine = state.machine.clone();
         machine.apply(&only(statement.place)).ok()?;
-        (machine.basic_error()).filter(|error| error.line == statement.place.line)
+        machine
+            .basic_error()
+            .filter(|error| error.line == statement.place.line)
     };
-    let mut mistakes: Vec<BasicError> = (statements.iter().zip(has_run))
+    let mut mistakes: Vec<BasicError> = statements
+        .iter()
+        .zip(has_run)
         .filter_map(mistake)
-        .chain(rehearsal.error)
+        .chain(playthrough.error)
         .filter(is_in_the_text)
         .collect();
     mistakes.sort_by_key(|error| error.line);

@@ -1,14 +1,14 @@
-//! Finds a BASIC program's sounds one by one. `docs/sounds.md` is the manual.
+//! Finds a BASIC program's sounds one by one. `docs/reference/basic-sounds.md` is the manual.
 
 mod mistakes;
 mod named;
 mod outline;
+mod playthrough;
 mod pokes;
 mod registers;
-mod rehearsal;
 mod routines;
-mod stage;
-mod take;
+mod set_up;
+mod sound;
 
 use std::collections::HashMap;
 
@@ -18,13 +18,12 @@ use crate::hardware::keys::Script;
 use crate::machine::BasicError;
 use crate::profile::Profile;
 use crate::recipe::{Playback, Recipe, Step};
-use outline::Outline;
+use outline::{Outline, StatementRange};
+use playthrough::ProgramState;
 use pokes::Pokes;
-use rehearsal::Scene;
-use routines::Span;
-pub use stage::MOST_ROUTINES;
-use stage::Stage;
-use take::{HOLD, Take};
+pub use set_up::MOST_ROUTINES;
+use set_up::SetUpProgram;
+use sound::{BasicSound, HOLD};
 
 /// Where BASIC keeps the address of its program.
 const PROGRAM_START: usize = 0x2B;
@@ -43,36 +42,42 @@ pub struct Sounds<'a> {
 
 /// A program in a machine, about to be run.
 struct Loaded {
-    scene: Scene,
+    state: ProgramState,
     outline: Outline,
     pokes: Pokes,
 }
 
 impl Loaded {
-    /// `None` unless it is BASIC that pokes something.
+    /// Reads a program's lines, if it is BASIC that has a POKE.
     fn of(program: &Tune) -> Option<Self> {
         matches!(program.recipe.prepare.last()?, Step::Start(_)).then_some(())?;
-        let scene = Scene::of(program)?;
-        let ram = scene.machine.ram();
+        let state = ProgramState::of(program)?;
+        let ram = state.machine.ram();
         let start = u16::from_le_bytes([ram[PROGRAM_START], ram[PROGRAM_START + 1]]);
         let text = |line: token::Line| start.wrapping_add(line.offset as u16).wrapping_add(4);
         let lines = token::lines(&ram[usize::from(start)..]);
         let outline = Outline::new(lines.map(|line| (line.number, text(line), line.text)));
-        (outline.statements.iter().any(|it| it.is(token::POKE))).then(|| Self {
-            pokes: Pokes::of(&outline, program.hardware.computer()),
-            scene,
-            outline,
-        })
+        outline
+            .statements
+            .iter()
+            .any(|statement| statement.is(token::POKE))
+            .then(|| Self {
+                pokes: Pokes::of(&outline, program.hardware.computer()),
+                state,
+                outline,
+            })
     }
 }
 
-/// `program` runs from its start with no keys. Those of the user take the place of our answers.
+/// The sounds of a BASIC program, which runs from its start with no keys. Those of the user take the place of our answers.
 pub fn find<'a>(program: &Tune, profiles: &'a [Profile], keys: Option<&Script>) -> Sounds<'a> {
     let Some(loaded) = Loaded::of(program) else {
         return Sounds::default();
     };
     let knows = |profile: &&Profile| {
-        (profile.listing.as_ref())
+        profile
+            .listing
+            .as_ref()
             .is_some_and(|listing| named::is_listing(listing, &loaded.outline, &loaded.pokes))
     };
     let profile = profiles.iter().find(knows);
@@ -82,9 +87,12 @@ pub fn find<'a>(program: &Tune, profiles: &'a [Profile], keys: Option<&Script>) 
         model.standard = profile.clock;
         model.hardware = Hardware::stock(program.hardware.computer(), profile.chip);
     }
-    let keys = keys.cloned().unwrap_or_else(rehearsal::answers);
+    let keys = keys.cloned().unwrap_or_else(playthrough::answers);
     let sounds = search(&loaded, &model, profile, keys).unwrap_or_default();
-    let is_named = (sounds.tunes.iter()).any(|tune| tune.source == Source::Profile);
+    let is_named = sounds
+        .tunes
+        .iter()
+        .any(|tune| tune.source == Source::Profile);
     Sounds {
         profile: profile.filter(|_| is_named),
         ..sounds
@@ -114,41 +122,46 @@ fn search(
     keys: Script,
 ) -> Option<Sounds<'static>> {
     let outline = &loaded.outline;
-    let scene = match profile {
-        Some(_) => Scene::of(model)?,
-        None => loaded.scene.clone(),
+    let state = match profile {
+        Some(_) => ProgramState::of(model)?,
+        None => loaded.state.clone(),
     };
-    let opening = scene.clone().after([Step::Keys(keys)])?;
-    let stage = Stage::new(opening, outline, &loaded.pokes, model);
+    let opening = state.clone().after([Step::Keys(keys)])?;
+    let set_up = SetUpProgram::new(opening, outline, &loaded.pokes, model);
     let (mut tunes, mut named_lines) = (Vec::new(), Vec::new());
-    let listing = profile.and_then(|it| it.listing.as_ref());
+    let listing = profile.and_then(|profile| profile.listing.as_ref());
     for sound in listing.iter().flat_map(|listing| &listing.sounds) {
-        if let Some(take) = named::take(sound, outline, &scene, &stage, model) {
+        if let Some(heard) = named::sound(sound, outline, &state, &set_up, model) {
             let lines = sound.lines.range();
-            let mut tune = tune(model, &take, *lines.start(), sound.name.clone());
+            let mut tune = tune(model, &heard, *lines.start(), sound.name.clone());
             (tune.kind, tune.source) = (sound.kind, Source::Profile);
             tune.unused = sound.unused;
-            (tune.documented.comments).extend(sound.note.as_deref().map(Into::into));
+            tune.documented
+                .comments
+                .extend(sound.note.as_deref().map(Into::into));
             tunes.push(tune);
             named_lines.extend(outline.lines(lines));
         }
     }
-    let is_named = |span: &Span| {
+    let is_named = |span: &StatementRange| {
         let calls = span
             .clone()
             .filter(|&at| outline.statements[at].is(token::GOSUB));
-        (stage.pokes.range(span.clone()).copied())
+        set_up
+            .pokes
+            .range(span.clone())
+            .copied()
             .chain(calls.flat_map(|at| outline.targets(at)))
-            .any(|at| named_lines.iter().any(|it| it.contains(&at)))
+            .any(|at| named_lines.iter().any(|lines| lines.contains(&at)))
     };
-    let mut takes: Vec<Take> = Vec::new();
-    for span in stage.routines.iter().filter(|span| !is_named(span)) {
-        if let Some(take) = stage.enter(span, HOLD)
-            && !takes.iter().any(|it| it.is_like(&take))
+    let mut heard_before: Vec<BasicSound> = Vec::new();
+    for span in set_up.routines.iter().filter(|span| !is_named(span)) {
+        if let Some(heard) = set_up.enter(span, HOLD)
+            && !heard_before.iter().any(|earlier| earlier.is_like(&heard))
         {
             let line = outline.statements[*span.start()].place.line;
-            tunes.push(tune(model, &take, line, name(outline, span)));
-            takes.push(take);
+            tunes.push(tune(model, &heard, line, name(outline, span)));
+            heard_before.push(heard);
         }
     }
     let mut counts: HashMap<String, usize> = HashMap::new();
@@ -162,12 +175,12 @@ fn search(
     Some(Sounds {
         profile: None,
         tunes,
-        untried: stage.untried,
-        mistakes: stage.mistakes,
+        untried: set_up.untried,
+        mistakes: set_up.mistakes,
     })
 }
 
-fn name(outline: &Outline, span: &Span) -> String {
+fn name(outline: &Outline, span: &StatementRange) -> String {
     let lines = match [span.start(), span.end()].map(|&at| outline.statements[at].place.line) {
         [first, last] if first == last => format!("Line {first}"),
         [first, last] => format!("Lines {first}-{last}"),
@@ -178,16 +191,16 @@ fn name(outline: &Outline, span: &Span) -> String {
     }
 }
 
-fn tune(model: &Tune, take: &Take, line: u16, name: String) -> Tune {
+fn tune(model: &Tune, heard: &BasicSound, line: u16, name: String) -> Tune {
     Tune {
         id: line.to_string(),
         part: Part::default(),
         name,
-        kind: take.kind,
+        kind: heard.kind,
         source: Source::Finder,
         recipe: Recipe {
-            prepare: take.prepare.as_slice().into(),
-            start: take.start.clone(),
+            prepare: heard.prepare.as_slice().into(),
+            start: heard.start.clone(),
             playback: Playback::Halt,
             roms: Default::default(),
         },

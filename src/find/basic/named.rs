@@ -1,11 +1,10 @@
 //! Recognises a BASIC program from a profile, and plays the sounds that the profile names.
 
-use super::outline::{Outline, numbers};
+use super::outline::{Outline, StatementRange, numbers};
+use super::playthrough::{ProgramState, reach};
 use super::pokes::Pokes;
-use super::rehearsal::{Scene, reach};
-use super::routines::Span;
-use super::stage::{Stage, passage};
-use super::take::{HOLD, Take};
+use super::set_up::{SetUpProgram, passage};
+use super::sound::{BasicSound, HOLD};
 use crate::album::Tune;
 use crate::basic::token;
 use crate::profile::{LineCheck, Listing, ListingStep, SoundProfile};
@@ -13,54 +12,69 @@ use crate::recipe::{PassageEnd, Step};
 use crate::time::Seconds;
 
 pub fn is_listing(listing: &Listing, outline: &Outline, pokes: &Pokes) -> bool {
-    let failures = (listing.checks.iter()).filter(|check| !holds(check, outline, pokes));
+    let failures = listing
+        .checks
+        .iter()
+        .filter(|check| !holds(check, outline, pokes));
     failures.count() <= listing.may_fail
 }
 
 fn holds(check: &LineCheck, outline: &Outline, pokes: &Pokes) -> bool {
     outline.lines(check.lines.range()).is_some_and(|span| {
-        let code = (outline.statements[span.clone()].iter()).filter(|it| !it.is(token::REM));
-        let found: Vec<u32> = code.flat_map(|it| numbers(&it.code)).collect();
+        let code = outline.statements[span.clone()]
+            .iter()
+            .filter(|statement| !statement.is(token::REM));
+        let found: Vec<u32> = code
+            .flat_map(|statement| numbers(&statement.code))
+            .collect();
         let addresses: Vec<u16> = pokes
             .addresses
             .range(span.clone())
-            .map(|it| *it.1)
+            .map(|(_, &address)| address)
             .collect();
-        check.numbers.iter().all(|it| found.contains(it))
+        check.numbers.iter().all(|number| found.contains(number))
             && check
                 .pokes
                 .as_ref()
-                .is_none_or(|any| any.iter().any(|it| addresses.contains(it)))
+                .is_none_or(|any| any.iter().any(|address| addresses.contains(address)))
             && check
                 .crc32
-                .is_none_or(|it| it == checksum(span, outline, pokes))
+                .is_none_or(|crc32| crc32 == checksum(span, outline, pokes))
     })
 }
 
-/// Of the POKEs to the sound chip alone, so that spacing, scenery and line breaks do not count.
-pub fn checksum(span: Span, outline: &Outline, pokes: &Pokes) -> u32 {
-    let code = (pokes.addresses.range(span)).flat_map(|(&at, _)| &outline.statements[at].code);
+/// The CRC-32 of the POKEs to the sound chip alone, so that spacing, scenery and line breaks do not count.
+pub fn checksum(span: StatementRange, outline: &Outline, pokes: &Pokes) -> u32 {
+    let code = pokes
+        .addresses
+        .range(span)
+        .flat_map(|(&at, _)| &outline.statements[at].code);
     crc32fast::hash(&code.copied().collect::<Vec<u8>>())
 }
 
-/// `loaded` is about to run the program, with no key pressed.
-pub fn take(
+/// Plays one sound of a profile. `loaded` is about to run the program, with no key pressed.
+pub fn sound(
     sound: &SoundProfile,
     outline: &Outline,
-    loaded: &Scene,
-    stage: &Stage,
+    loaded: &ProgramState,
+    set_up: &SetUpProgram,
     model: &Tune,
-) -> Option<Take> {
+) -> Option<BasicSound> {
     let lines = outline.lines(sound.lines.range())?;
     let hold = sound.hold.map_or(HOLD, Seconds);
     let first_of =
         |line: u16| Some(outline.statements[*outline.lines(line..=u16::MAX)?.start()].place);
     if sound.prepare.is_empty() {
         // Past the IF that guards the sound, if there is one.
-        let poke = *stage.pokes.range(lines.clone()).next()?;
-        let routine = stage.routines.iter().rfind(|it| it.contains(&poke));
-        let start = routine.map_or(poke, |it| *it.start()).max(*lines.start());
-        return stage.enter(&(start..=*lines.end()), hold);
+        let poke = *set_up.pokes.range(lines.clone()).next()?;
+        let routine = set_up
+            .routines
+            .iter()
+            .rfind(|routine| routine.contains(&poke));
+        let start = routine
+            .map_or(poke, |routine| *routine.start())
+            .max(*lines.start());
+        return set_up.enter(&(start..=*lines.end()), hold);
     }
     let step = |cue: &ListingStep| match cue {
         ListingStep::Reach(line) => first_of(*line).map(reach),
@@ -75,5 +89,5 @@ pub fn take(
     if let Some(line) = sound.until {
         passage.end = PassageEnd::Before(first_of(line)?.address);
     }
-    Take::of(loaded.clone().after(steps)?, passage, hold, model)
+    BasicSound::of(loaded.clone().after(steps)?, passage, hold, model)
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::routines::Span;
 use crate::basic::token;
 use crate::recipe::Place;
 use crate::text::from_petscii;
@@ -14,7 +13,10 @@ const CONTROLS: [u32; 10] = [197, 198, 203, 653, 56320, 56321, 37137, 37151, 371
 const REMARK_REACH: usize = 3;
 const LONGEST_REMARK: usize = 40;
 
-/// An IF ends with its THEN, and what follows is a statement of its own.
+/// Statements, by their places in the outline.
+pub type StatementRange = RangeInclusive<usize>;
+
+/// A statement of a program. An IF ends with its THEN, and what follows is a statement of its own.
 pub struct Statement {
     pub place: Place,
     /// Its line's position in the program.
@@ -37,18 +39,22 @@ impl Statement {
         use token::{END, GO, GOTO, RETURN, RUN, STOP};
         [GOTO, GO, RETURN, END, STOP, RUN]
             .iter()
-            .any(|&it| self.is(it))
+            .any(|&keyword| self.is(keyword))
     }
 
     pub fn takes_input(&self) -> bool {
-        let peeks_controls = (self.code.split(|&byte| byte == token::PEEK).skip(1)).any(|rest| {
-            numbers(rest)
-                .next()
-                .is_some_and(|it| CONTROLS.contains(&it))
-        });
+        let peeks_controls = self
+            .code
+            .split(|&byte| byte == token::PEEK)
+            .skip(1)
+            .any(|rest| {
+                numbers(rest)
+                    .next()
+                    .is_some_and(|address| CONTROLS.contains(&address))
+            });
         [token::GET, token::INPUT, token::WAIT]
             .iter()
-            .any(|&it| self.is(it))
+            .any(|&keyword| self.is(keyword))
             || (peeks_controls && !self.is(token::REM))
     }
 
@@ -62,13 +68,16 @@ impl Statement {
     }
 
     pub fn mentions(&self, name: &[u8]) -> bool {
-        !self.is(token::REM) && names(&self.code).any(|it| it == name)
+        !self.is(token::REM) && names(&self.code).any(|known| known == name)
     }
 
     /// The lines that it may jump to.
     fn targets(&self) -> impl Iterator<Item = u32> {
         let jumps = [token::GOTO, token::GOSUB, token::THEN, token::GO];
-        let jump = (self.code.iter().position(|byte| jumps.contains(byte)))
+        let jump = self
+            .code
+            .iter()
+            .position(|byte| jumps.contains(byte))
             .filter(|_| !self.is(token::REM) && !self.is(token::DATA));
         numbers(jump.map_or(&[], |at| &self.code[at..]))
     }
@@ -82,12 +91,14 @@ fn is_checksum(remark: &[u8]) -> bool {
 }
 
 fn words(code: &[u8]) -> impl Iterator<Item = &[u8]> {
-    (code.split(|byte| !byte.is_ascii_alphanumeric())).filter(|word| !word.is_empty())
+    code.split(|byte| !byte.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
 }
 
-/// Only two letters of a name count.
+/// The names of the variables in some code, of which only two letters count.
 pub fn names(code: &[u8]) -> impl Iterator<Item = &[u8]> {
-    (words(code).filter(|word| word[0].is_ascii_alphabetic()))
+    words(code)
+        .filter(|word| word[0].is_ascii_alphabetic())
         .map(|word| &word[..word.len().min(2)])
 }
 
@@ -102,7 +113,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// Of lines, each with its number, the address of its text, and that text.
+    /// The outline of lines, each with its number, the address of its text, and that text.
     pub fn new<'a>(lines: impl Iterator<Item = (u16, u16, &'a [u8])>) -> Self {
         let (mut statements, mut line_numbers) = (Vec::new(), BTreeSet::new());
         for (row, (line, start, text)) in lines.enumerate() {
@@ -119,8 +130,11 @@ impl Outline {
                 if byte == token::REM && at > 0 && is_checksum(&text[at + 1..]) {
                     break;
                 }
-                let follows_then = |it: &mut Statement| it.code.last() == Some(&token::THEN);
-                statements.extend(open.take_if(|it| follows_then(it) && !byte.is_ascii_digit()));
+                let follows_then =
+                    |statement: &mut Statement| statement.code.last() == Some(&token::THEN);
+                statements.extend(
+                    open.take_if(|statement| follows_then(statement) && !byte.is_ascii_digit()),
+                );
                 let statement = open.get_or_insert_with(|| Statement {
                     place: Place { line, address },
                     row,
@@ -142,19 +156,24 @@ impl Outline {
 
     /// Whether a statement jumps to a line that the program does not have.
     pub fn jumps_nowhere(&self, statement: &Statement) -> bool {
-        (statement.targets()).any(|line| !self.line_numbers.contains(&line))
+        statement
+            .targets()
+            .any(|line| !self.line_numbers.contains(&line))
     }
 
     /// The statements that share a line with this one.
-    pub fn line_of(&self, at: usize) -> Span {
+    pub fn line_of(&self, at: usize) -> StatementRange {
         let row = self.statements[at].row;
-        let after = self.statements.partition_point(|it| it.row <= row);
-        self.statements.partition_point(|it| it.row < row)..=after - 1
+        let after = self
+            .statements
+            .partition_point(|statement| statement.row <= row);
+        self.statements
+            .partition_point(|statement| statement.row < row)..=after - 1
     }
 
     /// The statements of a range of lines, if it has any.
-    pub fn lines(&self, lines: RangeInclusive<u16>) -> Option<Span> {
-        let is_within = |it: &Statement| lines.contains(&it.place.line);
+    pub fn lines(&self, lines: RangeInclusive<u16>) -> Option<StatementRange> {
+        let is_within = |statement: &Statement| lines.contains(&statement.place.line);
         let first = self.statements.iter().position(is_within)?;
         Some(first..=self.statements.iter().rposition(is_within)?)
     }
@@ -166,12 +185,13 @@ impl Outline {
     }
 
     pub fn is_conditional(&self, at: usize) -> bool {
-        (*self.line_of(at).start()..at).any(|it| self.statements[it].is(token::IF))
+        (*self.line_of(at).start()..at).any(|earlier| self.statements[earlier].is(token::IF))
     }
 
     /// The statement that BASIC runs this one as a part of: itself, or the IF whose THEN it follows.
     pub fn head_of(&self, at: usize) -> usize {
-        let leads_on = |&it: &usize| self.statements[it].code.last() == Some(&token::THEN);
+        let leads_on =
+            |&earlier: &usize| self.statements[earlier].code.last() == Some(&token::THEN);
         (*self.line_of(at).start()..at)
             .rev()
             .take_while(leads_on)
@@ -180,13 +200,18 @@ impl Outline {
     }
 
     pub fn targets(&self, at: usize) -> impl Iterator<Item = usize> {
-        let first_of =
-            |line| (self.statements).partition_point(|it| u32::from(it.place.line) < line);
-        (self.statements[at].targets().map(first_of)).filter(|&it| it < self.statements.len())
+        let first_of = |line| {
+            self.statements
+                .partition_point(|statement| u32::from(statement.place.line) < line)
+        };
+        self.statements[at]
+            .targets()
+            .map(first_of)
+            .filter(|&target| target < self.statements.len())
     }
 
     /// Each FOR with the NEXT that closes it, and each jump back.
-    pub fn loops(&self) -> Vec<Span> {
+    pub fn loops(&self) -> Vec<StatementRange> {
         let (mut loops, mut open) = (Vec::new(), Vec::new());
         for (at, statement) in self.statements.iter().enumerate() {
             if statement.is(token::FOR) {
@@ -195,7 +220,7 @@ impl Outline {
                 for counter in statement.code.split(|&byte| byte == b',') {
                     let counts = |&start: &usize| {
                         names(counter)
-                            .all(|name| self.statements[start].sets().any(|it| it == name))
+                            .all(|name| self.statements[start].sets().any(|known| known == name))
                     };
                     if let Some(depth) = open.iter().rposition(counts) {
                         loops.push(open[depth]..=at);
@@ -206,14 +231,18 @@ impl Outline {
                     }
                 }
             } else if !statement.code.contains(&token::GOSUB) {
-                loops.extend(self.targets(at).filter(|&it| it <= at).map(|it| it..=at));
+                loops.extend(
+                    self.targets(at)
+                        .filter(|&target| target <= at)
+                        .map(|target| target..=at),
+                );
             }
         }
         loops
     }
 
     /// The REM that ends the span's first line, or stands just above it, or else within it.
-    pub fn remark(&self, span: &Span) -> Option<String> {
+    pub fn remark(&self, span: &StatementRange) -> Option<String> {
         let (start, line) = (*span.start(), self.line_of(*span.start()));
         let is_near = |&at: &usize| {
             let is_alone = self.line_of(at) == (at..=at);
@@ -230,8 +259,8 @@ impl Outline {
                 Some((words, rest)) if is_checksum(rest.as_bytes()) => words,
                 _ => &text,
             };
-            let text =
-                text.trim_matches(|it: char| !it.is_ascii_alphanumeric() && !"()".contains(it));
+            let text = text
+                .trim_matches(|sign: char| !sign.is_ascii_alphanumeric() && !"()".contains(sign));
             let short: String = text.chars().take(LONGEST_REMARK).collect();
             (!short.is_empty()).then(|| short.trim_end().to_owned())
         })

@@ -51,13 +51,16 @@ impl PokedChip {
                 .filter(|&at| self.value(at) & vic20::ENABLE != 0);
             return voices.map(|voice| self.poke(voice, 0)).collect();
         }
-        (self.controls().filter(|&at| self.value(at) & GATE != 0))
+        self.controls()
+            .filter(|&at| self.value(at) & GATE != 0)
             .flat_map(|control| {
                 let envelope = control - CONTROL + SUSTAIN_RELEASE;
                 let value = self.value(envelope);
                 let sooner = (value & 0x0F > SLOWEST_RELEASE)
                     .then(|| self.poke(envelope, value & 0xF0 | SLOWEST_RELEASE));
-                (sooner.into_iter()).chain([self.poke(control, self.value(control) & !GATE)])
+                sooner
+                    .into_iter()
+                    .chain([self.poke(control, self.value(control) & !GATE)])
             })
             .collect()
     }
@@ -68,12 +71,12 @@ impl PokedChip {
             return self.release();
         }
         let releases = || {
-            (self
-                .controls()
-                .map(|control| control - CONTROL + SUSTAIN_RELEASE))
-            .filter(|&at| self.value(at) != 0)
+            self.controls()
+                .map(|control| control - CONTROL + SUSTAIN_RELEASE)
+                .filter(|&at| self.value(at) != 0)
         };
-        (self.release().into_iter())
+        self.release()
+            .into_iter()
             .chain(releases().map(|at| self.poke(at, 0)))
             .chain([Step::Pause(DYING_AWAY)])
             .chain(releases().map(|at| self.poke(at, self.value(at))))

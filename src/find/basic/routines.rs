@@ -1,9 +1,8 @@
 //! Groups the statements that poke the sound chip into the stretches that each make one sound.
 
 use std::collections::{BTreeSet, HashMap};
-use std::ops::RangeInclusive;
 
-use super::outline::{Outline, Statement};
+use super::outline::{Outline, Statement, StatementRange};
 use crate::basic::token;
 
 /// Pokes belong together across so many lines that have none.
@@ -14,41 +13,45 @@ const READING_LOOP: usize = 30;
 /// A call plays a note of its own if so few statements before it set one.
 const ARGUMENTS: usize = 4;
 
-/// Statements, by their places in the outline.
-pub type Span = RangeInclusive<usize>;
-
-/// In the program's order. Where one runs on into another, they end together.
-pub fn find(outline: &Outline, pokes: &BTreeSet<usize>) -> Vec<Span> {
-    let direct = Finder::new(outline, pokes).routines();
+/// The routines that the POKEs belong to, in the program's order. Where one runs on into another, they end together.
+pub fn find(outline: &Outline, pokes: &BTreeSet<usize>) -> Vec<StatementRange> {
+    let direct = Grouping::new(outline, pokes).routines();
     let calls = (0..outline.statements.len()).filter(|&at| plays_through(outline, at, &direct));
-    Finder::new(outline, &calls.chain(pokes.iter().copied()).collect()).routines()
+    Grouping::new(outline, &calls.chain(pokes.iter().copied()).collect()).routines()
 }
 
 /// Whether this is a GOSUB to a sound, with a value for it.
-fn plays_through(outline: &Outline, at: usize, routines: &[Span]) -> bool {
+fn plays_through(outline: &Outline, at: usize, routines: &[StatementRange]) -> bool {
     let statements = &outline.statements;
-    let callee = (outline.targets(at).next())
+    let callee = outline
+        .targets(at)
+        .next()
         .filter(|_| statements[at].is(token::GOSUB))
         .and_then(|target| routines.iter().find(|span| span.contains(&target)));
     callee.is_some_and(|callee| {
         let before = statements[at.saturating_sub(ARGUMENTS)..at].iter();
-        (before.flat_map(Statement::sets))
-            .any(|name| (statements[callee.clone()].iter()).any(|it| it.mentions(name)))
+        before.flat_map(Statement::sets).any(|name| {
+            statements[callee.clone()]
+                .iter()
+                .any(|statement| statement.mentions(name))
+        })
     })
 }
 
-struct Finder<'a> {
+struct Grouping<'a> {
     outline: &'a Outline,
     sounds: &'a BTreeSet<usize>,
     /// The statements that jump to each one.
     sources: HashMap<usize, Vec<usize>>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> Grouping<'a> {
     fn new(outline: &'a Outline, sounds: &'a BTreeSet<usize>) -> Self {
         let mut sources: HashMap<_, Vec<_>> = HashMap::new();
         for at in 0..outline.statements.len() {
-            (outline.targets(at)).for_each(|target| sources.entry(target).or_default().push(at));
+            outline
+                .targets(at)
+                .for_each(|target| sources.entry(target).or_default().push(at));
         }
         Self {
             outline,
@@ -57,12 +60,20 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn routines(&self) -> Vec<Span> {
-        let mut spans: Vec<Span> = (self.sounds.iter().map(|&at| self.clause(at)))
-            .chain((self.outline.loops().into_iter()).filter(|it| self.is_sounds_own(it)))
+    fn routines(&self) -> Vec<StatementRange> {
+        let mut spans: Vec<StatementRange> = self
+            .sounds
+            .iter()
+            .map(|&at| self.clause(at))
+            .chain(
+                self.outline
+                    .loops()
+                    .into_iter()
+                    .filter(|span| self.is_sounds_own(span)),
+            )
             .collect();
         spans.sort_by_key(|span| (*span.start(), usize::MAX - span.end()));
-        let mut apart: Vec<Span> = Vec::new();
+        let mut apart: Vec<StatementRange> = Vec::new();
         for span in spans {
             match apart.last_mut() {
                 Some(last) if span.start() <= last.end() => {
@@ -71,7 +82,7 @@ impl<'a> Finder<'a> {
                 _ => apart.push(span),
             }
         }
-        let mut routines: Vec<Span> = Vec::new();
+        let mut routines: Vec<StatementRange> = Vec::new();
         for span in apart.into_iter().rev() {
             let next = routines.last().filter(|next| self.runs_into(&span, next));
             let whole = *span.start()..=*next.unwrap_or(&span).end();
@@ -80,38 +91,41 @@ impl<'a> Finder<'a> {
             }
             routines.push(whole);
         }
-        let widened = |span: &Span| self.lead_in(*span.start())..=self.lead_out(*span.end());
+        let widened =
+            |span: &StatementRange| self.lead_in(*span.start())..=self.lead_out(*span.end());
         routines.iter().rev().map(widened).collect()
     }
 
     /// From the THEN before a statement, or the start of its line, to the last that need not wait.
-    fn clause(&self, at: usize) -> Span {
+    fn clause(&self, at: usize) -> StatementRange {
         let (statements, line) = (&self.outline.statements, self.outline.line_of(at));
-        let opens = |it: &Statement| it.is(token::IF) || it.takes_input();
-        let closes = |it: &Statement| it.leaves() || it.takes_input();
-        let start = (*line.start()..at).rfind(|&it| opens(&statements[it]));
-        let end = (at + 1..=*line.end()).find(|&it| closes(&statements[it]));
-        start.map_or(*line.start(), |it| it + 1)..=end.map_or(*line.end(), |it| it - 1)
+        let opens = |statement: &Statement| statement.is(token::IF) || statement.takes_input();
+        let closes = |statement: &Statement| statement.leaves() || statement.takes_input();
+        let start = (*line.start()..at).rfind(|&other| opens(&statements[other]));
+        let end = (at + 1..=*line.end()).find(|&other| closes(&statements[other]));
+        start.map_or(*line.start(), |place| place + 1)..=end.map_or(*line.end(), |place| place - 1)
     }
 
     /// As against a game's loop, which a sound is only a part of.
-    fn is_sounds_own(&self, span: &Span) -> bool {
+    fn is_sounds_own(&self, span: &StatementRange) -> bool {
         let lines = self.outline.rows_between(*span.start(), *span.end()) + 1;
         if lines > READING_LOOP {
             return false;
         }
         let body = &self.outline.statements[span.clone()];
-        let sounding: BTreeSet<_> = (self.sounds.range(span.clone()))
+        let sounding: BTreeSet<_> = self
+            .sounds
+            .range(span.clone())
             .map(|&at| self.outline.statements[at].row)
             .collect();
         !sounding.is_empty()
             && !body.iter().any(Statement::takes_input)
             && (lines <= SHORT_LOOP
                 || lines <= 2 * sounding.len()
-                || body.iter().any(|it| it.is(token::READ)))
+                || body.iter().any(|statement| statement.is(token::READ)))
     }
 
-    fn runs_into(&self, span: &Span, next: &Span) -> bool {
+    fn runs_into(&self, span: &StatementRange, next: &StatementRange) -> bool {
         let (statements, end, start) = (&self.outline.statements, *span.end(), *next.start());
         let is_guarded = |at: usize| self.outline.is_conditional(at);
         let stops = |at: usize| {
@@ -124,8 +138,11 @@ impl<'a> Finder<'a> {
     }
 
     /// Whether anything outside `whole` jumps to one of these statements.
-    fn is_entered(&self, places: Span, whole: &Span) -> bool {
-        (places.filter_map(|at| self.sources.get(&at)).flatten()).any(|at| !whole.contains(at))
+    fn is_entered(&self, places: StatementRange, whole: &StatementRange) -> bool {
+        places
+            .filter_map(|at| self.sources.get(&at))
+            .flatten()
+            .any(|at| !whole.contains(at))
     }
 
     /// Takes in the lines just before, as far as they only set things up for the sound.

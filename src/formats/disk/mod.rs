@@ -26,11 +26,11 @@ pub enum DiskError {
 
 /// A drive, and the number of tracks in an image of its disk.
 #[derive(Clone, Copy)]
-struct Shape(DiskDrive, u8);
+struct DiskShape(DiskDrive, u8);
 
-const D64: Shape = Shape(DiskDrive::Cbm1541, 35);
-const D71: Shape = Shape(DiskDrive::Cbm1571, 70);
-const D81: Shape = Shape(DiskDrive::Cbm1581, 80);
+const D64: DiskShape = DiskShape(DiskDrive::Cbm1541, 35);
+const D71: DiskShape = DiskShape(DiskDrive::Cbm1571, 70);
+const D81: DiskShape = DiskShape(DiskDrive::Cbm1581, 80);
 
 /// How many sectors a track has.
 pub fn sectors_on(drive: DiskDrive, track: u8) -> usize {
@@ -44,7 +44,7 @@ pub fn sectors_on(drive: DiskDrive, track: u8) -> usize {
     }
 }
 
-impl Shape {
+impl DiskShape {
     fn sectors(self) -> usize {
         (1..=self.1).map(|track| sectors_on(self.0, track)).sum()
     }
@@ -60,7 +60,7 @@ impl Shape {
     /// How many of the marks that formatting leaves in the header are there, out of four.
     fn marks(self, image: &[u8]) -> usize {
         let layout = directory::Layout::of(self.0);
-        let at = Shape(self.0, layout.track - 1).sectors() * SECTOR;
+        let at = DiskShape(self.0, layout.track - 1).sectors() * SECTOR;
         let Some(header) = image.get(at..at + SECTOR) else {
             return 0;
         };
@@ -114,13 +114,13 @@ fn read_error(code: u8) -> Option<ReadError> {
 
 /// These images have no signature: they are known by their size, and by a header or a file.
 pub fn parse(image: &[u8]) -> Option<Volume> {
-    let shapes = (35..=42).map(|tracks| Shape(DiskDrive::Cbm1541, tracks));
-    let fits = |shape: &Shape| {
+    let shapes = (35..=42).map(|tracks| DiskShape(DiskDrive::Cbm1541, tracks));
+    let fits = |shape: &DiskShape| {
         [SECTOR, SECTOR + 1]
             .map(|each| each * shape.sectors())
             .contains(&image.len())
     };
-    let long_d81s = (81..=83).map(|tracks| Shape(DiskDrive::Cbm1581, tracks));
+    let long_d81s = (81..=83).map(|tracks| DiskShape(DiskDrive::Cbm1581, tracks));
     let shape = shapes.chain([D71, D81]).chain(long_d81s).find(fits)?;
     let volume = shape.read(image);
     let is_named_program =

@@ -7,9 +7,9 @@ const LONGEST: Seconds = Seconds(10.0 * 3600.0);
 
 /// The MD5 of a whole file, in lower-case hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fingerprint([u8; 32]);
+pub struct SidDigest([u8; 32]);
 
-impl Fingerprint {
+impl SidDigest {
     pub fn of(file: &[u8]) -> Self {
         let mut digits = [0; 32];
         digits.copy_from_slice(format!("{:x}", md5::compute(file)).as_bytes());
@@ -37,27 +37,27 @@ impl Fingerprint {
     }
 }
 
-impl std::fmt::Display for Fingerprint {
+impl std::fmt::Display for SidDigest {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.write_str(&String::from_utf8_lossy(&self.0))
     }
 }
 
-pub struct Entry<'a> {
-    pub fingerprint: Fingerprint,
+pub struct LengthsEntry<'a> {
+    pub fingerprint: SidDigest,
     /// From the collection's root, as in `/GAMES/S-Z/World_Games.sid`.
     pub path: Option<&'a str>,
     times: &'a str,
 }
 
-impl Entry<'_> {
+impl LengthsEntry<'_> {
     /// One for each subtune. A time that cannot be read keeps its place.
     pub fn lengths(&self) -> Vec<Option<Seconds>> {
         self.times.split_whitespace().map(length).collect()
     }
 }
 
-pub fn entries(text: &str) -> impl Iterator<Item = Entry<'_>> {
+pub fn entries(text: &str) -> impl Iterator<Item = LengthsEntry<'_>> {
     let mut path = None;
     super::lines(text).filter_map(move |(_, line)| {
         if let Some(comment) = line.strip_prefix(';') {
@@ -65,9 +65,9 @@ pub fn entries(text: &str) -> impl Iterator<Item = Entry<'_>> {
             return None;
         }
         let (key, times) = line.split_once('=')?;
-        Some(Entry {
+        Some(LengthsEntry {
             path: path.take(),
-            fingerprint: Fingerprint::parse(key.trim_ascii())?,
+            fingerprint: SidDigest::parse(key.trim_ascii())?,
             times,
         })
     })
@@ -91,7 +91,7 @@ mod tests {
         let text = "[Database]\r; /A/b.sid\r\
             900150983CD24FB0D6963F7D28E17F72=1:02 1:02.5 1:02.500 ? 0:06(G) 0:inf";
         let entry = entries(text).next().unwrap();
-        assert_eq!(entry.fingerprint, Fingerprint::of(b"abc"));
+        assert_eq!(entry.fingerprint, SidDigest::of(b"abc"));
         assert_eq!(entry.path, Some("/A/b.sid"));
         let expected = [Some(62.0), Some(62.5), Some(62.5), None, Some(6.0), None];
         assert_eq!(entry.lengths(), expected.map(|time| time.map(Seconds)));

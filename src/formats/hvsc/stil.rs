@@ -8,7 +8,7 @@ use serde::Serialize;
 /// A field's later lines start with this.
 const CONTINUATION: &str = "         ";
 
-pub struct Entry<'a> {
+pub struct StilEntry<'a> {
     /// From the collection's root. A folder's ends in `/`.
     pub path: &'a str,
     body: &'a str,
@@ -48,21 +48,21 @@ impl fmt::Display for Cover {
     }
 }
 
-pub fn entries(text: &str) -> impl Iterator<Item = Entry<'_>> {
+pub fn entries(text: &str) -> impl Iterator<Item = StilEntry<'_>> {
     let mut paths = super::lines(text)
         .filter(|(_, line)| line.starts_with('/'))
         .peekable();
     iter::from_fn(move || {
         let (start, path) = paths.next()?;
         let end = paths.peek().map_or(text.len(), |&(next, _)| next);
-        Some(Entry {
+        Some(StilEntry {
             path: path.trim_end(),
             body: &text[start + path.len()..end],
         })
     })
 }
 
-impl Entry<'_> {
+impl StilEntry<'_> {
     pub fn parse(&self) -> Description {
         let mut description = Description::default();
         let mut block = &mut description.whole;

@@ -61,13 +61,13 @@ const GRAPHICS: &[u8] = b"KIT@G+M\\ NQDZSPAERWHJLYUO FCXVB";
 const CONTROL_DIGITS: [u8; 10] = [146, 144, 5, 28, 159, 156, 30, 31, 158, 18];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key {
+pub enum Keystroke {
     Code(u8),
     /// Shifted or not, as the listing has it.
     Capital(u8),
 }
 
-impl Key {
+impl Keystroke {
     pub fn of(character: char) -> Result<Self, LineFault> {
         Ok(Self::Code(match character {
             'A'..='Z' => return Ok(Self::Capital(character as u8)),
@@ -104,7 +104,7 @@ impl Key {
 }
 
 /// A key, and how often it is pressed.
-type Presses = Result<(Key, u8), LineFault>;
+type Presses = Result<(Keystroke, u8), LineFault>;
 
 /// The code that `text` starts with, if any, and its length.
 pub fn leading(text: &str) -> Option<(Presses, usize)> {
@@ -122,7 +122,7 @@ pub fn leading(text: &str) -> Option<(Presses, usize)> {
             .is_empty()
             .then_some((Err(LineFault::OpenBrace), open.len()));
     };
-    let presses = presses(inside.trim(), modifier).filter(|&(key, _)| key != Key::Code(0));
+    let presses = presses(inside.trim(), modifier).filter(|&(key, _)| key != Keystroke::Code(0));
     (presses.is_some() || modifier.is_empty()).then(|| {
         let unknown = || LineFault::UnknownCode(inside.to_owned());
         (
@@ -133,7 +133,7 @@ pub fn leading(text: &str) -> Option<(Presses, usize)> {
 }
 
 /// `down`, `down*3` or `3 down`.
-fn presses(text: &str, modifier: &str) -> Option<(Key, u8)> {
+fn presses(text: &str, modifier: &str) -> Option<(Keystroke, u8)> {
     let after = || {
         text.rsplit_once('*')
             .and_then(|(name, count)| Some((name, count.trim().parse().ok()?)))
@@ -146,10 +146,10 @@ fn presses(text: &str, modifier: &str) -> Option<(Key, u8)> {
     let (name, count) = repeated.unwrap_or((text, 1));
     let name = format!("{modifier}{}", name.trim());
     let key = match (repeated, only_character(&name)) {
-        (Some(_), Some(character)) => Key::of(character).ok()?,
+        (Some(_), Some(character)) => Keystroke::of(character).ok()?,
         // A letter alone is COMPUTE!'s way to write it with Control.
-        (None, Some(letter @ 'A'..='Z')) => Key::Code(with_control(letter as u8)?),
-        _ => Key::Code(code(&name.to_lowercase())?),
+        (None, Some(letter @ 'A'..='Z')) => Keystroke::Code(with_control(letter as u8)?),
+        _ => Keystroke::Code(code(&name.to_lowercase())?),
     };
     Some((key, count))
 }
@@ -163,10 +163,12 @@ fn code(name: &str) -> Option<u8> {
                 .filter(|key| !key.is_empty())
                 .unwrap_or(rest)
                 .trim();
-            only_character(key).map_or_else(|| named(key), |key| Some(Key::of(key).ok()?.code(0)))
+            only_character(key)
+                .map_or_else(|| named(key), |key| Some(Keystroke::of(key).ok()?.code(0)))
         })
     };
-    (name.parse().ok())
+    name.parse()
+        .ok()
         .or_else(|| u8::from_str_radix(name.strip_prefix('$')?, 16).ok())
         .or_else(|| named(name))
         .or_else(|| with_shift(modified(&["shift", "shft", "sh"])?))
@@ -178,7 +180,7 @@ fn named(name: &str) -> Option<u8> {
     let name = name.replace([' ', '-', '_', '.', '/'], "");
     let function_keys = (F1..).zip(FUNCTION_KEYS);
     let mut all = NAMES.into_iter().chain(function_keys);
-    all.find(|(_, names)| names.split(' ').any(|it| it == name))
+    all.find(|(_, names)| names.split(' ').any(|known| known == name))
         .map(|(code, _)| code)
 }
 
@@ -206,7 +208,10 @@ fn with_commodore(key: u8) -> Option<u8> {
         b'*' => Some(0xDF),
         b'-' => Some(0xDC),
         b' ' | b'^' => with_shift(key),
-        _ => (GRAPHICS.iter().zip(0xA1..)).find_map(|(&it, code)| (it == key).then_some(code)),
+        _ => GRAPHICS
+            .iter()
+            .zip(0xA1..)
+            .find_map(|(&it, code)| (it == key).then_some(code)),
     }
 }
 

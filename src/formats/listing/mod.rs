@@ -64,7 +64,7 @@ pub enum LineFault {
 }
 
 /// A line of the file that is neither blank nor a comment.
-struct Row<'a> {
+struct TextLine<'a> {
     /// From 1.
     place: usize,
     digits: &'a str,
@@ -93,7 +93,7 @@ pub fn parse(file: &[u8]) -> Option<Result<Program, ListingError>> {
     })
 }
 
-fn rows(text: &str) -> Vec<Row<'_>> {
+fn rows(text: &str) -> Vec<TextLine<'_>> {
     let is_program = |(_, line): &(usize, &str)| {
         !line.is_empty()
             && !COMMENTS.iter().any(|mark| line.starts_with(mark))
@@ -107,7 +107,7 @@ fn rows(text: &str) -> Vec<Row<'_>> {
     lines
         .map(|(place, line)| {
             let text = line.trim_start_matches(|c: char| c.is_ascii_digit());
-            Row {
+            TextLine {
                 place,
                 digits: &line[..line.len() - text.len()],
                 text: text.trim_start(),
@@ -117,7 +117,7 @@ fn rows(text: &str) -> Vec<Row<'_>> {
 }
 
 /// A title can begin with a number too, as `3D Maze` and `64 Doodler` do.
-fn starts_the_listing(row: &Row) -> bool {
+fn starts_the_listing(row: &TextLine) -> bool {
     // A line with a mistyped keyword is still the program's.
     let has_syntax = row.text.contains(['"', '=', '$', ';'])
         || row.text.split(',').count() > 1 && row.text.split(' ').count() < 3;
@@ -135,7 +135,7 @@ enum Likeness {
     Sure,
 }
 
-fn likeness(row: &Row) -> Likeness {
+fn likeness(row: &TextLine) -> Likeness {
     let tokens = typing::sketch(row.text);
     let start = tokens.iter().position(|byte| !b": ".contains(byte));
     let statement = &tokens[start.unwrap_or(tokens.len())..];
@@ -173,7 +173,7 @@ fn likeness(row: &Row) -> Likeness {
 }
 
 /// A manual that quotes a few lines is not one.
-fn is_listing(title: &[Row], body: &[Row]) -> bool {
+fn is_listing(title: &[TextLine], body: &[TextLine]) -> bool {
     let numbered: Vec<_> = body.iter().filter(|row| !row.digits.is_empty()).collect();
     let sample: Vec<_> = numbered
         .iter()
@@ -202,8 +202,8 @@ fn petcat_address(text: &str) -> Option<u16> {
 }
 
 /// Whether a row that begins with digits is the rest of the row above it, broken at a number.
-fn is_wrapped(rows: &[Row], index: usize, is_entered: impl Fn(u16) -> bool) -> bool {
-    let number = |row: &Row| row.digits.parse::<u64>().ok();
+fn is_wrapped(rows: &[TextLine], index: usize, is_entered: impl Fn(u16) -> bool) -> bool {
+    let number = |row: &TextLine| row.digits.parse::<u64>().ok();
     let row = &rows[index];
     let (Some(own), Some(above)) = (number(row), rows[..index].last()) else {
         return false;
@@ -230,7 +230,7 @@ fn is_wrapped(rows: &[Row], index: usize, is_entered: impl Fn(u16) -> bool) -> b
     }
 }
 
-fn enter(rows: &[Row], address: u16) -> Result<Program, ListingError> {
+fn enter(rows: &[TextLine], address: u16) -> Result<Program, ListingError> {
     let case = Case::of(rows.iter().map(|row| row.text));
     let mut lines = BTreeMap::new();
     for (index, row) in rows.iter().enumerate() {

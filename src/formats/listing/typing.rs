@@ -1,6 +1,6 @@
 //! From the text of one line to the keys that were pressed for it.
 
-use super::codes::{self, Key};
+use super::codes::{self, Keystroke};
 use super::{LONGEST_LINE, LineFault};
 use crate::basic::token::{self, DATA, REM, SHIFT};
 
@@ -82,14 +82,14 @@ pub fn sketch(text: &str) -> Vec<u8> {
 }
 
 /// What cannot be typed becomes a full stop. The first such comes back with its place.
-fn keys(mut text: &str) -> (Vec<Key>, Option<(usize, LineFault)>) {
+fn keys(mut text: &str) -> (Vec<Keystroke>, Option<(usize, LineFault)>) {
     let (mut keys, mut first_fault) = (Vec::new(), None);
     while let Some(first) = text.chars().next().filter(|_| keys.len() <= MOST_KEYS) {
         let (typed, length) = codes::leading(text)
-            .unwrap_or_else(|| (Key::of(first).map(|key| (key, 1)), first.len_utf8()));
+            .unwrap_or_else(|| (Keystroke::of(first).map(|key| (key, 1)), first.len_utf8()));
         let (key, count) = typed.unwrap_or_else(|fault| {
             first_fault.get_or_insert((keys.len(), fault));
-            (Key::Code(b'.'), 1)
+            (Keystroke::Code(b'.'), 1)
         });
         keys.extend(std::iter::repeat_n(key, count.into()));
         text = &text[length..];
@@ -100,7 +100,7 @@ fn keys(mut text: &str) -> (Vec<Key>, Option<(usize, LineFault)>) {
 /// Also gives the place where a remark begins, or the end.
 ///
 /// Outside quotes a capital is shifted only where that abbreviates a keyword, as in `pO`.
-fn petscii(keys: &[Key], case: Case) -> (Vec<u8>, usize) {
+fn petscii(keys: &[Keystroke], case: Case) -> (Vec<u8>, usize) {
     let [plain, shifted] =
         [0, SHIFT].map(|shift| keys.iter().map(|key| key.code(shift)).collect::<Vec<_>>());
     let in_quotes = if case == Case::Shifted {

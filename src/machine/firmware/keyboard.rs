@@ -60,8 +60,8 @@ impl Machine {
         let table = match self.variable(kernal::SHIFT_KEYS) {
             0 => kernal::PLAIN_KEYS,
             COMMODORE => kernal::COMMODORE_KEYS,
-            ..CONTROL => kernal::SHIFTED_KEYS,
-            _ => kernal::CONTROL_KEYS,
+            CONTROL.. => kernal::CONTROL_KEYS,
+            _ => kernal::SHIFTED_KEYS,
         };
         self.set_pointer(kernal::KEY_TABLE, self.entry(table));
         self.decode_key()

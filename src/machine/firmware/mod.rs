@@ -18,8 +18,8 @@ use super::{Fault, Machine, kernal};
 use crate::chips::cpu::{Cpu, Next};
 use crate::hardware::Computer;
 use crate::time::Cycle;
-pub use basic::{BasicError, Message, Statement};
-use editor::Editor;
+pub use basic::{BasicError, Message};
+use editor::ScreenEditor;
 pub(super) use image::FirmwareImage;
 
 /// What a service takes that only looks at a few variables.
@@ -150,8 +150,8 @@ impl Machine {
         self.cpu.pc = self.entry(kernal::SPEND);
     }
 
-    fn edit(&mut self, action: impl FnOnce(&mut Editor)) -> Cycle {
-        Editor::run(self, action)
+    fn edit(&mut self, action: impl FnOnce(&mut ScreenEditor)) -> Cycle {
+        ScreenEditor::run(self, action)
     }
 
     /// Ends a service as most do: with a byte in A, its flags, and carry clear.

@@ -1,7 +1,7 @@
 //! Arrays. Each has its name, its size in bytes, the number of dimensions and their lengths from
 //! the last to the first, and then its elements, among which the first subscript varies fastest.
 
-use super::variables::Name;
+use super::variables::VariableName;
 use super::{Interpreter, Message, Outcome, cost, kernal};
 
 const HEADER_SIZE: u16 = 5;
@@ -11,7 +11,7 @@ const MOST_DIMENSIONS: usize = 48;
 
 #[derive(Clone, Copy)]
 pub(super) struct Array {
-    pub name: Name,
+    pub name: VariableName,
     start: u16,
     pub elements: u16,
     pub end: u16,
@@ -23,7 +23,7 @@ impl Interpreter<'_> {
             let size = self.word(start.wrapping_add(2));
             let dimensions = u16::from(self.byte(start.wrapping_add(4)));
             let array = Array {
-                name: Name(self.bytes(start)),
+                name: VariableName(self.bytes(start)),
                 start,
                 elements: start.checked_add(HEADER_SIZE + 2 * dimensions)?,
                 end: start.checked_add(size)?,
@@ -54,7 +54,7 @@ impl Interpreter<'_> {
     }
 
     /// Reads subscripts, and gives the address of their element.
-    pub(super) fn element(&mut self, name: Name) -> Outcome<u16> {
+    pub(super) fn element(&mut self, name: VariableName) -> Outcome<u16> {
         let subscripts = self.subscripts()?;
         let array = match self.find_array(name) {
             Some(array) => array,
@@ -72,7 +72,9 @@ impl Interpreter<'_> {
             }
             index = index.wrapping_mul(length).wrapping_add(subscript);
         }
-        Ok((array.elements).wrapping_add(index.wrapping_mul(name.kind().size())))
+        Ok(array
+            .elements
+            .wrapping_add(index.wrapping_mul(name.kind().size())))
     }
 
     fn subscripts(&mut self) -> Outcome<Vec<u16>> {
@@ -90,7 +92,7 @@ impl Interpreter<'_> {
         Ok(subscripts)
     }
 
-    fn find_array(&mut self, name: Name) -> Option<Array> {
+    fn find_array(&mut self, name: VariableName) -> Option<Array> {
         let mut passed = 0;
         let found = self.arrays().find(|array| {
             passed += u64::from(array.name != name);
@@ -100,9 +102,10 @@ impl Interpreter<'_> {
         found
     }
 
-    fn create_array(&mut self, name: Name, highest: &[u16]) -> Outcome<Array> {
+    fn create_array(&mut self, name: VariableName, highest: &[u16]) -> Outcome<Array> {
         let header = HEADER_SIZE + 2 * highest.len() as u16;
-        let size = (highest.iter())
+        let size = highest
+            .iter()
             .try_fold(name.kind().size(), |size, last| size.checked_mul(last + 1))
             .and_then(|size| size.checked_add(header))
             .ok_or(Message::OutOfMemory)?;

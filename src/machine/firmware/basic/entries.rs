@@ -4,7 +4,7 @@
 
 use super::expression::Value;
 use super::strings::Text;
-use super::variables::Kind;
+use super::variables::VariableKind;
 use super::{Interpreter, Message, Outcome, cost, kernal};
 use crate::basic::number::Float;
 use crate::basic::token;
@@ -45,10 +45,10 @@ const DESCRIPTOR: u16 = kernal::ACCUMULATOR + 3;
 /// The exponent of a number whose mantissa is all after the point.
 const EXPONENT_BIAS: i32 = 0x80;
 
-type Routine = fn(&mut Interpreter) -> Outcome;
+type BasicRoutine = fn(&mut Interpreter) -> Outcome;
 
 /// The routine at an address, if it is one that returns to its caller. Each is named as in the memory maps.
-pub(super) fn routine_at(entry: u16) -> Option<Routine> {
+pub(super) fn routine_at(entry: u16) -> Option<BasicRoutine> {
     Some(match entry {
         0xA3FB => |basic| basic.check_stack(basic.machine.cpu.a.saturating_mul(2)), // GETSTK
         0xA408 => |basic| basic.check_room(),                                       // REASON
@@ -293,9 +293,9 @@ impl Interpreter<'_> {
         let place = self.place()?;
         let address = place.address.ok_or(Message::Syntax)?;
         let kinds = match place.kind {
-            Kind::Float => [0, 0],
-            Kind::Integer => [0, 0x80],
-            Kind::Text => [0xFF, 0],
+            VariableKind::Float => [0, 0],
+            VariableKind::Integer => [0, 0x80],
+            VariableKind::Text => [0xFF, 0],
         };
         self.set_bytes(VALTYP, &kinds);
         self.set_word(VARPNT, address);

@@ -88,7 +88,9 @@ impl Interpreter<'_> {
 
     /// An expression after a comma, if there is a comma.
     pub(super) fn further_byte(&mut self) -> Outcome<Option<u8>> {
-        (self.take(b',').then(|| self.expression()?.byte())).transpose()
+        self.take(b',')
+            .then(|| self.expression()?.byte())
+            .transpose()
     }
 
     /// Goes on for as long as the operators bind more tightly than `floor`.

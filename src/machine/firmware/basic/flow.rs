@@ -53,7 +53,7 @@ impl Interpreter<'_> {
     fn find_loop(&self, variable: Option<u16>) -> Option<u8> {
         self.loops().find(|&s| {
             self.holds(s, token::FOR, LOOP_SIZE)
-                && variable.is_none_or(|it| it == self.word(frame_at(s) + LOOP_VARIABLE))
+                && variable.is_none_or(|wanted| wanted == self.word(frame_at(s) + LOOP_VARIABLE))
         })
     }
 
@@ -126,7 +126,9 @@ impl Interpreter<'_> {
         };
         let (line, is_there) = self.find_line(from, target)?;
         self.at = line.wrapping_sub(1);
-        (is_there.then_some(())).ok_or(Message::UndefinedStatement.into())
+        is_there
+            .then_some(())
+            .ok_or(Message::UndefinedStatement.into())
     }
 
     pub(super) fn go_to_subroutine(&mut self) -> Outcome {
@@ -144,7 +146,8 @@ impl Interpreter<'_> {
         self.charge(cost::GOSUB_OR_RETURN);
         self.expect_end()?;
         let top = self.loops().last();
-        let s = (top.filter(|&s| self.holds(s, token::GOSUB, CALL_SIZE)))
+        let s = top
+            .filter(|&s| self.holds(s, token::GOSUB, CALL_SIZE))
             .ok_or(Message::ReturnWithoutGosub)?;
         self.set_word(kernal::LINE_NUMBER, self.word(frame_at(s) + CALL_LINE));
         self.at = self.word(frame_at(s) + CALL_TEXT);

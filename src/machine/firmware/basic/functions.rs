@@ -2,7 +2,7 @@
 
 use super::expression::Value;
 use super::strings::Text;
-use super::variables::Kind;
+use super::variables::VariableKind;
 use super::{Exit, Interpreter, Message, Outcome, cost, kernal};
 use crate::basic::number::Float;
 use crate::basic::token;
@@ -154,9 +154,9 @@ impl Interpreter<'_> {
     pub(super) fn simple_float(&mut self) -> Outcome<u16> {
         let name = self.name()?;
         match name.kind() {
-            Kind::Float => self.find_or_create(name),
-            Kind::Integer => Err(Message::Syntax.into()),
-            Kind::Text => Err(Message::TypeMismatch.into()),
+            VariableKind::Float => self.find_or_create(name),
+            VariableKind::Integer => Err(Message::Syntax.into()),
+            VariableKind::Text => Err(Message::TypeMismatch.into()),
         }
     }
 

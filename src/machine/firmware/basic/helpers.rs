@@ -127,7 +127,8 @@ impl Interpreter<'_> {
 
     pub(super) fn combine(&mut self, operation: Operation, cost: u64) -> Outcome {
         self.charge(cost - cost::BRACKETS);
-        let [left, right] = [kernal::OPERAND, kernal::ACCUMULATOR].map(|it| self.accumulator(it));
+        let [left, right] =
+            [kernal::OPERAND, kernal::ACCUMULATOR].map(|address| self.accumulator(address));
         self.set_accumulator(kernal::ACCUMULATOR, operation(left, right)?)
     }
 

@@ -4,7 +4,7 @@ use super::expression::Value;
 use super::steering::LONGEST_INPUT;
 use super::strings::Text;
 use super::text::QUOTE;
-use super::variables::{Kind, Place};
+use super::variables::{Storage, VariableKind};
 use super::{Interpreter, Message, Outcome, cost, kernal};
 use crate::basic::token;
 
@@ -60,13 +60,13 @@ impl Interpreter<'_> {
     }
 
     /// Assigns the item at the text pointer, and says whether it was well formed.
-    fn take_item(&mut self, place: Place) -> Outcome<bool> {
+    fn take_item(&mut self, place: Storage) -> Outcome<bool> {
         self.charge(cost::READ);
         self.check_time()?;
         self.peek();
         let value = match place.kind {
-            Kind::Text if self.take(QUOTE) => Value::Text(self.quoted_text()?),
-            Kind::Text => Value::Text(self.text_up_to(b",:")?),
+            VariableKind::Text if self.take(QUOTE) => Value::Text(self.quoted_text()?),
+            VariableKind::Text => Value::Text(self.text_up_to(b",:")?),
             _ => Value::Number(self.number_literal()?),
         };
         self.assign(place, value)?;
@@ -85,8 +85,8 @@ impl Interpreter<'_> {
             self.charge(cost::KEY);
             let place = self.place()?;
             let value = match (place.kind, self.read_byte()?) {
-                (Kind::Text, 0) => Value::Text(Text::default()),
-                (Kind::Text, code) => Value::Text(Text::new(vec![code])?),
+                (VariableKind::Text, 0) => Value::Text(Text::default()),
+                (VariableKind::Text, code) => Value::Text(Text::new(vec![code])?),
                 (_, digit @ b'0'..=b'9') => Value::whole(digit - b'0'),
                 (_, 0 | b' ' | b'.' | b'+' | b'-' | b'E' | b',' | b':') => Value::whole(0),
                 _ => return Err(Message::Syntax.into()),

@@ -24,13 +24,12 @@ mod waiting;
 
 pub(super) use entries::STATEMENTS;
 pub use error::{BasicError, Message};
-pub use steering::Statement;
 
 use super::{BRIEF, Fault, Machine, kernal};
 use crate::time::Cycle;
 use error::{Exit, Outcome};
 use functions::UserCalls;
-use waiting::Effect;
+use waiting::DelayedAccess;
 
 /// The high byte of the line number while a typed line runs.
 const TYPED: u8 = 0xFF;
@@ -42,7 +41,7 @@ const EMPTY_STACK: u8 = 0xFA;
 pub(super) struct Basic {
     /// The cycles that the last statement has yet to take, what it does then, and where it goes on.
     debt: u64,
-    effect: Option<Effect>,
+    effect: Option<DelayedAccess>,
     resume: u16,
     user_calls: UserCalls,
     error: Option<BasicError>,
@@ -57,7 +56,7 @@ struct Interpreter<'a> {
     cost: u64,
     /// How deep in an expression it is.
     depth: u8,
-    effect: Option<Effect>,
+    effect: Option<DelayedAccess>,
 }
 
 impl Machine {

@@ -49,7 +49,11 @@ impl Interpreter<'_> {
         self.set_bytes(kernal::LINE_NUMBER + 1, &[TYPED]);
         self.at = kernal::INPUT_BUFFER;
         self.jump(kernal::MAIN_LOOP);
-        let number = (self.peek().is_ascii_digit().then(|| self.line_number())).transpose()?;
+        let number = self
+            .peek()
+            .is_ascii_digit()
+            .then(|| self.line_number())
+            .transpose()?;
         self.peek();
         let tokens = self.tokenise_typed()?;
         if let Some(number) = number {
@@ -107,7 +111,10 @@ impl Interpreter<'_> {
         };
         self.expect_end()?;
         let (mut line, _) = self.find_line(self.word(kernal::PROGRAM_START), first)?;
-        while let Some(number) = self.number_of(line).filter(|&it| last == 0 || it <= last) {
+        while let Some(number) = self
+            .number_of(line)
+            .filter(|&number| last == 0 || number <= last)
+        {
             self.write(format!("\r{number} ").as_bytes())?;
             self.at = line.wrapping_add(4);
             let mut is_quoted = false;

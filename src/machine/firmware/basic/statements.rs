@@ -1,6 +1,6 @@
 //! The statement loop, and the statements that reach the machine or start and stop a program.
 
-use super::{EMPTY_STACK, Effect, Interpreter, Message, Outcome, cost, kernal};
+use super::{DelayedAccess, EMPTY_STACK, Interpreter, Message, Outcome, cost, kernal};
 use crate::basic::token;
 
 /// What the KERNAL last read of the STOP key's row, when no key is down.
@@ -128,10 +128,10 @@ impl Interpreter<'_> {
         self.set_word(kernal::SYS_ADDRESS, address);
         self.effect = Some(if keyword == token::POKE {
             self.charge(cost::POKE);
-            Effect::Poke { address, value }
+            DelayedAccess::Poke { address, value }
         } else {
             self.charge(cost::WAIT);
-            Effect::Wait {
+            DelayedAccess::Wait {
                 address,
                 mask: value,
                 flip: self.further_byte()?.unwrap_or(0),

@@ -3,18 +3,11 @@
 use super::{BasicError, EMPTY_STACK, Fault, Machine, TYPED, kernal};
 use crate::chips::cpu::Next;
 use crate::machine::Stop;
+use crate::recipe::Place;
 use crate::time::Cycle;
 
 /// As much as BASIC's input buffer takes.
 pub(super) const LONGEST_INPUT: usize = 88;
-
-/// A place in a program. What follows THEN belongs to the statement of its IF.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Statement {
-    pub line: u16,
-    /// Of its first byte, just after the line's number or the colon.
-    pub address: u16,
-}
 
 impl Machine {
     /// The line that is running or ran last, unless that was a typed one.
@@ -23,8 +16,8 @@ impl Machine {
     }
 
     /// The statement that is next, once [`Self::run_to_statement`] has reached one in the program.
-    pub fn next_basic_statement(&self) -> Option<Statement> {
-        Some(Statement {
+    pub fn next_basic_statement(&self) -> Option<Place> {
+        Some(Place {
             line: self.basic_line().filter(|_| self.is_between_statements())?,
             address: self.pointer(kernal::TEXT_POINTER).wrapping_add(1),
         })
@@ -47,7 +40,7 @@ impl Machine {
     }
 
     /// Makes a statement the next. Between statements, open loops and subroutines are kept.
-    pub fn go_to_statement(&mut self, statement: Statement) {
+    pub fn go_to_statement(&mut self, statement: Place) {
         if !self.is_between_statements() {
             self.cpu.s = EMPTY_STACK;
         }

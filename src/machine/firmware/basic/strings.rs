@@ -2,7 +2,7 @@
 //! grows down from the top of memory. Only strings that are assigned take any of that space.
 
 use super::text::QUOTE;
-use super::variables::{Kind, Name, VARIABLE_SIZE};
+use super::variables::{VARIABLE_SIZE, VariableKind, VariableName};
 use super::{Interpreter, Message, Outcome, cost, kernal};
 
 #[derive(Default)]
@@ -63,14 +63,17 @@ impl Interpreter<'_> {
     }
 
     fn push_text(&mut self, bytes: &[u8]) -> u16 {
-        let start = (self.word(kernal::STRINGS_START)).wrapping_sub(bytes.len() as u16);
+        let start = self
+            .word(kernal::STRINGS_START)
+            .wrapping_sub(bytes.len() as u16);
         self.set_bytes(start, bytes);
         self.set_word(kernal::STRINGS_START, start);
         start
     }
 
     fn gap(&self) -> u16 {
-        (self.word(kernal::STRINGS_START)).saturating_sub(self.word(kernal::ARRAYS_END))
+        self.word(kernal::STRINGS_START)
+            .saturating_sub(self.word(kernal::ARRAYS_END))
     }
 
     pub(super) fn make_room(&mut self, size: u16) -> Outcome {
@@ -86,8 +89,10 @@ impl Interpreter<'_> {
         let (count, top) = (descriptors.len(), self.word(kernal::BASIC_TOP));
         let space = self.word(kernal::ARRAYS_END)..top;
         let address = |descriptor: u16| self.word(descriptor.wrapping_add(1));
-        descriptors.retain(|&it| self.byte(it) > 0 && space.contains(&address(it)));
-        descriptors.sort_by_key(|&it| std::cmp::Reverse(address(it)));
+        descriptors.retain(|&descriptor| {
+            self.byte(descriptor) > 0 && space.contains(&address(descriptor))
+        });
+        descriptors.sort_by_key(|&descriptor| std::cmp::Reverse(address(descriptor)));
         let time = (count * (descriptors.len() + 1)) as u64 * cost::STRING_EXAMINED;
         self.charge(time.min(cost::LONGEST_COLLECTION));
         self.set_word(kernal::STRINGS_START, top);
@@ -101,11 +106,14 @@ impl Interpreter<'_> {
     fn descriptors(&self) -> Vec<u16> {
         let variables = (self.word(kernal::PROGRAM_END)..self.word(kernal::ARRAYS_START))
             .step_by(VARIABLE_SIZE.into())
-            .filter(|&entry| Name(self.bytes(entry)).kind() == Kind::Text)
+            .filter(|&entry| VariableName(self.bytes(entry)).kind() == VariableKind::Text)
             .map(|entry| entry.wrapping_add(2));
-        let elements = (self.arrays())
-            .filter(|array| array.name.kind() == Kind::Text)
-            .flat_map(|array| (array.elements..array.end).step_by(Kind::Text.size().into()));
+        let elements = self
+            .arrays()
+            .filter(|array| array.name.kind() == VariableKind::Text)
+            .flat_map(|array| {
+                (array.elements..array.end).step_by(VariableKind::Text.size().into())
+            });
         variables.chain(elements).collect()
     }
 }

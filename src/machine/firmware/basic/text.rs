@@ -47,7 +47,7 @@ impl Interpreter<'_> {
     /// Goes to the end of the line, or to a byte that `ends` accepts, and says how far that was.
     pub(super) fn scan(&mut self, mut ends: impl FnMut(u8) -> bool) -> u16 {
         let rest = &self.machine.ram()[self.at.into()..];
-        let length = (rest.iter()).position(|&byte| byte == 0 || ends(byte));
+        let length = rest.iter().position(|&byte| byte == 0 || ends(byte));
         let length = length.unwrap_or(rest.len()) as u16;
         self.at = self.at.wrapping_add(length);
         length

@@ -9,19 +9,19 @@ use crate::basic::token;
 pub(super) const VARIABLE_SIZE: u16 = 7;
 const MARK: u8 = 0x80;
 
-const TIME: Name = Name(*b"TI");
-const TIME_TEXT: Name = Name([b'T', b'I' | MARK]);
-const STATUS: Name = Name(*b"ST");
+const TIME: VariableName = VariableName(*b"TI");
+const TIME_TEXT: VariableName = VariableName([b'T', b'I' | MARK]);
+const STATUS: VariableName = VariableName(*b"ST");
 const JIFFIES_A_SECOND: u32 = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum VariableKind {
     Float,
     Integer,
     Text,
 }
 
-impl Kind {
+impl VariableKind {
     /// In an array.
     pub fn size(self) -> u16 {
         match self {
@@ -34,36 +34,36 @@ impl Kind {
 
 /// Bit 7 is set in the second byte for a string, the first for a function, and both for an integer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Name(pub [u8; 2]);
+pub(super) struct VariableName(pub [u8; 2]);
 
-impl Name {
-    pub fn kind(self) -> Kind {
+impl VariableName {
+    pub fn kind(self) -> VariableKind {
         match self.0.map(|byte| byte & MARK != 0) {
-            [_, false] => Kind::Float,
-            [false, true] => Kind::Text,
-            [true, true] => Kind::Integer,
+            [_, false] => VariableKind::Float,
+            [false, true] => VariableKind::Text,
+            [true, true] => VariableKind::Integer,
         }
     }
 
     pub fn of_function(self) -> Outcome<Self> {
         match self.kind() {
-            Kind::Float => Ok(Self([self.0[0] | MARK, self.0[1]])),
-            Kind::Integer => Err(Message::Syntax.into()),
-            Kind::Text => Err(Message::TypeMismatch.into()),
+            VariableKind::Float => Ok(Self([self.0[0] | MARK, self.0[1]])),
+            VariableKind::Integer => Err(Message::Syntax.into()),
+            VariableKind::Text => Err(Message::TypeMismatch.into()),
         }
     }
 }
 
 /// Where a value is kept.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
-    pub kind: Kind,
+pub(super) struct Storage {
+    pub kind: VariableKind,
     /// `TI$` has none.
     pub address: Option<u16>,
 }
 
 impl Interpreter<'_> {
-    pub(super) fn name(&mut self) -> Outcome<Name> {
+    pub(super) fn name(&mut self) -> Outcome<VariableName> {
         let first = self
             .take_if(u8::is_ascii_uppercase)
             .ok_or(Message::Syntax)?;
@@ -73,15 +73,17 @@ impl Interpreter<'_> {
             self.charge(cost::NAME_CHARACTER);
         }
         let second = second.unwrap_or(0);
-        Ok(Name(match self.take_if(|byte| b"$%".contains(byte)) {
-            Some(b'$') => [first, second | MARK],
-            Some(_) => [first | MARK, second | MARK],
-            None => [first, second],
-        }))
+        Ok(VariableName(
+            match self.take_if(|byte| b"$%".contains(byte)) {
+                Some(b'$') => [first, second | MARK],
+                Some(_) => [first | MARK, second | MARK],
+                None => [first, second],
+            },
+        ))
     }
 
     /// The address of its value.
-    pub(super) fn find_variable(&mut self, name: Name) -> Option<u16> {
+    pub(super) fn find_variable(&mut self, name: VariableName) -> Option<u16> {
         self.charge(cost::VARIABLE);
         let (start, end) = (
             self.word(kernal::PROGRAM_END),
@@ -95,7 +97,7 @@ impl Interpreter<'_> {
     }
 
     /// The arrays move up to make room.
-    pub(super) fn find_or_create(&mut self, name: Name) -> Outcome<u16> {
+    pub(super) fn find_or_create(&mut self, name: VariableName) -> Outcome<u16> {
         if let Some(address) = self.find_variable(name) {
             return Ok(address);
         }
@@ -113,7 +115,7 @@ impl Interpreter<'_> {
     }
 
     /// Reads the name of something to be assigned to.
-    pub(super) fn place(&mut self) -> Outcome<Place> {
+    pub(super) fn place(&mut self) -> Outcome<Storage> {
         let name = self.name()?;
         let address = match self.peek() {
             b'(' => Some(self.element(name)?),
@@ -121,7 +123,7 @@ impl Interpreter<'_> {
             _ => Some(self.find_or_create(name)?),
         };
         let kind = name.kind();
-        Ok(Place { kind, address })
+        Ok(Storage { kind, address })
     }
 
     /// Reading a variable does not create it.
@@ -135,16 +137,16 @@ impl Interpreter<'_> {
             return self.unstored_value(name);
         };
         Ok(match name.kind() {
-            Kind::Float => Value::Number(self.float(address)),
-            Kind::Text => Value::Text(self.text_at(address)),
-            Kind::Integer => {
+            VariableKind::Float => Value::Number(self.float(address)),
+            VariableKind::Text => Value::Text(self.text_at(address)),
+            VariableKind::Integer => {
                 self.charge(cost::INTEGER_READ);
                 Value::whole(i16::from_be_bytes(self.bytes(address)))
             }
         })
     }
 
-    fn unstored_value(&mut self, name: Name) -> Outcome<Value> {
+    fn unstored_value(&mut self, name: VariableName) -> Outcome<Value> {
         let [high, middle, low] = self.bytes(kernal::JIFFIES);
         let jiffies = u32::from_be_bytes([0, high, middle, low]);
         Ok(match name {
@@ -160,7 +162,7 @@ impl Interpreter<'_> {
                 Value::Text(Text::new(text.into_bytes())?)
             }
             STATUS => Value::whole(self.byte(kernal::IO_STATUS) as i8),
-            _ if name.kind() == Kind::Text => Value::Text(Text::default()),
+            _ if name.kind() == VariableKind::Text => Value::Text(Text::default()),
             _ => Value::whole(0),
         })
     }
@@ -173,14 +175,14 @@ impl Interpreter<'_> {
         self.assign(place, value)
     }
 
-    pub(super) fn assign(&mut self, place: Place, value: Value) -> Outcome {
+    pub(super) fn assign(&mut self, place: Storage, value: Value) -> Outcome {
         let Some(address) = place.address else {
             return self.set_clock(&value.text()?.bytes);
         };
         match place.kind {
-            Kind::Float => self.set_float(address, value.number()?),
-            Kind::Text => self.set_text(address, &value.text()?),
-            Kind::Integer => {
+            VariableKind::Float => self.set_float(address, value.number()?),
+            VariableKind::Text => self.set_text(address, &value.text()?),
+            VariableKind::Integer => {
                 self.charge(cost::INTEGER_WRITTEN);
                 self.set_bytes(address, &value.integer()?.to_be_bytes());
                 Ok(())

@@ -12,14 +12,14 @@ const PLAIN_RAM: u16 = 0x0002;
 
 /// What a statement does at the end of its time.
 #[derive(Clone, Copy)]
-pub(super) enum Effect {
+pub(super) enum DelayedAccess {
     Poke { address: u16, value: u8 },
     Wait { address: u16, mask: u8, flip: u8 },
 }
 
 impl Machine {
     /// Holds the processor back from where it was about to go.
-    pub(super) fn owe(&mut self, cycles: u64, effect: Option<Effect>) {
+    pub(super) fn owe(&mut self, cycles: u64, effect: Option<DelayedAccess>) {
         if cycles > 0 {
             let basic = &mut self.firmware.basic;
             (basic.debt, basic.effect, basic.resume) = (cycles + CALL, effect, self.cpu.pc);
@@ -63,8 +63,8 @@ impl Machine {
     fn take_effect(&mut self) -> bool {
         let effect = self.firmware.basic.effect;
         match effect {
-            Some(Effect::Poke { address, value }) => self.poke(address, value),
-            Some(Effect::Wait {
+            Some(DelayedAccess::Poke { address, value }) => self.poke(address, value),
+            Some(DelayedAccess::Wait {
                 address,
                 mask,
                 flip,

@@ -1,8 +1,8 @@
 //! Reading a typed line back from the screen.
 
-use super::{Editor, RETURN, kernal};
+use super::{RETURN, ScreenEditor, kernal};
 
-impl Editor<'_> {
+impl ScreenEditor<'_> {
     /// Return has been pressed. A prompt on the same line is not part of the answer.
     pub fn begin_line(&mut self) {
         let places = 0..=self.get(kernal::LAST_COLUMN);

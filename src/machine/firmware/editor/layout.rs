@@ -1,11 +1,11 @@
 //! Rows, logical lines and the cursor's place in them.
 
-use super::{Editor, kernal};
+use super::{ScreenEditor, kernal};
 
 const BEGINS_LINE: u8 = 0x80;
 const COLOUR_MASK: u16 = 0x3FF;
 
-impl Editor<'_> {
+impl ScreenEditor<'_> {
     /// The row, and the column in that row.
     pub(super) fn cursor(&self) -> (u8, u8) {
         let row = self.get(kernal::ROW).min(self.geometry.rows - 1);

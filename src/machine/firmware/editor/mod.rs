@@ -74,20 +74,20 @@ const LEFT: u8 = 0x9D;
 /// In the register that chooses the characters.
 const LOWER_CASE_BIT: u8 = 0x02;
 
-pub struct Editor<'a> {
+pub struct ScreenEditor<'a> {
     machine: &'a mut Machine,
     geometry: Geometry,
     time: Cycle,
 }
 
-impl Editor<'_> {
+impl ScreenEditor<'_> {
     /// Gives the time that the action takes. A PSID has no screen, and nothing is done for it.
-    pub fn run(machine: &mut Machine, action: impl FnOnce(&mut Editor)) -> Cycle {
+    pub fn run(machine: &mut Machine, action: impl FnOnce(&mut ScreenEditor)) -> Cycle {
         let geometry = match machine.computer {
             Computer::C64 => C64,
             Computer::Vic20(_) => VIC20,
         };
-        let mut editor = Editor {
+        let mut editor = ScreenEditor {
             machine,
             geometry,
             time: CALL_TIME,

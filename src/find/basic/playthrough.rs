@@ -28,14 +28,14 @@ pub fn answers() -> Script {
 
 /// A machine, and the steps that bring a fresh one to the same state.
 #[derive(Clone)]
-pub struct Scene {
+pub struct ProgramState {
     pub machine: Machine,
     pub registers: PokedChip,
     pub steps: Vec<Step>,
     pub writes: Vec<Write>,
 }
 
-impl Scene {
+impl ProgramState {
     /// Where a tune's listening would start.
     pub fn of(tune: &Tune) -> Option<Self> {
         let mut performance = tune.perform(tune.standard).ok()?;
@@ -67,22 +67,22 @@ impl Scene {
         self.writes.len() > before
     }
 
-    /// Copies of the scene as the program first comes to each of these statements.
+    /// Copies of the state as the program first comes to each of these statements.
     pub fn at_each(mut self, places: impl Iterator<Item = Place>) -> HashMap<Place, Self> {
-        let mut wanted: HashMap<u16, Place> = places.map(|it| (it.address, it)).collect();
+        let mut wanted: HashMap<u16, Place> = places.map(|place| (place.address, place)).collect();
         let deadline = self.machine.now() + self.machine.clock().cycles(LONGEST);
-        let mut scenes = HashMap::new();
+        let mut states = HashMap::new();
         while !wanted.is_empty()
             && let Ok(Some(address)) = self.machine.next_statement(deadline)
         {
             self.collect();
             if let Some(place) = wanted.remove(&address) {
-                let mut scene = self.clone();
-                scene.steps.push(reach(place));
-                scenes.insert(place, scene);
+                let mut state = self.clone();
+                state.steps.push(reach(place));
+                states.insert(place, state);
             }
         }
-        scenes
+        states
     }
 }
 
@@ -104,7 +104,7 @@ pub fn only(place: Place) -> Step {
 
 /// Statements are given by their places in the outline.
 #[derive(Default)]
-pub struct Rehearsal {
+pub struct Playthrough {
     /// In the order in which they first ran.
     pub reached: Vec<usize>,
     /// The POKEs that wrote to the sound chip.
@@ -113,46 +113,52 @@ pub struct Rehearsal {
     pub error: Option<BasicError>,
 }
 
-impl Rehearsal {
-    pub fn of(mut scene: Scene, outline: &Outline) -> Self {
+impl Playthrough {
+    pub fn of(mut state: ProgramState, outline: &Outline) -> Self {
         let statements = &outline.statements;
-        let (clock, start) = (scene.machine.clock(), scene.machine.now());
+        let (clock, start) = (state.machine.clock(), state.machine.now());
         let mut is_reached = vec![false; statements.len()];
-        let (mut rehearsal, mut last, mut has_begun) = (Self::default(), None, false);
+        let (mut playthrough, mut last, mut has_begun) = (Self::default(), None, false);
         let mut deadline: Cycle = start + clock.cycles(STALE);
         // Once the program has stopped, the keys would edit it.
-        while scene.machine.now() < deadline && !(has_begun && scene.machine.is_at_prompt()) {
-            let address = match scene
+        while state.machine.now() < deadline && !(has_begun && state.machine.is_at_prompt()) {
+            let address = match state
                 .machine
-                .next_statement(scene.machine.now() + clock.frame())
+                .next_statement(state.machine.now() + clock.frame())
             {
                 Ok(Some(address)) => address,
                 Ok(None) => continue,
                 Err(_) => break,
             };
             has_begun = true;
-            if scene.collect() {
-                rehearsal
+            if state.collect() {
+                playthrough
                     .pokes
                     .extend(last.filter(|&at: &usize| statements[at].is(token::POKE)));
             }
-            last = (statements.binary_search_by_key(&address, |it| it.place.address)).ok();
+            last = statements
+                .binary_search_by_key(&address, |statement| statement.place.address)
+                .ok();
             let Some(at) = last else { continue };
-            let now = scene.machine.now();
+            let now = state.machine.now();
             if !std::mem::replace(&mut is_reached[at], true) {
-                rehearsal.reached.push(at);
+                playthrough.reached.push(at);
                 deadline = (now + clock.cycles(STALE)).min(start + clock.cycles(LONGEST));
             } else if statements[at].takes_input() {
                 deadline = deadline.min(now + clock.cycles(STALE_AT_KEYS));
             }
         }
-        rehearsal.error = scene.machine.basic_error();
-        rehearsal
+        playthrough.error = state.machine.basic_error();
+        playthrough
     }
 
     /// The last new statement before any that wipes the variables: set-up is over by then.
     pub fn furthest(&self, outline: &Outline) -> Option<usize> {
         let restarts = |&at: &usize| outline.statements[at].is(token::RUN);
-        (self.reached.iter().copied().find(restarts)).or(self.reached.last().copied())
+        self.reached
+            .iter()
+            .copied()
+            .find(restarts)
+            .or(self.reached.last().copied())
     }
 }

@@ -1,6 +1,6 @@
 //! Runs one sound's lines on a copy of the machine, and listens.
 
-use super::rehearsal::Scene;
+use super::playthrough::ProgramState;
 use crate::album::{Kind, Tune};
 use crate::listen::{Audition, Fingerprint, classify};
 use crate::log::{Log, Write};
@@ -18,7 +18,7 @@ pub const HOLD: Seconds = Seconds(0.5);
 const SHORTEST: Seconds = Seconds(0.03);
 
 /// A sound, and how to make it again.
-pub struct Take {
+pub struct BasicSound {
     pub prepare: Vec<Step>,
     pub start: Vec<Step>,
     pub kind: Kind,
@@ -26,13 +26,18 @@ pub struct Take {
     pub length: Seconds,
 }
 
-impl Take {
+impl BasicSound {
     /// `None` if the lines make no sound of their own. `model` says what hardware they run on.
-    pub fn of(scene: Scene, mut passage: Passage, hold: Seconds, model: &Tune) -> Option<Self> {
-        let (clock, origin) = (scene.machine.clock(), scene.machine.now());
-        let (prepare, mut changed) = (scene.steps.clone(), scene.registers.clone());
-        let earlier = scene.writes.len();
-        let played = scene.after([Step::Lines(passage)])?;
+    pub fn of(
+        state: ProgramState,
+        mut passage: Passage,
+        hold: Seconds,
+        model: &Tune,
+    ) -> Option<Self> {
+        let (clock, origin) = (state.machine.clock(), state.machine.now());
+        let (prepare, mut changed) = (state.steps.clone(), state.registers.clone());
+        let earlier = state.writes.len();
+        let played = state.after([Step::Lines(passage)])?;
         let own = &played.writes[earlier..];
         let changes = own
             .iter()
