@@ -1,22 +1,19 @@
-//! Opens the files and folders that a user names, with HVSC's documents and the saved profiles.
+//! Reads the files and folders that a user names.
 
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::saved::SavedProfiles;
-use super::{files_below, hvsc, rips};
-use crate::album::{Input, Tune, header_album};
-use crate::control::Control;
+use super::files_below;
+use crate::album::Input;
+use crate::formats::Content;
 use crate::formats::placing::{self, ComputerKind};
-use crate::formats::psid::{self, Flavour, SidFile};
-use crate::formats::{Content, FormatError};
 use crate::open::{
-    Cause, Contents, DEMO, Diagnostic, Found, LARGEST_FILE, OpenOptions, Unplayed, open_contents,
+    Cause, Contents, DEMO, Diagnostic, LARGEST_FILE, OpenOptions, Unplayed, pair_sides,
 };
 use crate::profile::Profile;
-use crate::recipe::{Launch, launches};
+use crate::recipe::Launch;
 
 /// Stands for the built-in game's path.
 pub const DEMO_NAME: &str = "(built in)";
@@ -43,34 +40,6 @@ impl From<OpenOptions> for InputOptions {
             ..Self::default()
         }
     }
-}
-
-/// Opens files and folders, or with none the built-in game. See [`crate::open::open`].
-pub fn open(paths: &[PathBuf], options: &InputOptions, control: &Control) -> Found {
-    let mut open = options.open.clone();
-    if let Some(path) = options.profile.as_ref().filter(|_| !open.raw) {
-        match read_profile(path) {
-            Ok(profile) => open.profiles.push(profile),
-            Err(cause) => {
-                return Found {
-                    errors: vec![Diagnostic::new(path, cause)],
-                    ..Found::default()
-                };
-            }
-        }
-    }
-    let mut contents = read_all(paths);
-    hvsc::consult(&mut contents, options);
-    let saved = SavedProfiles::read(&contents.inputs, options, &mut open.profiles);
-    let beside = |input: &Input, name: &str| {
-        let mut contents = read_beside(&input.path, name)?;
-        hvsc::consult(&mut contents, options);
-        contents.inputs.pop()
-    };
-    let mut found = open_contents(contents, &open, beside, control);
-    saved.warn(&mut found);
-    rips::name_finds(&mut found.albums, options, control);
-    found
 }
 
 /// A diagnostic's message, with the option that would help if there is one.
@@ -100,13 +69,17 @@ pub fn first_launch(
     machine: Option<ComputerKind>,
 ) -> Result<(PathBuf, Launch), Diagnostic> {
     let Contents {
-        inputs, mut errors, ..
+        mut inputs,
+        mut errors,
+        ..
     } = read_all(&[path.to_owned()]);
+    pair_sides(&mut inputs, |input, name| {
+        read_beside(&input.path, name)?.inputs.pop()
+    });
     for mut input in inputs {
         let placed = placing::place(&mut input.content, machine);
-        let (readable, unreadable): (Vec<_>, Vec<_>) = launches(&input.content)
-            .into_iter()
-            .partition(Result::is_ok);
+        let (readable, unreadable): (Vec<_>, Vec<_>) =
+            input.launches().into_iter().partition(Result::is_ok);
         let cause = match (placed, readable.into_iter().chain(unreadable).next()) {
             (Ok(()), Some(Ok(launch))) => return Ok((input.file, launch)),
             (Err(misplaced), _) => misplaced.into(),
@@ -125,22 +98,6 @@ pub fn first_launch(
 /// Whether opening a folder would take this file of it for a game, if only a damaged one.
 pub fn is_game(path: &Path) -> bool {
     !read(path).is_err_and(|cause| cause.is_other_type())
-}
-
-/// The subtune that a `.sid` file starts with, as its header has it.
-pub fn default_subtune(
-    path: &Path,
-    lengths: &hvsc::ListedLengths,
-) -> Result<(Flavour, Tune), Cause> {
-    let bytes = read_limited(path)?;
-    if !psid::is_sid(&bytes) {
-        return Err(Cause::NotSid);
-    }
-    let file = SidFile::parse(&bytes).map_err(FormatError::from)?;
-    let mut input = Input::new(path, path, &bytes, Content::Sid(file.clone()));
-    input.hvsc.lengths = lengths.get(&file.fingerprint).cloned().unwrap_or_default();
-    let mut album = header_album(&input, &file);
-    Ok((file.flavour, album.tunes.swap_remove(album.first)))
 }
 
 /// A file's bytes, unless it is empty or larger than [`LARGEST_FILE`].
@@ -166,7 +123,7 @@ pub(super) fn read_profile(path: &Path) -> Result<Profile, Cause> {
 }
 
 /// Reads each file once, however often it is named, or with none the built-in game.
-fn read_all(paths: &[PathBuf]) -> Contents {
+pub(super) fn read_all(paths: &[PathBuf]) -> Contents {
     let mut contents = Contents::default();
     if paths.is_empty() {
         return read_all(&[DEMO_NAME.into()]);
@@ -209,7 +166,7 @@ fn read_folder(folder: &Path) -> Result<Contents, Cause> {
 }
 
 /// The file of this name, in any letter case, in the folder of another.
-fn read_beside(other: &Path, name: &str) -> Option<Contents> {
+pub(super) fn read_beside(other: &Path, name: &str) -> Option<Contents> {
     let folder = other.parent()?;
     let entries = folder.join(".").read_dir().ok()?.flatten();
     let mut names = entries.map(|entry| entry.file_name());

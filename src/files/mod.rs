@@ -6,6 +6,7 @@ pub mod index;
 mod inputs;
 pub mod m3u;
 mod names;
+mod opening;
 pub mod queue;
 mod rips;
 pub mod roms;
@@ -17,10 +18,10 @@ mod walk;
 mod write;
 
 pub use inputs::{
-    DEMO_NAME, InputOptions, default_subtune, files_with_programs, first_launch, is_game, open,
-    read_limited, with_advice,
+    DEMO_NAME, InputOptions, files_with_programs, first_launch, is_game, read_limited, with_advice,
 };
 pub use names::{safe_name, standalone_name};
+pub use opening::{default_subtune, open};
 pub use search_cache::CacheFolder;
 pub use target::{OutputWriter, ProtectedFiles, Target, WriteError, shown};
 pub use walk::{files_below, walk};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use super::contents::LARGEST_FILE;
-use super::program::Unplayed;
+use super::unplayed::Unplayed;
 use crate::find::{Obstacle, search::Nothing};
 use crate::formats::FormatError;
 use crate::formats::archive::ArchiveError;

@@ -2,24 +2,17 @@
 
 use rayon::prelude::*;
 
+use super::examiner::{Bootable, Examiner};
 use super::{Cause, OpenOptions, SearchDepth, program};
 use crate::album::{Album, Input, header_album};
-use crate::control::Control;
 use crate::find::{self, Finds, SearchInput};
 use crate::formats::Content;
 use crate::hardware::keys::Script;
 use crate::hardware::{Computer, Roms};
 use crate::profile::matching::{self, Loader, ProfileMatch};
 use crate::profile::{self, MemoryImage, Profile};
-use crate::recipe::{Launch, Unreadable};
+use crate::recipe::Launch;
 use crate::record::Boot;
-
-/// What all inputs are examined with.
-pub struct Examiner<'a> {
-    pub profiles: &'a [Profile],
-    pub options: &'a OpenOptions,
-    pub control: &'a Control,
-}
 
 /// An input, and what it was seen to hold.
 pub struct Examined<'a> {
@@ -33,9 +26,6 @@ pub struct Examined<'a> {
     pub warnings: Vec<Cause>,
     pub finds: Option<Finds>,
 }
-
-/// A program of an input: its run, or why it cannot be read.
-pub type Bootable = Result<Boot, Unreadable>;
 
 impl<'a> Examiner<'a> {
     pub fn examine(&self, input: Input) -> Examined<'a> {
@@ -154,8 +144,9 @@ impl<'a> Examiner<'a> {
         let (version, keys) = (env!("CARGO_PKG_VERSION"), keys.as_ref().map(Script::text));
         is_cached.then(|| {
             format!(
-                "{version} {:?} {keys:?} {machine:?} {sids:?} {finder_only}",
-                input.id
+                "{version} {:?} {keys:?} {machine:?} {sids:?} {finder_only} {}",
+                input.id,
+                input.sides.len()
             )
         })
     }
@@ -169,11 +160,6 @@ impl<'a> Examiner<'a> {
         Finds::from_bytes(&cache.get(key)?, &launches_of(boots))
     }
 
-    pub fn boot(&self, launch: Launch) -> Boot {
-        Boot::new(launch, self.options.keys.as_ref(), &self.options.roms)
-            .with_further_sids(self.options.sids.as_deref())
-    }
-
     /// Why a profile does not match an input, if a checksum is the cause.
     pub fn mismatch(&self, profile: &Profile, input: &Input) -> Option<String> {
         let boots = self.boots(input);
@@ -183,11 +169,6 @@ impl<'a> Examiner<'a> {
             &mut Loader::new(input, &unpack).with_roms(&self.options.roms),
         )
         .or_else(|| program::mismatch(&boots.first()?.as_ref().ok()?.launch, profile))
-    }
-
-    fn boots(&self, input: &Input) -> Vec<Bootable> {
-        let launches = input.launches().into_iter();
-        launches.map(|launch| Ok(self.boot(launch?))).collect()
     }
 
     /// The images of memory that a C64's programs leave when they are started.

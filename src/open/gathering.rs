@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::examination::{Examined, Examiner};
+use super::examination::Examined;
+use super::examiner::Examiner;
 use super::{Cause, Diagnostic, Found, finds};
 use crate::album::{Album, Input, Source};
 use crate::profile::Profile;

@@ -8,10 +8,12 @@
 mod contents;
 mod diagnostic;
 mod examination;
+mod examiner;
 mod finds;
 mod gathering;
 mod program;
 mod sides;
+mod unplayed;
 
 use std::fmt;
 use std::path::Path;
@@ -29,8 +31,9 @@ use crate::profile::{self, Profile};
 use crate::recipe::Step;
 pub use contents::{Contents, LARGEST_FILE};
 pub use diagnostic::{Cause, Diagnostic};
-use examination::Examiner;
-pub use program::Unplayed;
+use examiner::Examiner;
+pub use sides::pair_sides;
+pub use unplayed::Unplayed;
 
 /// The built-in game, as a `.sid` file.
 pub const DEMO: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/demo.bin"));
@@ -151,7 +154,7 @@ pub fn open_contents(
                 .push(Diagnostic::new(&input.path, Cause::CutTape));
         }
     }
-    sides::pair(&mut inputs, &beside);
+    pair_sides(&mut inputs, &beside);
     let profiles = profiles_to_try(options);
     let examiner = Examiner {
         profiles: &profiles,

@@ -2,69 +2,18 @@
 
 use rayon::prelude::*;
 
-use super::Cause;
-use super::examination::{Bootable, Examiner};
+use super::examiner::{Bootable, Examiner};
+use super::{Cause, Unplayed};
 use crate::album::{Album, Input, Tune};
 use crate::analysis::NoOnset;
-use crate::find::basic::{self, MOST_ROUTINES};
+use crate::find::basic;
 use crate::formats::Content;
 use crate::hardware::Roms;
-use crate::machine::{BasicError, Fault};
+use crate::machine::Fault;
 use crate::media::Name;
 use crate::profile::Profile;
-use crate::recipe::{Launch, Unreadable, guesses};
+use crate::recipe::{Launch, guesses};
 use crate::record::{Boot, FirstSound, NoRecording, running};
-
-/// A program for an extension of BASIC has one on most lines.
-const MISTAKES_NAMED: usize = 20;
-
-/// Why a program gives no tune, or not all that it should.
-#[derive(Debug, thiserror::Error)]
-pub enum Unplayed {
-    #[error("it holds no program")]
-    NoProgram,
-    #[error(transparent)]
-    Unreadable(#[from] Unreadable),
-    #[error("\"{0}\": {1}")]
-    Named(Name, Box<Unplayed>),
-    #[error("it does not say how it is started, so it was entered at ${0:04X}, which plays")]
-    EntryGuessed(u16),
-    #[error(transparent)]
-    NoRecording(#[from] NoRecording),
-    #[error("the program has {}", mistakes(.0))]
-    Mistakes(Vec<BasicError>),
-    #[error("only the first {MOST_ROUTINES} sound routines are tried, so {0} more are left out")]
-    TooManySounds(usize),
-}
-
-impl Unplayed {
-    /// Whether the program stayed silent through the keys that were tried, so that others may help.
-    pub fn wants_keys(&self) -> bool {
-        match self {
-            Self::NoRecording(NoRecording::Silent { .. }) => true,
-            Self::Named(_, trouble) => trouble.wants_keys(),
-            _ => false,
-        }
-    }
-
-    /// Says which program of a disk or tape it is about.
-    fn of(self, launch: &Launch) -> Self {
-        match &launch.name {
-            Some(name) => Self::Named(name.clone(), self.into()),
-            None => self,
-        }
-    }
-}
-
-fn mistakes(errors: &[BasicError]) -> String {
-    let named = errors.iter().take(MISTAKES_NAMED).map(ToString::to_string);
-    let named = named.collect::<Vec<_>>().join(", ");
-    match errors.len() {
-        1 => format!("a mistake: {named}"),
-        count @ ..=MISTAKES_NAMED => format!("{count} mistakes: {named}"),
-        count => format!("{count} mistakes, which begin with {named}"),
-    }
-}
 
 /// What one program gives.
 #[derive(Default)]

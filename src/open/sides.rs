@@ -14,7 +14,7 @@ const WORDS: [&str; 6] = ["side", "disk", "disc", "s", "d", "seite"];
 const MOST_SIDES: usize = 8;
 
 /// Gives each disk the sides of its game: those among the inputs, or else those beside it.
-pub fn pair(inputs: &mut [Input], beside: impl Fn(&Input, &str) -> Option<Input>) {
+pub fn pair_sides(inputs: &mut [Input], beside: impl Fn(&Input, &str) -> Option<Input>) {
     let mut games: BTreeMap<PathBuf, BTreeMap<String, usize>> = BTreeMap::new();
     for (place, input) in inputs.iter().enumerate() {
         if let (Some(_), Some(name)) = (disk(input), SideName::of(input)) {
