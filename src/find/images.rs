@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::family;
 use super::part::FoundPart;
-use super::role::Signature;
+use super::role::MemorySample;
 use super::search::{self, FoundDriver, Hints, IMAGE_BUDGET, Nothing, SearchImage};
 use super::source::ImageSource;
 use crate::control::Control;
@@ -21,8 +21,8 @@ const FAMILY_SIZE: u16 = 0x400;
 /// A driver that has been found, and how to know it in another image.
 #[derive(Clone)]
 struct KnownDriver {
-    code: Signature,
-    data: Signature,
+    code: MemorySample,
+    data: MemorySample,
     driver: FoundDriver,
 }
 
@@ -135,8 +135,8 @@ impl<'a> ImageSearches<'a> {
         for driver in &drivers {
             driver.tunes.iter().for_each(|_| self.control.finish_item());
             self.known.push(KnownDriver {
-                code: Signature::of_stores(&driver.sid_stores, &source.image.ram),
-                data: Signature::of(driver.data.iter().copied(), &source.image.ram),
+                code: MemorySample::of_stores(&driver.sid_stores, &source.image.ram),
+                data: MemorySample::of(driver.data.iter().copied(), &source.image.ram),
                 driver: driver.clone(),
             });
         }

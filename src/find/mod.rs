@@ -41,7 +41,7 @@ use crate::text::printable;
 use crate::time::{Cycle, Seconds, Standard};
 use hearing::Auditioner;
 use images::ImageSearches;
-use part::{Evidence, FoundPart};
+use part::{FoundPart, PartBasis};
 use program::ProgramSearch;
 use search::{Hints, Nothing, RoutineCall};
 use sift::Sifter;
@@ -208,7 +208,7 @@ impl InputSearch<'_> {
             let has_game = self
                 .parts
                 .iter()
-                .any(|part| part.role == Role::Game && part.evidence == Evidence::Driver);
+                .any(|part| part.role == Role::Game && part.evidence == PartBasis::Driver);
             let effort = match index {
                 0 => FIRST_EFFORT,
                 1 | 2 if !has_game => Effort {
@@ -263,7 +263,7 @@ impl InputSearch<'_> {
                     .iter()
                     .any(|launch| launch.name == image.file);
                 let is_its = |part: &FoundPart| {
-                    part.evidence == Evidence::Driver && part.source.name == name
+                    part.evidence == PartBasis::Driver && part.source.name == name
                 };
                 !(is_program && self.parts.iter().any(is_its))
             }

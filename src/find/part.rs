@@ -17,7 +17,7 @@ const CHECKED_BYTES: u16 = 8;
 
 /// How a part came to be known. Of two copies of a tune, the earlier kind is the better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Evidence {
+pub enum PartBasis {
     /// Its driver's starts are known.
     Driver,
     /// The program has started it, and its play code goes on with it.
@@ -28,7 +28,7 @@ pub enum Evidence {
 
 pub struct FoundPart {
     pub source: Arc<ImageSource>,
-    pub evidence: Evidence,
+    pub evidence: PartBasis,
     pub prepare: Vec<Step>,
     /// The routine to call, unless it is a recording or its starts make the whole sound.
     pub play: Option<u16>,
@@ -99,7 +99,7 @@ impl FoundPart {
     pub fn of(source: &Arc<ImageSource>, driver: &FoundDriver) -> Self {
         Self {
             source: source.clone(),
-            evidence: Evidence::Driver,
+            evidence: PartBasis::Driver,
             prepare: driver.prepare.clone(),
             play: driver.play.as_ref().map(Play::entry),
             is_rate_assumed: !driver.is_watched,
@@ -136,7 +136,7 @@ impl FoundPart {
                 "{play} was seen at work, and goes on with the tune that the program started"
             ),
             entries: vec![PartEntry::under_way(sid_settings(sid, |_| true), *rate)],
-            evidence: Evidence::Continuation,
+            evidence: PartBasis::Continuation,
             ..Self::recording(source, play.address())
         }
     }
@@ -145,7 +145,7 @@ impl FoundPart {
     pub fn recording(source: &Arc<ImageSource>, address: u16) -> Self {
         Self {
             source: source.clone(),
-            evidence: Evidence::Recording,
+            evidence: PartBasis::Recording,
             prepare: Vec::new(),
             play: None,
             is_rate_assumed: false,
@@ -181,7 +181,7 @@ impl FoundPart {
             rate: entry.rate,
             takes_nmi: self.takes_nmi,
         };
-        let uncalled = if self.evidence == Evidence::Recording {
+        let uncalled = if self.evidence == PartBasis::Recording {
             Playback::Free
         } else {
             Playback::Halt

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::images::ImageSearches;
 use super::part::FoundPart;
-use super::role::{self, Signature};
+use super::role::{self, MemorySample};
 use super::search::Hints;
 use super::source::ImageSource;
 use super::watch::{WatchedDriver, sid_settings, visible_port, watch};
@@ -15,7 +15,7 @@ use crate::hardware::map::CIA_2;
 use crate::machine::Machine;
 use crate::profile::{Route, RunImage, Way};
 use crate::recipe::{Launch, Step};
-use crate::record::{Exploration, Moment, transfers};
+use crate::record::{Exploration, KeptMoment, transfers};
 use crate::time::Cycle;
 
 /// Of one program, so many sounds may be recorded, and so many watched that no new driver makes.
@@ -73,7 +73,7 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
     }
 
     /// The moments with a sound come first, since they show their drivers at work.
-    fn search_moments(&mut self, moments: &[Moment]) {
+    fn search_moments(&mut self, moments: &[KeptMoment]) {
         let sounds = || {
             moments
                 .iter()
@@ -162,7 +162,7 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
         }
     }
 
-    fn source(&self, moment: &Moment, machine: &Machine, kept: RunImage) -> Arc<ImageSource> {
+    fn source(&self, moment: &KeptMoment, machine: &Machine, kept: RunImage) -> Arc<ImageSource> {
         let route = Route {
             keys: Some(moment.keys.clone()).filter(|keys| !keys.is_empty()),
             swap: moment.swap.clone(),
@@ -198,7 +198,7 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
         })
     }
 
-    fn search(&mut self, moment: &Moment, source: &Arc<ImageSource>, hints: Hints) {
+    fn search(&mut self, moment: &KeptMoment, source: &Arc<ImageSource>, hints: Hints) {
         let is_setting = |&register: &u8| {
             register != MODE_VOLUME && !matches!(of_voice(register), Some((_, CONTROL)))
         };
@@ -223,7 +223,7 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
                 part.role == Role::Game && driver.tunes.iter().any(|tune| tune.kind == Kind::Music);
             self.searches.has_music |= has_music;
             if has_music && moment.swap.is_none() {
-                let data = Signature::of(driver.data.iter().copied(), ram);
+                let data = MemorySample::of(driver.data.iter().copied(), ram);
                 let mut loads = self.exploration.loads_before(moment);
                 loads.retain(|&load| {
                     data.is_gone(self.exploration.loads[load].before.machine.ram())
@@ -235,7 +235,7 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
         }
     }
 
-    fn search_watched(&mut self, moment: &Moment, watched: &WatchedDriver) {
+    fn search_watched(&mut self, moment: &KeptMoment, watched: &WatchedDriver) {
         let source = self.source(moment, &watched.machine, RunImage::Visible);
         let (ram, known) = (
             &source.image.ram,
@@ -267,7 +267,7 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
         }
         if moment.sound.lasts {
             let mut part = FoundPart::continuation(&source, watched);
-            let code = [Signature::of_stores(&watched.sid_stores, ram)];
+            let code = [MemorySample::of_stores(&watched.sid_stores, ram)];
             let driver = self.parts[found..]
                 .iter()
                 .find(|driver| driver.play == part.play);
@@ -280,7 +280,7 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
         }
     }
 
-    fn record(&mut self, moment: &Moment, onset: Cycle) {
+    fn record(&mut self, moment: &KeptMoment, onset: Cycle) {
         let mut machine = moment.state.machine.clone();
         if machine.run(onset, None).is_err() {
             return;
@@ -289,7 +289,7 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
         let mut part = FoundPart::recording(&source, machine.cpu.pc);
         let ram = &source.image.ram;
         part.role = role::of_code(
-            &[Signature::of_stores(&moment.sound.sid_stores, ram)],
+            &[MemorySample::of_stores(&moment.sound.sid_stores, ram)],
             ram,
             moment,
             &self.exploration,
@@ -299,7 +299,7 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
 }
 
 /// The pokes that start CIA 2's timers as the program had them.
-fn nmi_set_up(moment: &Moment) -> Vec<Step> {
+fn nmi_set_up(moment: &KeptMoment) -> Vec<Step> {
     let poke = |register: u16| {
         let value = moment.sound.cia_2[usize::from(register)]?;
         Some(Step::Poke {

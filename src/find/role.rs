@@ -3,7 +3,7 @@
 use super::search::FoundDriver;
 use crate::album::{Kind, Role};
 use crate::profile::visible_memory;
-use crate::record::{Exploration, Moment, transfers};
+use crate::record::{Exploration, KeptMoment, transfers};
 
 /// A driver with so many effects is a game's.
 const GAME_EFFECTS: usize = 3;
@@ -20,9 +20,9 @@ const RELEASE_WORDS: [&str; 6] = ["CRACK", "TRAINE", "GREET", "IMPORTED", "INTRO
 
 /// The bytes by which a driver is known in memory, with their addresses.
 #[derive(Clone, Default)]
-pub struct Signature(Vec<(u16, u8)>);
+pub struct MemorySample(Vec<(u16, u8)>);
 
-impl Signature {
+impl MemorySample {
     pub fn of(addresses: impl IntoIterator<Item = u16>, ram: &[u8]) -> Self {
         Self(
             addresses
@@ -58,7 +58,7 @@ impl Signature {
 pub fn of_driver(
     driver: &FoundDriver,
     ram: &[u8],
-    moment: &Moment,
+    moment: &KeptMoment,
     exploration: &Exploration,
 ) -> Role {
     if driver
@@ -71,8 +71,8 @@ pub fn of_driver(
         return Role::Game;
     }
     let signatures = [
-        Signature::of_stores(&driver.sid_stores, ram),
-        Signature::of(driver.data.iter().copied(), ram),
+        MemorySample::of_stores(&driver.sid_stores, ram),
+        MemorySample::of(driver.data.iter().copied(), ram),
     ];
     // A game may put its title away, and fetch it back later.
     let code = &ram[usize::from(*driver.code.start())..=usize::from(*driver.code.end())];
@@ -89,9 +89,9 @@ pub fn of_driver(
 
 /// The role of the sound that some code makes.
 pub fn of_code(
-    signatures: &[Signature],
+    signatures: &[MemorySample],
     ram: &[u8],
-    moment: &Moment,
+    moment: &KeptMoment,
     exploration: &Exploration,
 ) -> Role {
     if moment.swap.is_some() {

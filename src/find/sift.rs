@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::hearing::{Auditioner, Hearing, OPENING};
-use super::part::{Evidence, FoundPart, PartEntry};
+use super::part::{FoundPart, PartBasis, PartEntry};
 use crate::album::{Kind, Role, Source, Tune};
 use crate::hardware::Roms;
 use crate::listen::Fingerprint;
@@ -122,7 +122,7 @@ impl<'a> Sifter<'a> {
     /// Lets a driver have its NMIs, if they play samples.
     fn choose_nmi(&self, part: &mut FoundPart) {
         part.takes_nmi = part.play.is_some()
-            && (part.evidence == Evidence::Driver || !part.nmi_set_up.is_empty());
+            && (part.evidence == PartBasis::Driver || !part.nmi_set_up.is_empty());
         let has_samples = |entry: &PartEntry| {
             let hearing = self.auditioner.hear_for(
                 &part.recipe(entry, self.roms),
@@ -194,10 +194,10 @@ impl<'a> Sifter<'a> {
                         hearing.kind = Kind::Music;
                     }
                     match evidence {
-                        Evidence::Recording if is_recorded => {
+                        PartBasis::Recording if is_recorded => {
                             Err("it has been recorded already".into())
                         }
-                        Evidence::Recording | Evidence::Continuation
+                        PartBasis::Recording | PartBasis::Continuation
                             if hearing.kind == Kind::Effect && !is_recorded =>
                         {
                             Err("it is only a moment of the game's effects".into())
@@ -210,7 +210,7 @@ impl<'a> Sifter<'a> {
             let outcome = match verdict {
                 Ok(hearing) => {
                     entry.kind = hearing.kind;
-                    if evidence != Evidence::Recording
+                    if evidence != PartBasis::Recording
                         && !entry.is_numbered
                         && self.has_much_of(&hearing)
                     {
@@ -238,7 +238,7 @@ impl<'a> Sifter<'a> {
         let first = part
             .entries
             .first()
-            .filter(|_| part.evidence == Evidence::Driver && part.play.is_some())?;
+            .filter(|_| part.evidence == PartBasis::Driver && part.play.is_some())?;
         let unasked = PartEntry {
             start: Vec::new(),
             ..first.clone()

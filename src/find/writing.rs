@@ -1,7 +1,7 @@
 //! Makes a profile of what a search has found.
 
 use super::Finds;
-use super::part::{Evidence, FoundPart, PartEntry};
+use super::part::{FoundPart, PartBasis, PartEntry};
 use super::sift::KeptTune;
 use super::source::ImageSource;
 use crate::album::{Kind, Role};
@@ -114,7 +114,7 @@ fn driver(found: &FoundPart) -> PartProfile {
         prepare: found.preparation().filter_map(StepPattern::of).collect(),
         play: found.play,
         drive: found.play.is_none().then_some(match found.evidence {
-            Evidence::Recording => DriveName::Program,
+            PartBasis::Recording => DriveName::Program,
             _ => DriveName::Steps,
         }),
         nmi: found.takes_nmi,

@@ -36,14 +36,14 @@ impl fmt::Display for Silence {
 
 /// What happened in one frame.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Activity {
+pub struct FrameActivity {
     pub is_heard: bool,
     /// A bit for each voice of the first chip on which a note started.
     pub strikes: u8,
     volume_changes: u32,
 }
 
-impl Activity {
+impl FrameActivity {
     /// Whether the volume played a sample, as against a click.
     pub fn has_sample(self) -> bool {
         self.volume_changes >= LASTING_SAMPLE_CHANGES
@@ -99,7 +99,7 @@ impl Audibility {
     }
 
     /// Takes the next frame of the log, which reaches to `now`.
-    pub fn hear(&mut self, log: &Log, now: Cycle) -> Activity {
+    pub fn hear(&mut self, log: &Log, now: Cycle) -> FrameActivity {
         let mut audible = self.chips.iter().any(Follower::is_audible);
         let (mut volume_changes, mut voice_changes, mut strikes) = (0, 0, 0);
         for write in &log.writes {
@@ -140,7 +140,7 @@ impl Audibility {
             }
         }
         self.heard_until = now;
-        Activity {
+        FrameActivity {
             is_heard,
             strikes,
             volume_changes,

@@ -2,7 +2,7 @@
 
 use super::fingerprint::{Fingerprint, hash};
 use super::follower::VoiceSetting;
-use super::{Activity, Audibility};
+use super::{Audibility, FrameActivity};
 use crate::chips::vic20;
 use crate::hardware::Hardware;
 use crate::log::Log;
@@ -92,7 +92,7 @@ impl Audition {
     }
 
     /// Takes the next frame of the log, which reaches to `now`.
-    pub fn hear(&mut self, log: &Log, now: Cycle) -> Activity {
+    pub fn hear(&mut self, log: &Log, now: Cycle) -> FrameActivity {
         let activity = self.audibility.hear(log, now);
         self.frames += 1;
         self.age = self.age.map(|age| age + 1);
@@ -132,7 +132,7 @@ impl Audition {
     }
 
     /// Says whether the voice changed.
-    fn follow_voice(&mut self, index: usize, activity: Activity, now: Cycle) -> bool {
+    fn follow_voice(&mut self, index: usize, activity: FrameActivity, now: Cycle) -> bool {
         let is_struck = activity.strikes >> index & 1 == 1;
         let (chip, is_telling) = (self.audibility.first_chip(), self.is_telling());
         let (setting, voice) = (chip.setting(index), &mut self.voices[index]);

@@ -10,7 +10,7 @@ mod note_times;
 mod samples;
 mod sid_state;
 
-pub use audibility::{Activity, Audibility, Silence};
+pub use audibility::{Audibility, FrameActivity, Silence};
 pub use audition::Audition;
 pub use fingerprint::{Fingerprint, hash};
 pub use follower::{Follower, RegisterUse};

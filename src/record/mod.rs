@@ -8,6 +8,6 @@ mod title;
 
 pub use boot::{Boot, Checkpoint, FirstSound, NoRecording, running};
 pub use explore::{
-    Effort, Exploration, FileLoad, Moment, RunState, SoundTraits, Waypoint, explore, transfers,
+    Effort, Exploration, FileLoad, KeptMoment, RunState, SoundTraits, Waypoint, explore, transfers,
 };
 pub use screenshot::{Screenshot, screenshot, title_picture};

@@ -71,6 +71,9 @@ impl DriverSearch<'_, '_> {
         best.set_up = self.counter.sandbox.set_up(best.set_up);
         self.counter.most = usize::MAX;
         self.finish_main_start(&mut best.table);
+        if is_playing && best.set_up.is_empty() {
+            self.doubt_disturbances(&mut best.table);
+        }
         let (used, unused): (Vec<_>, Vec<_>) = best
             .candidates
             .iter()
@@ -91,6 +94,28 @@ impl DriverSearch<'_, '_> {
         }
         self.counter.sandbox.restore(&before);
         best
+    }
+
+    /// Where music is playing, much of a driver's own code can send it elsewhere in its tune. So a
+    /// main start that the game does not use is not believed beside one that it does.
+    fn doubt_disturbances(&self, table: &mut TuneTable) {
+        let Some(main) = table.entries.first().map(|entry| entry.start.method) else {
+            return;
+        };
+        let is_games = |entry: &TableEntry| {
+            entry.start.method != main && entry.trust == Trust::Game && entry.trial.is_music()
+        };
+        let is_watched = self
+            .watched
+            .iter()
+            .any(|start| start.method.address() == main.address());
+        if !is_watched && !self.is_used(main, table) && table.entries.iter().any(is_games) {
+            let own = table
+                .entries
+                .iter_mut()
+                .filter(|entry| entry.start.method == main);
+            own.for_each(|entry| entry.trust = Trust::Unused);
+        }
     }
 
     /// Counts on from the tunes by which the main start was chosen, and keeps its tunes first.

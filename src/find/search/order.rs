@@ -30,6 +30,8 @@ pub const IMAGE_BUDGET: Cycle = Cycle(400_000_000);
 const MOST_MOVES: usize = 3;
 const MOST_RELOCATIONS: usize = 6;
 const MOST_CANDIDATES: usize = 12;
+/// So many candidates are tried for the same stores to the SID.
+const MOST_FAILURES: usize = 3;
 /// The emulated cycles that one driver may take.
 const DRIVER_BUDGET: Cycle = Cycle(130_000_000);
 
@@ -266,13 +268,22 @@ impl ImageSearch<'_> {
         } = groundwork;
         let candidates = plays::rank(sandbox, plays, calls, sites);
         let mut tried = 0;
+        // The stores of each candidate that proved to be no driver.
+        let mut failed: Vec<&[u16]> = Vec::new();
         for candidate in candidates.iter().filter(|candidate| candidate.score > 0) {
             let stores = &candidate.trial.play.sid_stores;
             let claimed = stores
                 .iter()
                 .filter(|store| self.claimed.contains(store))
                 .count();
-            if claimed > 0 || tried == MOST_CANDIDATES || sandbox.is_over() {
+            let failures = failed
+                .iter()
+                .filter(|other| stores.iter().all(|store| other.contains(store)));
+            if failures.count() >= MOST_FAILURES
+                || claimed > 0
+                || tried == MOST_CANDIDATES
+                || sandbox.is_over()
+            {
                 continue;
             }
             tried += 1;
@@ -307,6 +318,7 @@ impl ImageSearch<'_> {
                 |()| "is a driver".into(),
             );
             self.report.explanation.push(format!("{play} {outcome}"));
+            failed.extend(verdict.is_err().then_some(&stores[..]));
             if verdict.is_ok() {
                 let rate = self
                     .hints

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::tracer::{CALL_STACK, Footprint, Provenance, Tracer};
+use super::tracer::{ByteOrigin, CALL_STACK, CodeTrace, TrialObserver};
 use super::trial::Trial;
 use super::{Play, SearchImage, Start};
 use crate::chips::sid::register::{MODE_VOLUME, WRITABLE};
@@ -52,7 +52,7 @@ pub struct SideEffects {
     /// In order of address.
     pub written: Vec<u16>,
     pub sid_registers: usize,
-    pub footprint: Footprint,
+    pub footprint: CodeTrace,
 }
 
 /// A moment to wind back to.
@@ -65,7 +65,7 @@ pub struct Savepoint {
 
 pub struct Sandbox<'a> {
     machine: Machine,
-    tracer: Tracer,
+    tracer: TrialObserver,
     /// The moment after the set-up so far, to which each trial returns.
     base: Rc<Savepoint>,
     log: Log,
@@ -95,7 +95,7 @@ impl<'a> Sandbox<'a> {
         };
         Some(Self {
             machine,
-            tracer: Tracer::new(image),
+            tracer: TrialObserver::new(image),
             base: Rc::new(base),
             log: Log::default(),
             spent: Cycle(0),
@@ -214,7 +214,7 @@ impl<'a> Sandbox<'a> {
             |write: &&Overwritten| ![0, write.old].contains(&ram[usize::from(write.address)]);
         let is_move = written.iter().filter(is_filled).count() >= SMALLEST_MOVE;
         for write in written.iter().filter(|_| is_move) {
-            self.tracer.set_provenance(write.address, Provenance::Moved);
+            self.tracer.set_provenance(write.address, ByteOrigin::Moved);
         }
         is_move
     }
@@ -276,7 +276,7 @@ impl<'a> Sandbox<'a> {
             is_heard = audition.hear(&self.log, now).is_heard;
         }
         let footprint = self.tracer.take_footprint();
-        let trial = self.conclude(Footprint::default(), footprint, &audition);
+        let trial = self.conclude(CodeTrace::default(), footprint, &audition);
         Some(trial).filter(|trial| has_returned && !is_heard && trial.is_audible)
     }
 
@@ -337,7 +337,7 @@ impl<'a> Sandbox<'a> {
     }
 
     /// Sums a trial up, and winds back.
-    fn conclude(&mut self, start: Footprint, play: Footprint, audition: &Audition) -> Trial {
+    fn conclude(&mut self, start: CodeTrace, play: CodeTrace, audition: &Audition) -> Trial {
         let sounds = audition.is_audible() && !self.tracer.has_crashed;
         let trial = Trial {
             start,

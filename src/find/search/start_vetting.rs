@@ -16,6 +16,8 @@ use crate::recipe::Registers;
 
 /// What a pointer leads to begins within so many bytes of it.
 const LONGEST_HEADER: u16 = 0x20;
+/// The entries of a table of jumps lie within so many bytes.
+const JUMP_TABLE: u16 = 9;
 /// Code so near to play code that has run is the driver's own.
 const DRIVERS_OWN: u16 = 0x100;
 
@@ -124,7 +126,9 @@ impl DriverSearch<'_, '_> {
             for effects in &candidate.effects {
                 let trial = self.trial(Some(effects.start), SHORT_TRIAL);
                 let written = self.inputs.count_written(effects);
-                let is_own = trial.digest != unasked || written > 5;
+                // The tune that is playing may be at its very start, and its init may leave the work to play.
+                let is_beside_play = code.is_some_and(|at| at.abs_diff(play) <= JUMP_TABLE);
+                let is_own = trial.digest != unasked || written > 5 || is_beside_play;
                 if trial.sounds() && trial.changes > 1 && is_own && !trial.starts_with_fragment() {
                     digests.insert(trial.digest);
                     is_clean |= !trial.is_wild();

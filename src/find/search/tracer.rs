@@ -18,7 +18,7 @@ pub const CALL_STACK: std::ops::Range<u16> = 0x01C0..0x0200;
 
 /// Where a byte's value came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Provenance {
+pub enum ByteOrigin {
     Nowhere,
     Loaded,
     /// Put in place by a call that moved much memory.
@@ -46,13 +46,13 @@ pub struct DataRead {
     /// The instruction's operand: a table's base, or where the pointer is.
     pub through: u16,
     pub addressing: Addressing,
-    pub provenance: Provenance,
+    pub provenance: ByteOrigin,
     pub value: u8,
 }
 
 /// What code outside the ROMs has touched, each address once and in order.
 #[derive(Clone, Default)]
-pub struct Footprint {
+pub struct CodeTrace {
     pub code: Vec<u16>,
     pub reads: Vec<DataRead>,
     /// The instructions that wrote to the SID's voices.
@@ -60,7 +60,7 @@ pub struct Footprint {
     sorted_code: OnceCell<Vec<u16>>,
 }
 
-impl Footprint {
+impl CodeTrace {
     pub fn sorted_code(&self) -> &[u16] {
         self.sorted_code.get_or_init(|| {
             let mut code = self.code.clone();
@@ -89,10 +89,10 @@ struct Stamps {
     stored: u32,
 }
 
-pub struct Tracer {
-    provenance: Vec<Provenance>,
+pub struct TrialObserver {
+    provenance: Vec<ByteOrigin>,
     /// Each write outside the stack that changed a provenance, with the one before.
-    journal: Vec<(u16, Provenance)>,
+    journal: Vec<(u16, ByteOrigin)>,
     /// How many writes have changed a byte of RAM.
     pub changes: u64,
     /// The latch of CIA 1's timer A, if it has been written.
@@ -100,7 +100,7 @@ pub struct Tracer {
     pub has_crashed: bool,
     /// Whether code was run where only a ROM has any.
     pub missed_rom: bool,
-    footprint: Footprint,
+    footprint: CodeTrace,
     stamps: Vec<Stamps>,
     stamp: u32,
     instruction: u16,
@@ -109,13 +109,13 @@ pub struct Tracer {
     last_read: (u16, u8),
 }
 
-impl Tracer {
+impl TrialObserver {
     pub fn new(image: &SearchImage) -> Self {
         let provenance = |&loaded| {
             if loaded {
-                Provenance::Loaded
+                ByteOrigin::Loaded
             } else {
-                Provenance::Nowhere
+                ByteOrigin::Nowhere
             }
         };
         Self {
@@ -125,7 +125,7 @@ impl Tracer {
             timer: 0,
             has_crashed: false,
             missed_rom: false,
-            footprint: Footprint::default(),
+            footprint: CodeTrace::default(),
             stamps: vec![Stamps::default(); MEMORY_SIZE],
             stamp: 1,
             instruction: 0,
@@ -147,7 +147,7 @@ impl Tracer {
     }
 
     #[inline(always)]
-    pub fn set_provenance(&mut self, address: u16, provenance: Provenance) {
+    pub fn set_provenance(&mut self, address: u16, provenance: ByteOrigin) {
         let old = std::mem::replace(&mut self.provenance[usize::from(address)], provenance);
         if old != provenance {
             self.journal.push((address, old));
@@ -158,7 +158,7 @@ impl Tracer {
     pub fn written_since(&self, position: usize) -> Vec<u16> {
         let journal = self.journal[position..].iter().map(|(address, _)| *address);
         let mut written: Vec<_> = journal
-            .filter(|&at| self.provenance[usize::from(at)] == Provenance::Written)
+            .filter(|&at| self.provenance[usize::from(at)] == ByteOrigin::Written)
             .collect();
         written.sort_unstable();
         written
@@ -167,12 +167,12 @@ impl Tracer {
     /// Takes what has been written since a place in the journal for part of the set-up.
     pub fn settle(&mut self, position: usize) {
         for address in self.written_since(position) {
-            self.set_provenance(address, Provenance::SetUp);
+            self.set_provenance(address, ByteOrigin::SetUp);
         }
     }
 
     /// Ends a footprint, and begins the next.
-    pub fn take_footprint(&mut self) -> Footprint {
+    pub fn take_footprint(&mut self) -> CodeTrace {
         self.stamp += 1;
         std::mem::take(&mut self.footprint)
     }
@@ -181,7 +181,7 @@ impl Tracer {
     fn first_run(&mut self, address: u16) {
         if !Play::is_adapter(address) {
             self.footprint.code.push(address);
-            self.has_crashed |= self.provenance[usize::from(address)] == Provenance::Nowhere;
+            self.has_crashed |= self.provenance[usize::from(address)] == ByteOrigin::Nowhere;
             self.missed_rom |= is_kernal_entry(address);
         }
     }
@@ -209,7 +209,7 @@ impl Tracer {
             through: u16::from_le_bytes([operand(1), high]),
             addressing,
             provenance: if memory.is_rom(address) {
-                Provenance::Nowhere
+                ByteOrigin::Nowhere
             } else {
                 self.provenance[usize::from(address)]
             },
@@ -237,7 +237,7 @@ fn is_kernal_entry(address: u16) -> bool {
     (0xFF81..=0xFFF3).contains(&address) && (address - 0xFF81).is_multiple_of(3)
 }
 
-impl Observer for Tracer {
+impl Observer for TrialObserver {
     #[inline(always)]
     fn before_step(&mut self, cpu: &Cpu, memory: &Memory, _: Cycle) {
         (self.instruction, self.reading_mode) = (cpu.pc, None);
@@ -268,7 +268,7 @@ impl Observer for Tracer {
             self.write_chip(address, value);
         } else if !CALL_STACK.contains(&address) {
             self.changes += u64::from(memory.ram()[usize::from(address)] != value);
-            self.set_provenance(address, Provenance::Written);
+            self.set_provenance(address, ByteOrigin::Written);
             // What is written before it is read is only scratch.
             if self.reading_mode.is_none() {
                 self.stamps[usize::from(address)].read = self.stamp;

@@ -1,6 +1,6 @@
 //! What came of trying one start with one piece of play code.
 
-use super::tracer::{Addressing, DataRead, Footprint, Provenance};
+use super::tracer::{Addressing, ByteOrigin, CodeTrace, DataRead};
 use super::weights::WEIGHTS;
 use crate::listen::Kind;
 
@@ -9,8 +9,8 @@ const LOOK_UPS: usize = 8;
 
 #[derive(Clone)]
 pub struct Trial {
-    pub start: Footprint,
-    pub play: Footprint,
+    pub start: CodeTrace,
+    pub play: CodeTrace,
     /// The addresses that it wrote to, in order, if it sounded.
     pub written: Vec<u16>,
     pub has_crashed: bool,
@@ -58,7 +58,7 @@ impl Trial {
             &self.start.reads[..]
         };
         start.iter().chain(&self.play.reads).filter(|read| {
-            matches!(read.provenance, Provenance::Loaded | Provenance::Moved)
+            matches!(read.provenance, ByteOrigin::Loaded | ByteOrigin::Moved)
                 && matches!(read.addressing, Addressing::Table | Addressing::Pointer)
         })
     }
@@ -88,8 +88,8 @@ impl Trial {
     /// How many bytes were fetched through pointers from where no data can be.
     pub fn wild_reads(&self) -> usize {
         let is_wild = |read: &&DataRead| {
-            let is_void = read.provenance == Provenance::Nowhere
-                || read.address < 0x200 && read.provenance == Provenance::Loaded;
+            let is_void = read.provenance == ByteOrigin::Nowhere
+                || read.address < 0x200 && read.provenance == ByteOrigin::Loaded;
             read.addressing == Addressing::Pointer && is_void
         };
         self.reads().filter(is_wild).count()

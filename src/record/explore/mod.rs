@@ -51,7 +51,7 @@ pub struct Effort {
 }
 
 /// A moment that is worth searching.
-pub struct Moment {
+pub struct KeptMoment {
     pub state: RunState,
     /// The keys that lead to it, and that go on being pressed.
     pub keys: Script,
@@ -107,7 +107,7 @@ impl Branch {
 pub struct Exploration<'a> {
     /// When the program was started.
     pub origin: Cycle,
-    pub moments: Vec<Moment>,
+    pub moments: Vec<KeptMoment>,
     pub spent: Cycle,
     pub loads: Vec<FileLoad>,
     branches: Vec<Branch>,
@@ -229,7 +229,7 @@ impl Exploration<'_> {
         for sound in sounds {
             let room =
                 self.moments.len() < MOST_SOUNDS || sound.traits.is_new_driver || parent.is_none();
-            self.moments.extend(room.then(|| Moment {
+            self.moments.extend(room.then(|| KeptMoment {
                 state: sound.before,
                 keys: keys.clone(),
                 swap: None,
@@ -291,7 +291,7 @@ impl Exploration<'_> {
     fn keep_moment(&mut self, branch: usize) {
         let Branch { state, keys, .. } = &self.branches[branch];
         let (state, keys) = (state.clone(), keys.clone());
-        self.moments.push(Moment {
+        self.moments.push(KeptMoment {
             state,
             keys,
             swap: None,
@@ -326,7 +326,7 @@ impl Exploration<'_> {
     }
 
     /// The machine at each stop after a moment, on the way that leads furthest.
-    pub fn aftermath(&self, moment: &Moment) -> Vec<Waypoint<'_>> {
+    pub fn aftermath(&self, moment: &KeptMoment) -> Vec<Waypoint<'_>> {
         let way = self.ancestry(self.furthest_from(moment.branch));
         let mut machines: Vec<_> = way
             .take_while(|&branch| branch >= moment.branch)

@@ -2,7 +2,7 @@
 //! place of those that it asks for.
 
 use super::leg::RunState;
-use super::{Exploration, Moment};
+use super::{Exploration, KeptMoment};
 use crate::hardware::keys::Script;
 use crate::media::{File, Name};
 use crate::profile::FileSwap;
@@ -27,14 +27,14 @@ pub struct FileLoad {
 
 /// How alike two files are. The greater is tried first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Likeness {
+struct FileLikeness {
     has_like_name: bool,
     loads_alike: bool,
 }
 
 impl Exploration<'_> {
     /// The loads on the way to a moment, by their numbers, the latest first.
-    pub fn loads_before(&self, moment: &Moment) -> Vec<usize> {
+    pub fn loads_before(&self, moment: &KeptMoment) -> Vec<usize> {
         let way: Vec<_> = self.ancestry(moment.branch).collect();
         let is_on_way = |&load: &usize| way.contains(&self.loads[load].branch);
         (0..self.loads.len()).rev().filter(is_on_way).collect()
@@ -65,7 +65,7 @@ impl Exploration<'_> {
         let companions = self.loads[load + 1..]
             .iter()
             .filter(|later| later.branch == *branch);
-        let swap = |(_, other): (Likeness, usize)| {
+        let swap = |(_, other): (FileLikeness, usize)| {
             let mut files = vec![[asked, other]];
             for companion in companions.clone() {
                 let counterpart = counterpart(&companion.name, name, &all[other].name);
@@ -83,7 +83,12 @@ impl Exploration<'_> {
     }
 
     /// Runs the leg of a load again with files swapped, and gives the moments that come of it.
-    pub fn follow_swap(&mut self, load: usize, swap: &FileSwap, launch: &Launch) -> Vec<Moment> {
+    pub fn follow_swap(
+        &mut self,
+        load: usize,
+        swap: &FileSwap,
+        launch: &Launch,
+    ) -> Vec<KeptMoment> {
         let FileLoad { before, branch, .. } = &self.loads[load];
         let (mut state, branch) = (before.clone(), *branch);
         let keys: Script = self.branches[branch].keys.clone();
@@ -94,7 +99,7 @@ impl Exploration<'_> {
         state.machine.replace_keys(self.origin, &keys);
         let report = self.runner.run(&mut state, until, SWAP_BUDGET);
         self.spent += report.cost;
-        let moment = |state, onset, sound| Moment {
+        let moment = |state, onset, sound| KeptMoment {
             state,
             keys: keys.clone(),
             swap: Some(swap.clone()),
@@ -112,10 +117,10 @@ impl Exploration<'_> {
 }
 
 /// `None` unless one file could stand for the other.
-fn likeness(asked: &File, other: &File) -> Option<Likeness> {
+fn likeness(asked: &File, other: &File) -> Option<FileLikeness> {
     let (ours, theirs) = (asked.bytes.as_ref().ok()?, other.bytes.as_ref().ok()?);
     let (small, large) = (ours.len().min(theirs.len()), ours.len().max(theirs.len()));
-    let likeness = Likeness {
+    let likeness = FileLikeness {
         has_like_name: are_alike(&asked.name, &other.name)
             || are_alike(&stem(&asked.name), &stem(&other.name)),
         loads_alike: ours.get(..2) == theirs.get(..2),
