@@ -19,6 +19,8 @@ const UNPACKING_FRAMES: u32 = 3;
 const SETTLING_FRAMES: u8 = 50;
 /// What still seems to be unpacking after so many frames is playing samples.
 const SLOWEST_UNPACKER_FRAMES: u32 = 1000;
+/// By then the command that starts a program has been typed and taken.
+const TYPING_RUN: Seconds = Seconds(1.0);
 /// Tunes are told apart by so much of their opening.
 const OPENING_TIME: Seconds = Seconds(6.0);
 
@@ -127,6 +129,8 @@ struct FrameSorter {
     has_sounded: bool,
     /// Keys that are pressed at READY would clear it from the machine.
     first_error: Option<BasicError>,
+    /// What the screen said when the program came back to READY, before any keys were typed there.
+    parting_words: Option<String>,
 }
 
 impl FrameSorter {
@@ -141,6 +145,7 @@ impl FrameSorter {
             is_left_over: false,
             has_sounded: false,
             first_error: None,
+            parting_words: None,
         })
     }
 
@@ -154,11 +159,13 @@ impl FrameSorter {
         if self.has_sounded {
             NoOnset::OnlyNoise
         } else {
-            let screen = self.performance.machine().text_screen();
-            NoOnset::Silent(
-                self.audition.audibility().silence(),
-                screen.and_then(|screen| screen.quote()),
-            )
+            let machine = self.performance.machine();
+            let parting_words = self
+                .parting_words
+                .clone()
+                .filter(|_| machine.is_at_prompt());
+            let words = parting_words.or_else(|| machine.text_screen()?.quote());
+            NoOnset::Silent(self.audition.audibility().silence(), words)
         }
     }
 
@@ -175,6 +182,12 @@ impl FrameSorter {
 
         let machine = self.performance.machine();
         self.first_error = self.first_error.or(machine.basic_error());
+        if self.parting_words.is_none()
+            && machine.is_at_prompt()
+            && self.performance.elapsed() >= TYPING_RUN
+        {
+            self.parting_words = machine.text_screen().and_then(|screen| screen.quote());
+        }
         let is_unpacking = self.unpacker.follow(machine, is_flooded);
         self.is_left_over = is_unpacking || (self.is_left_over && is_heard && !is_struck);
         let sound = if !is_heard {

@@ -84,6 +84,14 @@ fn a_silent_games_error_quotes_its_screen() {
 }
 
 #[test]
+fn the_keys_that_are_tried_at_ready_are_not_quoted() {
+    let scratch = with("game.bas", b"10 print \"needs a light pen\"\n");
+    scratch
+        .run("list game.bas", 1)
+        .says(&["NEEDS A LIGHT PEN / READY.\""]);
+}
+
+#[test]
 fn a_tape_is_waited_for_and_a_key_is_tried_after_it() {
     let wait_for_space = [0xAD, 0x01, 0xDC, 0xC9, 0xEF, 0xD0, 0xF9];
     let tone = sid_writes(&[(24, 15), (1, 30), (6, 0xF0), (4, 0x21)]);
