@@ -16,7 +16,7 @@ const FEWEST_TURNS: usize = 2;
 /// A long melody has so many different runs of four notes. A siren goes round a few.
 const VARIETY: usize = 10;
 /// From the first note of a melody to its last.
-const SHORTEST_MELODY: Seconds = Seconds(1.5);
+const SHORTEST_MELODY: Seconds = Seconds(1.0);
 /// Samples that go on for longer are music. Shorter ones are a word or a bang.
 const LONGEST_SAMPLED_EFFECT: Seconds = Seconds(5.0);
 
