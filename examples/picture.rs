@@ -10,32 +10,32 @@ use ratatui::backend::TestBackend;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Size;
 use ratatui::style::{Color, Modifier};
-use sidetrack::analysis;
+use sidetrack::analysis::{self, score::Beat};
 use sidetrack::audio::Output;
 use sidetrack::files::InputOptions;
 use sidetrack::player::{
     MonitorBlock, PlayRequest, PlayerCommand, PlayerEvent, Playhead, Preferences,
 };
 use sidetrack::time::Seconds;
-use sidetrack::tui::{self, App, ColourDepth, Startup, Theme, ThemeName, UiEffect, UiEvent};
+use sidetrack::tui::{
+    self, App, ColourDepth, Measurement, Startup, Theme, ThemeName, UiEffect, UiEvent,
+};
 
 /// A cell's size in pixels.
 const WIDTH: usize = 9;
 const HEIGHT: usize = 18;
 const STYLE: &str = "\
-svg{color:#d8dee9;font:15px 'DejaVu Sans Mono',Menlo,Consolas,monospace}\
-text,rect{fill:currentColor}path{fill:none;stroke:currentColor}\
-.paper,.reversed{color:#171b22}.bold{font-weight:bold}.dim{opacity:.55}\
-.dots{stroke-width:3.2;stroke-linecap:round}\
-.cyan{color:#56c8d8}.magenta{color:#d48ae8}.green{color:#98d07a}.red{color:#f0787f}";
+svg{font:15px 'DejaVu Sans Mono',Menlo,Consolas,monospace}\
+text,.blocks{fill:currentColor}.blocks{shape-rendering:crispEdges}.bold{font-weight:bold}\
+.lines,.dots{fill:none;stroke:currentColor}.dots{stroke-width:3.2;stroke-linecap:round}";
 
 #[derive(Parser)]
 struct Options {
     /// With none, the built-in game
     inputs: Vec<PathBuf>,
-    #[arg(long, default_value_t = 110)]
+    #[arg(long, default_value_t = 120)]
     width: u16,
-    #[arg(long, default_value_t = 38)]
+    #[arg(long, default_value_t = 40)]
     height: u16,
     /// Typed before the tune plays
     #[arg(long, default_value = "p ")]
@@ -55,7 +55,7 @@ fn main() -> Result<()> {
     let size = Size::new(options.width, options.height);
     let mut app = App::new(
         Preferences::default(),
-        Theme::new(ThemeName::Terminal, ColourDepth::Full),
+        Theme::new(ThemeName::C64, ColourDepth::Full),
         size,
     );
     let mut effects = tui::start(&mut app, Startup::Albums(found.albums.into(), None));
@@ -67,19 +67,27 @@ fn main() -> Result<()> {
         };
         effects.extend(tui::update(&mut app, UiEvent::Key(KeyEvent::from(code))));
     }
-    for effect in effects {
+    while let Some(effect) = effects.pop() {
+        let tune = |job: &Measurement| Some(job.album.upgrade()?.tunes[job.index].clone());
         match effect {
             UiEffect::Measure(batch) => {
                 for job in batch {
-                    let ending = analysis::measure(
-                        &job.album.upgrade().context("an album has closed")?.tunes[job.index],
-                        job.standard,
-                    );
-                    tui::update(&mut app, UiEvent::Measured(job.id, job.standard, ending));
+                    let ending = analysis::measure(&tune(&job).context("no album")?, job.standard);
+                    effects.extend(tui::update(
+                        &mut app,
+                        UiEvent::Measured(job.id, job.standard, ending),
+                    ));
                 }
             }
-            UiEffect::Player(PlayerCommand::Play(cue)) => {
-                play(&mut app, &cue, Seconds(options.seconds))?
+            UiEffect::FindBeat(job, ending) => {
+                let beat = Beat::of(&tune(&job).context("no album")?, job.standard, ending);
+                effects.extend(tui::update(
+                    &mut app,
+                    UiEvent::BeatFound(job.id, job.standard, beat),
+                ));
+            }
+            UiEffect::Player(PlayerCommand::Play(request)) => {
+                play(&mut app, &request, Seconds(options.seconds))?
             }
             _ => {}
         }
@@ -93,24 +101,28 @@ fn main() -> Result<()> {
 }
 
 /// Does the engine's job with no device and no waiting.
-fn play(app: &mut App, cue: &PlayRequest, until: Seconds) -> Result<()> {
+fn play(app: &mut App, request: &PlayRequest, until: Seconds) -> Result<()> {
     let output = Output::default();
-    let mut stream = cue.tune.stream(cue.rendition, output)?;
+    let mut stream = request.tune.stream(request.rendition, output)?;
     stream.set_monitoring(true);
     let mut block = vec![0.0; output.rate.frames(Seconds(0.005)).0 as usize * stream.channels()];
     while stream.position() < output.rate.frames(until) {
         stream.read(&mut block)?;
-        let moment = Playhead {
+        let playhead = Playhead {
             time: output.rate.seconds(stream.position()),
             tick: stream.tick(),
-            standard: cue.rendition.standard,
+            standard: request.rendition.standard,
             rate: output.rate,
+            game: None,
             blocks: vec![MonitorBlock {
                 mix: block.iter().step_by(stream.channels()).copied().collect(),
                 monitor: stream.monitor().clone(),
             }],
         };
-        tui::update(app, UiEvent::Player(PlayerEvent::Heard(cue.id, moment)));
+        tui::update(
+            app,
+            UiEvent::Player(PlayerEvent::Heard(request.id, playhead)),
+        );
     }
     Ok(())
 }
@@ -121,14 +133,15 @@ fn svg(screen: &Buffer) -> String {
         (columns + 2) * WIDTH,
         (usize::from(screen.area.height) + 1) * HEIGHT,
     );
+    let paper = screen.content[0].bg;
     let mut svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}' width='{width}'>\n\
-         <style>{STYLE}</style>\n<rect class='paper' width='{width}' height='{height}' rx='8'/>\n"
+         <style>{STYLE}</style>\n<rect fill='{paper}' width='{width}' height='{height}' rx='8'/>\n"
     );
     for (row, cells) in screen.content.chunks(columns).enumerate() {
         let (mut x, y) = (WIDTH, row * HEIGHT + HEIGHT / 2);
         for run in cells.chunk_by(|one, other| one.style() == other.style()) {
-            svg += &draw_run(run, x, y);
+            svg += &draw_run(run, x, y, paper);
             x += run.len() * WIDTH;
         }
         svg.push('\n');
@@ -137,8 +150,8 @@ fn svg(screen: &Buffer) -> String {
 }
 
 /// Cells of one style. Lines and dots are drawn as shapes, since fonts disagree about them.
-fn draw_run(run: &[Cell], left: usize, y: usize) -> String {
-    let (mut text, mut lines, mut dots) = (String::new(), String::new(), String::new());
+fn draw_run(run: &[Cell], left: usize, y: usize, paper: Color) -> String {
+    let [mut text, mut lines, mut dots, mut blocks] = [const { String::new() }; 4];
     let characters: Vec<char> = run
         .iter()
         .filter_map(|cell| cell.symbol().chars().next())
@@ -149,6 +162,12 @@ fn draw_run(run: &[Cell], left: usize, y: usize) -> String {
         match (word[0], line_path(word[0])) {
             (' ', _) => {}
             (_, Some(path)) => lines += &format!("M{x} {y}{path}"),
+            ('▀', _) => blocks += &block_path(x, y, HEIGHT / 2),
+            ('▔', _) => blocks += &block_path(x, y, HEIGHT / 8),
+            (bar @ '▁'..='█', _) => {
+                let height = (bar as usize - '▀' as usize) * HEIGHT / 8;
+                blocks += &block_path(x, y + HEIGHT - height, height);
+            }
             (braille @ '\u{2800}'..='\u{28FF}', _) => dots += &dot_path(braille, x, y),
             _ => {
                 let (base, length) = (y + 14, word.len() * WIDTH);
@@ -160,31 +179,39 @@ fn draw_run(run: &[Cell], left: usize, y: usize) -> String {
         }
         x += word.len() * WIDTH;
     }
-    for (class, path) in [("lines", lines), ("dots", dots)] {
+    for (class, path) in [("lines", lines), ("dots", dots), ("blocks", blocks)] {
         if !path.is_empty() {
             text += &format!("<path class='{class}' d='{path}'/>");
         }
     }
-    let block = if run[0].modifier.contains(Modifier::REVERSED) {
-        format!(
-            "<rect x='{left}' y='{y}' width='{}' height='{HEIGHT}'/>",
-            x - left
-        )
+    let Cell {
+        fg, bg, modifier, ..
+    } = run[0];
+    let (ink, ground) = if modifier.contains(Modifier::REVERSED) {
+        (bg, fg)
     } else {
-        String::new()
+        (fg, bg)
     };
-    if text.is_empty() {
-        return block;
+    let mut svg = String::new();
+    if ground != paper {
+        let width = x - left;
+        svg += &format!(
+            "<rect class='blocks' color='{ground}' x='{left}' y='{y}' width='{width}' height='{HEIGHT}'/>"
+        );
     }
-    format!("{block}<g class='{}'>{text}</g>", classes(&run[0]))
+    if !text.is_empty() {
+        let class = if modifier.contains(Modifier::BOLD) {
+            " class='bold'"
+        } else {
+            ""
+        };
+        svg += &format!("<g color='{ink}'{class}>{text}</g>");
+    }
+    svg
 }
 
-fn classes(cell: &Cell) -> String {
-    let modifiers = cell.modifier.iter_names().map(|(name, _)| name.to_string());
-    let colour = (cell.fg != Color::Reset).then(|| cell.fg.to_string());
-    Vec::from_iter(modifiers.chain(colour))
-        .join(" ")
-        .to_lowercase()
+fn block_path(x: usize, y: usize, height: usize) -> String {
+    format!("M{x} {y}h{WIDTH}v{height}h-{WIDTH}z")
 }
 
 /// From the top left of a cell.

@@ -1,5 +1,6 @@
 //! What a game holds, as plain data.
 
+mod edit;
 mod header;
 mod input;
 pub mod select;
@@ -18,6 +19,7 @@ pub use crate::listen::Kind;
 use crate::machine::{Fault, Performance};
 use crate::recipe::{Launch, Recipe};
 use crate::time::{Clock, Cycle, Seconds, Standard};
+pub use edit::AlbumEdit;
 pub use header::{HvscEntry, header_album};
 pub use input::{GameKey, Input, InputId};
 
@@ -42,9 +44,10 @@ pub struct Album {
 }
 
 impl Album {
-    /// Numbers the tunes from 1, in their order.
+    /// Numbers the tunes from 1, in their order. Hidden ones count last, so that listing them changes no other number.
     pub fn renumber(&mut self) {
-        for (number, tune) in (1..).zip(&mut self.tunes) {
+        let (hidden, shown): (Vec<_>, Vec<_>) = self.tunes.iter_mut().partition(|tune| tune.hidden);
+        for (number, tune) in (1..).zip(shown.into_iter().chain(hidden)) {
             tune.number = number;
         }
     }
@@ -74,6 +77,8 @@ pub struct Tune {
     pub clock_assumed: bool,
     /// The emulated cycles that measuring it may take, where its album has a budget to share.
     pub measuring_budget: Option<Cycle>,
+    /// The user has hidden it, so it is listed only on request.
+    pub hidden: bool,
     /// What it was written for.
     pub standard: Standard,
     pub hardware: Hardware,
@@ -98,6 +103,7 @@ impl Tune {
             doubtful: false,
             clock_assumed: false,
             measuring_budget: None,
+            hidden: false,
             standard,
             hardware: hardware.clone(),
             recipe,
@@ -105,13 +111,14 @@ impl Tune {
         }
     }
 
-    /// The words that set it apart in a list: `intro`, `loader`, `doubtful` and `unused`.
+    /// The words that set it apart in a list: `intro`, `loader`, `doubtful`, `unused` and `hidden`.
     pub fn remarks(&self) -> impl Iterator<Item = &'static str> {
         let remarks = [
             (self.role == Role::Intro, "intro"),
             (self.role == Role::Loader, "loader"),
             (self.doubtful, "doubtful"),
             (self.unused, "unused"),
+            (self.hidden, "hidden"),
         ];
         remarks
             .into_iter()
@@ -159,6 +166,8 @@ pub struct Documented {
     pub comments: Vec<Arc<str>>,
     /// The highest C in its driver's note table, where a profile gives it.
     pub top_c: Option<Frequency>,
+    /// Other names that it can be asked for by, where a profile gives them.
+    pub aliases: Vec<String>,
 }
 
 /// A piece of a game that is loaded by itself. A plain `.sid` has one, with no id or name.

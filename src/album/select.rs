@@ -91,9 +91,16 @@ fn by_words(albums: &[Album], term: &str) -> Result<Vec<TuneIndex>, SelectionErr
     let words = folded(term);
     let singular = words.strip_suffix('s').unwrap_or(&words);
     let part_names = |tune: &Tune| [folded(&tune.part.id), folded(&tune.part.name)];
-    let readings: [&dyn Fn(&Tune) -> bool; 4] = [
+    let readings: [&dyn Fn(&Tune) -> bool; 5] = [
         &|tune| folded(&tune.id) == words,
         &|tune| part_names(tune).contains(&words) || tune.kind.to_string() == singular,
+        &|tune| {
+            tune.documented
+                .aliases
+                .iter()
+                .any(|alias| folded(alias) == words)
+                || tune.unused && words == "unused"
+        },
         &|tune| folded(&tune.name).contains(&words),
         &|tune| part_names(tune).iter().any(|name| name.contains(&words)),
     ];

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::Args;
 
-use super::options::{Hardware, Mix, Tunes, Writing};
+use super::options::{HardwareOptions, MixOptions, Tunes, Writing};
 use super::report::Failure;
 use crate::files::export::{DEFAULT_FOLDER, Destination, ExportSettings};
 use crate::files::user::UserFolders;
@@ -19,16 +19,15 @@ pub struct Listening {
     #[command(flatten)]
     tunes: Tunes,
     #[command(flatten)]
-    hardware: Hardware,
+    hardware: HardwareOptions,
     #[command(flatten)]
-    mix: Mix,
+    mix: MixOptions,
 }
 
 impl Listening {
     fn preferences(&self) -> Preferences {
         Preferences {
-            mutes: self.mix.mutes(),
-            mono: self.mix.mono,
+            output: self.mix.output(),
             wishes: self.mix.wishes(),
             hardware: self.hardware.choice(),
             start: self.mix.start(),
@@ -38,7 +37,7 @@ impl Listening {
 
 #[derive(Args)]
 #[group(skip)]
-pub struct Arguments {
+pub struct PlayerArguments {
     #[command(flatten)]
     listening: Listening,
     /// Go on as the player was left: its queue, tune, place and volume
@@ -60,13 +59,13 @@ pub struct Arguments {
     output: PathBuf,
 }
 
-impl Arguments {
+impl PlayerArguments {
     pub fn inputs(&self) -> &[PathBuf] {
         self.listening.tunes.inputs()
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub fn run(arguments: &PlayerArguments) -> Result<(), Failure> {
     let Listening { tunes, mix, .. } = &arguments.listening;
     let context = JobContext {
         options: tunes.discovery(),

@@ -22,7 +22,7 @@ use crate::text::printable;
 use crate::time::Seconds;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct CheckArguments {
     /// The .sid files, or folders of them
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
@@ -45,7 +45,7 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Format {
+enum SidKind {
     Psid,
     Rsid,
     Basic,
@@ -67,9 +67,9 @@ enum Trouble {
 }
 
 #[derive(Serialize)]
-struct Finding {
+struct TroubledFile {
     file: String,
-    format: Option<Format>,
+    format: Option<SidKind>,
     trouble: Trouble,
     cause: String,
     /// Whether it was heard before the trouble.
@@ -78,7 +78,7 @@ struct Finding {
 
 #[derive(Serialize)]
 struct Total {
-    format: Format,
+    format: SidKind,
     files: usize,
     /// Those that sound, with no trouble.
     sound: usize,
@@ -90,12 +90,12 @@ struct Total {
 }
 
 #[derive(Serialize)]
-struct Sweep {
+struct CheckReport {
     totals: [Total; 3],
-    troubles: Vec<Finding>,
+    troubles: Vec<TroubledFile>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub fn run(arguments: &CheckArguments) -> Result<(), Failure> {
     let (files, unlisted) = list_files(&arguments.inputs);
     let options = arguments.hvsc.options();
     let lengths = hvsc::all_lengths(files.iter().map(|(path, _)| path.as_path()), &options);
@@ -118,7 +118,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         return Err(anyhow::anyhow!("the inputs hold no .sid file").into());
     }
 
-    let sweep = Sweep::of(unlisted.into_iter().map(Err).chain(outcomes));
+    let sweep = CheckReport::of(unlisted.into_iter().map(Err).chain(outcomes));
     report::print(|out| match arguments.json {
         true => {
             serde_json::to_writer_pretty(&mut *out, &sweep)?;
@@ -134,7 +134,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 /// Each file, with whether the user named it; and what could not be listed.
-fn list_files(inputs: &[PathBuf]) -> (Vec<(PathBuf, bool)>, Vec<Finding>) {
+fn list_files(inputs: &[PathBuf]) -> (Vec<(PathBuf, bool)>, Vec<TroubledFile>) {
     let (mut files, mut unlisted) = (Vec::new(), Vec::new());
     for input in inputs {
         if !input.is_dir() {
@@ -145,7 +145,10 @@ fn list_files(inputs: &[PathBuf]) -> (Vec<(PathBuf, bool)>, Vec<Finding>) {
             match entry {
                 Ok(file) => files.push((file, false)),
                 Err(error) => {
-                    unlisted.push(Finding::unreadable(error.path().unwrap_or(input), &error));
+                    unlisted.push(TroubledFile::unreadable(
+                        error.path().unwrap_or(input),
+                        &error,
+                    ));
                 }
             }
         }
@@ -153,25 +156,25 @@ fn list_files(inputs: &[PathBuf]) -> (Vec<(PathBuf, bool)>, Vec<Finding>) {
     (files, unlisted)
 }
 
-impl Arguments {
+impl CheckArguments {
     /// Gives the format of a file that plays, and nothing for one that is not meant to be a `.sid`.
     fn check(
         &self,
         path: &Path,
         is_named: bool,
         lengths: &ListedLengths,
-    ) -> Option<Result<Format, Finding>> {
+    ) -> Option<Result<SidKind, TroubledFile>> {
         let is_meant = is_named || is_called_sid(path);
         let (flavour, mut tune) = match crate::files::default_subtune(path, lengths) {
             Ok(opened) => opened,
             Err(Cause::NotSid | Cause::Empty | Cause::TooLarge) if !is_meant => return None,
-            Err(cause) => return Some(Err(Finding::unreadable(path, &cause))),
+            Err(cause) => return Some(Err(TroubledFile::unreadable(path, &cause))),
         };
         tune.recipe.roms = self.roms.clone().unwrap_or_default();
         let format = match flavour {
-            Flavour::Psid { .. } => Format::Psid,
-            Flavour::Rsid => Format::Rsid,
-            Flavour::Basic => Format::Basic,
+            Flavour::Psid { .. } => SidKind::Psid,
+            Flavour::Rsid => SidKind::Rsid,
+            Flavour::Basic => SidKind::Basic,
         };
         let Soundcheck {
             first_sound,
@@ -187,7 +190,7 @@ impl Arguments {
             ),
             (None, Ok(_), None) => return Some(Ok(format)),
         };
-        Some(Err(Finding {
+        Some(Err(TroubledFile {
             file: path.to_string_lossy().into_owned(),
             format: Some(format),
             trouble,
@@ -214,7 +217,7 @@ impl Trouble {
     }
 }
 
-impl Finding {
+impl TroubledFile {
     fn unreadable(path: &Path, cause: &dyn std::error::Error) -> Self {
         Self {
             file: path.to_string_lossy().into_owned(),
@@ -226,8 +229,8 @@ impl Finding {
     }
 }
 
-impl Sweep {
-    fn of(outcomes: impl Iterator<Item = Result<Format, Finding>>) -> Self {
+impl CheckReport {
+    fn of(outcomes: impl Iterator<Item = Result<SidKind, TroubledFile>>) -> Self {
         let (mut sounding, mut troubles) = (Vec::new(), Vec::new());
         for outcome in outcomes {
             match outcome {
@@ -235,7 +238,7 @@ impl Sweep {
                 Err(finding) => troubles.push(finding),
             }
         }
-        let totals = [Format::Psid, Format::Rsid, Format::Basic].map(|format| {
+        let totals = [SidKind::Psid, SidKind::Rsid, SidKind::Basic].map(|format| {
             let troubled = || {
                 troubles
                     .iter()
@@ -265,7 +268,7 @@ impl Sweep {
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        for Finding { file, cause, .. } in &self.troubles {
+        for TroubledFile { file, cause, .. } in &self.troubles {
             writeln!(out, "{}", printable(&format!("{file}: {cause}")))?;
         }
         if !self.troubles.is_empty() {
@@ -284,9 +287,9 @@ impl Sweep {
 impl Total {
     fn row(&self) -> [String; 9] {
         let name = match self.format {
-            Format::Psid => "PSID",
-            Format::Rsid => "RSID, machine code",
-            Format::Basic => "RSID, BASIC",
+            SidKind::Psid => "PSID",
+            SidKind::Rsid => "RSID, machine code",
+            SidKind::Basic => "RSID, BASIC",
         };
         // Rounded down, so that 100% means all.
         let hundredths = self.sound * 10_000 / self.files;

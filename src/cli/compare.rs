@@ -8,7 +8,7 @@ use indicatif::HumanCount;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::options::{Hardware, Mix, Tunes, Workers, Writing};
+use super::options::{HardwareOptions, MixOptions, Tunes, Workers, Writing};
 use super::report::{self, Failure, subject};
 use super::table::{self, Align};
 use super::values;
@@ -16,15 +16,15 @@ use crate::album::{Album, Tune};
 use crate::analysis::{self, Ending, pace};
 use crate::encode::{Alternation, Format, Job};
 use crate::files::export::{Destination, RemarkKind};
+use crate::pitch::Note;
 use crate::text::printable;
 use crate::time::{Cents, Hertz, Seconds, Standard};
 
-const CONCERT_A: Hertz = Hertz(440.0);
 /// A change of machine takes a tick and a crossfade, and the ear longer still.
 const SHORTEST_TURN: Seconds = Seconds(0.25);
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct CompareArguments {
     #[command(flatten)]
     tunes: Tunes,
     /// Print one JSON array, with an object for each tune
@@ -43,9 +43,9 @@ pub struct Arguments {
     #[command(flatten)]
     workers: Workers,
     #[command(flatten)]
-    hardware: Hardware,
+    hardware: HardwareOptions,
     #[command(flatten)]
-    mix: Mix,
+    mix: MixOptions,
     #[command(flatten)]
     writing: Writing,
 }
@@ -56,7 +56,7 @@ fn turn(text: &str) -> Result<Seconds, String> {
         .ok_or_else(|| format!("a turn lasts from {} s to 24 hours", SHORTEST_TURN.0))
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub fn run(arguments: &CompareArguments) -> Result<(), Failure> {
     arguments.tunes.with_selected(|tunes| {
         arguments.hardware.note_unused(tunes);
         if let Some(path) = &arguments.output {
@@ -80,7 +80,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     })
 }
 
-impl Arguments {
+impl CompareArguments {
     fn write_wav(&self, tunes: &[(&Album, &Tune)], path: &Path) -> Result<(), Failure> {
         let extension = path.extension().unwrap_or_default();
         if !extension.eq_ignore_ascii_case(Format::Wav.extension()) {
@@ -165,14 +165,15 @@ impl Comparison {
         let clock = |standard| tune.clock(standard).hertz();
         let a4 = |standard| {
             Hertz(rounded(
-                CONCERT_A.0 * clock(standard).0 / clock(tune.standard).0,
+                Note::CONCERT_A.hertz().0 * clock(standard).0 / clock(tune.standard).0,
             ))
         };
         let top_c = |standard| {
             let hertz = tune.documented.top_c?.hertz(tune.clock(standard));
             Some(Hertz(rounded(hertz.0)))
         };
-        let [pal, ntsc] = [Standard::Pal, Standard::Ntsc].map(|it| analysis::measure(tune, it));
+        let [pal, ntsc] =
+            [Standard::Pal, Standard::Ntsc].map(|standard| analysis::measure(tune, standard));
         let seconds = |ending: Option<&Ending>| Some(Seconds(rounded(ending?.seconds()?.0)));
         let own = match tune.standard {
             Standard::Pal => &pal,
@@ -232,7 +233,10 @@ impl Comparison {
             self.name.clone(),
             length(self.pal_seconds),
             length(self.ntsc_seconds),
-            or_dash((self.tempo_ratio).map(|ratio| format!("{:.1}%", ratio * 100.0))),
+            or_dash(
+                self.tempo_ratio
+                    .map(|ratio| format!("{:.1}%", ratio * 100.0)),
+            ),
         ]
     }
 }

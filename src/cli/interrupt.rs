@@ -1,7 +1,7 @@
 //! Stops long work on Ctrl-C, a closed terminal or another signal that asks the process to end.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{process, thread};
 
@@ -10,77 +10,40 @@ use indicatif::ProgressBar;
 use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::flag;
 
-use super::report;
+use super::report::{self, Failure};
 use crate::control::{Control, Progress};
 
 const POLL: Duration = Duration::from_millis(25);
 
-/// How long work gets to remove its unfinished files. What takes longer is measuring a tune
-/// or waiting on a pipe, and has no file open.
-const GRACE: Duration = Duration::from_millis(600);
+/// How long cancelled work gets to return. Only a wait on a pipe cannot be cancelled.
+const GRACE: Duration = Duration::from_secs(2);
 
 /// Runs `work` with a control that a signal cancels, and shows its progress on `bar` with a `label`.
 pub fn watch<T>(
     bar: &ProgressBar,
     label: impl Fn(Progress) -> String + Send + Sync + 'static,
     work: impl FnOnce(&Control) -> T,
-) -> anyhow::Result<T> {
-    let (control, cleared) = (report::shown_on(bar, label), bar.clone());
-    let result = guard(
-        control.clone(),
-        || work(&control),
-        move || cleared.finish_and_clear(),
-    );
-    bar.finish_and_clear();
-    result
-}
-
-/// Runs `work`. After a signal, cancels `control`, calls `tidy` and
-/// ends the process.
-fn guard<T>(
-    control: Control,
-    work: impl FnOnce() -> T,
-    tidy: impl Fn() + Clone + Send + 'static,
-) -> anyhow::Result<T> {
-    let cancel = Arc::new(AtomicBool::new(false));
-    let caught = Arc::new(AtomicUsize::new(0));
-    for signal in stop_signals() {
-        flag::register_usize(signal, caught.clone(), signal as usize)
-            .and_then(|_| flag::register(signal, cancel.clone()))
-            .context("cannot watch for Ctrl-C")?;
-    }
+) -> Result<T, Failure> {
+    let (control, caught) = (report::shown_on(bar, label), Arc::new(OnceLock::new()));
+    let (cancelled, first) = (control.clone(), Arc::clone(&caught));
+    on_signal(move |signal| {
+        first.get_or_init(|| signal);
+        cancelled.cancel();
+        thread::sleep(GRACE);
+        process::exit(128 + signal);
+    })?;
     // Handled, the limit on a file's size is an error from `write` instead of sudden death.
     #[cfg(unix)]
-    flag::register(
-        signal_hook::consts::SIGXFSZ,
-        Arc::new(AtomicBool::new(false)),
-    )
-    .context("cannot watch for the limit on a file's size")?;
+    flag::register(signal_hook::consts::SIGXFSZ, Arc::default())
+        .context("cannot watch for the limit on a file's size")?;
 
-    let leave = move || {
-        tidy();
-        report::error("interrupted; no unfinished file is kept");
-        // The status that shells give to a command that a signal has ended.
-        process::exit(128 + caught.load(SeqCst) as i32)
+    let result = work(&control);
+    bar.finish_and_clear();
+    let Some(&signal) = caught.get() else {
+        return Ok(result);
     };
-    let watch = {
-        let (cancel, leave) = (cancel.clone(), leave.clone());
-        move || {
-            while !cancel.load(SeqCst) {
-                thread::sleep(POLL);
-            }
-            control.cancel();
-            thread::sleep(GRACE);
-            leave()
-        }
-    };
-    (thread::Builder::new().spawn(watch)).context("cannot watch for Ctrl-C")?;
-
-    let result = work();
-    if cancel.load(SeqCst) {
-        leave()
-    }
-    Ok(result)
+    report::error("interrupted; no unfinished file is kept");
+    Err(Failure::Signal(signal))
 }
 
 /// Calls `handle`, on a thread of its own, with each signal that asks the process to end.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::json_array::JsonArray;
-use super::options::{Hardware, Tunes, Workers};
+use super::options::{HardwareOptions, Tunes, Workers};
 use super::report::{self, Failure, counted, subject};
 use super::table::{self, Align};
 use crate::album::{Album, Cover, Kind, Rendition, Role, Source, Tune};
@@ -22,7 +22,7 @@ use crate::text::printable;
 use crate::time::{Seconds, Standard};
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct ListArguments {
     #[command(flatten)]
     tunes: Tunes,
     /// Print one JSON array, with an object for each tune
@@ -31,17 +31,19 @@ pub struct Arguments {
     #[command(flatten)]
     workers: Workers,
     #[command(flatten)]
-    hardware: Hardware,
+    hardware: HardwareOptions,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let Arguments {
+pub fn run(arguments: &ListArguments) -> Result<(), Failure> {
+    let ListArguments {
         json,
         workers,
         hardware,
         ..
     } = arguments;
-    (arguments.tunes).with_selected(|tunes| show(tunes, *json, workers, hardware))
+    arguments
+        .tunes
+        .with_selected(|tunes| show(tunes, *json, workers, hardware))
 }
 
 /// Measures the tunes, and prints each album as soon as it and those before it are done.
@@ -49,7 +51,7 @@ pub fn show(
     tunes: &[(&Album, &Tune)],
     as_json: bool,
     workers: &Workers,
-    hardware: &Hardware,
+    hardware: &HardwareOptions,
 ) -> Result<(), Failure> {
     hardware.note_unused(tunes);
     let pool = workers.pool(tunes.len())?;
@@ -60,7 +62,7 @@ pub fn show(
         scope.spawn(|_| {
             let each = tunes.iter().enumerate().par_bridge();
             each.try_for_each_with(sender, |sender, (index, &(album, tune))| {
-                let entry = Entry::measure(album, tune, hardware);
+                let entry = MeasuredTune::measure(album, tune, hardware);
                 bar.inc(1);
                 sender.send((index, entry)).ok()
             });
@@ -90,14 +92,14 @@ fn in_order<T>(items: mpsc::Receiver<(usize, T)>) -> impl Iterator<Item = T> {
 
 fn write_album(
     out: &mut dyn Write,
-    entries: &[Entry],
+    entries: &[MeasuredTune],
     json: Option<&mut JsonArray>,
     is_first: bool,
 ) -> io::Result<()> {
     if let Some(array) = json {
         entries
             .iter()
-            .try_for_each(|entry| array.push(out, &Record::of(entry)))?;
+            .try_for_each(|entry| array.push(out, &TuneJson::of(entry)))?;
     } else {
         let gap = if is_first { "" } else { "\n" };
         writeln!(out, "{gap}{}", printable(&heading(entries)))?;
@@ -117,7 +119,7 @@ fn write_album(
 }
 
 /// A tune, and what running it showed.
-struct Entry<'a> {
+struct MeasuredTune<'a> {
     album: &'a Album,
     tune: &'a Tune,
     rendition: Rendition,
@@ -125,7 +127,7 @@ struct Entry<'a> {
     error: Option<BasicError>,
 }
 
-impl Entry<'_> {
+impl MeasuredTune<'_> {
     fn fault(&self) -> Option<Fault> {
         (self.ending.clone().err()).or(self.error.map(Fault::Basic))
     }
@@ -139,8 +141,8 @@ impl Entry<'_> {
     }
 }
 
-impl<'a> Entry<'a> {
-    fn measure(album: &'a Album, tune: &'a Tune, hardware: &Hardware) -> Self {
+impl<'a> MeasuredTune<'a> {
+    fn measure(album: &'a Album, tune: &'a Tune, hardware: &HardwareOptions) -> Self {
         let rendition = hardware.rendition(tune);
         let ending = analysis::measure(tune, rendition.standard);
         let error = (ending.as_ref().ok())
@@ -156,7 +158,7 @@ impl<'a> Entry<'a> {
 }
 
 #[derive(Serialize)]
-struct Record {
+struct TuneJson {
     number: usize,
     id: String,
     album: String,
@@ -172,6 +174,8 @@ struct Record {
     doubtful: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     clock_assumed: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    hidden: bool,
     clock: Standard,
     machine: &'static str,
     chips: Vec<String>,
@@ -191,9 +195,9 @@ struct Record {
     files: Vec<String>,
 }
 
-impl Record {
-    fn of(entry: &Entry) -> Self {
-        let Entry { album, tune, .. } = entry;
+impl TuneJson {
+    fn of(entry: &MeasuredTune) -> Self {
+        let MeasuredTune { album, tune, .. } = entry;
         let to_millisecond = |time: Seconds| Seconds((time.0 * 1000.0).round() / 1000.0);
         let ending = entry.ending.clone().unwrap_or(Ending::Unknown);
         Self {
@@ -209,6 +213,7 @@ impl Record {
             role: tune.role,
             doubtful: tune.doubtful,
             clock_assumed: tune.clock_assumed,
+            hidden: tune.hidden,
             clock: entry.rendition.standard,
             machine: match tune.hardware.computer() {
                 Computer::C64 => "c64",
@@ -230,17 +235,25 @@ impl Record {
                 _ => None,
             },
             fault: entry.fault().as_ref().map(Fault::to_string),
-            covers: (tune.documented.covers.iter())
+            covers: tune
+                .documented
+                .covers
+                .iter()
                 .map(|cover| Cover {
                     title: printable(&cover.title),
                     artist: printable(&cover.artist),
                 })
                 .collect(),
-            comments: (tune.documented.comments.iter())
+            comments: tune
+                .documented
+                .comments
+                .iter()
                 .map(|comment| printable(comment))
                 .collect(),
             source: tune.source,
-            files: (album.files.iter())
+            files: album
+                .files
+                .iter()
                 .map(|file| printable(&file.to_string_lossy()))
                 .collect(),
         }
@@ -257,10 +270,10 @@ const COLUMNS: [(&str, Align); 7] = [
     ("", Align::Left),
 ];
 
-type Row = [String; COLUMNS.len()];
+type TableRow = [String; COLUMNS.len()];
 
 /// What STIL says. A comment that all the tunes share stands once, with no number.
-fn write_notes(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
+fn write_notes(out: &mut dyn Write, entries: &[MeasuredTune]) -> io::Result<()> {
     let tunes = || entries.iter().map(|entry| entry.tune);
     let mut shared =
         (tunes().next()).map_or_else(Vec::new, |tune| tune.documented.comments.clone());
@@ -272,7 +285,10 @@ fn write_notes(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
             .filter(|_| is_credited)
             .map(|author| format!("By {author}"));
         let covers = tune.documented.covers.iter().map(credits::based_on);
-        let comments = (tune.documented.comments.iter())
+        let comments = tune
+            .documented
+            .comments
+            .iter()
             .filter(|comment| !shared.contains(comment))
             .map(ToString::to_string);
         author.into_iter().chain(covers).chain(comments).collect()
@@ -294,12 +310,14 @@ fn write_notes(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
             writeln!(out, "  #{numbers}: {}", printable(note))?;
         }
     }
-    (shared.iter()).try_for_each(|comment| writeln!(out, "  {}", printable(comment)))
+    shared
+        .iter()
+        .try_for_each(|comment| writeln!(out, "  {}", printable(comment)))
 }
 
 /// `World Games · Steve Mage · 1986 Epyx · NTSC · 6581 · 97 tunes`
-fn heading(entries: &[Entry]) -> String {
-    let distinct = |field: &dyn Fn(&Entry) -> String| {
+fn heading(entries: &[MeasuredTune]) -> String {
+    let distinct = |field: &dyn Fn(&MeasuredTune) -> String| {
         let mut values = Vec::new();
         for value in entries.iter().map(field) {
             if !value.is_empty() && !values.contains(&value) {
@@ -308,7 +326,7 @@ fn heading(entries: &[Entry]) -> String {
         }
         values.join(", ")
     };
-    let computer = |entry: &Entry| match entry.tune.hardware.computer() {
+    let computer = |entry: &MeasuredTune| match entry.tune.hardware.computer() {
         Computer::C64 => String::new(),
         other => other.to_string(),
     };
@@ -325,7 +343,7 @@ fn heading(entries: &[Entry]) -> String {
     fields.join(" · ")
 }
 
-fn row(entry: &Entry) -> Row {
+fn row(entry: &MeasuredTune) -> TableRow {
     [
         entry.tune.number.to_string(),
         printable(&entry.tune.id),

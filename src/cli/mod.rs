@@ -55,28 +55,28 @@ struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    browse: browse::Arguments,
+    browse: browse::PlayerArguments,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// List the tunes, with their measured lengths
-    List(list::Arguments),
+    List(list::ListArguments),
     /// Play tunes in turn, with a progress line instead of the full screen
     Play(browse::Listening),
     /// Write tunes as WAV, FLAC, Ogg, MIDI or .sid files, or as logs of the sound chip's registers
     #[command(after_help = EXPORT_EXAMPLES)]
     Export(export::ExportArguments),
     /// Compare PAL with NTSC: pitch, tempo and length, and a WAV in which they take turns
-    Compare(compare::Arguments),
+    Compare(compare::CompareArguments),
     /// Search for drivers and hidden tunes, also in .sid files, and write a profile of them
-    Scan(scan::Arguments),
+    Scan(scan::ScanArguments),
     /// Save a game's title screen, or its screen at some time, as a PNG file
     Picture(picture::PictureArguments),
     /// Search HVSC by title, author, year, publisher and covered work, best first
     Search(search::SearchArguments),
     /// Try each .sid file of a collection, and report those that are silent or crash
-    Check(check::Arguments),
+    Check(check::CheckArguments),
     /// Print a script that completes commands and options in a shell
     Completions {
         /// The shell that will read the script

@@ -14,7 +14,7 @@ use super::values::{self, ChipChoice, ClockChoice};
 use crate::album::select::{self, SelectionError, TuneIndex};
 use crate::album::{Album, Rendition, Tune};
 use crate::analysis::Wishes;
-use crate::audio::{Mutes, Output};
+use crate::audio::{Mutes, Output, StereoWidth};
 use crate::control::Control;
 use crate::encode::{Bits, EncodeSettings, Lufs, midi};
 use crate::files::ProtectedFiles;
@@ -22,9 +22,9 @@ use crate::files::export::ExportSettings;
 use crate::files::queue::{OpenQueue, Queue};
 use crate::files::{InputOptions, hvsc, with_advice};
 use crate::formats::placing::ComputerKind;
-use crate::hardware::HardwareChoice;
 use crate::hardware::Roms;
 use crate::hardware::keys::Script;
+use crate::hardware::{FilterCurve, HardwareChoice};
 use crate::open::{Found, OpenOptions, SearchDepth};
 use crate::time::{SampleRate, Seconds, Standard};
 
@@ -52,7 +52,7 @@ pub struct Tunes {
     profile: Option<PathBuf>,
     #[command(flatten)]
     hvsc: HvscOption,
-    /// Include the entries that a profile knows to be silent
+    /// Include hidden tunes, and the entries that a profile knows to be silent
     #[arg(long)]
     all: bool,
     /// Keys to press in a running program, as in "{wait 2}{f1}{fire}yes{return}"
@@ -161,7 +161,7 @@ impl Tunes {
         let found = queue.found;
         report_problems(&found);
         if found.errors.is_empty() {
-            report::error("the inputs hold no tunes");
+            report::error("the inputs hold no tunes; --all includes hidden and silent ones");
         }
         Err(Failure::Reported)
     }
@@ -244,7 +244,7 @@ pub fn report_problems(found: &Found) {
 #[derive(Args)]
 #[group(skip)]
 #[command(next_help_heading = "Hardware")]
-pub struct Hardware {
+pub struct HardwareOptions {
     /// The machine, which sets pitch and tempo; auto is what the tune was written for
     #[arg(long, default_value = "auto", ignore_case = true)]
     clock: ClockChoice,
@@ -256,7 +256,7 @@ pub struct Hardware {
     chip: ChipChoice,
 }
 
-impl Hardware {
+impl HardwareOptions {
     pub fn choice(&self) -> HardwareChoice {
         HardwareChoice {
             clock: self.clock.forced(),
@@ -284,7 +284,7 @@ impl Hardware {
 #[derive(Args)]
 #[group(skip)]
 #[command(next_help_heading = "Length and mix")]
-pub struct Mix {
+pub struct MixOptions {
     /// Exactly this long (30, 1:30, 2.5), unfaded unless --fade is given [default: measured]
     #[arg(long, value_name = "T", value_parser = values::length, allow_negative_numbers = true)]
     length: Option<Seconds>,
@@ -301,12 +301,23 @@ pub struct Mix {
     /// Mix two or three SIDs to one channel
     #[arg(long)]
     pub mono: bool,
+    /// Spread a chip's voices, or set the width of several chips, from 0 to 1
+    #[arg(
+        long,
+        value_name = "N",
+        conflicts_with = "mono",
+        allow_negative_numbers = true
+    )]
+    stereo: Option<StereoWidth>,
+    /// The filter's curve, from -1 (dark) to 1 (bright), or median, the middle of real chips [default: 0, or the profile's]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    filter: Option<FilterCurve>,
     /// Silence voices 1, 2 or 3, or 4 for samples or a VIC-20's noise
     #[arg(long, value_name = "1,2,3,4", value_delimiter = ',', value_parser = values::channel)]
     mute: Vec<usize>,
 }
 
-impl Mix {
+impl MixOptions {
     pub fn wishes(&self) -> Wishes {
         Wishes {
             length: self.length,
@@ -319,9 +330,16 @@ impl Mix {
         self.start.unwrap_or_default()
     }
 
-    pub fn mutes(&self) -> Mutes {
+    /// What is heard, at the default rate.
+    pub fn output(&self) -> Output {
         let mute = |mutes: Mutes, &channel| mutes.with(channel, true);
-        self.mute.iter().fold(Mutes::default(), mute)
+        Output {
+            mono: self.mono,
+            mutes: self.mute.iter().fold(Mutes::default(), mute),
+            stereo: self.stereo,
+            filter: self.filter,
+            ..Output::default()
+        }
     }
 }
 
@@ -348,12 +366,10 @@ pub struct Writing {
 
 impl Writing {
     /// Settings for the default format and destination.
-    pub fn settings(&self, tunes: &Tunes, mix: &Mix) -> ExportSettings {
+    pub fn settings(&self, tunes: &Tunes, mix: &MixOptions) -> ExportSettings {
         let output = Output {
             rate: self.rate,
-            mono: mix.mono,
-            mutes: mix.mutes(),
-            ..Output::default()
+            ..mix.output()
         };
         ExportSettings {
             encoding: EncodeSettings {

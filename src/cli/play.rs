@@ -15,7 +15,7 @@ use super::report::{self, Failure};
 use crate::album::{Album, Rendition, Tune};
 use crate::analysis::{self, Ending, Span};
 use crate::machine::Fault;
-use crate::player::{self, PlaybackId, Player, PlayerCommand, PlayerEvent, Preferences};
+use crate::player::{self, EngineHandle, PlaybackId, PlayerCommand, PlayerEvent, Preferences};
 
 /// Time for the device to play what it holds before it is closed.
 const DRAIN: Duration = Duration::from_millis(150);
@@ -38,7 +38,7 @@ enum Departure {
 
 /// An engine, and the keys that steer it.
 struct LinePlayer<'a> {
-    player: Player,
+    player: EngineHandle,
     inputs: Receiver<PlayInput>,
     preferences: &'a Preferences,
     takes_keys: bool,
@@ -81,7 +81,7 @@ impl<'a> LinePlayer<'a> {
     fn start(preferences: &'a Preferences) -> Result<Self> {
         let (sender, inputs) = mpsc::channel();
         let heard = sender.clone();
-        let player = Player::start(player::default_device, move |event| {
+        let player = EngineHandle::start(player::default_device, move |event| {
             heard.send(PlayInput::Player(event)).ok();
         })?;
         if let PlayInput::Player(PlayerEvent::DeviceLost(cause)) = inputs.recv()? {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::anyhow;
 use clap::Args;
 
-use super::options::{Hardware, Tunes, Workers};
+use super::options::{HardwareOptions, Tunes, Workers};
 use super::report::{self, Failure};
 use super::{interrupt, list};
 use crate::control::Progress;
@@ -15,8 +15,8 @@ use crate::open::{Cause, Found, SearchDepth};
 use crate::text::printable;
 
 #[derive(Args)]
-#[command(mut_arg("raw", |raw| raw.hide(true)), mut_arg("no_search", |it| it.hide(true)))]
-pub struct Arguments {
+#[command(mut_arg("raw", |raw| raw.hide(true)), mut_arg("no_search", |option| option.hide(true)))]
+pub struct ScanArguments {
     #[command(flatten)]
     tunes: Tunes,
     /// Write a profile of what is found, for --profile; with -, to standard output
@@ -34,10 +34,10 @@ pub struct Arguments {
     #[command(flatten)]
     workers: Workers,
     #[command(flatten)]
-    hardware: Hardware,
+    hardware: HardwareOptions,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub fn run(arguments: &ScanArguments) -> Result<(), Failure> {
     let mut options = arguments.tunes.discovery();
     if options.open.raw || options.open.search == SearchDepth::None {
         return Err(Failure::usage(
@@ -46,13 +46,14 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
     options.open.search = SearchDepth::Afresh;
     options.open.as_one_game = arguments.output.is_some();
-    let target = (arguments.output.clone()).map(|path| match path.to_str() {
+    let target = arguments.output.clone().map(|path| match path.to_str() {
         Some("-") => Target::Stdout,
         _ => Target::File(path),
     });
     let check = |files: &[PathBuf]| {
-        let checked = (target.as_ref())
-            .map(|it| it.check(&ProtectedFiles::new(files.iter()), arguments.force));
+        let checked = target
+            .as_ref()
+            .map(|target| target.check(&ProtectedFiles::new(files.iter()), arguments.force));
         checked
             .transpose()
             .map_err(|error| anyhow!(super::export::advised_error(error)))
@@ -101,7 +102,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         })
 }
 
-fn search(arguments: &Arguments, options: &InputOptions) -> anyhow::Result<Found> {
+fn search(arguments: &ScanArguments, options: &InputOptions) -> Result<Found, Failure> {
     let bar = report::progress_bar("Searching", 1);
     bar.tick();
     let pool = arguments.workers.pool(usize::MAX)?;
@@ -119,7 +120,9 @@ fn save(found: &Found, target: &Target, force: bool) -> Result<(), Failure> {
         )
         .into());
     };
-    let text = (album.profile.as_ref())
+    let text = album
+        .profile
+        .as_ref()
         .ok_or_else(|| anyhow!("no driver was found, so there is no profile to write"))?;
     let Some(path) = target.path() else {
         return report::print(|out| out.write_all(text.as_bytes()));

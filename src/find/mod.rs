@@ -24,6 +24,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 pub use finds::{Finds, Obstacle};
+pub use hearing::{Auditioner, Hearing};
 pub use naming::{is_unnamed, name_after_rips};
 pub use writing::{PART_ID, profile_of};
 
@@ -39,7 +40,6 @@ use crate::recipe::{Launch, Registers};
 use crate::record::{self, Effort};
 use crate::text::printable;
 use crate::time::{Cycle, Seconds, Standard};
-use hearing::Auditioner;
 use images::ImageSearches;
 use part::{FoundPart, PartBasis};
 use program::ProgramSearch;

@@ -38,7 +38,8 @@ const VIC20_MATRIX: [&str; 8] = [
 /// What Shift makes of a key.
 const SHIFTED: &str = "!1 \"2 #3 $4 %5 &6 '7 (8 )9 [: ]; <, >. ?/";
 
-const ALIASES: [(&str, &str); 14] = [
+const ALIASES: [(&str, &str); 15] = [
+    ("plus", "+"),
     ("enter", "return"),
     ("run-stop", "stop"),
     ("runstop", "stop"),
@@ -68,6 +69,22 @@ pub struct Pressed {
 }
 
 impl Pressed {
+    /// What a script calls each key and move.
+    fn names(self) -> Vec<String> {
+        let keys = names(Computer::C64)
+            .enumerate()
+            .filter(|(number, _)| self.keys >> number & 1 == 1);
+        let mut names: Vec<_> = keys.map(|(_, name)| name.replace('+', "plus")).collect();
+        for (pins, port) in self.joysticks.into_iter().zip(1..) {
+            let moves = MOVES
+                .iter()
+                .enumerate()
+                .filter(|(pin, _)| pins >> pin & 1 == 1);
+            names.extend(moves.map(|(_, name)| format!("{name}{port}")));
+        }
+        names
+    }
+
     /// Gives the keys, which are numbered as on a C64, the numbers that they have on a computer.
     pub fn wired_for(self, computer: Computer) -> Self {
         if computer == Computer::C64 || self.keys == 0 {
@@ -113,6 +130,18 @@ impl PartialEq for Script {
 }
 
 impl Script {
+    /// The script of just these holds, to the cycle.
+    pub fn of_holds(holds: &[Hold]) -> Self {
+        let word = |hold: &Hold| match hold.pressed.names().join("+") {
+            names if names.is_empty() => format!("{{wait {:.7}}}", hold.time.0),
+            names => format!("{{hold {names} {:.7}}}", hold.time.0),
+        };
+        Self {
+            holds: holds.into(),
+            text: holds.iter().map(word).collect::<String>().into(),
+        }
+    }
+
     /// What it was parsed from.
     pub fn text(&self) -> &str {
         &self.text
@@ -153,12 +182,15 @@ impl FromStr for Script {
         let mut holds = Vec::new();
         let mut characters = text.chars();
         while let Some(character) = characters.next() {
+            let mut is_released = true;
             let hold = match character {
                 '{' => {
                     let rest = characters.as_str();
                     let (inside, after) = rest.split_once('}').ok_or(ScriptError::Unclosed)?;
                     characters = after.chars();
-                    braced(inside.trim())?
+                    let held = inside.trim().strip_prefix("hold ");
+                    is_released = held.is_none();
+                    braced(held.unwrap_or(inside).trim())?
                 }
                 '\r' if characters.as_str().starts_with('\n') => continue,
                 _ => Hold {
@@ -167,7 +199,7 @@ impl FromStr for Script {
                 },
             };
             holds.push(hold);
-            if hold.pressed != Pressed::default() {
+            if is_released && hold.pressed != Pressed::default() {
                 holds.push(Hold {
                     pressed: Pressed::default(),
                     time: TAP,

@@ -137,6 +137,11 @@ impl Performance {
         self.machine
     }
 
+    /// See [`Machine::type_keys`].
+    pub fn type_keys(&mut self, script: &crate::hardware::keys::Script) {
+        self.machine.type_keys(script);
+    }
+
     /// See [`Machine::press`].
     pub fn press(&mut self, pressed: Pressed) {
         self.machine.press(pressed);

@@ -129,7 +129,7 @@ fn album_of(game: &[Searched], saved: Option<&Profile>, with_silent: bool) -> Re
     }
     let (_, mut album) = whole.into_album(with_silent).ok_or(Cause::FindsLost)?;
     album.key = Some(game[0].examined.input.key.clone());
-    profiles[0].rename_tunes(&mut album);
+    profiles[0].curate(&mut album);
     for tune in &mut album.tunes {
         if tune.source == Source::Profile {
             tune.source = Source::Finder;

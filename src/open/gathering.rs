@@ -86,6 +86,9 @@ pub fn gather(examined: &mut [Examined], examiner: &Examiner, found: &mut Found)
     }
     for album in &mut found.albums {
         name_tunes(album, examiner.profiles);
+        if !examiner.options.all {
+            album.drop_hidden();
+        }
     }
     for profile in examiner.profiles {
         let cause = why_unused(profile, examined, examiner, &found.albums);
@@ -104,7 +107,7 @@ fn name_tunes(album: &mut Album, profiles: &[Profile]) {
     }
     for profile in profiles.iter().rev() {
         if profile.has_names_for(album) {
-            profile.rename_tunes(album);
+            profile.curate(album);
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::playing::PlayingTune;
 use super::speaker::{Connect, Speaker};
-use super::{MonitorBlock, PlayRequest, PlayerCommand, PlayerEvent, StereoFrame, Volume};
+use super::{MonitorBlock, PlayRequest, PlayerCommand, PlayerEvent, PlayerVolume, StereoFrame};
 use crate::control::Control;
 use crate::machine::Fault;
 use crate::time::{Frames, Seconds};
@@ -28,7 +28,7 @@ pub(super) struct Engine {
     layers: Vec<PlayingTune>,
     paused: bool,
     monitoring: bool,
-    volume: Volume,
+    volume: PlayerVolume,
     /// The gain at the end of the last block.
     gain: f32,
     block: Vec<StereoFrame>,
@@ -48,7 +48,7 @@ impl Engine {
             layers: Vec::new(),
             paused: false,
             monitoring: false,
-            volume: Volume::default(),
+            volume: PlayerVolume::default(),
             gain: 0.0,
             block: Vec::new(),
             blocks_since_report: 0,
@@ -136,6 +136,17 @@ impl Engine {
                 if let Some(tune) = &mut self.tune {
                     tune.set_mutes(mutes);
                 }
+            }
+            PlayerCommand::Filter(filter) => self
+                .tune
+                .iter_mut()
+                .for_each(|tune| tune.set_filter(filter)),
+            PlayerCommand::Press(pressed) => {
+                self.tune.iter_mut().for_each(|tune| tune.press(pressed))
+            }
+            PlayerCommand::Stop => {
+                self.ramp_down();
+                self.tune = None;
             }
             PlayerCommand::Volume(volume) => self.volume = volume,
             PlayerCommand::Monitor(monitoring) => self.monitoring = monitoring,

@@ -1,11 +1,14 @@
 //! What goes into the engine, and what comes out.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::DeviceError;
+use super::{DeviceError, GameFrame};
 use crate::album::{Rendition, Tune};
 use crate::analysis::Span;
-use crate::audio::{Monitor, Mutes};
+use crate::audio::{Monitor, Mutes, Output};
+use crate::hardware::FilterCurve;
+use crate::hardware::keys::Pressed;
 use crate::machine::Fault;
 use crate::time::{SampleRate, Seconds, Standard, Tick};
 
@@ -18,12 +21,14 @@ pub struct PlayRequest {
     pub id: PlaybackId,
     pub tune: Tune,
     pub rendition: Rendition,
-    pub mutes: Mutes,
-    pub mono: bool,
+    /// All but its rate, which is the device's.
+    pub output: Output,
     /// How far in to begin.
     pub start: Seconds,
     /// With none, the tune plays on until a [`PlayerCommand::Limit`] arrives.
     pub span: Option<Span>,
+    /// Whether it is a game to be played by hand, whose playheads carry its screen.
+    pub is_game: bool,
 }
 
 /// What the engine is asked to do.
@@ -34,12 +39,17 @@ pub enum PlayerCommand {
     /// How long the current tune lasts on a machine of this standard.
     Limit(Standard, Span),
     Pause(bool),
+    Stop,
+    /// Presses a key or moves a joystick in a game.
+    Press(Pressed),
     /// Backwards if negative.
     SeekBy(Seconds),
     /// Changes the hardware and keeps the place in the music.
     Render(Rendition),
     Mute(Mutes),
-    Volume(Volume),
+    /// `None` gives each chip its own curve back.
+    Filter(Option<FilterCurve>),
+    Volume(PlayerVolume),
     /// Whether playheads carry [`MonitorBlock`]s.
     Monitor(bool),
 }
@@ -65,6 +75,7 @@ pub struct Playhead {
     pub rate: SampleRate,
     /// Every block since the previous report, oldest first.
     pub blocks: Vec<MonitorBlock>,
+    pub game: Option<Arc<GameFrame>>,
 }
 
 /// The inside of the chips during one block of sound.
@@ -77,9 +88,9 @@ pub struct MonitorBlock {
 
 /// A percentage. At 100 the samples are those of an export.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Volume(u8);
+pub struct PlayerVolume(u8);
 
-impl Volume {
+impl PlayerVolume {
     const FULL: u8 = 100;
 
     /// At most 100.
@@ -101,13 +112,13 @@ impl Volume {
     }
 }
 
-impl Default for Volume {
+impl Default for PlayerVolume {
     fn default() -> Self {
         Self(Self::FULL)
     }
 }
 
-impl fmt::Display for Volume {
+impl fmt::Display for PlayerVolume {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}%", self.0)
     }

@@ -4,6 +4,7 @@ pub mod credits;
 #[cfg(feature = "playback")]
 mod device;
 mod engine;
+mod game;
 mod message;
 mod playing;
 mod ring;
@@ -15,13 +16,14 @@ use std::thread::{self, JoinHandle};
 
 use crate::album::{Rendition, Tune};
 use crate::analysis::Wishes;
-use crate::audio::Mutes;
+use crate::audio::Output;
 use crate::control::Control;
 use crate::hardware::HardwareChoice;
 use crate::time::Seconds;
 
+pub use game::GameFrame;
 pub use message::{
-    MonitorBlock, PlayRequest, PlaybackId, PlayerCommand, PlayerEvent, Playhead, Volume,
+    MonitorBlock, PlayRequest, PlaybackId, PlayerCommand, PlayerEvent, PlayerVolume, Playhead,
 };
 pub use ring::{FailureFlag, RingReader, StereoFrame};
 pub use speaker::{Connection, DeviceError};
@@ -38,8 +40,8 @@ pub fn default_device(_: RingReader) -> Result<Connection, DeviceError> {
 #[derive(Clone, Debug, Default)]
 pub struct Preferences {
     pub hardware: HardwareChoice,
-    pub mutes: Mutes,
-    pub mono: bool,
+    /// All but its rate, which is the device's.
+    pub output: Output,
     pub wishes: Wishes,
     /// How far in each tune begins.
     pub start: Seconds,
@@ -56,22 +58,22 @@ impl Preferences {
             id,
             tune: tune.clone(),
             rendition: self.rendition(tune),
-            mutes: self.mutes,
-            mono: self.mono,
+            output: self.output,
             start: self.start,
             span: None,
+            is_game: false,
         }
     }
 }
 
 /// The handle of an engine thread, which stops when this is dropped.
-pub struct Player {
+pub struct EngineHandle {
     engine: Option<(Sender<PlayerCommand>, JoinHandle<()>)>,
     /// Tells the engine to drop the commands that still wait.
     stop: Control,
 }
 
-impl Player {
+impl EngineHandle {
     /// `connect` opens the device: at once, and again whenever there is none.
     /// Both functions are called on the engine's thread.
     pub fn start(
@@ -101,7 +103,7 @@ impl Player {
     }
 }
 
-impl Drop for Player {
+impl Drop for EngineHandle {
     fn drop(&mut self) {
         if let Some((commands, thread)) = self.engine.take() {
             self.stop.cancel();
@@ -111,4 +113,11 @@ impl Drop for Player {
             let _ = thread.join();
         }
     }
+}
+
+/// Whether samples swing by less than 1% of full scale, as a chip does that plays no note.
+pub fn is_silent(samples: &[f32]) -> bool {
+    samples
+        .iter()
+        .all(|sample| (sample - samples[0]).abs() < 0.01)
 }

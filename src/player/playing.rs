@@ -2,12 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::{MonitorBlock, PlayRequest, PlaybackId, Playhead, StereoFrame};
+use super::game::GameControls;
+use super::{MonitorBlock, PlayRequest, PlaybackId, Playhead, StereoFrame, is_silent};
 use crate::analysis::Span;
 use crate::audio::{Fade, Mutes, Output, SeekableStream};
-use crate::hardware::Rendition;
+use crate::hardware::keys::{Pressed, Script};
+use crate::hardware::{FilterCurve, Rendition};
 use crate::machine::Fault;
-use crate::time::{Frames, SampleRate, Seconds, Standard};
+use crate::time::{Cycle, Frames, SampleRate, Seconds, Standard};
+
+/// Skipped after each block in which a game loads in silence, so that a disk or tape is no long wait.
+const LOADING_LEAP: Seconds = Seconds(0.25);
 
 pub(super) struct PlayingTune {
     request: PlayRequest,
@@ -15,6 +20,8 @@ pub(super) struct PlayingTune {
     spans: HashMap<Standard, Span>,
     sound: SeekableStream,
     samples: Vec<f32>,
+    /// Only a game has them.
+    controls: Option<GameControls>,
 }
 
 impl PlayingTune {
@@ -27,6 +34,7 @@ impl PlayingTune {
                 .map(|span| (standard, span))
                 .into_iter()
                 .collect(),
+            controls: request.is_game.then(GameControls::default),
             request,
             rate,
             samples: Vec::new(),
@@ -53,12 +61,27 @@ impl PlayingTune {
             standard: self.sound.standard(),
             rate: self.rate,
             blocks: Vec::new(),
+            game: self
+                .controls
+                .as_ref()
+                .map(|controls| controls.frame(self.sound.stream().performance()).into()),
+        }
+    }
+
+    pub fn press(&mut self, pressed: Pressed) {
+        if let Some(controls) = &mut self.controls {
+            controls.press(pressed, self.sound.stream().performance());
         }
     }
 
     pub fn set_mutes(&mut self, mutes: Mutes) {
-        self.request.mutes = mutes;
+        self.request.output.mutes = mutes;
         self.sound.set_mutes(mutes);
+    }
+
+    pub fn set_filter(&mut self, filter: Option<FilterCurve>) {
+        self.request.output.filter = filter;
+        self.sound.set_filter(filter);
     }
 
     pub fn set_rendition(&mut self, rendition: Rendition) -> Result<(), Fault> {
@@ -72,7 +95,14 @@ impl PlayingTune {
             return Ok(());
         }
         let time = self.sound.time();
-        self.sound = open_stream(&self.request, rate)?;
+        if let Some(controls) = &self.controls {
+            // The new machine has to be given the same keys to come to the same place.
+            let keys = Script::of_holds(&controls.frame(self.sound.stream().performance()).holds);
+            self.sound = open_stream(&self.request, rate)?;
+            self.sound.stream_mut().performance_mut().type_keys(&keys);
+        } else {
+            self.sound = open_stream(&self.request, rate)?;
+        }
         self.rate = rate;
         self.seek_by(time)
     }
@@ -101,7 +131,14 @@ impl PlayingTune {
         let channels = self.sound.stream().channels();
         self.samples.resize(frames.0 as usize * channels, 0.0);
         self.sound.set_monitoring(monitoring);
+        let loaded = self.loading_time();
+        if let Some(controls) = &mut self.controls {
+            controls.update(self.sound.stream_mut().performance_mut());
+        }
         self.sound.read(&mut self.samples)?;
+        if self.controls.is_some() && self.loading_time() > loaded && is_silent(&self.samples) {
+            self.seek_by(LOADING_LEAP)?;
+        }
         if let Some(fade) = fade {
             fade.apply(position, channels, &mut self.samples);
         }
@@ -115,6 +152,10 @@ impl PlayingTune {
                 .collect(),
             monitor: self.sound.stream().monitor().clone(),
         }))
+    }
+
+    fn loading_time(&self) -> Cycle {
+        self.sound.stream().performance().machine().loading_time()
     }
 
     fn span(&self) -> Option<&Span> {
@@ -138,9 +179,7 @@ impl PlayingTune {
 fn open_stream(request: &PlayRequest, rate: SampleRate) -> Result<SeekableStream, Fault> {
     let output = Output {
         rate,
-        mono: request.mono,
-        mutes: request.mutes,
-        ..Output::default()
+        ..request.output
     };
     SeekableStream::open(
         &request.tune.recipe,

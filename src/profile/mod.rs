@@ -1,6 +1,7 @@
 //! What is known about one game, as its TOML file says it. `docs/reference/profiles.md` is the manual.
 
 mod check;
+mod curation;
 mod layout;
 mod listing;
 pub mod matching;
@@ -21,6 +22,7 @@ use crate::album::GameKey;
 use crate::hardware::{FilterCurve, SidModel};
 use crate::time::Standard;
 pub use check::{Check, are_loose};
+pub use curation::Curation;
 pub use listing::{LineCheck, Listing, ListingStep, SoundProfile};
 pub use memory::{MemoryImage, as_ripped, as_stored};
 pub use naming::key_in;
@@ -99,6 +101,11 @@ pub struct Profile {
     /// By id, for tunes of any source.
     #[serde(default, skip_serializing_if = "is_default")]
     pub names: BTreeMap<String, String>,
+    /// By id, other names that a tune can be asked for by.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aliases: BTreeMap<String, Vec<String>>,
+    #[serde(default, rename = "album", skip_serializing_if = "is_default")]
+    pub curation: Curation,
     /// That of the albums that it gives. A user's own profile has none.
     #[serde(skip)]
     pub key: Option<GameKey>,
@@ -123,7 +130,7 @@ pub enum ProfileError {
     Part { part: String, problem: &'static str },
     #[error("listing: {0}")]
     Listing(&'static str),
-    #[error("the profile needs a `[[part]]`, a `[listing]`, `[names]` or a `filter`")]
+    #[error("the profile needs a `[[part]]`, a `[listing]`, `[names]`, `[album]` or a `filter`")]
     Empty,
     #[error("the profile cannot be written: {0}")]
     Unwritable(String),
@@ -169,7 +176,12 @@ impl Profile {
 
     /// Refuses a profile whose keys do not go together, and works out its variants.
     pub fn checked(mut self) -> Result<Self, ProfileError> {
-        if self.has_only_names() && self.names.is_empty() && self.filter.is_none() {
+        let changes_nothing = self.names.is_empty()
+            && self.aliases.is_empty()
+            && self.filter.is_none()
+            && is_default(&self.curation);
+        // A saved profile whose last change has been undone keeps its empty `[album]`.
+        if self.has_only_names() && changes_nothing && !self.text.contains("[album]") {
             return Err(ProfileError::Empty);
         }
         if let Some(problem) = self.listing.as_ref().and_then(Listing::problem) {

@@ -36,12 +36,13 @@ impl Profile {
             key_in(&self.path).is_some_and(|own| own == key.game || own == key.file)
         };
         self.title == album.title
+            || self.curation.title.as_ref() == Some(&album.title)
             || (!letters(&album.title).is_empty() && letters(&self.title) == letters(&album.title))
             || album.key.as_ref().is_some_and(has_key)
     }
 
-    /// Gives an album's tunes the names under `[names]`, and the filter curve.
-    pub fn rename_tunes(&self, album: &mut Album) {
+    /// Gives an album the names, aliases, filter curve and other changes that the profile has for it.
+    pub fn curate(&self, album: &mut Album) {
         for tune in &mut album.tunes {
             if let Some(name) = self.names.get(&tune.id) {
                 tune.name.clone_from(name);
@@ -51,7 +52,13 @@ impl Profile {
             {
                 sids.iter_mut().for_each(|sid| sid.filter = filter);
             }
+            let aliases = self.aliases.get(&tune.id).into_iter().flatten();
+            tune.documented.aliases.extend(aliases.cloned());
         }
+        self.curation
+            .clone()
+            .edits()
+            .for_each(|edit| album.edit(&edit));
     }
 
     /// Gives a new search's finds the names that the same sounds have in a saved profile.

@@ -2,12 +2,15 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use ratatui::layout::Size;
 
 use super::browser::Browser;
 use super::editor::LineEditor;
 use super::filter::TuneFilter;
+use super::game::{GameProgram, GameSession, TitlePicture};
+use super::graphics::TerminalGraphics;
 use super::history::SoundHistory;
 use super::jobs::{FileJob, JobId, RunningJob};
 use super::keys::KeyMode;
@@ -17,12 +20,15 @@ use super::list::TuneList;
 use super::order::PlayOrder;
 use super::session::ResumePoint;
 use super::{Theme, UiEffect};
+use crate::album::{AlbumEdit, GameKey};
 use crate::analysis::Span;
 use crate::encode::Format;
 use crate::files::m3u::M3uEntry;
+use crate::hardware::keys::Script;
 use crate::hardware::{HardwareChoice, Rendition, SidModel};
 use crate::open::Found;
-use crate::player::{DeviceError, PlaybackId, Playhead, Preferences, Volume};
+use crate::picture::Picture;
+use crate::player::{DeviceError, PlaybackId, PlayerVolume, Playhead, Preferences};
 use crate::time::Standard;
 
 /// The state of the player.
@@ -36,14 +42,25 @@ pub struct App {
     pub(super) order: PlayOrder,
     /// Whether the list has been put together by hand, so that opening a file adds to it.
     pub(super) is_queue: bool,
+    /// Whether files are opened with their hidden, doubtful and silent tunes.
+    pub shows_all: bool,
     pub(super) favourites: Vec<M3uEntry>,
     pub(super) preferences: Preferences,
     /// What the player was started with. Switching back returns to it.
     pub(super) first_hardware: HardwareChoice,
     /// Whether the PAL/NTSC key changes the whole machine, and not the pitch alone.
     pub(super) switches_tempo: bool,
-    pub(super) volume: Volume,
+    pub(super) volume: PlayerVolume,
     pub(super) current: Option<CurrentTune>,
+    pub(super) game: Option<GameSession>,
+    /// A game and the keys that lead to a moment, until the search of it can start.
+    pub(super) moment_to_search: Option<(GameProgram, Script)>,
+    /// The file that was last searched. It can be played even if it gave no tune.
+    pub(super) last_program: Option<PathBuf>,
+    pub(super) title_pictures: Vec<TitlePicture>,
+    /// The search for the last of those, until it is done.
+    pub(super) picture_job: Option<RunningJob>,
+    pub(super) graphics: TerminalGraphics,
     pub(super) device_error: Option<DeviceError>,
     pub(super) notice: Option<Notice>,
     /// Warnings and errors, the latest first.
@@ -63,6 +80,7 @@ pub struct App {
     /// What the event that is being handled has asked for.
     pub(super) effects: Vec<UiEffect>,
     last_job: u64,
+    last_playback: usize,
 }
 
 /// A pane that can have the focus. Any but the list then fills the screen.
@@ -73,13 +91,15 @@ pub enum Pane {
     Notes,
 }
 
-/// A way to show the sound.
+/// What the pane beside the list shows.
 #[derive(Clone, Copy, PartialEq)]
 pub enum View {
     Scopes,
     Roll,
     Registers,
     Spectrum,
+    /// The game's title picture.
+    Picture,
 }
 
 /// The tune that was last started.
@@ -116,18 +136,20 @@ pub struct ExportState {
 /// Inputs that are being opened and searched behind the list.
 pub struct Opening {
     pub job: RunningJob,
-    pub placement: Placement,
+    pub list_change: ListChange,
     /// What to do with the tunes, once there are any.
     pub on_arrival: Option<Arrival>,
     /// The file that is being searched, and those to come.
     pub waiting: VecDeque<PathBuf>,
     /// In the files that are done.
     pub finds: usize,
+    /// The changes that were saved meanwhile, each with its game.
+    pub missed_edits: Vec<(Option<GameKey>, AlbumEdit)>,
 }
 
 /// Where opened albums go in the list.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Placement {
+pub enum ListChange {
     Replace,
     Append,
 }
@@ -150,6 +172,8 @@ pub struct Prompt {
 /// What a [`Prompt`] asks for.
 pub enum Question {
     TuneName(TuneRef),
+    AlbumTitle(TuneRef),
+    AlbumAuthor(TuneRef),
     /// With the name of a file that the user has been told exists.
     PlaylistFile(Option<String>),
 }
@@ -176,12 +200,19 @@ impl App {
             view: View::Scopes,
             order: PlayOrder::default(),
             is_queue: false,
+            shows_all: false,
             favourites: Vec::new(),
             first_hardware: preferences.hardware,
             preferences,
             switches_tempo: false,
-            volume: Volume::default(),
+            volume: PlayerVolume::default(),
             current: None,
+            game: None,
+            moment_to_search: None,
+            last_program: None,
+            title_pictures: Vec::new(),
+            picture_job: None,
+            graphics: TerminalGraphics::default(),
             device_error: None,
             notice: None,
             problems: Vec::new(),
@@ -200,6 +231,7 @@ impl App {
             size,
             effects: Vec::new(),
             last_job: 0,
+            last_playback: 0,
         }
     }
 
@@ -215,6 +247,7 @@ impl App {
 
     pub(super) fn mode_behind_popup(&self) -> KeyMode {
         match () {
+            () if self.game.is_some() => KeyMode::Game,
             () if self.prompt.is_some() => KeyMode::Prompt,
             () if self.browser.is_visible && self.browser.search.is_some() => KeyMode::Search,
             () if self.browser.is_visible => KeyMode::Browser,
@@ -229,6 +262,21 @@ impl App {
         self.last_job += 1;
         self.effects.push(UiEffect::Job(JobId(self.last_job), job));
         JobId(self.last_job)
+    }
+
+    pub(super) fn next_playback(&mut self) -> PlaybackId {
+        self.last_playback += 1;
+        PlaybackId(self.last_playback)
+    }
+
+    /// The title picture of the cursor's game, once it is known.
+    pub(super) fn title_picture(&self) -> Option<&Arc<Picture>> {
+        let file = self.list.selected()?.album.files.first()?;
+        self.title_pictures
+            .iter()
+            .find(|known| known.file == *file)?
+            .picture
+            .as_ref()
     }
 
     /// Makes the list again for the library, the filter and the width.
@@ -336,9 +384,16 @@ impl App {
         };
         let model =
             model.filter(|&model| tune.hardware.sids().iter().any(|sid| sid.model != model));
+        let filter = self.preferences.output.filter;
+        let filter =
+            filter.filter(|&curve| tune.hardware.sids().iter().any(|sid| sid.filter != curve));
+        let others = [
+            model.map(|model| model.to_string()),
+            filter.map(|curve| format!("filter {curve}")),
+        ];
         clock
             .into_iter()
-            .chain(model.map(|model| model.to_string()))
+            .chain(others.into_iter().flatten())
             .collect()
     }
 

@@ -13,7 +13,7 @@ use crate::analysis::Ending;
 use crate::analysis::score::Beat;
 use crate::control::Progress;
 use crate::encode::Format;
-use crate::hardware::HardwareChoice;
+use crate::hardware::{FilterCurve, HardwareChoice};
 use crate::machine::Fault;
 use crate::player::{PlayerCommand, PlayerEvent};
 use crate::time::Standard;
@@ -62,6 +62,7 @@ pub struct Measurement {
 pub struct ExportOrder {
     pub tunes: Vec<TuneRef>,
     pub hardware: HardwareChoice,
+    pub filter: Option<FilterCurve>,
     pub format: Format,
 }
 

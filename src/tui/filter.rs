@@ -33,8 +33,9 @@ impl TuneFilter {
             ..
         } = tune;
         let (name, title) = (listed_name(tune), &album.title);
+        let aliases = tune.documented.aliases.join(" ");
         let known = fold(&format!(
-            "{name} {} {author} {kind} {id} {title}",
+            "{name} {aliases} {} {author} {kind} {id} {title}",
             part.name
         ));
         words.iter().all(|word| known.contains(word))

@@ -19,6 +19,7 @@ pub enum KeyMode {
     Reader,
     Menu,
     Confirm,
+    Game,
 }
 
 impl KeyMode {
@@ -38,6 +39,13 @@ pub enum KeyAction {
     /// Esc.
     Close,
     Edit(TextEdit),
+    PlayGame,
+    /// A key of the emulated machine, by its name in a script.
+    GameKey(&'static str),
+    GameLetter(char),
+    ChangeArrows,
+    SwapGameView,
+    SearchMoment,
     Pause,
     Previous,
     Next,
@@ -55,6 +63,7 @@ pub enum KeyAction {
     SwitchStandard,
     SwitchTempo,
     SwitchChip,
+    StepFilter(i8),
     Mute(usize),
     UnmuteAll,
     Filter,
@@ -78,6 +87,13 @@ pub enum KeyAction {
     OpenFavourites,
     SearchFile,
     Rename,
+    Retitle,
+    Credit,
+    Hide,
+    ShowAll,
+    MoveTune(isize),
+    ChangeKind,
+    ChangeClock,
     ExportWav,
     ExportMidi,
     ExportListed,
@@ -156,7 +172,9 @@ const ALL: &[M] = &[
     M::Reader,
     M::Menu,
     M::Confirm,
+    M::Game,
 ];
+const GAME: &[M] = &[M::Game];
 
 #[rustfmt::skip]
 const GROUPS: &[KeyGroup] = {
@@ -197,6 +215,22 @@ const GROUPS: &[KeyGroup] = {
             bind(TYPING, "Ctrl-U", "erase to the start", &[(Ctrl('u'), Edit(TextEdit::EraseToStart))]),
             bind(TYPING, "F1", "help", &[(Key(F(1)), Help)]).hinted("help", 0),
         ]},
+        KeyGroup { title: "The game", bindings: &[
+            bind(GAME, "Esc", "leave the game", &[(Key(Esc), Close)]).hinted("leave", 0),
+            bind(GAME, "Ctrl-F", "find its music now", &[(Ctrl('f'), SearchMoment)]).hinted("find music", 1),
+            bind(GAME, "Arrows", "joystick", &[
+                (Key(Up), GameKey("up")), (Key(Down), GameKey("down")), (Key(Left), GameKey("left")), (Key(Right), GameKey("right"))]),
+            bind(GAME, "Tab", "fire", &[(Key(Tab), GameKey("fire"))]).hinted("fire", 2),
+            bind(GAME, "Ctrl-P", "other port, or cursor", &[(Ctrl('p'), ChangeArrows)]).hinted("port", 3),
+            bind(GAME, "F1-F8", "as they are; letters too", &[
+                (Key(F(1)), GameKey("f1")), (Key(F(2)), GameKey("f2")), (Key(F(3)), GameKey("f3")), (Key(F(4)), GameKey("f4")),
+                (Key(F(5)), GameKey("f5")), (Key(F(6)), GameKey("f6")), (Key(F(7)), GameKey("f7")), (Key(F(8)), GameKey("f8")),
+                (Key(Enter), GameKey("return")), (Key(Backspace), GameKey("del")), (Key(Home), GameKey("home"))]),
+            bind(GAME, "Ctrl-R", "RUN/STOP", &[(Ctrl('r'), GameKey("stop"))]),
+            bind(GAME, "Ctrl-K", "the Commodore key", &[(Ctrl('k'), GameKey("commodore"))]),
+            bind(GAME, "Ctrl-T", "text or picture", &[(Ctrl('t'), SwapGameView)]),
+            bind(GAME, "PgDn", "skip 10 s", &[(Key(PageDown), Seek(Seconds(10.0)))]),
+        ]},
         KeyGroup { title: "Playing", bindings: &[
             bind(PANES, "Enter", "play, or restart", &[(Key(Enter), Accept)]).hinted("play", 1),
             bind(PANES, "Space", "pause", &[(key(' '), Pause)]).hinted("pause", 3),
@@ -209,12 +243,14 @@ const GROUPS: &[KeyGroup] = {
             bind(LISTENING, "r", "repeat the tune", &[(key('r'), Repeat)]),
             bind(PANES, "a", "play as the cursor moves", &[(key('a'), FollowCursor)]),
             bind(PANES, "A", "all subtunes, or main tunes", &[(key('A'), PlaySubtunes)]),
+            bind(PANES, "t", "play the game itself", &[(key('t'), PlayGame)]).hinted("game", 7),
             bind(PANES, "l", "sound it over the music", &[(key('l'), Layer)]),
         ]},
         KeyGroup { title: "Hardware", bindings: &[
             bind(LISTENING, "p", "PAL or NTSC", &[(key('p'), SwitchStandard)]).hinted("PAL/NTSC", 2),
             bind(LISTENING, "P", "switch the tempo with it", &[(key('P'), SwitchTempo)]),
             bind(LISTENING, "c", "6581 or 8580", &[(key('c'), SwitchChip)]),
+            bind(LISTENING, "{ }", "a darker, brighter filter", &[(key('{'), StepFilter(-1)), (key('}'), StepFilter(1))]),
             bind(LISTENING, "1-4 0", "mute a voice or samples; none", &[
                 (key('1'), Mute(0)), (key('2'), Mute(1)), (key('3'), Mute(2)), (key('4'), Mute(3)), (key('0'), UnmuteAll)]),
         ]},
@@ -246,7 +282,13 @@ const GROUPS: &[KeyGroup] = {
         ]},
         KeyGroup { title: "Curating", bindings: &[
             bind(PANES, "s", "search a .sid for more tunes", &[(key('s'), SearchFile)]),
-            bind(PANES, "n", "rename", &[(key('n'), Rename)]),
+            bind(PANES, "n", "rename the tune", &[(key('n'), Rename)]),
+            bind(LIST, "x", "hide it, or show it again", &[(key('x'), Hide)]),
+            bind(LIST, "X", "list the hidden and silent too", &[(key('X'), ShowAll)]),
+            bind(LIST, "K J", "move it up, down", &[(key('K'), MoveTune(-1)), (key('J'), MoveTune(1))]),
+            bind(LIST, "y", "make it music, effect, anthem", &[(key('y'), ChangeKind)]),
+            bind(LIST, "N B", "the album's title; its author", &[(key('N'), Retitle), (key('B'), Credit)]),
+            bind(LIST, "C", "the album is for PAL, or NTSC", &[(key('C'), ChangeClock)]),
         ]},
         KeyGroup { title: "The screen", bindings: &[
             bind(PANES, "v", "next view", &[(key('v'), NextView)]),
@@ -296,6 +338,7 @@ pub fn action(mode: KeyMode, event: KeyEvent) -> Option<KeyAction> {
         Char(letter) if mode.takes_text() => {
             return Some(KeyAction::Edit(TextEdit::Insert(letter)));
         }
+        Char(letter) if mode == KeyMode::Game => return Some(KeyAction::GameLetter(letter)),
         code => Chord::Key(code),
     };
     let mut keys = bindings(mode).flat_map(|binding| binding.keys);

@@ -4,7 +4,8 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect, Size};
 
 use super::App;
-use super::app::Pane;
+use super::app::{Pane, View};
+use super::panes::picture;
 
 /// The least that shows the list and the other panes side by side.
 const ROOMY: Size = Size::new(72, 20);
@@ -14,6 +15,8 @@ const LARGE: Size = Size::new(112, 34);
 const HUGE: Size = Size::new(170, 50);
 const NARROWEST_PITCH_PANE: u16 = 42;
 const WIDEST_LIST: u16 = 62;
+/// Of the view beside a picture.
+const NARROWEST_VIEW: u16 = 34;
 const LEAST_NOTES: u16 = 5;
 /// The least that a view beside or under another gets.
 const LEAST_VIEW: Size = Size::new(60, 10);
@@ -28,6 +31,8 @@ pub struct Areas {
     pub list: Rect,
     pub pitch: Rect,
     pub notes: Rect,
+    /// For the game's title picture.
+    pub picture: Rect,
     /// The chosen view, and others.
     pub views: [Rect; 3],
     pub transport: Rect,
@@ -63,6 +68,9 @@ impl Areas {
             Pane::List if fits(ROOMY, size) => areas.share(app, size),
             Pane::List => areas.list = body,
         }
+        if app.title_picture().is_some() {
+            areas.make_room_for_picture(app);
+        }
         areas
     }
 
@@ -96,6 +104,23 @@ impl Areas {
         };
         let [second, third] = Layout::horizontal([Fill(1), Length(beside)]).areas(lower);
         self.views = [first, second, third];
+    }
+
+    /// The picture stands beside the first view if both fit. Else it takes that view's place while
+    /// nothing plays, or when it is the view that is chosen.
+    fn make_room_for_picture(&mut self, app: &App) {
+        let first = self.views[0];
+        let width = picture::width_for(first.height.saturating_sub(2)).saturating_add(2);
+        let fits_beside =
+            app.focus == Pane::List && first.width.saturating_sub(width) >= NARROWEST_VIEW;
+        if app.view == View::Picture
+            || !fits_beside && app.view == View::Scopes && app.active().is_none()
+        {
+            self.picture = std::mem::take(&mut self.views[0]);
+        } else if fits_beside {
+            [self.picture, self.views[0]] =
+                Layout::horizontal([Length(width), Fill(1)]).areas(first);
+        }
     }
 
     /// The rows inside the list's border.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Measurement;
-use crate::album::{Album, Kind, Source, Tune};
+use crate::album::{Album, AlbumEdit, GameKey, Kind, Source, Tune};
 use crate::analysis::Ending;
 use crate::analysis::score::Beat;
 use crate::files::m3u::M3uEntry;
@@ -120,14 +120,14 @@ impl Library {
         self.insert(place.unwrap_or(self.tunes.len()), albums.into(), &old)
     }
 
-    /// Changes each album that `is_meant`, keeping its tunes' ids.
-    pub fn edit(&mut self, is_meant: impl Fn(&Album) -> bool, edit: impl Fn(&mut Album)) {
+    /// Changes each album of a game, keeping its tunes' ids.
+    pub fn edit(&mut self, game: &Option<GameKey>, edit: &AlbumEdit) {
         for tunes in self.tunes.chunk_by_mut(TuneRef::shares_album) {
-            if !is_meant(&tunes[0].album) {
+            if tunes[0].album.key != *game {
                 continue;
             }
             let mut album = Album::clone(&tunes[0].album);
-            edit(&mut album);
+            album.edit(edit);
             tunes.sort_by_cached_key(|listed| {
                 album.tunes.iter().position(|tune| tune.id == listed.id)
             });
@@ -216,7 +216,11 @@ impl Library {
             _ => None,
         };
         match tune.documented.length.or(measured) {
-            Some(length) if tune.source == Source::Header && length < SHORTEST_MUSIC => {
+            Some(length)
+                if tune.source == Source::Header
+                    && tune.kind == Kind::Music
+                    && length < SHORTEST_MUSIC =>
+            {
                 Kind::Effect
             }
             _ => tune.kind,

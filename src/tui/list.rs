@@ -11,10 +11,12 @@ use crate::text::printable;
 /// Rows kept in sight beyond the cursor.
 const MARGIN: usize = 2;
 
-/// A tune's name, with a mark if its game never starts it.
+/// A tune's name, with any marks after it.
 pub fn listed_name(tune: &Tune) -> String {
-    let mark = if tune.unused { " (unused)" } else { "" };
-    format!("{}{mark}", tune.name)
+    match Vec::from_iter(tune.remarks()).join(", ") {
+        marks if marks.is_empty() => tune.name.clone(),
+        marks => format!("{} ({marks})", tune.name),
+    }
 }
 
 /// A row of the list, with the index of its tune, or of the first tune under it.

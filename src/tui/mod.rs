@@ -9,6 +9,8 @@ mod chip;
 mod editor;
 mod event;
 mod filter;
+mod game;
+mod graphics;
 mod history;
 mod jobs;
 mod keys;

@@ -37,9 +37,9 @@ impl PlayOrder {
     pub fn includes(&self, tune: &TuneRef, library: &Library) -> bool {
         let is_main = tune.index == tune.album.first;
         let is_in_collection = library.album_count() > 1 && tune.source == Source::Header;
-        tune.is_picked
-            || library.kind(tune) != Kind::Effect
-                && (is_main || self.plays_subtunes || !is_in_collection)
+        let is_music = library.kind(tune) != Kind::Effect;
+        let is_due = is_music && (is_main || self.plays_subtunes || !is_in_collection);
+        !tune.hidden && (tune.is_picked || is_due)
     }
 
     /// The tune that follows one that has ended.

@@ -13,7 +13,7 @@ use super::workers::{Exporter, pool, start_beat_finder, start_measurer};
 use super::{App, Measurement, Startup, Theme, UiEffect, UiEvent, draw, start, update};
 use crate::analysis::Ending;
 use crate::files::export::ExportSettings;
-use crate::player::{self, Player, Preferences};
+use crate::player::{self, EngineHandle, Preferences};
 
 /// The least time between two drawings.
 const FRAME: Duration = Duration::from_millis(30);
@@ -36,8 +36,11 @@ pub fn run(
     );
     let (sender, events) = mpsc::channel();
     let user = context.user.clone();
-    let mut runtime = Runtime::start(exports, context, sender)?;
-    let mut app = App::new(preferences, theme, runtime.screen.size()?);
+    let (screen, graphics) = FullScreen::open(&sender).context("cannot use this terminal")?;
+    let mut app = App::new(preferences, theme, screen.size()?);
+    app.graphics = graphics;
+    let mut runtime = Runtime::start(screen, exports, context, sender)?;
+    app.shows_all = runtime.context.options.open.all;
     runtime.perform(start(&mut app, startup), &mut app)?;
     while !runtime.is_over() && runtime.screen.draw(|frame| draw(&app, frame))? {
         runtime.handle_events(&mut app, &events)?;
@@ -57,7 +60,7 @@ pub fn run(
 /// The terminal, and the threads that work for the screen.
 struct Runtime {
     screen: FullScreen,
-    player: Player,
+    player: EngineHandle,
     measurer: Sender<Vec<Measurement>>,
     beat_finder: Sender<(Measurement, Ending)>,
     exporter: Exporter,
@@ -68,19 +71,20 @@ struct Runtime {
 
 impl Runtime {
     fn start(
+        screen: FullScreen,
         exports: ExportSettings,
         context: JobContext,
         events: Sender<UiEvent>,
     ) -> Result<Self> {
         let heard = events.clone();
         Ok(Self {
-            player: Player::start(player::default_device, move |event| {
+            player: EngineHandle::start(player::default_device, move |event| {
                 drop(heard.send(UiEvent::Player(event)))
             })?,
             measurer: start_measurer(events.clone())?,
             beat_finder: start_beat_finder(events.clone())?,
             exporter: Exporter::start(exports, events.clone())?,
-            screen: FullScreen::open(&events).context("cannot use this terminal")?,
+            screen,
             context,
             events,
             has_quit: false,

@@ -7,7 +7,7 @@ use super::App;
 use super::library::entries_of;
 use crate::files::DEMO_NAME;
 use crate::files::m3u::{M3u, M3uEntry};
-use crate::player::Volume;
+use crate::player::PlayerVolume;
 use crate::time::Seconds;
 
 /// The tune to go on with, and how far into it.
@@ -61,7 +61,7 @@ impl App {
 
     /// Takes a session's settings, and gives the place to go on from.
     pub(super) fn restore(&mut self, session: &M3u) -> ResumePoint {
-        self.volume = setting(session, "volume").map_or(self.volume, Volume::new);
+        self.volume = setting(session, "volume").map_or(self.volume, PlayerVolume::new);
         self.order.shuffles = setting(session, "shuffle").unwrap_or_default();
         self.order.repeats = setting(session, "repeat").unwrap_or_default();
         self.order.plays_subtunes = setting(session, "subtunes").unwrap_or_default();

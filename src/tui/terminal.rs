@@ -15,6 +15,7 @@ use ratatui::layout::Size;
 use ratatui::{DefaultTerminal, Frame};
 
 use super::UiEvent;
+use super::graphics::TerminalGraphics;
 
 /// The status of a Rust program whose main thread panics.
 const PANIC_STATUS: i32 = 101;
@@ -31,7 +32,8 @@ pub struct FullScreen {
 }
 
 impl FullScreen {
-    pub fn open(events: &Sender<UiEvent>) -> io::Result<Self> {
+    /// Also finds what graphics the terminal has, which can be asked only before its input is being read.
+    pub fn open(events: &Sender<UiEvent>) -> io::Result<(Self, TerminalGraphics)> {
         #[cfg(unix)]
         forward_signals(events.clone())?;
         let screen = Self {
@@ -39,12 +41,13 @@ impl FullScreen {
             interrupted: Arc::default(),
         };
         exit_on_panic();
+        let graphics = TerminalGraphics::detect();
         capture_input()?;
         let (events, interrupted) = (events.clone(), Arc::clone(&screen.interrupted));
         thread::Builder::new()
             .name("input".into())
             .spawn(move || forward_input(&events, &interrupted))?;
-        Ok(screen)
+        Ok((screen, graphics))
     }
 
     pub fn size(&self) -> io::Result<Size> {

@@ -121,10 +121,11 @@ impl Drop for Exporter {
 }
 
 fn export(order: &ExportOrder, settings: &ExportSettings, control: &Control) -> ExportSummary {
-    let settings = ExportSettings {
+    let mut settings = ExportSettings {
         formats: vec![order.format],
         ..settings.clone()
     };
+    settings.encoding.output.filter = order.filter;
     let jobs = order.tunes.iter().map(|tune| Job {
         album: &tune.album,
         tune,

@@ -28,7 +28,11 @@ fn rename(scratch: &Scratch, file: &str, name: &str) {
     };
     let album =
         &sidetrack::files::open(&[scratch.path(file)], &options, &Default::default()).albums[0];
-    saved::rename(album, &album.tunes[0], name, &options).unwrap();
+    let edit = sidetrack::album::AlbumEdit::Name {
+        id: album.tunes[0].id.clone(),
+        name: name.into(),
+    };
+    saved::save_edit(album, &edit, &options).unwrap();
 }
 
 fn tone(pitch: u8) -> Vec<u8> {

@@ -165,3 +165,21 @@ fn wrong_usage_gives_the_valid_range_and_status_2() {
     }
     assert!(!scratch.path("exports").exists() && scratch.outputs().is_empty());
 }
+
+#[test]
+fn the_filter_and_the_stereo_width_reach_the_sound() {
+    let mut filtered = Psid::tone(A4);
+    filtered.init.extend(crate::common::sid_writes(&[
+        (22, 0x30),
+        (23, 1),
+        (24, 0x2F),
+    ]));
+    let scratch = Scratch::with(&filtered);
+    let [dark, bright] =
+        ["-1", "1"].map(|curve| scratch.wav(&format!("tune.sid --length 1 --filter {curve}")));
+    assert_ne!(dark.samples, bright.samples);
+    assert_eq!(
+        scratch.wav("tune.sid --length 1 --stereo 1").spec.channels,
+        2
+    );
+}

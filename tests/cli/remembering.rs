@@ -90,3 +90,52 @@ fn there_is_nothing_to_resume_at_first() {
         .run("--resume", 1)
         .says(&["nothing to resume"]);
 }
+
+#[test]
+fn lists_exports_and_rips_follow_a_profiles_changes() {
+    let scratch = Scratch::with(&album(3));
+    let profile = "format = 1\ntitle = 'Test'\n[aliases]\n2 = ['Second Best']\n\
+        [album]\ntitle = 'Mine'\nauthor = 'Me'\nhidden = ['1']\norder = ['3', '2']\n";
+    fs::write(scratch.path("mine.toml"), profile).unwrap();
+    let ids = |options: &str| {
+        Vec::from_iter(
+            scratch
+                .list(&format!("tune.sid --profile mine.toml {options}"))
+                .iter()
+                .map(|tune| tune["id"].clone()),
+        )
+    };
+    assert_eq!(ids(""), ["3", "2"]);
+    assert_eq!(ids("--all"), ["1", "3", "2"]);
+    assert_eq!(ids("-t second-best"), ["2"]);
+    assert!(
+        scratch
+            .run("list tune.sid --profile mine.toml --all", 0)
+            .text()
+            .contains("hidden")
+    );
+    let written = scratch.run("export tune.sid --profile mine.toml", 0).text();
+    assert!(
+        written.starts_with("exports/Mine/01 Test 3") && !written.contains("Test 1"),
+        "{written}"
+    );
+    scratch.run("export tune.sid --profile mine.toml -o rip.sid", 0);
+    let ripped = scratch.list("rip.sid");
+    assert!(
+        ripped.len() == 2 && ripped[0]["album"] == "Mine" && ripped[0]["author"] == "Me",
+        "{ripped:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn shared_world_games_anthems_answer_to_their_countries_other_names() {
+    let scratch =
+        Scratch::with_shared(&["GAMES/S-Z/World_Games.sid", "GAMES/S-Z/Summer_Games.sid"]);
+    let names: Vec<_> = scratch
+        .list("World_Games.sid -t usa,UK,ussr")
+        .iter()
+        .map(|tune| tune["name"].clone())
+        .collect();
+    assert_eq!(names, ["United States", "Great Britain", "Soviet Union"]);
+}

@@ -50,6 +50,11 @@ pub fn collection() -> Scratch {
             b"1987 Time Warp",
         ],
     );
+    add(
+        &scratch,
+        "A/Tribute",
+        [b"Hubbard Mix", b"A Fan", b"1984 Nobody"],
+    );
     let commando = add(
         &scratch,
         "H/Commando",
@@ -79,7 +84,8 @@ fn every_field_is_searched_with_accents_folded_and_typos_forgiven_and_the_best_c
         ("HÜLSBECK", "/H/Giana.sid"),
         ("huelsbeck", "/H/Giana.sid"),
         ("comando", "/H/Commando.sid"),
-        ("hubb", "/H/Commando.sid"),
+        ("hubbard", "/H/Commando.sid"),
+        ("rob hubb", "/H/Commando.sid"),
         ("ghouls 'n' ghosts", "/F/Ghouls.sid"),
         ("bach toccata", "/F/Ghouls.sid"),
         ("1987 system", "/D/Last_Ninja.sid"),

@@ -35,6 +35,7 @@ pub fn poked(standard: Standard, pokes: &[(u16, u8, f64)]) -> Tune {
         doubtful: false,
         clock_assumed: false,
         measuring_budget: None,
+        hidden: false,
         documented: Default::default(),
         recipe: Recipe {
             prepare: [Step::Rest { masked: true }].into(),

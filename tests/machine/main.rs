@@ -65,6 +65,7 @@ fn tune(blocks: Blocks, start: Vec<Step>, playback: Playback) -> Tune {
         doubtful: false,
         clock_assumed: false,
         measuring_budget: None,
+        hidden: false,
         documented: Default::default(),
         recipe: Recipe {
             roms: Default::default(),

@@ -8,8 +8,8 @@ use sidetrack::album::{Rendition, Tune};
 use sidetrack::analysis::Span;
 use sidetrack::audio::{Mutes, Output};
 use sidetrack::player::{
-    Connection, DeviceError, PlaybackId, Player, PlayerCommand, PlayerEvent, Playhead, Preferences,
-    RingReader, Volume,
+    Connection, DeviceError, EngineHandle, PlaybackId, PlayerCommand, PlayerEvent, PlayerVolume,
+    Playhead, Preferences, RingReader,
 };
 use sidetrack::time::{SampleRate, Seconds, Standard};
 
@@ -20,7 +20,7 @@ const RATE: SampleRate = SampleRate(44_100);
 const TIMEOUT: Duration = Duration::from_secs(30);
 
 struct Rig {
-    player: Player,
+    player: EngineHandle,
     events: Receiver<PlayerEvent>,
     taps: Receiver<RingReader>,
 }
@@ -38,7 +38,7 @@ impl Rig {
                 })
                 .ok_or(DeviceError::Absent)
         };
-        let player = Player::start(connect, move |event| drop(report.send(event))).unwrap();
+        let player = EngineHandle::start(connect, move |event| drop(report.send(event))).unwrap();
         let mut request = Preferences::default().request(PlaybackId(0), tune);
         request.span = Some(Span {
             length: Seconds(length),
@@ -134,7 +134,7 @@ fn a_pause_is_heard_within_50_ms_and_ends_on_silence() {
 #[test]
 fn mute_and_volume_are_complete_within_55_ms() {
     let all = (0..4).fold(Mutes::default(), |mutes, voice| mutes.with(voice, true));
-    let off = Volume::default().changed_by(-100);
+    let off = PlayerVolume::default().changed_by(-100);
     for command in [PlayerCommand::Mute(all), PlayerCommand::Volume(off)] {
         let rig = Rig::playing(&siren(), 60.0, true);
         let mut reader = rig.reader();
@@ -217,7 +217,7 @@ fn an_idle_device_is_closed_and_playing_opens_it() {
             handle: Box::new(Handle(sender.clone())),
         })
     };
-    let player = Player::start(connect, drop).unwrap();
+    let player = EngineHandle::start(connect, drop).unwrap();
     let next = || history.recv_timeout(TIMEOUT).unwrap();
     assert_eq!([next(), next()], ["opened", "closed"]);
     let request = Preferences::default().request(PlaybackId(0), &siren());

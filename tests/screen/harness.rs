@@ -201,6 +201,7 @@ impl Harness {
                 tick: stream.tick(),
                 standard,
                 rate: output.rate,
+                game: None,
                 blocks: vec![MonitorBlock {
                     mix: block.iter().step_by(stream.channels()).copied().collect(),
                     monitor: stream.monitor().clone(),

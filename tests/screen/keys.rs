@@ -237,3 +237,15 @@ fn the_help_is_that_of_the_mode_and_scrolls() {
     ui.shows(&["Space", "mark"]);
     ui.hides("pause");
 }
+
+#[test]
+fn braces_step_the_filter_and_back_to_the_tunes_own() {
+    let mut ui = Harness::game();
+    ui.press("\n{{");
+    ui.shows(&["overridden: filter -0.2"]);
+    ui.press("}}");
+    assert!(matches!(
+        ui.commands().next(),
+        Some(PlayerCommand::Filter(None))
+    ));
+}

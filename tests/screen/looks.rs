@@ -71,7 +71,7 @@ fn a_long_name_takes_two_rows_until_there_is_room() {
     let mut ui = Harness::of(album);
     ui.shows(&["2", "A pistol that is  "]);
     ui.shows(&["│       fired to start"]);
-    ui.resize(120, 40);
+    ui.resize(160, 40);
     ui.shows(&["A pistol that is fired to start"]);
 }
 

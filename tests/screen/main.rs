@@ -5,6 +5,7 @@ mod choosing;
 #[path = "../common/mod.rs"]
 mod common;
 mod engine;
+mod game;
 mod harness;
 mod keys;
 mod looks;

@@ -1,4 +1,4 @@
-//! Renaming tunes, and the profiles that it saves.
+//! Renaming and curating tunes, and the profiles that it saves.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -92,6 +92,51 @@ fn a_saved_profile_gets_the_permissions_of_any_new_file() {
     let plain = fs::File::create(home.root.path().join("plain")).unwrap();
     let saved = home.only_profile().metadata().unwrap();
     assert_eq!(saved.permissions(), plain.metadata().unwrap().permissions());
+}
+
+#[test]
+fn hiding_moving_and_the_albums_credits_are_there_the_next_day() {
+    let home = Home::with(
+        &Psid {
+            subtunes: 4,
+            ..Psid::tone(0x2000)
+        }
+        .bytes(),
+    );
+    let mut ui = home.player();
+    ui.type_slowly("xGKKyNMine\nBMe\nC");
+    ui.shows(&["4 ♪ Test #1 (hidden)"]);
+    ui.shows(&["╭ Mine "]);
+    let album = home.album();
+    let listed = album.tunes.iter().map(|tune| {
+        format!(
+            "{} {} {} {} {}",
+            tune.number, tune.id, tune.kind, tune.author, tune.standard
+        )
+    });
+    assert_eq!(
+        Vec::from_iter(listed),
+        [
+            "1 4 effect Me NTSC",
+            "2 2 music Me NTSC",
+            "3 3 music Me NTSC"
+        ]
+    );
+    assert_eq!(album.title, "Mine");
+
+    let mut ui = home.player();
+    ui.hides("Test #1");
+    ui.type_slowly("Xgx");
+    assert_eq!(home.album().tunes[0].id, "1");
+}
+
+#[test]
+fn hiding_that_is_undone_leaves_the_album_as_it_was() {
+    let home = Home::with(DEMO);
+    let before = home.album();
+    home.player().type_slowly("xx");
+    let found = home.open_with(&home.options);
+    assert!(found.albums[0] == before && found.warnings.is_empty());
 }
 
 #[test]

@@ -14,7 +14,7 @@ use clap::Args;
 use indicatif::ProgressBar;
 
 use super::interrupt;
-use super::options::{self, Hardware, Midi, Mix, Tunes, Workers, Writing};
+use super::options::{self, HardwareOptions, Midi, MixOptions, Tunes, Workers, Writing};
 use super::report::{self, Failure};
 use crate::album::{Album, Source, Tune};
 use crate::control::Progress;
@@ -51,9 +51,9 @@ pub struct ExportArguments {
     #[command(flatten)]
     workers: Workers,
     #[command(flatten)]
-    hardware: Hardware,
+    hardware: HardwareOptions,
     #[command(flatten)]
-    mix: Mix,
+    mix: MixOptions,
     #[command(flatten)]
     writing: Writing,
     #[command(flatten)]
@@ -258,5 +258,5 @@ pub fn write(
     let count = jobs.len();
     let label = move |progress: Progress| format!("{}/{count}", progress.items);
     let work = |control: &_| pool.install(|| export::run(jobs, settings, control));
-    Ok(interrupt::watch(&bar, label, work)?)
+    interrupt::watch(&bar, label, work)
 }

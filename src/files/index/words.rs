@@ -11,6 +11,8 @@ use super::IndexEntry;
 
 /// What a word is worth by where it stands.
 mod field {
+    /// Who types a composer's name wants their tunes before those that are named after them.
+    pub const SURNAME: f32 = 1.4;
     pub const TITLE: f32 = 1.0;
     pub const AUTHOR: f32 = 1.0;
     pub const RELEASED: f32 = 0.8;
@@ -91,6 +93,9 @@ impl WordIndex {
                 }
             };
             let header = entry.header.clone().unwrap_or_default();
+            for surname in surnames(&header.author) {
+                add(&surname, field::SURNAME, false);
+            }
             let title = fold(&header.title);
             title
                 .split_whitespace()
@@ -214,6 +219,14 @@ impl EntryScore {
             self.title_letters += length as u32;
         }
     }
+}
+
+/// The last word of each name of several words, as in `Ben Daglish & Anthony Lees (Ant)`.
+fn surnames(authors: &str) -> impl Iterator<Item = String> {
+    authors.split(['&', ',']).filter_map(|author| {
+        let name = fold(author.split('(').next()?);
+        Some(name.split_whitespace().skip(1).last()?.to_owned())
+    })
 }
 
 /// Originals come before what is made of them, so of equal matches the oldest is first.

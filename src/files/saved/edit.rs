@@ -6,39 +6,52 @@ use std::{fs, io};
 use toml_edit::{DocumentMut, Item, TableLike, Value};
 
 use super::{file_name, file_of, files_in};
-use crate::album::{Album, Source, Tune};
+use crate::album::{Album, AlbumEdit, Source};
 use crate::files::inputs::{InputOptions, read_profile};
 use crate::files::{lock_folder, replace_durably};
 use crate::open::{Cause, Diagnostic};
 use crate::profile::{FORMAT, Profile, key_in};
 
-/// Why a new name was not saved.
+/// Why a change was not saved.
 #[derive(Debug, thiserror::Error)]
-pub enum RenameError {
-    #[error("--raw uses no profile")]
+pub enum SaveError {
+    #[error("files that are opened raw have no profile")]
     Raw,
-    #[error("this game's names come from --profile, so change them in that file")]
+    #[error("this game is described by a profile of your own, so change that file")]
     OwnProfile,
+    #[error("a built-in profile describes this game whole")]
+    BuiltIn,
     #[error("there is no home folder to keep it in")]
     NoFolder,
     #[error(transparent)]
     File(#[from] Diagnostic),
 }
 
-/// Saves a tune's new name, and says where. Everything else in the file stays as it is.
-pub fn rename(
+/// Saves a change to an album, and says where.
+pub fn save_edit(
     album: &Album,
-    tune: &Tune,
-    name: &str,
+    edit: &AlbumEdit,
     options: &InputOptions,
-) -> Result<PathBuf, RenameError> {
+) -> Result<PathBuf, SaveError> {
+    change(album, options, |document| {
+        write_edit(document, edit);
+        Ok(())
+    })
+}
+
+/// Changes an album's saved profile, or starts one. Everything else in the file stays as it is.
+pub(super) fn change(
+    album: &Album,
+    options: &InputOptions,
+    edit: impl FnOnce(&mut DocumentMut) -> Result<(), Cause>,
+) -> Result<PathBuf, SaveError> {
     if options.open.raw {
-        return Err(RenameError::Raw);
+        return Err(SaveError::Raw);
     }
-    let key = album.key.as_ref().ok_or(RenameError::OwnProfile)?;
-    let folder = options.saved.as_ref().ok_or(RenameError::NoFolder)?;
+    let key = album.key.as_ref().ok_or(SaveError::OwnProfile)?;
+    let folder = options.saved.as_ref().ok_or(SaveError::NoFolder)?;
     fs::create_dir_all(folder).map_err(|error| Diagnostic::new(folder, error))?;
-    // Keeps a second player's rename from undoing this one.
+    // Keeps a second player's change from undoing this one.
     let _lock = lock_folder(folder);
     let existing = file_of(key, &files_in(folder));
     let lasting = folder.join(file_name(&album.title, key));
@@ -49,7 +62,7 @@ pub fn rename(
             None => DocumentMut::new(),
         };
         complete(&mut document, album)?;
-        set_name(&mut document, &tune.id, name);
+        edit(&mut document)?;
         let text = document.to_string();
         Profile::parse(&text)?;
         Ok::<_, Cause>(replace_durably(&path, text.as_bytes())?)
@@ -62,7 +75,7 @@ pub fn rename(
     Ok(if is_moved { lasting } else { path })
 }
 
-fn document_of(text: &str) -> Result<DocumentMut, Cause> {
+pub(super) fn document_of(text: &str) -> Result<DocumentMut, Cause> {
     Ok(text.parse().map_err(io::Error::other)?)
 }
 
@@ -87,6 +100,39 @@ fn complete(document: &mut DocumentMut, album: &Album) -> Result<(), Cause> {
     Ok(())
 }
 
+fn write_edit(document: &mut DocumentMut, edit: &AlbumEdit) {
+    let (key, value) = match edit {
+        AlbumEdit::Name { id, name } => return set_name(document, id, name),
+        AlbumEdit::Kind { id, kind } => {
+            return set(
+                &mut curation(document)["kinds"][id],
+                kind.to_string().into(),
+            );
+        }
+        AlbumEdit::Hidden { id, is_hidden } => {
+            let hidden = curation(document).get("hidden").and_then(Item::as_array);
+            let others = hidden
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_str)
+                .filter(|other| other != id);
+            (
+                "hidden",
+                others.chain(is_hidden.then_some(id.as_str())).collect(),
+            )
+        }
+        AlbumEdit::Order(ids) => ("order", ids.iter().collect()),
+        AlbumEdit::Title(title) => ("title", title.into()),
+        AlbumEdit::Author(author) => ("author", author.into()),
+        AlbumEdit::Clock(standard) => ("clock", standard.to_string().to_lowercase().into()),
+    };
+    set(&mut curation(document)[key], value);
+}
+
+fn curation(document: &mut DocumentMut) -> &mut Item {
+    document.entry("album").or_insert_with(toml_edit::table)
+}
+
 /// In the tune's own entry if the file has one, and otherwise under `[names]`.
 fn set_name(document: &mut DocumentMut, id: &str, name: &str) {
     let is_named = (document.get("names")).is_some_and(|names| names.get(id).is_some());
@@ -94,7 +140,11 @@ fn set_name(document: &mut DocumentMut, id: &str, name: &str) {
         Some(entry) => entry.entry("name").or_insert(Item::None),
         None => &mut document.entry("names").or_insert_with(toml_edit::table)[id],
     };
-    let mut value = Value::from(name);
+    set(slot, name.into());
+}
+
+/// Replaces a value, and keeps any comment beside it.
+fn set(slot: &mut Item, mut value: Value) {
     if let Some(old) = slot.as_value() {
         *value.decor_mut() = old.decor().clone();
     }

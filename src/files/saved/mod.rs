@@ -3,6 +3,7 @@
 //! Each file's name ends in its game's key, so only those of the open games are ever read.
 
 mod edit;
+mod finds;
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
@@ -15,7 +16,8 @@ use crate::album::{GameKey, Input};
 use crate::formats::Content;
 use crate::open::{Cause, Diagnostic, Found};
 use crate::profile::{self, Profile, key_in};
-pub use edit::{RenameError, rename};
+pub use edit::{SaveError, save_edit};
+pub use finds::keep_finds_after;
 
 /// The characters of a title that go into a file's name.
 const LONGEST_TITLE: usize = 48;

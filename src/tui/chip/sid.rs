@@ -17,7 +17,11 @@ pub fn voices(chip: usize, state: &ChipState, clock: Clock) -> Vec<VoiceState> {
         VoiceState {
             chip,
             channel,
-            waveform: waveform(control),
+            waveform: if state.plays_samples[channel] {
+                "samples"
+            } else {
+                waveform(control)
+            },
             level: f64::from(level) / f64::from(u8::MAX),
             held: control & GATE != 0,
             tone: (pitched && level > 0).then(|| hertz.0 / clock.hertz().0),

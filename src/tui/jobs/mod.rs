@@ -7,15 +7,21 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::library::TuneRef;
+use super::game::GameProgram;
+use crate::album::{Album, AlbumEdit};
 use crate::control::{Control, Progress};
-use crate::files::InputOptions;
 use crate::files::index::{FolderIndex, IndexEntry};
 use crate::files::m3u::{M3u, M3uEntry};
 use crate::files::queue::OpenQueue;
 use crate::files::saved;
 use crate::files::user::{UserFileError, UserFolders};
-use crate::open::{Found, SearchDepth};
+use crate::files::{self, InputOptions};
+use crate::hardware::Roms;
+use crate::hardware::keys::Script;
+use crate::open::{Diagnostic, Found, SearchDepth};
+use crate::picture::Picture;
+use crate::recipe::Launch;
+use crate::record;
 
 pub use opening::opens_slowly;
 
@@ -63,10 +69,24 @@ pub enum FileJob {
         wants_hvsc: bool,
         control: Control,
     },
-    Open(OpenSource, Control),
+    Open {
+        source: OpenSource,
+        all: bool,
+        control: Control,
+    },
     /// Searches an open file for what its header leaves out.
     SearchFile(PathBuf, Control),
-    Rename(TuneRef, String),
+    /// Searches a game where some keys lead, and saves what is new.
+    SearchMoment {
+        program: GameProgram,
+        keys: Script,
+        all: bool,
+        control: Control,
+    },
+    /// Gets a file's game ready to be played. With no launch, it is the file's first program.
+    StartGame(PathBuf, Option<Launch>),
+    TitlePicture(Launch, Control),
+    Edit(Arc<Album>, AlbumEdit),
     ReadFavourites,
     SetFavourite(M3uEntry, bool),
     SavePlaylist {
@@ -93,8 +113,14 @@ pub enum JobReport {
     /// What the inputs give before that search.
     Opened(OpenQueue),
     Searched(PathBuf, Found),
+    /// The file as its new profile gives it. [`Self::MomentSearched`] follows.
+    Revised(PathBuf, Found),
+    /// With the number of new tunes.
+    MomentSearched(Result<usize, saved::SaveError>),
+    GameReady(Result<(GameProgram, Roms), Diagnostic>),
+    TitlePicture(Option<Picture>),
     /// With where it was saved.
-    Renamed(TuneRef, String, Result<PathBuf, saved::RenameError>),
+    Edited(Arc<Album>, AlbumEdit, Result<PathBuf, saved::SaveError>),
     Favourites(Result<Vec<M3uEntry>, UserFileError>),
     PlaylistSaved(PathBuf, io::Result<()>),
 }
@@ -103,17 +129,26 @@ pub enum JobReport {
 type Reporter = Arc<dyn Fn(JobReport) + Send + Sync>;
 
 impl FileJob {
-    /// Whether it may take long. The others write the user's data, and are done before anything else can happen.
+    /// Whether it may take long. The others, which write the user's data or change the mode, are done before anything else can happen.
     pub fn is_slow(&self) -> bool {
-        matches!(
+        !matches!(
             self,
-            Self::ListFolder(_) | Self::Index { .. } | Self::Open(..) | Self::SearchFile(..)
+            Self::Edit(..)
+                | Self::StartGame(..)
+                | Self::ReadFavourites
+                | Self::SetFavourite(..)
+                | Self::SavePlaylist { .. }
         )
     }
 
     pub fn perform(self, context: &JobContext, report: impl Fn(JobReport) + Send + Sync + 'static) {
         let report: Reporter = Arc::new(report);
         let JobContext { options, user } = context;
+        let with_all = |all| {
+            let mut options = options.clone();
+            options.open.all = all;
+            options
+        };
         match self {
             Self::ListFolder(path) => report(folder::list(path)),
             Self::Index {
@@ -121,13 +156,39 @@ impl FileJob {
                 wants_hvsc,
                 control,
             } => folder::index(folder, wants_hvsc, context, &control, &report),
-            Self::Open(source, control) => opening::open(source, options, &control, &report),
+            Self::Open {
+                source,
+                all,
+                control,
+            } => opening::open(source, &with_all(all), &control, &report),
             Self::SearchFile(file, control) => {
                 opening::search(file, SearchDepth::Deep, options, &control, &report)
             }
-            Self::Rename(tune, name) => {
-                let saved = saved::rename(&tune.album, &tune, &name, options);
-                report(JobReport::Renamed(tune, name, saved));
+            Self::SearchMoment {
+                program,
+                keys,
+                all,
+                control,
+            } => {
+                opening::search_moment(program, keys, &with_all(all), &control, &report);
+            }
+            Self::StartGame(file, launch) => {
+                let first =
+                    || files::first_launch(&file, options.open.machine).map(|(_, launch)| launch);
+                let program = launch
+                    .map_or_else(first, Ok)
+                    .map(|launch| GameProgram { file, launch });
+                report(JobReport::GameReady(
+                    program.map(|program| (program, options.open.roms.clone())),
+                ));
+            }
+            Self::TitlePicture(launch, control) => {
+                let picture = record::title_picture(&launch, &options.open.roms, &control);
+                report(JobReport::TitlePicture(picture.ok().flatten()));
+            }
+            Self::Edit(album, edit) => {
+                let saved = saved::save_edit(&album, &edit, options);
+                report(JobReport::Edited(album, edit, saved));
             }
             Self::ReadFavourites => {
                 report(JobReport::Favourites(

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use super::{JobReport, OpenSource, Reporter, reporting};
 use crate::control::Control;
 use crate::files::queue::Queue;
-use crate::files::{self, InputOptions};
+use crate::files::{self, InputOptions, saved};
+use crate::hardware::keys::Script;
 use crate::open::{Cause, SearchDepth};
+use crate::tui::game::GameProgram;
 
 /// Whether inputs hold programs, which take time to open, and can be read again, as a pipe cannot.
 pub fn opens_slowly(inputs: &[PathBuf], options: &InputOptions) -> bool {
@@ -75,4 +77,20 @@ pub fn search(
         .warnings
         .retain(|warning| Some(&warning.path) != options.profile.as_ref());
     report(JobReport::Searched(file, found));
+}
+
+pub fn search_moment(
+    program: GameProgram,
+    keys: Script,
+    options: &InputOptions,
+    control: &Control,
+    report: &Reporter,
+) {
+    let GameProgram { file, launch } = program;
+    let kept = saved::keep_finds_after(&file, &launch, keys, options, &reporting(control, report));
+    if matches!(kept, Ok(1..)) {
+        let found = files::open(std::slice::from_ref(&file), options, control);
+        report(JobReport::Revised(file, found));
+    }
+    report(JobReport::MomentSearched(kept));
 }

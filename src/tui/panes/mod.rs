@@ -3,8 +3,10 @@
 mod banner;
 mod browser;
 mod dots;
+mod game;
 mod lettering;
 pub(super) mod notes;
+pub(super) mod picture;
 mod pitch;
 pub(super) mod popups;
 mod registers;
@@ -35,6 +37,22 @@ use voices::ViewContext;
 
 /// Draws the whole screen.
 pub fn draw(app: &App, frame: &mut Frame) {
+    match &app.game {
+        Some(game) => game::draw(app, game, frame),
+        None => draw_panes(app, frame),
+    }
+    popups::draw(app, frame);
+    let Style { fg, bg, .. } = app.theme.base;
+    for cell in &mut frame.buffer_mut().content {
+        for (colour, base) in [(&mut cell.fg, fg), (&mut cell.bg, bg)] {
+            if *colour == Color::Reset {
+                *colour = base.unwrap_or_default();
+            }
+        }
+    }
+}
+
+fn draw_panes(app: &App, frame: &mut Frame) {
     let areas = Areas::of(app, frame.area().as_size());
     if app.browser.is_visible {
         browser::draw(app, frame, areas.body);
@@ -42,6 +60,7 @@ pub fn draw(app: &App, frame: &mut Frame) {
         tunes::draw(app, frame, areas.list);
         notes::draw(app, frame, areas.notes);
         banner::draw(app, frame, areas.banner);
+        picture::draw_title(app, frame, areas.picture);
         if let Some(tune) = app.subject() {
             pitch::draw(app, tune, frame, &areas);
             view::draw(
@@ -53,15 +72,6 @@ pub fn draw(app: &App, frame: &mut Frame) {
     }
     transport::draw(app, frame, &areas);
     status::draw(app, frame, &areas);
-    popups::draw(app, frame);
-    let Style { fg, bg, .. } = app.theme.base;
-    for cell in &mut frame.buffer_mut().content {
-        for (colour, base) in [(&mut cell.fg, fg), (&mut cell.bg, bg)] {
-            if *colour == Color::Reset {
-                *colour = base.unwrap_or_default();
-            }
-        }
-    }
 }
 
 fn frame_titled(theme: &Theme, title: &str) -> Block<'static> {

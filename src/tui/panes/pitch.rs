@@ -60,7 +60,10 @@ pub fn draw(app: &App, tune: &TuneRef, frame: &mut Frame, areas: &Areas) {
             table.push(Line::default());
         }
         table.push(Line::styled(
-            format!("Written for {}", tune.standard),
+            match tune.clock_assumed {
+                true => format!("Taken for {}. C changes that", tune.standard),
+                false => format!("Written for {}", tune.standard),
+            },
             theme.quiet,
         ));
         let rows = Length(table.len() as u16);

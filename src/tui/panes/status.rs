@@ -46,11 +46,13 @@ pub fn draw(app: &App, frame: &mut Frame, areas: &Areas) {
     );
 }
 
-fn message(app: &App) -> Line<'static> {
+pub fn message(app: &App) -> Line<'static> {
     let theme = &app.theme;
     if let Some(Prompt { question, editor }) = &app.prompt {
         let question = match question {
             Question::TuneName(_) => "Name: ",
+            Question::AlbumTitle(_) => "The album's title: ",
+            Question::AlbumAuthor(_) => "The album's author: ",
             Question::PlaylistFile(None) => "Save the list as: ",
             Question::PlaylistFile(Some(_)) => {
                 "That file exists. Enter replaces it, or type another: "
@@ -130,7 +132,7 @@ fn searching(app: &App, opening: &Opening) -> Line<'static> {
     if files > 1 {
         text += &format!(" · {} to come", files - 1);
     }
-    let cancel = if app.browser.is_visible {
+    let cancel = if app.browser.is_visible || app.game.is_some() {
         "  "
     } else {
         "  Esc cancels  "
@@ -138,9 +140,19 @@ fn searching(app: &App, opening: &Opening) -> Line<'static> {
     Span::styled(text, app.theme.accent) + Span::styled(cancel, app.theme.quiet)
 }
 
-fn draw_hints(app: &App, frame: &mut Frame, area: Rect) {
+pub fn draw_hints(app: &App, frame: &mut Frame, area: Rect) {
     let hints = keys::bindings(app.mode()).filter_map(|binding| {
-        let (word, rank) = binding.hint?;
+        let (word, mut rank) = binding.hint?;
+        if binding.label == "t" {
+            // Only a program has a game, and there the key matters.
+            let has_game = app
+                .list
+                .selected()
+                .map_or(app.last_program.is_some(), |tune| {
+                    tune.album.launch.is_some()
+                });
+            rank = has_game.then_some(2)?;
+        }
         Some((rank, hint(&app.theme, binding.label, word)))
     });
     let mut hints: Vec<_> = hints.collect();

@@ -19,6 +19,8 @@ const SEMITONE: f64 = 100.0;
 pub struct Tuner<'a> {
     theme: &'a Theme,
     own: Standard,
+    /// Whether nothing says that the tune is for that standard.
+    is_assumed: bool,
     is_altered: bool,
     /// How far the other standard is from the tune's own.
     other: Cents,
@@ -37,6 +39,7 @@ impl<'a> Tuner<'a> {
         Self {
             theme,
             own,
+            is_assumed: tune.clock_assumed,
             is_altered: heard != own,
             other,
             reach,
@@ -71,6 +74,7 @@ impl<'a> Tuner<'a> {
         let side = if self.other.0 < 0.0 { "flat" } else { "sharp" };
         let gap = format!("{:.0} cents {side}", self.other.0.abs());
         let (verdict, reason) = match self.is_altered {
+            true if with_reason && self.is_assumed => (gap, format!(" · taken for {}", self.own)),
             true if with_reason => (gap, format!(" · written for {}", self.own)),
             true => (gap, String::new()),
             false => (

@@ -148,6 +148,8 @@ fn styles(app: &App, index: usize) -> [Style; 2] {
         .is_some_and(|current| current.tune.key == tune.key)
     {
         [theme.accent.bold(), theme.accent]
+    } else if tune.hidden {
+        [theme.quiet.crossed_out(), theme.quiet]
     } else {
         [Style::new(), theme.quiet]
     }

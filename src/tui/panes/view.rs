@@ -13,7 +13,7 @@ pub fn draw(context: &ViewContext, frame: &mut Frame, areas: [Rect; 3]) {
     let (app, theme) = (context.app, &context.app.theme);
     let others = [View::Scopes, View::Spectrum, View::Roll]
         .into_iter()
-        .filter(|&view| view != app.view);
+        .filter(|&view| view != app.view && (view, app.view) != (View::Scopes, View::Picture));
     for (view, area) in [app.view]
         .into_iter()
         .chain(others)
@@ -21,7 +21,8 @@ pub fn draw(context: &ViewContext, frame: &mut Frame, areas: [Rect; 3]) {
         .filter(|(_, area)| !area.is_empty())
     {
         let (title, draw): (_, fn(&ViewContext, &mut Frame, Rect)) = match view {
-            View::Scopes => ("Scopes", scopes::draw),
+            // With no picture to show, the scopes stand in.
+            View::Scopes | View::Picture => ("Scopes", scopes::draw),
             View::Roll => ("Piano roll", roll::draw),
             View::Registers => ("Registers", registers::draw),
             View::Spectrum => ("Spectrum", spectrum::draw),

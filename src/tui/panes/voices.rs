@@ -36,7 +36,7 @@ impl<'a> ViewContext<'a> {
     }
 
     pub fn is_muted(&self, channel: usize) -> bool {
-        self.app.preferences.mutes.is_muted(channel)
+        self.app.preferences.output.mutes.is_muted(channel)
     }
 
     pub fn style(&self, chip: usize, channel: usize) -> Style {

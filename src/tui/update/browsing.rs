@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::opening;
 use crate::control::Control;
 use crate::tui::App;
-use crate::tui::app::{Arrival, Placement};
+use crate::tui::app::{Arrival, ListChange};
 use crate::tui::jobs::{FileJob, JobId, JobReport, OpenSource, RunningJob};
 
 /// Opens the browser where it was.
@@ -83,12 +83,12 @@ pub fn open(app: &mut App, paths: Vec<PathBuf>) {
 
 /// Opens inputs and plays the first. A list that was put together by hand is added to, and never lost.
 pub fn open_source(app: &mut App, source: OpenSource) {
-    let placement = if app.is_queue {
-        Placement::Append
+    let list_change = if app.is_queue {
+        ListChange::Append
     } else {
-        Placement::Replace
+        ListChange::Replace
     };
-    opening::begin(app, source, placement, Arrival::Play);
+    opening::begin(app, source, list_change, Some(Arrival::Play));
 }
 
 pub fn enqueue_choice(app: &mut App) {
@@ -108,8 +108,8 @@ pub fn enqueue(app: &mut App, paths: Vec<PathBuf>) {
     opening::begin(
         app,
         OpenSource::Paths(paths),
-        Placement::Append,
-        Arrival::Announce,
+        ListChange::Append,
+        Some(Arrival::Announce),
     );
 }
 

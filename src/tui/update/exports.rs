@@ -21,7 +21,7 @@ pub fn export_listed(app: &mut App) {
         .list
         .tunes()
         .iter()
-        .filter(|tune| tune.shares_album(selected));
+        .filter(|tune| tune.shares_album(selected) && !tune.hidden);
     order(app, tunes.cloned().collect(), app.exports.format);
 }
 
@@ -49,6 +49,7 @@ fn order(app: &mut App, tunes: Vec<TuneRef>, format: Format) {
     app.effects.push(UiEffect::Export(ExportOrder {
         tunes,
         hardware,
+        filter: app.preferences.output.filter,
         format,
     }));
 }

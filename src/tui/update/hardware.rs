@@ -68,6 +68,11 @@ fn choose(app: &mut App, candidates: [HardwareChoice; 3], fits: impl Fn(&Hardwar
         .into_iter()
         .find(fits)
         .unwrap_or(app.preferences.hardware);
+    render(app);
+}
+
+/// Tells the engine what the current tune is now to be played on.
+pub fn render(app: &mut App) {
     if let Some(current) = app.active() {
         app.effects.push(UiEffect::Player(PlayerCommand::Render(
             app.rendition(&current.tune),
@@ -76,7 +81,21 @@ fn choose(app: &mut App, candidates: [HardwareChoice; 3], fits: impl Fn(&Hardwar
 }
 
 pub fn mute(app: &mut App, mutes: Mutes) {
-    app.preferences.mutes = mutes;
+    app.preferences.output.mutes = mutes;
     app.effects
         .push(UiEffect::Player(PlayerCommand::Mute(mutes)));
+}
+
+/// Makes the filter darker or brighter by tenths. Back at the tune's own curve, later tunes have theirs.
+pub fn step_filter(app: &mut App, tenths: i8) {
+    let Some(own) = app
+        .subject()
+        .and_then(|tune| Some(tune.hardware.sids().first()?.filter))
+    else {
+        return;
+    };
+    let filter = &mut app.preferences.output.filter;
+    *filter = Some(filter.unwrap_or(own).stepped(tenths)).filter(|&curve| curve != own);
+    app.effects
+        .push(UiEffect::Player(PlayerCommand::Filter(*filter)));
 }

@@ -3,6 +3,7 @@
 mod browsing;
 mod curating;
 mod exports;
+mod game;
 mod hardware;
 mod lengths;
 mod mouse;
@@ -13,7 +14,7 @@ mod typing;
 
 use std::path::PathBuf;
 
-use super::app::{Arrival, Pane, Placement, Popup, View};
+use super::app::{Arrival, ListChange, Pane, Popup, Question, View};
 use super::filter::TuneFilter;
 use super::jobs::{FileJob, JobId, JobReport, OpenSource};
 use super::keys::{self, KeyAction, KeyMode};
@@ -55,8 +56,8 @@ pub fn start(app: &mut App, startup: Startup) -> Vec<UiEffect> {
         Startup::Inputs(paths) => opening::begin(
             app,
             OpenSource::Paths(paths),
-            Placement::Replace,
-            Arrival::Select,
+            ListChange::Replace,
+            Some(Arrival::Select),
         ),
         Startup::Folder(folder) => {
             app.browser.home = Some(folder);
@@ -69,8 +70,8 @@ pub fn start(app: &mut App, startup: Startup) -> Vec<UiEffect> {
             opening::begin(
                 app,
                 OpenSource::Entries(session.entries),
-                Placement::Replace,
-                arrival,
+                ListChange::Replace,
+                Some(arrival),
             );
         }
     }
@@ -96,6 +97,8 @@ pub fn update(app: &mut App, event: UiEvent) -> Vec<UiEffect> {
         app.notes_line = 0;
     }
     lengths::find_beat(app);
+    game::search_when_free(app);
+    game::find_title_picture(app);
     std::mem::take(&mut app.effects)
 }
 
@@ -106,13 +109,22 @@ fn handle(app: &mut App, event: UiEvent) {
                 act(app, action);
             }
         }
+        UiEvent::Pasted(text) if app.mode() == KeyMode::Game => {
+            text.chars()
+                .take(256)
+                .for_each(|letter| game::press(app, &letter.to_string()));
+        }
         UiEvent::Pasted(text) => typing::edit(app, |editor| editor.paste(&text)),
         UiEvent::Mouse(event) => mouse::handle(app, event),
         UiEvent::Resized(size) => {
             app.size = size;
             app.relist();
         }
-        UiEvent::Player(event) => playback::receive(app, event),
+        UiEvent::Player(event) => {
+            if let Some(event) = game::receive(app, event) {
+                playback::receive(app, event);
+            }
+        }
         UiEvent::Measured(key, standard, ending) => {
             app.library.record_ending(key, standard, ending);
             playback::apply_length(app, key, standard);
@@ -127,7 +139,10 @@ fn handle(app: &mut App, event: UiEvent) {
 
 fn receive(app: &mut App, id: JobId, report: JobReport) {
     match report {
-        JobReport::Renamed(tune, name, saved) => curating::finish(app, &tune, name, saved),
+        JobReport::Edited(album, edit, saved) => curating::finish(app, &album, edit, saved),
+        JobReport::GameReady(Ok((program, roms))) => game::start(app, program, &roms),
+        JobReport::GameReady(Err(problem)) => app.report(problem.to_string()),
+        JobReport::TitlePicture(picture) => game::take_title_picture(app, id, picture),
         JobReport::Favourites(Ok(favourites)) => app.favourites = favourites,
         JobReport::Favourites(Err(error)) => app.report(error.to_string()),
         JobReport::PlaylistSaved(path, saved) => queue::finish_saving(app, &path, saved),
@@ -146,6 +161,15 @@ fn act(app: &mut App, action: KeyAction) {
         Accept => accept(app),
         Close => close(app),
         Edit(edit) => typing::press(app, edit),
+        PlayGame => game::ask_to_start(app),
+        GameKey(name) => game::press(app, name),
+        GameLetter(letter) => game::press(app, &letter.to_string()),
+        ChangeArrows => game::change_arrows(app),
+        SwapGameView => app
+            .game
+            .iter_mut()
+            .for_each(|game| game.is_view_swapped ^= true),
+        SearchMoment => game::ask_to_search(app),
         Pause => playback::toggle_pause(app),
         Previous => playback::previous(app),
         Next => playback::next(app),
@@ -166,9 +190,10 @@ fn act(app: &mut App, action: KeyAction) {
         PlaySubtunes => app.order.plays_subtunes ^= true,
         SwitchStandard => hardware::switch_standard(app),
         SwitchTempo => app.switches_tempo ^= true,
+        StepFilter(tenths) => hardware::step_filter(app, tenths),
         SwitchChip => hardware::switch_chip(app),
         Mute(channel) => {
-            let mutes = app.preferences.mutes;
+            let mutes = app.preferences.output.mutes;
             hardware::mute(app, mutes.with(channel, !mutes.is_muted(channel)));
         }
         UnmuteAll => hardware::mute(app, Mutes::default()),
@@ -189,7 +214,8 @@ fn act(app: &mut App, action: KeyAction) {
                 View::Scopes => View::Roll,
                 View::Roll => View::Registers,
                 View::Registers => View::Spectrum,
-                View::Spectrum => View::Scopes,
+                View::Spectrum if app.title_picture().is_some() => View::Picture,
+                View::Spectrum | View::Picture => View::Scopes,
             }
         }
         NextTheme => app.theme = app.theme.next(),
@@ -207,7 +233,14 @@ fn act(app: &mut App, action: KeyAction) {
         Favourite => queue::toggle_favourite(app),
         OpenFavourites => queue::open_favourites(app),
         SearchFile => opening::search_file(app),
-        Rename => curating::ask_name(app),
+        Rename => curating::ask(app, Question::TuneName, |tune| &tune.name),
+        Retitle => curating::ask(app, Question::AlbumTitle, |tune| &tune.album.title),
+        Credit => curating::ask(app, Question::AlbumAuthor, |tune| &tune.author),
+        Hide => curating::toggle_hidden(app),
+        ShowAll => curating::toggle_all(app),
+        MoveTune(rows) => curating::move_tune(app, rows),
+        ChangeKind => curating::change_kind(app),
+        ChangeClock => curating::change_clock(app),
         ExportWav => exports::export_selected(app, Format::Wav),
         ExportMidi => exports::export_selected(app, Format::Midi),
         ExportListed => exports::export_listed(app),
@@ -239,7 +272,7 @@ fn move_by(app: &mut App, rows: isize) {
                 playback::play_selected(app);
             }
         }
-        KeyMode::Prompt | KeyMode::Confirm => {}
+        KeyMode::Prompt | KeyMode::Confirm | KeyMode::Game => {}
     }
 }
 
@@ -267,6 +300,7 @@ fn close(app: &mut App) {
     match app.mode() {
         KeyMode::Reader | KeyMode::Menu | KeyMode::Confirm => app.popup = None,
         KeyMode::Prompt => app.prompt = None,
+        KeyMode::Game => game::leave(app),
         KeyMode::Browser | KeyMode::Search => browsing::close(app),
         KeyMode::Filter => typing::change_filter(app, |filter| {
             (filter.editor, filter.is_typing) = Default::default()

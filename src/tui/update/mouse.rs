@@ -33,7 +33,7 @@ pub fn handle(app: &mut App, mouse: MouseEvent) {
 fn click(app: &mut App, areas: &Areas, at: Position, button: MouseButton) {
     let list_rows = areas.list.inner(Margin::new(1, 1));
     match app.mode() {
-        KeyMode::Prompt => {}
+        KeyMode::Prompt | KeyMode::Game => {}
         KeyMode::Reader | KeyMode::Menu | KeyMode::Confirm => act(app, KeyAction::Close),
         _ if areas.transport.contains(at) => {
             if let Some(offset) = transport::offset_to(app, areas, at) {

@@ -1,7 +1,7 @@
 //! Opening inputs behind the list, and taking in their tunes as they come.
 
 use std::mem::take;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{lengths, playback};
 use crate::album::Source;
@@ -10,16 +10,26 @@ use crate::files::queue::OpenQueue;
 use crate::open::Found;
 use crate::player::PlayerCommand;
 use crate::text::counted;
-use crate::tui::app::{Arrival, Notice, Opening, Placement};
+use crate::tui::app::{Arrival, ListChange, Notice, Opening};
 use crate::tui::jobs::{FileJob, JobId, JobReport, OpenSource, RunningJob};
 use crate::tui::library::TuneRef;
 use crate::tui::{App, UiEffect};
 
-pub fn begin(app: &mut App, source: OpenSource, placement: Placement, on_arrival: Arrival) {
-    let opening = order(app, |control| FileJob::Open(source, control));
+pub fn begin(
+    app: &mut App,
+    source: OpenSource,
+    list_change: ListChange,
+    on_arrival: Option<Arrival>,
+) {
+    let all = app.shows_all;
+    let opening = order(app, |control| FileJob::Open {
+        source,
+        all,
+        control,
+    });
     app.openings.push(Opening {
-        placement,
-        on_arrival: Some(on_arrival),
+        list_change,
+        on_arrival,
         ..opening
     });
 }
@@ -38,12 +48,19 @@ pub fn search_file(app: &mut App) {
         .iter()
         .any(|opening| opening.waiting.contains(&file))
     {
-        let opening = order(app, |control| FileJob::SearchFile(file.clone(), control));
-        app.openings.push(Opening {
-            waiting: [file].into(),
-            ..opening
+        begin_search(app, file.clone(), |control| {
+            FileJob::SearchFile(file, control)
         });
     }
+}
+
+/// Starts a job that searches one open file.
+pub fn begin_search(app: &mut App, file: PathBuf, job: impl FnOnce(Control) -> FileJob) {
+    let opening = order(app, job);
+    app.openings.push(Opening {
+        waiting: [file].into(),
+        ..opening
+    });
 }
 
 fn order(app: &mut App, job: impl FnOnce(Control) -> FileJob) -> Opening {
@@ -51,15 +68,17 @@ fn order(app: &mut App, job: impl FnOnce(Control) -> FileJob) -> Opening {
     let control = Control::default();
     Opening {
         job: RunningJob::new(app.order_job(job(control.clone())), control),
-        placement: Placement::Append,
+        list_change: ListChange::Append,
         on_arrival: None,
         waiting: Default::default(),
         finds: 0,
+        missed_edits: Vec::new(),
     }
 }
 
 pub fn cancel(app: &mut App) {
     app.openings.clear();
+    app.moment_to_search = None;
     app.why_empty = Some("The search was cancelled.".into());
     app.announce("Search cancelled");
 }
@@ -75,6 +94,7 @@ pub fn receive(app: &mut App, id: JobId, report: JobReport) {
             false
         }
         JobReport::WillSearch(files) => {
+            app.last_program = files.first().cloned();
             opening.waiting = files.into();
             leave_browser(app, &opening);
             false
@@ -86,6 +106,20 @@ pub fn receive(app: &mut App, id: JobId, report: JobReport) {
         JobReport::Searched(file, found) => {
             take_searched(app, &mut opening, &file, found);
             opening.waiting.is_empty()
+        }
+        JobReport::MomentSearched(kept) => {
+            match kept {
+                Ok(0) => app.announce("The search found nothing new at that moment"),
+                Ok(count) => {
+                    app.announce(format!("Found and saved {}", counted(count, "new sound")))
+                }
+                Err(error) => app.report(format!("No finds were kept: {error}")),
+            }
+            return;
+        }
+        JobReport::Revised(file, found) => {
+            take_searched(app, &mut opening, &file, found);
+            false
         }
         _ => false,
     };
@@ -120,9 +154,9 @@ fn take_opened(app: &mut App, opening: &mut Opening, mut queue: OpenQueue) {
         warnings: take(&mut queue.found.warnings),
         ..Found::default()
     };
-    let first = match opening.placement {
-        Placement::Append => app.library.append(queue),
-        Placement::Replace => {
+    let first = match opening.list_change {
+        ListChange::Append => app.library.append(queue),
+        ListChange::Replace => {
             // What was opened earlier would land in the new list.
             app.openings
                 .retain(|other| other.job.id.0 > opening.job.id.0);
@@ -146,7 +180,9 @@ fn take_searched(app: &mut App, opening: &mut Opening, file: &Path, mut found: F
         found.warnings.clear();
     }
     if let Some(error) = found.errors.first() {
-        app.why_empty = Some(format!("Nothing found. {error}"));
+        app.why_empty = Some(format!(
+            "Nothing found. {error}. t lets you play the game to its music."
+        ));
     }
     if !found.albums.is_empty() {
         let first = app.library.revise(file, take(&mut found.albums));
@@ -158,6 +194,10 @@ fn take_searched(app: &mut App, opening: &mut Opening, file: &Path, mut found: F
 
 /// Lists what has come, and does with its first tune what the opening was for.
 fn arrive(app: &mut App, opening: &mut Opening, first: Option<TuneRef>) {
+    for (game, edit) in &opening.missed_edits {
+        app.library.edit(game, edit);
+    }
+    let first = first.and_then(|first| app.library.find(first.key).cloned());
     app.relist();
     match (opening.on_arrival.take(), first) {
         (Some(Arrival::Select), Some(first)) => app.list.select(first.key),

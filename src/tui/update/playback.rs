@@ -11,7 +11,7 @@ use crate::tui::library::TuneRef;
 use crate::tui::{App, TuneId, UiEffect};
 
 pub fn play(app: &mut App, tune: TuneRef) {
-    let playback = PlaybackId(app.current.as_ref().map_or(0, |last| last.playback.0 + 1));
+    let playback = app.next_playback();
     let request = app.preferences.request(playback, &tune);
     let (key, standard) = (tune.key, request.rendition.standard);
     app.effects
@@ -65,7 +65,8 @@ pub fn next(app: &mut App) {
 
 /// Selects a tune and plays it.
 pub fn choose(app: &mut App, tune: Option<TuneRef>) {
-    if let Some(tune) = tune {
+    // A file may finish opening while its game is being played.
+    if let Some(tune) = tune.filter(|_| app.game.is_none()) {
         app.notice = None;
         app.list.select(tune.key);
         play(app, tune);

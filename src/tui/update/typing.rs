@@ -1,6 +1,7 @@
 //! Typing into the filter, a search or a prompt.
 
 use super::{curating, lengths, queue};
+use crate::album::AlbumEdit;
 use crate::tui::App;
 use crate::tui::app::{Pane, Prompt, Question};
 use crate::tui::editor::{LineEditor, TextEdit};
@@ -60,7 +61,16 @@ pub fn answer(app: &mut App) {
     let text = editor.text().trim().to_owned();
     match question {
         _ if text.is_empty() => {}
-        Question::TuneName(tune) => curating::rename(app, tune, text),
+        Question::TuneName(tune) => curating::save(
+            app,
+            &tune,
+            AlbumEdit::Name {
+                id: tune.id.clone(),
+                name: text,
+            },
+        ),
+        Question::AlbumTitle(tune) => curating::save(app, &tune, AlbumEdit::Title(text)),
+        Question::AlbumAuthor(tune) => curating::save(app, &tune, AlbumEdit::Author(text)),
         Question::PlaylistFile(existing) => {
             queue::save(app, &text, existing.as_ref() == Some(&text))
         }
