@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::{PathBufValueParser, TypedValueParser};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::options::RomsOption;
 use super::options::{HvscOption, Workers};
 use super::report::{self, Failure};
 use super::table::{self, Align};
@@ -15,7 +15,6 @@ use super::values;
 use crate::analysis::{Soundcheck, soundcheck};
 use crate::files::hvsc::{self, ListedLengths};
 use crate::formats::psid::Flavour;
-use crate::hardware::Roms;
 use crate::machine::Fault;
 use crate::open::Cause;
 use crate::text::printable;
@@ -35,10 +34,8 @@ pub struct CheckArguments {
     length: Option<Seconds>,
     #[command(flatten)]
     hvsc: HvscOption,
-    /// A folder with your own KERNAL, BASIC and character ROMs [default: built-in replacements]
-    #[arg(long, value_name = "DIR")]
-    #[arg(value_parser = PathBufValueParser::new().try_map(|folder| crate::files::roms::read(&folder)))]
-    roms: Option<Roms>,
+    #[command(flatten)]
+    roms: RomsOption,
     #[command(flatten)]
     workers: Workers,
 }
@@ -120,10 +117,7 @@ pub fn run(arguments: &CheckArguments) -> Result<(), Failure> {
 
     let sweep = CheckReport::of(unlisted.into_iter().map(Err).chain(outcomes));
     report::print(|out| match arguments.json {
-        true => {
-            serde_json::to_writer_pretty(&mut *out, &sweep)?;
-            writeln!(out)
-        }
+        true => report::write_json(out, &sweep),
         false => sweep.write(out),
     })?;
     if sweep.troubles.is_empty() {
@@ -170,7 +164,7 @@ impl CheckArguments {
             Err(Cause::NotSid | Cause::Empty | Cause::TooLarge) if !is_meant => return None,
             Err(cause) => return Some(Err(TroubledFile::unreadable(path, &cause))),
         };
-        tune.recipe.roms = self.roms.clone().unwrap_or_default();
+        tune.recipe.roms = self.roms.roms();
         let format = match flavour {
             Flavour::Psid { .. } => SidKind::Psid,
             Flavour::Rsid => SidKind::Rsid,

@@ -8,7 +8,7 @@ use indicatif::HumanCount;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::options::{HardwareOptions, MixOptions, Tunes, Workers, Writing};
+use super::options::{HardwareOptions, JsonOption, MixOptions, Tunes, Workers, Writing};
 use super::report::{self, Failure, subject};
 use super::table::{self, Align};
 use super::values;
@@ -27,9 +27,8 @@ const SHORTEST_TURN: Seconds = Seconds(0.25);
 pub struct CompareArguments {
     #[command(flatten)]
     tunes: Tunes,
-    /// Print one JSON array, with an object for each tune
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonOption,
     /// Also write one tune as a WAV file in which PAL and NTSC take turns
     #[arg(short, long, value_name = "FILE.wav")]
     output: Option<PathBuf>,
@@ -64,9 +63,8 @@ pub fn run(arguments: &CompareArguments) -> Result<(), Failure> {
         }
         let comparisons = measure(tunes, &arguments.workers)?;
         report::print(|out| {
-            if arguments.json {
-                serde_json::to_writer_pretty(&mut *out, &comparisons)?;
-                writeln!(out)
+            if arguments.json.is_wanted {
+                report::write_json(out, &comparisons)
             } else {
                 write_tables(out, &comparisons)
             }

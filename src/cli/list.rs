@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::json_array::JsonArray;
-use super::options::{HardwareOptions, Tunes, Workers};
+use super::options::{HardwareOptions, JsonOption, Tunes, Workers};
 use super::report::{self, Failure, counted, subject};
 use super::table::{self, Align};
 use crate::album::{Album, Cover, Kind, Rendition, Role, Source, Tune};
@@ -25,9 +25,8 @@ use crate::time::{Seconds, Standard};
 pub struct ListArguments {
     #[command(flatten)]
     tunes: Tunes,
-    /// Print one JSON array, with an object for each tune
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonOption,
     #[command(flatten)]
     workers: Workers,
     #[command(flatten)]
@@ -43,7 +42,7 @@ pub fn run(arguments: &ListArguments) -> Result<(), Failure> {
     } = arguments;
     arguments
         .tunes
-        .with_selected(|tunes| show(tunes, *json, workers, hardware))
+        .with_selected(|tunes| show(tunes, json.is_wanted, workers, hardware))
 }
 
 /// Measures the tunes, and prints each album as soon as it and those before it are done.

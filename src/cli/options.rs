@@ -64,10 +64,33 @@ pub struct Tunes {
     /// Where a program's further SIDs are, as in D420,D440, or none [default: found from its writes]
     #[arg(long, value_name = "LIST", value_parser = values::sids)]
     sids: Option<values::SidAddresses>,
+    #[command(flatten)]
+    roms: RomsOption,
+}
+
+/// The user's own ROMs.
+#[derive(Args, Clone)]
+#[group(skip)]
+pub struct RomsOption {
     /// A folder with your own KERNAL, BASIC and character ROMs [default: built-in replacements]
     #[arg(long, value_name = "DIR")]
     #[arg(value_parser = PathBufValueParser::new().try_map(|folder| crate::files::roms::read(&folder)))]
     roms: Option<Roms>,
+}
+
+impl RomsOption {
+    pub fn roms(&self) -> Roms {
+        self.roms.clone().unwrap_or_default()
+    }
+}
+
+/// Whether a table of tunes is wanted as JSON.
+#[derive(Args)]
+#[group(skip)]
+pub struct JsonOption {
+    /// Print one JSON array, with an object for each tune
+    #[arg(long = "json", id = "json")]
+    pub is_wanted: bool,
 }
 
 /// Where HVSC is.
@@ -105,7 +128,7 @@ impl Tunes {
                 keys: self.keys.clone(),
                 machine: self.machine,
                 sids: self.sids.clone().map(|addresses| addresses.0),
-                roms: self.roms.clone().unwrap_or_default(),
+                roms: self.roms.roms(),
                 search: if self.no_search {
                     SearchDepth::None
                 } else {

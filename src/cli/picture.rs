@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 use clap::Args;
-use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::export::advised_error;
+use super::options::RomsOption;
 use super::report::{self, Failure};
 use super::values::{self, ClockChoice};
 use crate::control::Control;
 use crate::files::{self, ProtectedFiles, Target};
 use crate::formats::placing::ComputerKind;
-use crate::hardware::Roms;
 use crate::hardware::keys::Script;
 use crate::record::{Screenshot, screenshot};
 use crate::time::Seconds;
@@ -40,10 +39,8 @@ pub struct PictureArguments {
     /// The computer that a BASIC program is for [default: from its load address, or what it pokes]
     #[arg(long, ignore_case = true)]
     machine: Option<ComputerKind>,
-    /// A folder with your own KERNAL, BASIC and character ROMs [default: built-in replacements]
-    #[arg(long, value_name = "DIR")]
-    #[arg(value_parser = PathBufValueParser::new().try_map(|folder| files::roms::read(&folder)))]
-    roms: Option<Roms>,
+    #[command(flatten)]
+    roms: RomsOption,
 }
 
 pub fn run(arguments: &PictureArguments) -> Result<(), Failure> {
@@ -62,7 +59,7 @@ pub fn run(arguments: &PictureArguments) -> Result<(), Failure> {
         .map_err(refusal)?;
 
     launch.standard = arguments.clock.forced().unwrap_or(launch.standard);
-    let roms = arguments.roms.clone().unwrap_or_default();
+    let roms = arguments.roms.roms();
     let shot = screenshot(
         &launch,
         &roms,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::anyhow;
 use clap::Args;
 
-use super::options::{HardwareOptions, Tunes, Workers};
+use super::options::{HardwareOptions, JsonOption, Tunes, Workers};
 use super::report::{self, Failure};
 use super::{interrupt, list};
 use crate::control::Progress;
@@ -25,9 +25,8 @@ pub struct ScanArguments {
     /// Replace the profile if it exists. An input is never replaced
     #[arg(long)]
     force: bool,
-    /// Print one JSON array, with an object for each tune
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonOption,
     /// Say on standard error why each candidate was kept or rejected
     #[arg(long)]
     explain: bool,
@@ -95,7 +94,7 @@ pub fn run(arguments: &ScanArguments) -> Result<(), Failure> {
             Some(Target::Stdout) => Ok(()),
             _ => list::show(
                 tunes,
-                arguments.json,
+                arguments.json.is_wanted,
                 &arguments.workers,
                 &arguments.hardware,
             ),

@@ -7,7 +7,7 @@ use anyhow::anyhow;
 use clap::Args;
 use serde::Serialize;
 
-use super::options::HvscOption;
+use super::options::{HvscOption, JsonOption};
 use super::report::{self, Failure};
 use super::table::{self, Align};
 use crate::files::index::{FolderIndex, IndexEntry};
@@ -29,9 +29,8 @@ pub struct SearchArguments {
     /// Give at most this many tunes [default: 40, or all with --json]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
-    /// Print one JSON array, with an object for each tune
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonOption,
 }
 
 /// A `.sid` file that matches.
@@ -61,12 +60,12 @@ pub fn run(arguments: &SearchArguments) -> Result<(), Failure> {
         .filter_map(|hit| SearchHit::of(&root, &index.entries[hit]))
         .collect();
     let count = hits.len();
-    hits.truncate(
-        arguments
-            .limit
-            .unwrap_or(if arguments.json { count } else { USUAL_LIMIT }),
-    );
-    report::print(|out| match arguments.json {
+    hits.truncate(arguments.limit.unwrap_or(if arguments.json.is_wanted {
+        count
+    } else {
+        USUAL_LIMIT
+    }));
+    report::print(|out| match arguments.json.is_wanted {
         true => report::write_json(out, &hits),
         false if hits.is_empty() => Ok(()),
         false => write_table(out, &hits),

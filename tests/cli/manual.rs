@@ -27,7 +27,7 @@ fn the_manual_page_covers_every_command() {
 #[test]
 fn the_manual_page_gives_shared_options_once_and_has_the_usual_sections() {
     let page = Scratch::new().run("man", 0).text();
-    for option in ["tune", "clock", "loops", "roms"] {
+    for option in ["tune", "chip", "loops", "roms"] {
         let entries = page.matches(&format!(r"\fB\-\-{option}\fR")).count();
         assert_eq!(entries, 1, "--{option}");
     }
