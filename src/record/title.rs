@@ -14,6 +14,8 @@ const SHOWING_STEPS: usize = 8;
 const WAITING_STEPS: usize = 20;
 /// The most steps of loading and unpacking before a screen: a tape's side.
 const LOADING_STEPS: usize = 1800;
+/// For so many a loading picture may stay once the load is over.
+const LINGERING_STEPS: usize = 4;
 /// The most steps that a program unpacks for, or takes to answer a key.
 const UNPACKING_STEPS: usize = 40;
 const ANSWERING_STEPS: usize = 5;
@@ -73,7 +75,7 @@ pub(super) fn find_title(mut run: PicturedRun, tries_keys: bool) -> Result<Scree
         if screen.detail < detail_to_beat {
             break;
         }
-        detail_to_beat = if screen.end == ShowingEnd::GivesWay && !screen.follows_load {
+        detail_to_beat = if screen.end == ShowingEnd::GivesWay {
             screen.detail / OUTSHINING
         } else {
             0
@@ -110,8 +112,6 @@ struct Showing<'a> {
     run: PicturedRun<'a>,
     code: RunningCode,
     end: ShowingEnd,
-    /// Whether it was there as a load ended, as a loading picture is.
-    follows_load: bool,
 }
 
 /// What a screen does when no key is pressed.
@@ -129,7 +129,7 @@ impl<'a> Showing<'a> {
     fn next(run: &mut PicturedRun<'a>) -> Result<Option<Self>, Cancelled> {
         let mut best: Option<Self> = None;
         let (mut shown, mut waited) = (0, 0);
-        let (mut unpacked, mut follows_load) = (0, false);
+        let (mut unpacked, mut lingering) = (0, 0);
         for _ in 0..LOADING_STEPS {
             let is_loading = run.go_on(STEP)?;
             if let Some(best) = &mut best {
@@ -148,7 +148,11 @@ impl<'a> Showing<'a> {
             let code = RunningCode::sample(&run.machine);
             if is_loading || (code.is_unpacker && unpacked < UNPACKING_STEPS) {
                 unpacked += usize::from(!is_loading);
-                follows_load |= is_loading;
+                lingering = if is_loading { LINGERING_STEPS } else { 0 };
+                continue;
+            }
+            if lingering > 0 {
+                lingering -= 1;
                 continue;
             }
             if shown < SHOWING_STEPS {
@@ -162,7 +166,6 @@ impl<'a> Showing<'a> {
                         run,
                         code,
                         end,
-                        follows_load,
                     });
                 }
             }
