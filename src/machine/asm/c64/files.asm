@@ -180,7 +180,8 @@ stop_tested:
 
 ; ---- Errors 1 to 9, each of which is known by the address that its call leaves.
 
-    jsr fail                ; $F6FB
+    clv                     ; $F6FB
+    bvc too_many_files      ; POKE 808,252 turns STOP off by way of an error here
     jsr fail
     jsr fail
     jsr fail
@@ -195,6 +196,9 @@ fail_with:                  ; $F715: the error in A
     pla
     sec
     rts
+too_many_files:
+    lda #1
+    bne fail_with
 
 ; ---- What these lead to.
 
