@@ -25,7 +25,7 @@ pub struct Listing {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LineCheck {
-    pub lines: Lines,
+    pub lines: LineRange,
     /// Of their POKEs to the sound chip.
     pub crc32: Option<u32>,
     /// Registers, of which they poke at least one.
@@ -34,17 +34,18 @@ pub struct LineCheck {
     pub numbers: Vec<u32>,
 }
 
+/// One line of BASIC, or a first and a last.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(
     untagged,
     expecting = "a line number, or a first and a last as in [1200, 1230]"
 )]
-pub enum Lines {
+pub enum LineRange {
     One(u16),
     Between([u16; 2]),
 }
 
-impl Lines {
+impl LineRange {
     pub fn range(self) -> RangeInclusive<u16> {
         match self {
             Self::One(line) => line..=line,
@@ -56,7 +57,7 @@ impl Lines {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SoundProfile {
-    pub lines: Lines,
+    pub lines: LineRange,
     pub name: String,
     pub kind: Kind,
     /// The game never comes to its lines.
@@ -77,7 +78,7 @@ pub struct SoundProfile {
 pub enum ListingStep {
     Reach(u16),
     Keys(KeyScript),
-    Run(Lines),
+    Run(LineRange),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

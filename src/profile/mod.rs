@@ -26,7 +26,7 @@ pub use curation::Curation;
 pub use listing::{LineCheck, Listing, ListingStep, SoundProfile};
 pub use memory::{MemoryImage, as_ripped, as_stored};
 pub use naming::key_in;
-pub use origin::{Origin, Piece, PiecePlace, SectorOrder, Way};
+pub use origin::{LoadPiece, Origin, PiecePlace, SectorOrder, Way};
 pub use part::{DriveName, PartProfile, TunePlayback, TuneProfile};
 pub use route::{FileSwap, Route, RunImage, visible_memory};
 pub use step::{Operand, StepPattern, steps_for};

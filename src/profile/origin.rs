@@ -29,7 +29,10 @@ pub enum Way {
         own_subtunes: Option<Vec<usize>>,
     },
     /// From a disk or tape.
-    Load { pieces: Vec<Piece>, unpacks: bool },
+    Load {
+        pieces: Vec<LoadPiece>,
+        unpacks: bool,
+    },
     /// Any image of memory.
     Memory,
     /// RAM once a program, cartridge or snapshot has run for so long.
@@ -62,7 +65,7 @@ impl Default for SectorOrder {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "PieceKeys", into = "PieceKeys")]
-pub struct Piece {
+pub struct LoadPiece {
     pub place: PiecePlace,
     pub at: u16,
     pub skip: u16,
@@ -81,7 +84,7 @@ pub enum PiecePlace {
 struct OriginKeys {
     sid: Option<u16>,
     own_subtunes: Option<Vec<usize>>,
-    load: Option<Vec<Piece>>,
+    load: Option<Vec<LoadPiece>>,
     #[serde(default, skip_serializing_if = "is_default")]
     unpack: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -176,7 +179,7 @@ struct PieceKeys {
     length: Option<u16>,
 }
 
-impl TryFrom<PieceKeys> for Piece {
+impl TryFrom<PieceKeys> for LoadPiece {
     type Error = &'static str;
 
     fn try_from(keys: PieceKeys) -> Result<Self, Self::Error> {
@@ -223,14 +226,14 @@ impl From<Origin> for OriginKeys {
     }
 }
 
-impl From<Piece> for PieceKeys {
+impl From<LoadPiece> for PieceKeys {
     fn from(
-        Piece {
+        LoadPiece {
             place,
             at,
             skip,
             length,
-        }: Piece,
+        }: LoadPiece,
     ) -> Self {
         let mut written = Self {
             at,

@@ -103,7 +103,7 @@ fn a_loop_that_calls_a_note_routine_is_a_tune() {
         "10 s=54272:poke s+24,15:poke s+6,240
 20 get k$:if k$<>\"!\" then 20
 30 for i=1 to 7:read n:gosub 100:next:end
-100 poke s+1,n:poke s+4,17:for t=1 to 150:next:poke s+4,16:return
+100 poke s+1,n:poke s+4,17:for t=1 to 300:next:poke s+4,16:return
 200 data 17,22,19,25,22,28,17",
     );
     assert!(rows(&scratch.list("game.bas")).contains(&"line/30 | Line 30 | music | finder".into()));

@@ -182,6 +182,20 @@ fn machine_code_reads_strings_and_variables_from_its_sys_line() {
 }
 
 #[test]
+fn machine_code_makes_a_string_of_its_own_text() {
+    let code = [
+        &jsr(&[0xE544])[..],
+        b"\xA9\0\xA0\xC0",
+        &jsr(&[0xB487, 0xAB21]),
+        STAY,
+    ];
+    let mut machine = started(b"\x9E2304", &code.concat());
+    machine.load(0xC000, b"AB\0");
+    run(&mut machine, 0.3).unwrap();
+    assert_eq!(machine.ram()[SCREEN..SCREEN + 3], [1, 2, 32]);
+}
+
+#[test]
 fn machine_code_calculates_and_carries_out_statements() {
     // The root of 144 is printed, and then PRINT takes the rest of the line.
     let code = [

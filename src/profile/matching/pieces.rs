@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use crate::media::{Disk, Volume};
-use crate::profile::{Piece, PiecePlace, SectorOrder};
+use crate::profile::{LoadPiece, PiecePlace, SectorOrder};
 use crate::recipe::Step;
 
 /// The step that loads a piece, if all of it can be read.
-pub fn load(volume: &Volume, piece: &Piece, order: &SectorOrder) -> Option<Step> {
+pub fn load(volume: &Volume, piece: &LoadPiece, order: &SectorOrder) -> Option<Step> {
     let skip = usize::from(piece.skip);
     let end = piece.length.map(|length| skip + usize::from(length));
     let bytes = match piece.place {

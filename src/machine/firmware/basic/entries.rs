@@ -67,6 +67,7 @@ pub(super) fn routine_at(entry: u16) -> Option<BasicRoutine> {
         0xAE83 | 0xAE86 => |basic| basic.evaluate(Interpreter::next_operand),       // EVAL
         0xAEF1 => |basic| basic.evaluate(Interpreter::bracketed),                   // PARCHK
         0xB08B => |basic| basic.locate_variable(),                                  // PTRGET
+        0xB487 => |basic| basic.describe_literal(),                                 // STRLIT
         0xB526 => |basic| basic.collect_garbage(),                                  // GARBAG
         0xB6A3 | 0xB6A6 => |basic| basic.take_string().map(drop),                   // FRESTR
         0xB782 => |basic| basic.take_length(),                                      // LEN1
@@ -249,14 +250,25 @@ impl Interpreter<'_> {
                 self.set_bytes(VALTYP, &[0]);
                 self.set_accumulator(kernal::ACCUMULATOR, number)?;
             }
-            Value::Text(text) => {
-                self.set_bytes(VALTYP, &[u8::MAX]);
-                self.set_text(TEMPST, &text)?;
-                self.set_word(DESCRIPTOR, TEMPST);
-            }
+            Value::Text(text) => self.give_string(&text)?,
         }
         self.give_next_character();
         Ok(())
+    }
+
+    fn give_string(&mut self, text: &Text) -> Outcome {
+        self.set_bytes(VALTYP, &[u8::MAX]);
+        self.set_word(DESCRIPTOR, TEMPST);
+        self.set_text(TEMPST, text)
+    }
+
+    /// Makes a string of the text at A and Y, up to a 0 or a quote.
+    fn describe_literal(&mut self) -> Outcome {
+        let literal = self.pointed();
+        let place = std::mem::replace(&mut self.at, literal);
+        let text = self.quoted_text();
+        self.at = place;
+        self.give_string(&text?)
     }
 
     fn expect_kind(&mut self, is_text: bool) -> Outcome {
