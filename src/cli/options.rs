@@ -15,6 +15,7 @@ use crate::album::select::{self, SelectionError, TuneIndex};
 use crate::album::{Album, Rendition, Tune};
 use crate::analysis::Wishes;
 use crate::audio::{Mutes, Output, StereoWidth};
+use crate::analysis::score::{Given, Meter};
 use crate::control::Control;
 use crate::encode::{Bits, EncodeSettings, Lufs, midi};
 use crate::files::ProtectedFiles;
@@ -415,7 +416,7 @@ impl Writing {
 /// How notes are written down.
 #[derive(Args)]
 #[group(skip)]
-#[command(next_help_heading = "MIDI")]
+#[command(next_help_heading = "MIDI and MusicXML")]
 pub struct Midi {
     /// Notes on a grid for reading, or exact times and bends that line up with the sound
     #[arg(
@@ -430,7 +431,7 @@ pub struct Midi {
     bpm: Option<f64>,
     /// The time signature, as in 3/4 [default: found]
     #[arg(long, alias = "metre", value_name = "N/D", value_parser = values::meter)]
-    meter: Option<midi::Meter>,
+    meter: Option<Meter>,
     /// The beats before the first barline, as in 1 or 0.5 [default: found]
     #[arg(long, value_name = "BEATS", value_parser = values::pickup)]
     #[arg(allow_negative_numbers = true)]
@@ -439,7 +440,7 @@ pub struct Midi {
 
 impl Midi {
     pub fn options(&self) -> Result<midi::Options, Failure> {
-        if let (Some(pickup), Some(midi::Meter { beats, unit })) = (self.pickup, self.meter)
+        if let (Some(pickup), Some(Meter { beats, unit })) = (self.pickup, self.meter)
             && pickup >= f64::from(beats)
         {
             return Err(Failure::Usage(format!(
@@ -448,9 +449,11 @@ impl Midi {
         }
         Ok(midi::Options {
             style: self.midi_style,
-            bpm: self.bpm,
-            meter: self.meter,
-            pickup: self.pickup,
+            given: Given {
+                bpm: self.bpm,
+                meter: self.meter,
+                pickup: self.pickup,
+            },
         })
     }
 }

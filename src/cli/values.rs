@@ -8,8 +8,9 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use crate::album::SidModel;
+use crate::analysis::score::Meter;
 use crate::audio::RATES;
-use crate::encode::midi::{self, Meter, Style};
+use crate::encode::midi::{self, Style};
 use crate::encode::{Bits, Format, LONGEST, Lufs, Preset};
 use crate::formats::placing::ComputerKind;
 use crate::hardware::{SidChip, map};

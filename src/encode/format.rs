@@ -22,6 +22,8 @@ pub enum Format {
     Ogg,
     /// The notes, as a Standard MIDI File.
     Midi,
+    /// The notes, as sheet music.
+    MusicXml,
     /// A PSID or RSID file.
     Sid,
     /// Every write to a sound chip, as tab-separated text.
@@ -36,6 +38,7 @@ impl Format {
         #[cfg(feature = "ogg")]
         Self::Ogg,
         Self::Midi,
+        Self::MusicXml,
         Self::Sid,
         Self::Log,
     ];
@@ -47,6 +50,7 @@ impl Format {
             Self::Flac => "flac",
             Self::Ogg => "ogg",
             Self::Midi => "midi",
+            Self::MusicXml => "musicxml",
             Self::Sid => "sid",
             Self::Log => "log",
         }
@@ -99,6 +103,7 @@ impl Format {
             Self::Flac => "flac",
             Self::Ogg => "ogg",
             Self::Midi => "mid",
+            Self::MusicXml => "musicxml",
             Self::Sid => "sid",
             Self::Log => "tsv",
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Lufs;
+use super::{BarDoubt, Lufs};
 use super::psid::Strictness;
 use crate::formats::psid::write::LONGEST_TEXT;
 use crate::listen::Silence;
@@ -26,8 +26,8 @@ pub enum FileNote {
     },
     /// A file of notes is empty.
     NoNotes,
-    /// The bars of a score are a guess, as the text explains.
-    Bars(String),
+    /// The bars of a score may be wrong.
+    Bars(BarDoubt),
     /// A rip was checked less closely than write for write.
     Inexact(Strictness),
     /// These authors do not fit a rip's header.
@@ -65,8 +65,8 @@ impl fmt::Display for FileNote {
             Self::Quieter { reached, target } => {
                 format!("peaks keep the loudness at {reached}, under the target of {target}")
             }
-            Self::NoNotes => "no notes were found in it, so its MIDI file is empty".into(),
-            Self::Bars(doubt) => doubt.clone(),
+            Self::NoNotes => "no notes were found in it, so its file of notes is empty".into(),
+            Self::Bars(doubt) => doubt.to_string(),
             Self::Inexact(Strictness::Roughly) => "it reads the raster, a timer or the SID and so \
                 varies with timing: the .sid file was only checked to play as busily"
                 .into(),

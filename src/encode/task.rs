@@ -4,8 +4,7 @@ use std::io::{Seek, Write};
 
 use super::excerpt::Excerpt;
 use super::{CoverArt, EncodeError, EncodeSettings, FileNote, Format, Job, LoopPoints, Preset};
-use super::{Stem, Tags, Timing, TrackLevel, flac, log, midi, psid, wav};
-use crate::album::Kind;
+use super::{Stem, Tags, Timing, TrackLevel, flac, log, midi, musicxml, psid, wav};
 use crate::control::Control;
 use crate::time::Seconds;
 
@@ -77,6 +76,7 @@ impl<'a> EncodeTask<'a> {
                 return Err(std::io::Error::other("this build has no Ogg encoder").into());
             }
             Format::Midi => midi::write(self, out)?,
+            Format::MusicXml => musicxml::write(self, out)?,
             Format::Sid => self.notes = psid::write(&[*self.job], self.control, out)?,
             Format::Log => log::write(self, out)?,
         }
@@ -147,10 +147,7 @@ impl<'a> EncodeTask<'a> {
 
     /// Tells the user something about the file, once it has been written.
     pub fn note(&mut self, note: FileNote) {
-        // Nobody expects a beat of an effect.
-        if self.job.tune.kind != Kind::Effect || !matches!(note, FileNote::Bars(_)) {
-            self.notes.push(note);
-        }
+        self.notes.push(note);
     }
 
     /// Reports how much of the file is done, from 0 to 1. Fails once the work is cancelled.

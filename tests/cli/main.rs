@@ -33,6 +33,7 @@ mod running;
 mod scanning;
 mod scripting;
 mod searching;
+mod sheets;
 mod sounds;
 mod soundtrack;
 mod stored;

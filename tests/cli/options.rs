@@ -145,7 +145,7 @@ fn wrong_usage_gives_the_valid_range_and_status_2() {
         ("export tune.sid --jobs 0", "1 to 1024"),
         ("export tune.sid --mute 1,5", "1 to 4"),
         ("export tune.sid --clock secam", "auto, pal, ntsc"),
-        ("export tune.sid --format mp3", "midi, sid, log"),
+        ("export tune.sid --format mp3", "midi, musicxml, sid, log"),
         ("export tune.sid -t 1,2 -o one.wav", "--tune"),
         ("export tune.sid -t 1,2 -o -", "--tune"),
         ("export tune.sid -t 1 -o - --format wav,log", "--format"),

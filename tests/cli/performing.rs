@@ -11,17 +11,53 @@ fn export(scratch: &Scratch, arguments: &str) -> Vec<u8> {
     scratch.read("out.mid")
 }
 
-/// At 120 beats a minute.
-fn timed<'a>(file: &Smf, track: &[TrackEvent<'a>]) -> Vec<(f64, TrackEventKind<'a>)> {
+/// Each event with its time in quarter notes.
+fn placed<'a>(file: &Smf, track: &[TrackEvent<'a>]) -> Vec<(f64, TrackEventKind<'a>)> {
     let Timing::Metrical(quarter) = file.header.timing else {
         panic!("not metrical")
     };
-    let mut now = 0.0;
-    let time = |event: &TrackEvent<'a>| {
-        now += f64::from(event.delta.as_int()) / f64::from(quarter.as_int()) / 2.0;
-        (now, event.kind)
+    let mut now = 0;
+    let place = |event: &TrackEvent<'a>| {
+        now += event.delta.as_int();
+        (f64::from(now) / f64::from(quarter.as_int()), event.kind)
     };
-    track.iter().map(time).collect()
+    track.iter().map(place).collect()
+}
+
+/// Each event with its time in seconds.
+fn timed<'a>(file: &Smf, track: &[TrackEvent<'a>]) -> Vec<(f64, TrackEventKind<'a>)> {
+    let conductor = placed(file, &file.tracks[0]);
+    let seconds = |until: f64| {
+        let (mut seconds, mut quarter) = (0.0, 0.0);
+        for (from, kind) in conductor.iter().filter(|(from, _)| *from < until) {
+            if let TrackEventKind::Meta(MetaMessage::Tempo(microseconds)) = kind {
+                let new = f64::from(microseconds.as_int()) / 1e6;
+                seconds += (new - std::mem::replace(&mut quarter, new)) * (until - from);
+            }
+        }
+        seconds
+    };
+    placed(file, track)
+        .into_iter()
+        .map(|(at, kind)| (seconds(at), kind))
+        .collect()
+}
+
+fn onsets(events: Vec<(f64, TrackEventKind)>) -> Vec<f64> {
+    let is_onset = |kind| {
+        matches!(
+            kind,
+            TrackEventKind::Midi {
+                message: MidiMessage::NoteOn { .. },
+                ..
+            }
+        )
+    };
+    events
+        .into_iter()
+        .filter(|&(_, kind)| is_onset(kind))
+        .map(|(at, _)| at)
+        .collect()
 }
 
 fn names(file: &Smf) -> Vec<String> {
@@ -56,6 +92,40 @@ fn each_voice_has_a_track_and_the_file_lasts_as_long_as_the_wav() {
         names(&Smf::parse(&muted).unwrap()),
         ["Title theme", "Voice 2"]
     );
+}
+
+#[test]
+fn notes_line_up_with_the_sound_and_with_the_bars() {
+    let scratch = Scratch::new();
+    let bytes = export(&scratch, "--tune anthem/3");
+    let file = Smf::parse(&bytes).unwrap();
+    let log = scratch.log("--tune anthem/3");
+    let gates = log
+        .iter()
+        .filter(|&&[.., register, value]| register == 4 && value & 1 == 1);
+    let gates = Vec::from_iter(gates.map(|&[_, cycle, ..]| cycle as f64 / 985_248.0));
+    let seconds = onsets(timed(&file, &file.tracks[1]));
+    assert!(seconds[0] < 0.05 && seconds.len() > 20);
+    for time in &seconds {
+        assert!(
+            gates
+                .iter()
+                .any(|gate| (gate - gates[0] - (time - seconds[0])).abs() < 0.001)
+        );
+    }
+
+    let meters = placed(&file, &file.tracks[0])
+        .into_iter()
+        .filter_map(|(at, kind)| match kind {
+            TrackEventKind::Meta(MetaMessage::TimeSignature(beats, ..)) => Some((at, beats)),
+            _ => None,
+        });
+    assert_eq!(Vec::from_iter(meters), [(0.0, 1), (1.0, 3)]);
+    // "Say can you see", after the upbeat.
+    let quarters = onsets(placed(&file, &file.tracks[1]));
+    for (place, expected) in quarters[2..].iter().zip([1.0, 2.0, 3.0, 4.0]) {
+        assert!((place - expected).abs() < 0.01, "{place}");
+    }
 }
 
 #[test]

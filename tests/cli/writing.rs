@@ -9,7 +9,13 @@ use crate::harness::{A4, Run, Scratch, album, beep, on_call};
 #[test]
 fn a_file_that_exists_is_replaced_only_with_force() {
     let scratch = Scratch::with(&beep());
-    for name in ["mine.wav", "mine.flac", "mine.mid", "mine.tsv"] {
+    for name in [
+        "mine.wav",
+        "mine.flac",
+        "mine.mid",
+        "mine.musicxml",
+        "mine.tsv",
+    ] {
         fs::write(scratch.path(name), "mine").unwrap();
         let run = scratch.run(&format!("export tune.sid --length 10:00:00 -o {name}"), 1);
         run.says(&[name, "--force"]).in_one_line();

@@ -1,7 +1,7 @@
 //! Each rule for finding notes, on a small stream of writes to voice 1 of a PAL machine.
 
 use sidetrack::analysis::Transcript;
-use sidetrack::analysis::notes::{Event, Scribe};
+use sidetrack::analysis::notes::{Event, InstrumentRole, Scribe};
 use sidetrack::log::{Log, Write};
 use sidetrack::time::{Cycle, Seconds, Tick};
 
@@ -108,6 +108,63 @@ fn a_slide_is_one_note_and_a_scoop_is_named_for_where_it_lands() {
     );
     let scoop = Stream::new().play(SAW, &[58.0, 58.5, 59.0, 59.5], 1);
     assert_eq!(scoop.play(SAW, &[60.0], 20).heard(), "C4");
+}
+
+#[test]
+fn a_note_reached_by_portamento_starts_where_the_slide_does() {
+    let slide = |from: f64| Vec::from_iter((1..10).map(|step| from + f64::from(step) * 0.3));
+    let vibrato = [66.0, 66.3, 66.6, 66.3, 66.0, 65.7, 65.4, 65.7].repeat(3);
+    let stream = Stream::new()
+        .play(SAW, &[60.0], 10)
+        .play(SAW, &slide(60.0), 1);
+    let stream = stream.play(SAW, &[63.0], 11).play(SAW, &slide(63.0), 1);
+    let events = stream.play(SAW, &vibrato, 1).events();
+    assert_eq!(names(&events), ["C4", "D#4", "F#4"]);
+    assert!((events[1].start.seconds.0 - 0.2).abs() < 0.002);
+    // It is bent up from the last note.
+    assert!((events[1].bends[0].offset.0 + 270.0).abs() < 5.0);
+}
+
+#[test]
+fn a_kick_s_own_tone_is_no_note_but_a_bass_line_under_it_is() {
+    let kick = |stream: Stream, landing: f64| {
+        // The first frame has whatever pitch was left in the register.
+        let struck = stream.play(SAW, &[20.0], 1).play(NOISE, &[82.0], 1);
+        struck
+            .play(SAW, &[49.0, 42.0], 1)
+            .play(SAW, &[landing], 10)
+            .poke(4, 0, 5 * FRAME)
+    };
+    let heard = |landings: [f64; 4]| landings.into_iter().fold(Stream::new(), kick).heard();
+    assert_eq!(heard([30.0; 4]), "Kick Kick Kick Kick");
+    assert_eq!(
+        heard([36.0, 38.0, 36.0, 31.0]),
+        "Kick C2 Kick D2 Kick C2 Kick G1"
+    );
+}
+
+#[test]
+fn a_voice_that_takes_turns_at_bass_and_chords_has_a_part_for_each() {
+    let bar = |stream: Stream, root: f64| {
+        let bass = stream.play(SAW, &[root], 9).poke(4, 0, 3 * FRAME);
+        bass.play(0x11, &[60.0, 64.0, 67.0].repeat(3), 1)
+            .poke(4, 0, 3 * FRAME)
+    };
+    // The bass line strays above the line between basses and leads.
+    let stream = [36.0, 43.0, 50.0]
+        .repeat(3)
+        .into_iter()
+        .fold(Stream::new(), bar);
+    let parts = stream.transcript().tracks[0].parts(4);
+    let roles = Vec::from_iter(
+        parts
+            .iter()
+            .map(|part| (part.instrument.role, part.events.len())),
+    );
+    assert_eq!(
+        roles,
+        [(InstrumentRole::Chords, 9), (InstrumentRole::Bass, 9)]
+    );
 }
 
 #[test]

@@ -1,7 +1,8 @@
 use sidetrack::album::{Album, Rendition};
-use sidetrack::analysis::notes::{Event, Moment, Sound, Track, Transcript, transcribe};
-use sidetrack::analysis::score::{Certainty, Given, Key, Meter, Position, Score};
-use sidetrack::analysis::{Ending, Span, Wishes, measure};
+use sidetrack::analysis::notes::{Event, Moment, Sound, Track, Transcript};
+use sidetrack::analysis::score::{Certainty, Given, Key, Meter, Position, Score, ScoredTune};
+use sidetrack::analysis::{Span, Wishes, measure};
+use sidetrack::control::Control;
 use sidetrack::pitch::Note;
 use sidetrack::time::Seconds;
 
@@ -21,8 +22,10 @@ fn score_of(album: &Album, name: &str, given: Given) -> (Score, Transcript) {
         model: None,
     };
     let length = Span::of(tune.kind, ending, Wishes::default()).length;
-    let transcript = transcribe(tune, rendition, length).unwrap();
-    (Score::of(&transcript, ending, given), transcript)
+    let heard = ScoredTune::hear(tune, rendition, length, given, &Control::default(), drop);
+    let mut heard = heard.unwrap();
+    heard.cut(length);
+    (heard.score, heard.transcript)
 }
 
 fn games() -> Album {
@@ -82,10 +85,7 @@ fn played(waits: impl Iterator<Item = f64>) -> (Score, Transcript) {
         }],
         ..Transcript::default()
     };
-    (
-        Score::of(&transcript, Ending::Unknown, Given::default()),
-        transcript,
-    )
+    (Score::of(&transcript, Given::default()), transcript)
 }
 
 #[test]

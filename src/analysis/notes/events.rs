@@ -18,13 +18,13 @@ pub struct Cutter<'a> {
 impl Cutter<'_> {
     pub fn events(&self, trace: &Trace) -> Vec<Event> {
         let phrases = phrase::phrases(trace, self.length);
-        phrases.iter().flat_map(|phrase| self.cut(phrase)).collect()
+        drums::without_own_tones(phrases.iter().flat_map(|phrase| self.cut(phrase)).collect())
     }
 
     fn cut(&self, phrase: &Phrase) -> Vec<Event> {
         let steps = phrase.steps(self.tuning);
         let (released, rung_out) = (phrase.released(), phrase.rung_out());
-        let contour = phrase.contour();
+        let (contour, patch) = (phrase.contour(), phrase.patch());
         let event = |start: Seconds, end: Seconds, sound, waveform| {
             let end = end.max(start + SHORTEST).min(phrase.end);
             Event {
@@ -33,7 +33,11 @@ impl Cutter<'_> {
                 sound,
                 velocity: phrase.velocity(start, end),
                 is_legato: start > phrase.start,
-                timbre: Timbre { waveform, contour },
+                timbre: Timbre {
+                    waveform,
+                    contour,
+                    patch,
+                },
                 bends: Vec::new(),
             }
         };

@@ -1,7 +1,7 @@
 //! Cuts a phrase's tones into notes and chords.
 
-use super::arpeggio;
 use super::phrase::{ONE_FRAME, Step, TWO_FRAMES};
+use super::{arpeggio, portamento};
 use crate::pitch::Note;
 use crate::time::{Cents, Seconds};
 
@@ -94,8 +94,15 @@ fn single_notes(steps: &[Step]) -> Vec<Piece<'_>> {
     let mut first = 0;
     for index in 1..=steps.len() {
         if index == steps.len() || is_jump(steps, index) {
-            let own = &steps[first..index];
-            pieces.extend(piece(own, written_pitch(own)));
+            let mut left = &steps[first..index];
+            let later = pieces.len();
+            for slide in portamento::find(left).into_iter().rev() {
+                let own;
+                (left, own) = left.split_at(slide.start);
+                pieces.extend(piece(own, [slide.target.height()]));
+            }
+            pieces.extend(piece(left, written_pitch(left)));
+            pieces[later..].reverse();
             first = index;
         }
     }

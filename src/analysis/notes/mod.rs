@@ -1,13 +1,15 @@
-//! The notes of a tune, found in its log. `docs/midi.md` gives the rules.
+//! The notes of a tune, found in its log. `docs/reference/midi.md` gives the rules.
 //!
 //! `sid` and `vic20` alone know registers. They make a `Trace` of each voice, which the rest cuts into notes.
 
 mod arpeggio;
 mod drums;
 mod events;
+mod instruments;
 mod melody;
 mod period;
 mod phrase;
+mod portamento;
 mod samples;
 mod sid;
 mod trace;
@@ -15,46 +17,55 @@ mod transcript;
 mod tuning;
 mod vic20;
 
+pub use instruments::{Instrument, InstrumentPart, InstrumentRole};
 pub use transcript::{
-    Bend, Contour, Drum, Event, Moment, Sound, Timbre, Track, Transcript, Waveform,
+    Bend, Contour, Drum, Event, Moment, Patch, Sound, Timbre, Track, Transcript, Waveform,
 };
 
-use crate::album::{Hardware, Rendition, Tune};
+use std::ops::ControlFlow;
+
+use crate::album::Tune;
+use crate::control::Control;
+use crate::hardware::{Hardware, Rendition};
 use crate::log::Log;
-use crate::machine::Fault;
+use crate::machine::PlayError;
 use crate::time::{Cents, Clock, Cycle, Seconds};
 use events::Cutter;
 use trace::{ChipTracer, Trace};
 
-/// Run between two reports of progress.
-const STRETCH: Cycle = Cycle(500_000);
-
-pub fn transcribe(tune: &Tune, rendition: Rendition, length: Seconds) -> Result<Transcript, Fault> {
-    transcribe_watched(tune, rendition, length, |_| Ok(()))
-}
-
-/// Tells `watch` the share that is done, from 0 to 1, and stops if it fails.
-pub fn transcribe_watched<E: From<Fault>>(
+/// The notes of a tune's first `length`.
+pub fn transcribe(
     tune: &Tune,
     rendition: Rendition,
     length: Seconds,
-    mut watch: impl FnMut(f64) -> Result<(), E>,
-) -> Result<Transcript, E> {
-    let mut log = Log::default();
+) -> Result<Transcript, PlayError> {
+    transcribe_beyond(tune, rendition, length, length, &Control::default(), drop)
+}
+
+/// The notes of its first `length`, of which only the first `needed` must be free of faults.
+///
+/// Tells `progress` the share that is done, from 0 to 1.
+pub fn transcribe_beyond(
+    tune: &Tune,
+    rendition: Rendition,
+    needed: Seconds,
+    length: Seconds,
+    control: &Control,
+    mut progress: impl FnMut(f64),
+) -> Result<Transcript, PlayError> {
     let mut performance = tune.perform_as(rendition)?;
-    let origin = performance.origin();
-    let mut scribe = Scribe::new(tune, rendition, origin, length);
-    loop {
-        let until = (performance.now() + STRETCH).min(scribe.end);
-        let outcome = performance.run_until(until, &mut log);
-        scribe.hear(&log);
-        log.clear();
-        outcome?;
-        if performance.now() >= scribe.end {
-            return Ok(scribe.finish());
-        }
-        watch((until - origin).0 as f64 / (scribe.end - origin).0 as f64)?;
+    let mut scribe = Scribe::new(tune, rendition, performance.origin(), length);
+    let played = performance.play(length, control, |performance, log| {
+        scribe.hear(log);
+        progress((performance.elapsed().0 / length.0).min(1.0));
+        ControlFlow::<()>::Continue(())
+    });
+    match played {
+        Err(PlayError::Fault(_)) if performance.elapsed() >= needed => {}
+        Err(error) => return Err(error),
+        Ok(_) => {}
     }
+    Ok(scribe.finish())
 }
 
 /// Makes a transcript from a log that comes in pieces.

@@ -1,7 +1,7 @@
 //! A trace cut at its attacks and rests, and each part's pitch as a row of steps.
 
 use super::trace::{Point, Trace};
-use super::{Contour, Waveform};
+use super::{Contour, Patch, Waveform};
 use crate::time::{Cents, Seconds};
 
 // Each of these lies between the same two counts of frames on PAL and NTSC.
@@ -205,6 +205,23 @@ impl Phrase<'_> {
         let closing = self.mean_level(from.max(to - EAR), to);
         let level = opening.max(closing).max(self.mean_level(from, to));
         (127.0 * level.sqrt()).round().clamp(1.0, 127.0) as u8
+    }
+
+    /// Its settings a frame into its first tone, when the attack is over.
+    pub fn patch(&self) -> Patch {
+        let tones = || {
+            self.points
+                .iter()
+                .filter(|point| sounds(point) && point.waveform != Waveform::Noise)
+        };
+        let settled = tones()
+            .next()
+            .map_or(self.start, |first| first.at + ONE_FRAME);
+        let point = tones().take_while(|point| point.at <= settled).last();
+        point.map_or_else(Patch::default, |point| Patch {
+            waveform: point.waveform,
+            envelope: point.envelope,
+        })
     }
 
     pub fn contour(&self) -> Contour {

@@ -148,6 +148,7 @@ impl Recorder {
                 at: at(frame.number),
                 pitch: pitch.or(Some(pitch::height(Hertz(brightness)))),
                 waveform: pitch.map_or(Waveform::Noise, |_| Waveform::Sample),
+                envelope: 0,
                 level: frame.level,
                 is_held: true,
                 is_struck: index == 0,

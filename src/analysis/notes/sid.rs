@@ -20,6 +20,9 @@ const VOLUME_HOLD: Cycle = Cycle(15_000);
 /// Below this a voice only ticks.
 const LOWEST: Hertz = Hertz(15.0);
 
+/// The release rate's bits of its register.
+const RELEASE: u8 = 0x0F;
+
 /// The writes to a voice that have yet to be traced.
 #[derive(Clone, Copy)]
 struct Burst {
@@ -134,6 +137,10 @@ impl Tracer {
             at: self.seconds(at),
             pitch: runs.then(|| pitch::height(hertz)),
             waveform,
+            envelope: u16::from_be_bytes([
+                self.state.of_voice(voice, register::ATTACK_DECAY),
+                self.state.of_voice(voice, register::SUSTAIN_RELEASE) & RELEASE,
+            ]),
             level: gain * f32::from(self.state.level(voice)) / f32::from(u8::MAX),
             is_held: control & register::GATE != 0,
             is_struck: false,

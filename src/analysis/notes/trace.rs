@@ -26,6 +26,8 @@ pub struct Point {
     /// Above MIDI's note 0, on the machine that the tune was written for. `None` is a rest.
     pub pitch: Option<Cents>,
     pub waveform: Waveform,
+    /// As in [`super::Patch`].
+    pub envelope: u16,
     /// Amplitude, from 0 to 1.
     pub level: f32,
     /// Whether the note has yet to be let go. On a chip with no gate, whether it sounds.

@@ -58,7 +58,7 @@ pub struct Moment {
     pub tick: Tick,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sound {
     /// One note or a chord, from the lowest up.
     Notes(Vec<Note>),
@@ -86,6 +86,18 @@ pub enum Drum {
     Crash,
 }
 
+impl Drum {
+    pub const ALL: [Self; 7] = [
+        Self::Kick,
+        Self::Snare,
+        Self::LowTom,
+        Self::HighTom,
+        Self::ClosedHat,
+        Self::OpenHat,
+        Self::Crash,
+    ];
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bend {
     pub at: Seconds,
@@ -97,6 +109,15 @@ pub struct Bend {
 pub struct Timbre {
     pub waveform: Waveform,
     pub contour: Contour,
+    pub patch: Patch,
+}
+
+/// The settings with which a note opens. Notes with one patch are of one instrument.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Patch {
+    pub waveform: Waveform,
+    /// The rates of the envelope, as the chip holds them. Its level is left out, since that only sets the volume.
+    pub envelope: u16,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

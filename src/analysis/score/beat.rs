@@ -1,9 +1,9 @@
 //! A tune's tempo and metre in brief.
 
-use super::{Certainty, Given, Meter, Score};
+use super::{Certainty, Given, Meter, ScoredTune};
 use crate::album::{Rendition, Tune};
-use crate::analysis::notes::transcribe;
 use crate::analysis::{Ending, Span, Wishes};
+use crate::control::Control;
 use crate::time::Standard;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,8 +23,15 @@ impl Beat {
             pitch: standard,
             model: None,
         };
-        let transcript = transcribe(tune, rendition, length).ok()?;
-        let score = Score::of(&transcript, ending, Given::default());
+        let ScoredTune { score, .. } = ScoredTune::hear(
+            tune,
+            rendition,
+            length,
+            Given::default(),
+            &Control::default(),
+            drop,
+        )
+        .ok()?;
         (score.certainty != Certainty::NoBeat).then(|| Self {
             bpm: score.main_tempo(length).bpm(),
             meter: score.meter(),

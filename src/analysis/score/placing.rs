@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Position, Score, Sound};
+use super::{Position, Score, VoiceEvent};
 
 const QUARTER: i64 = Position::QUARTER.0;
 const SIXTEENTH: i64 = QUARTER / 4;
@@ -24,11 +24,15 @@ const BREATH: f64 = 0.09;
 const DETACHED: f64 = 0.3;
 
 /// Where each sound stands. `starts` are their places on the pulse.
-pub fn place(sounds: &[Sound], mut starts: Vec<Position>, score: &Score) -> Vec<Range<Position>> {
+pub fn place(
+    sounds: &[VoiceEvent],
+    mut starts: Vec<Position>,
+    score: &Score,
+) -> Vec<Range<Position>> {
     let mut voices: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (index, sound) in sounds.iter().enumerate() {
         voices
-            .entry((sound.voice, sound.notes.is_empty()))
+            .entry((sound.voice, sound.is_drum()))
             .or_default()
             .push(index);
     }
@@ -46,7 +50,7 @@ pub fn place(sounds: &[Sound], mut starts: Vec<Position>, score: &Score) -> Vec<
 }
 
 /// Spreads out the notes of a voice that follow one another but fell on one place.
-fn separate(voice: &[usize], sounds: &[Sound], starts: &mut [Position], score: &Score) {
+fn separate(voice: &[usize], sounds: &[VoiceEvent], starts: &mut [Position], score: &Score) {
     let heaps: Vec<_> = voice.chunk_by(|&a, &b| starts[a] == starts[b]).collect();
     let mut floor = -1;
     for (index, heap) in heaps.iter().enumerate() {
@@ -56,7 +60,7 @@ fn separate(voice: &[usize], sounds: &[Sound], starts: &mut [Position], score: &
         let on_grid = |grid| {
             let exact = heap
                 .iter()
-                .map(|&sound| score.quarters_at(sounds[sound].start));
+                .map(|&sound| score.quarters_at(sounds[sound].start()));
             Vec::from_iter(exact.map(|quarters| Position::nearest(quarters, grid).0))
         };
         let fits = |places: &Vec<i64>| {
@@ -68,7 +72,9 @@ fn separate(voice: &[usize], sounds: &[Sound], starts: &mut [Position], score: &
         };
         let (place, graces) = (starts[heap[0]].0, heap.len() as i64 - 1);
         let main = sounds[heap[heap.len() - 1]];
-        if graces > 0 && (main.end - main.start).0 > 2.0 * (main.start - sounds[heap[0]].start).0 {
+        if graces > 0
+            && (main.end() - main.start()).0 > 2.0 * (main.start() - sounds[heap[0]].start()).0
+        {
             // Grace notes come before the beat, and leave it to the note that they lead to.
             let before =
                 |grid| Vec::from_iter((0..=graces).map(|nth| place - (graces - nth) * grid));
@@ -98,17 +104,17 @@ fn separate(voice: &[usize], sounds: &[Sound], starts: &mut [Position], score: &
 }
 
 fn end(
-    sound: &Sound,
+    sound: &VoiceEvent,
     start: Position,
-    next: Option<(Position, &Sound)>,
+    next: Option<(Position, &VoiceEvent)>,
     score: &Score,
 ) -> Position {
-    let held = score.quarters_at(sound.end) - score.quarters_at(sound.start);
+    let held = score.quarters_at(sound.end()) - score.quarters_at(sound.start());
     if let Some((place, next)) = next {
-        let (gap, room) = ((next.start - sound.end).0, (place - start).quarters());
+        let (gap, room) = ((next.start() - sound.end()).0, (place - start).quarters());
         let is_detached = room - held <= (DETACHED * room).min(0.45);
         // A drum has no length of its own, and reads best without rests.
-        if gap < BREATH || is_detached || sound.notes.is_empty() && room <= 1.0 {
+        if gap < BREATH || is_detached || sound.is_drum() && room <= 1.0 {
             return place;
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! The pulse is any regular note value. Which multiple of it is the beat is decided later.
 
-use super::Sound;
+use crate::time::Seconds;
 
 /// The steps in a pulse: enough for halves, thirds and quarters.
 pub const STEPS: i64 = 12;
@@ -15,8 +15,10 @@ const LOOSENESS: f64 = 0.025;
 /// A pulse is not divided into less than this many seconds.
 const SHORTEST_DIVISION: f64 = 0.055;
 const PERIODS: std::ops::Range<f64> = 0.075..1.3;
-/// Pulses are compared on this many onsets.
-const TRIAL: usize = 500;
+/// The usual pulse is that of so many seconds from the first note.
+const OPENING: f64 = 20.0;
+/// A driver may open a gate this many seconds before its first row.
+const FALSE_START: f64 = 0.075;
 const CANDIDATES: usize = 7;
 const BEAM: usize = 16;
 /// Costs are negative logarithms of likelihood.
@@ -36,39 +38,63 @@ pub struct Onset {
 
 pub struct Pulse {
     pub onsets: Vec<Onset>,
-    /// The usual seconds in a pulse.
+    /// The usual seconds in a pulse, in the opening.
     pub period: f64,
+    /// How the last onset was heard.
+    latest: Reading,
 }
 
 impl Pulse {
-    /// `sounds` are in order of their starts.
-    pub fn find(sounds: &[Sound]) -> Option<Self> {
-        let mut onsets = gather(sounds);
+    /// Takes the starts of notes, in order.
+    pub fn find(starts: impl Iterator<Item = Seconds>) -> Option<Self> {
+        let mut onsets = gather(starts);
+        if let [first, second, third, ..] = &mut onsets[..]
+            && second.time - first.time < FALSE_START.min((third.time - second.time) / 2.0)
+        {
+            onsets.remove(0);
+        }
         if onsets.len() < FEWEST_ONSETS {
             return None;
         }
-        let trial = &onsets[..onsets.len().min(TRIAL)];
-        let trials =
-            (candidates(trial).into_iter()).map(|period| (follow(trial, period).0, period));
-        let (_, period) = trials.min_by(|a, b| a.0.cost.total_cmp(&b.0.cost))?;
-        let (last, steps) = follow(&onsets, period);
+        let trial = |period| follow(openings(onsets[0].time, period), &onsets[1..], period);
+        let trials = candidates(&onsets).into_iter().map(trial);
+        let (latest, steps) = trials.min_by(|a, b| a.0.cost.total_cmp(&b.0.cost))?;
         for (onset, step) in onsets.iter_mut().zip(steps) {
             onset.step = step;
         }
-        let mut periods: Vec<_> = (onsets.windows(FEWEST_ONSETS))
+        let opening = onsets.partition_point(|onset| onset.time < onsets[0].time + OPENING);
+        let mut periods: Vec<_> = onsets[..opening.max(2 * FEWEST_ONSETS).min(onsets.len())]
+            .windows(FEWEST_ONSETS)
             .map(|run| (run[0], run[FEWEST_ONSETS - 1]))
             .filter(|(from, to)| to.step > from.step)
             .map(|(from, to)| (to.time - from.time) / (to.step - from.step) as f64 * STEPS as f64)
             .collect();
         periods.sort_by(f64::total_cmp);
         let period = *periods.get(periods.len() / 2)?;
-        (last.timing / onsets.len() as f64 <= WORST_TIMING).then_some(Self { onsets, period })
+        (latest.timing / onsets.len() as f64 <= WORST_TIMING).then_some(Self {
+            onsets,
+            period,
+            latest,
+        })
+    }
+
+    /// Follows it on through later notes, and leaves the earlier ones where they are.
+    pub fn extend(&mut self, starts: impl Iterator<Item = Seconds>) {
+        let onsets = gather(starts);
+        let (latest, steps) = follow(vec![self.latest], &onsets, self.period);
+        let placed = onsets.into_iter().zip(&steps[1..]);
+        self.onsets
+            .extend(placed.map(|(onset, &step)| Onset { step, ..onset }));
+        self.latest = latest;
     }
 
     /// The place of a time in steps: whole at an onset, and in proportion between two.
     pub fn step_at(&self, time: f64) -> f64 {
         let next = self.onsets.partition_point(|onset| onset.time <= time);
         let from = self.onsets[next.saturating_sub(1)];
+        if next == 0 && from.time - time < FALSE_START {
+            return from.step as f64;
+        }
         let past = time - time.clamp(from.time, from.until);
         let rate = match self.onsets.get(next) {
             Some(to) if next > 0 => (to.step - from.step) as f64 / (to.time - from.until),
@@ -78,9 +104,9 @@ impl Pulse {
     }
 }
 
-fn gather(sounds: &[Sound]) -> Vec<Onset> {
+fn gather(starts: impl Iterator<Item = Seconds>) -> Vec<Onset> {
     let mut onsets: Vec<Onset> = Vec::new();
-    for time in sounds.iter().map(|sound| sound.start.0) {
+    for Seconds(time) in starts {
         match onsets.last_mut() {
             Some(last) if time - last.time < TOGETHER => last.until = time,
             _ => onsets.push(Onset {
@@ -128,20 +154,24 @@ struct Reading {
     parent: usize,
 }
 
-/// A beam search for the cheapest reading. Gives its last state, and the step of each onset.
-fn follow(onsets: &[Onset], period: f64) -> (Reading, Vec<i64>) {
+/// The ways to hear a first onset.
+fn openings(time: f64, period: f64) -> Vec<Reading> {
     let first = [0, 6, 8, 9].map(|step| Reading {
         step,
-        time: onsets[0].time,
+        time,
         period,
         cost: oddness(step, period).unwrap_or(f64::INFINITY),
         timing: 0.0,
         parent: 0,
     });
-    let mut beam = first.to_vec();
+    first.to_vec()
+}
+
+/// A beam search for the cheapest reading. Gives its last state, the step that it set out from, and that of each onset.
+fn follow(mut beam: Vec<Reading>, onsets: &[Onset], period: f64) -> (Reading, Vec<i64>) {
     let links = |beam: &[Reading]| Vec::from_iter(beam.iter().map(|it| (it.step, it.parent)));
     let mut history = vec![links(&beam)];
-    for onset in &onsets[1..] {
+    for onset in onsets {
         let mut next = Vec::new();
         for (parent, reading) in beam.iter().enumerate() {
             Reading { parent, ..*reading }.continue_to(onset.time, period, &mut next);

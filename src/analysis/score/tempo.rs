@@ -16,13 +16,25 @@ pub struct Tempo {
 }
 
 impl Tempo {
+    /// The one of some marks that holds at a time. There is at least one, and they are in order.
+    pub fn at(marks: &[Self], time: Seconds) -> Self {
+        marks[marks
+            .partition_point(|tempo| tempo.time <= time)
+            .saturating_sub(1)]
+    }
+
     /// Quarter notes a minute.
     pub fn bpm(self) -> f64 {
         60.0 / self.quarter.0
     }
 
+    /// The time of a place.
+    pub fn time_at(self, place: Position) -> Seconds {
+        self.time + Seconds((place - self.from).quarters() * self.quarter.0)
+    }
+
     /// The place of a time, in quarter notes.
-    pub(super) fn quarters_at(self, time: Seconds) -> f64 {
+    pub fn quarters_at(self, time: Seconds) -> f64 {
         self.from.quarters() + (time - self.time).0 / self.quarter.0
     }
 }

@@ -11,9 +11,15 @@ pub struct Position(pub i64);
 
 impl Position {
     pub const QUARTER: Self = Self(480);
+    pub const SIXTEENTH: Self = Self(120);
 
     pub fn quarters(self) -> f64 {
         self.0 as f64 / Self::QUARTER.0 as f64
+    }
+
+    /// Whether it is on a sixteenth note or an eighth triplet.
+    pub(super) fn is_plain(self) -> bool {
+        self.0 % Self::SIXTEENTH.0 == 0 || self.0 % (Self::QUARTER.0 / 3) == 0
     }
 
     /// The nearest multiple of `grid` that is not before the start.
@@ -45,6 +51,10 @@ impl Meter {
     pub const BEATS: RangeInclusive<u8> = 1..=32;
     pub const UNITS: [u8; 4] = [2, 4, 8, 16];
 
+    pub const fn new(beats: u8, unit: u8) -> Self {
+        Self { beats, unit }
+    }
+
     pub fn bar(self) -> Position {
         Position(4 * Position::QUARTER.0 * i64::from(self.beats) / i64::from(self.unit))
     }
@@ -54,23 +64,44 @@ impl Meter {
         Position(self.bar().0 / self.counts())
     }
 
-    pub(super) fn is_compound(self) -> bool {
+    /// What triplets divide: a quarter note, or an eighth in 6/8.
+    pub fn division(self) -> Position {
+        Self::new(1, self.unit.max(4)).bar()
+    }
+
+    pub fn is_compound(self) -> bool {
         self.unit >= 8 && self.beats > 3 && self.beats.is_multiple_of(3)
     }
 
-    pub(super) fn counts(self) -> i64 {
+    pub fn counts(self) -> i64 {
         i64::from(self.beats) / if self.is_compound() { 3 } else { 1 }
     }
 
-    pub(super) fn with_counts(self, counts: i64) -> Self {
-        let beats = (counts * i64::from(self.beats) / self.counts()) as u8;
-        Self { beats, ..self }
+    /// The metre of one bar of this length, in the longest unit from `unit` down that measures it.
+    pub fn lasting(length: Position, unit: u8) -> Option<Self> {
+        Self::UNITS
+            .into_iter()
+            .filter(|&each| each >= unit)
+            .find_map(|unit| {
+                let each = Self::new(1, unit).bar().0;
+                let beats = u8::try_from(length.0 / each).ok()?;
+                (beats > 0 && length.0 % each == 0).then_some(Self { beats, unit })
+            })
+    }
+
+    /// A length in the notes of the lower number.
+    pub fn units(self, length: Position) -> f64 {
+        length.quarters() * f64::from(self.unit) / 4.0
+    }
+
+    /// From a place to the next barline, or nothing from a barline.
+    pub(super) fn left_after(self, place: Position) -> Position {
+        Position((-place.0).rem_euclid(self.bar().0))
     }
 
     /// What is left of a bar before an upbeat of so many units.
     pub(super) fn rest_before(self, pickup: f64) -> Position {
-        let pickup = Position::written(pickup * 4.0 / f64::from(self.unit));
-        Position((-pickup.0).rem_euclid(self.bar().0))
+        self.left_after(Position::written(pickup * 4.0 / f64::from(self.unit)))
     }
 }
 

@@ -33,7 +33,7 @@ pub struct ExportArguments {
     /// What to write [default: wav, or flac for a soundtrack]
     #[arg(short, long, value_delimiter = ',', ignore_case = true)]
     format: Vec<Format>,
-    /// A folder for the albums' folders, a .wav, .flac, .ogg, .mid, .sid or .tsv file, or - for standard output
+    /// A folder for the albums' folders, a .wav, .flac, .ogg, .mid, .musicxml, .sid or .tsv file, or - for standard output
     #[arg(short, long, value_name = "DIR|FILE|-", default_value = export::DEFAULT_FOLDER)]
     output: PathBuf,
     /// Write a file for each voice and for the samples, in place of the mix

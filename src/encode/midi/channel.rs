@@ -2,9 +2,9 @@
 
 use midly::{MidiMessage, PitchBend};
 
-use super::arrangement::{Placed, Pulse};
-use super::instruments;
+use super::arrangement::{MidiTime, PlacedEvent};
 use crate::analysis::notes::Sound;
+use crate::encode::general_midi;
 use crate::pitch::Note;
 use crate::time::Cents;
 
@@ -20,31 +20,19 @@ const DATA_FINE: u8 = 38;
 const PARAMETER_FINE: u8 = 100;
 const PARAMETER_COARSE: u8 = 101;
 
-pub type Messages = Vec<(Pulse, MidiMessage)>;
+pub type Messages = Vec<(MidiTime, MidiMessage)>;
 
-pub fn melodic(notes: &[&Placed], changes_instruments: bool) -> Messages {
-    let is_bass = instruments::is_bass(notes);
-    let commonest = instruments::commonest_timbre(notes);
+pub fn melodic(notes: &[&PlacedEvent], program: u8) -> Messages {
     let range = bend_range(notes);
     let mut messages = range.map(declare_range).unwrap_or_default();
-    let (mut last_program, mut last_bend) = (None, None);
+    messages.push((
+        MidiTime(0),
+        MidiMessage::ProgramChange {
+            program: program.into(),
+        },
+    ));
+    let mut last_bend = None;
     for placed in notes {
-        let timbre = if changes_instruments {
-            placed.event.timbre
-        } else {
-            commonest
-        };
-        let program = instruments::program(timbre, is_bass);
-        if last_program != Some(program) {
-            let at = last_program.map_or(Pulse(0), |_| placed.start);
-            messages.push((
-                at,
-                MidiMessage::ProgramChange {
-                    program: program.into(),
-                },
-            ));
-            last_program = Some(program);
-        }
         for &(at, offset) in &placed.bends {
             let bend = bend(offset, range.unwrap_or(BEND_RANGES[0]));
             if last_bend.replace(bend) != Some(bend) {
@@ -57,12 +45,12 @@ pub fn melodic(notes: &[&Placed], changes_instruments: bool) -> Messages {
 }
 
 /// Presses and releases. A key that is pressed again is released first, since a channel has only one of each.
-pub fn keys(notes: &[&Placed]) -> Messages {
-    let mut presses: Vec<(Note, &Placed)> = Vec::new();
+pub fn keys(notes: &[&PlacedEvent]) -> Messages {
+    let mut presses: Vec<(Note, &PlacedEvent)> = Vec::new();
     for &placed in notes {
         match &placed.event.sound {
             Sound::Notes(notes) => presses.extend(notes.iter().map(|&note| (note, placed))),
-            Sound::Drum(drum) => presses.push((instruments::key(*drum), placed)),
+            Sound::Drum(drum) => presses.push((general_midi::key(*drum), placed)),
         }
     }
     presses.sort_by_key(|&(note, placed)| (note, placed.start));
@@ -70,7 +58,7 @@ pub fn keys(notes: &[&Placed]) -> Messages {
     let mut messages = Vec::new();
     for (index, &(note, placed)) in presses.iter().enumerate() {
         let again = presses.get(index + 1).filter(|next| next.0 == note);
-        let end = placed.end.max(Pulse(placed.start.0 + 1));
+        let end = placed.end.max(MidiTime(placed.start.0 + 1));
         let end = again.map_or(end, |(_, next)| end.min(next.start));
         let (key, vel) = (note.0.into(), placed.event.velocity.into());
         messages.push((placed.start, MidiMessage::NoteOn { key, vel }));
@@ -94,7 +82,7 @@ pub fn order(message: &MidiMessage) -> u8 {
     }
 }
 
-fn bend_range(notes: &[&Placed]) -> Option<u8> {
+fn bend_range(notes: &[&PlacedEvent]) -> Option<u8> {
     let bends = notes.iter().flat_map(|placed| &placed.bends);
     let widest = bends.map(|(_, offset)| offset.abs()).reduce(Cents::max)?;
     let mut ranges = BEND_RANGES.into_iter();
@@ -114,7 +102,7 @@ fn declare_range(semitones: u8) -> Messages {
         (PARAMETER_COARSE, 127),
         (PARAMETER_FINE, 127),
     ]
-    .map(|(controller, value)| (Pulse(0), control(controller, value)))
+    .map(|(controller, value)| (MidiTime(0), control(controller, value)))
     .into()
 }
 

@@ -2,16 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-pub use crate::analysis::score::Meter;
+use crate::analysis::score::Given;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Options {
     pub style: Style,
-    /// Beats a minute, in place of those that are found.
-    pub bpm: Option<f64>,
-    pub meter: Option<Meter>,
-    /// The beats before the first barline.
-    pub pickup: Option<f64>,
+    /// How to count the tune, in place of what is found. MusicXML follows it too.
+    pub given: Given,
 }
 
 impl Options {

@@ -1,61 +1,127 @@
-//! The `performance` style: exact times and pitches, which line up with the sound.
+//! The `performance` style: exact times and pitches under the score's bars, which line up with the sound.
 
-use std::f64::consts::PI;
-
-use super::arrangement::{Arrangement, Direction, Marker, Part, Placed, Pulse};
-use crate::analysis::notes::{Event, Track, Transcript};
+use super::arrangement::{self, Arrangement, Landmarks, MidiTime, PlacedEvent};
+use crate::analysis::notes::{Event, Track};
+use crate::analysis::score::{Certainty, Meter, Position, Score, ScoredTune, Tempo};
 use crate::time::Seconds;
 
-/// MIDI's default of 120 beats a minute, which here only sets the length of a pulse.
-const QUARTER: Seconds = Seconds(0.5);
-const FADE_STEPS: u32 = 64;
-
-pub fn arrange<'a>(
-    transcript: &'a Transcript,
-    markers: &[Marker],
-    fade: Seconds,
-) -> Arrangement<'a> {
-    let mut conductor = vec![(Pulse(0), Direction::Tempo(QUARTER))];
-    conductor.extend((markers.iter()).map(|it| (pulse(it.at), Direction::Marker(it.text))));
-    conductor.extend(fading(transcript.length, fade).map(|(at, level)| (pulse(at), level)));
-    let part = |track: &'a Track| Part {
-        track,
-        notes: track.events.iter().map(|it| place(it, track)).collect(),
+pub fn arrange<'a>(tune: &'a ScoredTune, landmarks: &Landmarks) -> Arrangement<'a> {
+    let first = tune.notes().map(|(place, _)| place.start).min();
+    let grid = match first {
+        Some(first) if tune.score.certainty != Certainty::NoBeat => {
+            TempoMap::from_time_zero(&tune.score, first)
+        }
+        _ => TempoMap::plain(&tune.score),
+    };
+    let mut conductor = arrangement::signatures(tune.score.key, &grid.meters, &grid.tempos);
+    conductor.extend(landmarks.events(|time| grid.place(time)));
+    let placed = |track: &'a Track| {
+        track
+            .events
+            .iter()
+            .map(|event| place(event, track, &grid))
+            .collect()
     };
     Arrangement {
         conductor,
-        parts: transcript.tracks.iter().map(part).collect(),
-        changes_instruments: true,
-        end: pulse(transcript.length),
+        tracks: tune.transcript.tracks.iter().map(placed).collect(),
+        end: grid.place(tune.length),
     }
 }
 
-/// The falling levels of a fade that ends at `end`.
-pub fn fading(end: Seconds, fade: Seconds) -> impl Iterator<Item = (Seconds, Direction)> {
-    let steps = if fade.0 > 0.0 { FADE_STEPS } else { 0 };
-    (0..steps).map(move |step| {
-        let left = 1.0 - f64::from(step) / f64::from(FADE_STEPS);
-        let level = 0.5 - 0.5 * (PI * left).cos();
-        (end - Seconds(fade.0 * left), Direction::Level(level))
-    })
+/// Tempos and metres whose first place is at time 0.
+struct TempoMap {
+    tempos: Vec<Tempo>,
+    meters: Vec<(Position, Meter)>,
 }
 
-fn place<'a>(event: &'a Event, track: &Track) -> Placed<'a> {
-    let start = pulse(event.start.seconds);
-    let mut bends: Vec<_> = (event.bends.iter())
-        .map(|bend| (pulse(bend.at), bend.offset + track.tuning))
-        .collect();
+impl TempoMap {
+    fn plain(score: &Score) -> Self {
+        Self {
+            tempos: vec![Tempo {
+                time: Seconds(0.0),
+                ..score.tempos[0]
+            }],
+            meters: score.meters.clone(),
+        }
+    }
+
+    /// Keeps the score's bars from the first barline after its first note. The time before that is counted in
+    /// sixteenths, and what whole bars leave of them is a short bar at the start. Its tempo takes up the rest.
+    fn from_time_zero(score: &Score, first: Position) -> Self {
+        let bar = score.meter().bar();
+        let barline = Position((first.0 + bar.0 - 1) / bar.0 * bar.0);
+        let time = score.time_at(barline);
+        let sixteenths = (4.0 * time.0 / score.tempo_at(time).quarter.0)
+            .round()
+            .max(0.0);
+        let lead_in = Position(sixteenths as i64 * Position::SIXTEENTH.0);
+        let moved = |place: Position| place - barline + lead_in;
+
+        // With no lead-in, the first bar takes it up.
+        let anchor = if lead_in.0 == 0 {
+            barline + bar
+        } else {
+            barline
+        };
+        let time = score.time_at(anchor);
+        let opening = Tempo {
+            from: Position(0),
+            time: Seconds(0.0),
+            quarter: Seconds(time.0 / moved(anchor).quarters()),
+        };
+        let later = score
+            .tempos
+            .iter()
+            .copied()
+            .filter(|tempo| tempo.from > anchor);
+        let rest = [Tempo {
+            from: anchor,
+            time,
+            ..score.tempo_at(time)
+        }]
+        .into_iter()
+        .chain(later);
+        let rest = rest.map(|tempo| Tempo {
+            from: moved(tempo.from),
+            ..tempo
+        });
+
+        let short = Position(lead_in.0 % bar.0);
+        let mut meters = Vec::from_iter(
+            Meter::lasting(short, score.meter().unit).map(|meter| (Position(0), meter)),
+        );
+        meters.push((short, score.meter()));
+        meters.extend(
+            score.meters[1..]
+                .iter()
+                .map(|&(place, meter)| (moved(place), meter)),
+        );
+        Self {
+            tempos: [opening].into_iter().chain(rest).collect(),
+            meters,
+        }
+    }
+
+    fn place(&self, time: Seconds) -> MidiTime {
+        MidiTime::of_quarters(Tempo::at(&self.tempos, time).quarters_at(time))
+    }
+}
+
+fn place<'a>(event: &'a Event, track: &Track, grid: &TempoMap) -> PlacedEvent<'a> {
+    let start = grid.place(event.start.seconds);
+    let bends = event
+        .bends
+        .iter()
+        .map(|bend| (grid.place(bend.at), bend.offset + track.tuning));
+    let mut bends = Vec::from_iter(bends);
     if bends.first().is_none_or(|&(at, _)| at > start) {
         bends.insert(0, (start, track.tuning));
     }
-    Placed {
+    PlacedEvent {
         start,
-        end: pulse(event.end.seconds),
+        end: grid.place(event.end.seconds),
         event,
         bends,
     }
-}
-
-fn pulse(at: Seconds) -> Pulse {
-    Pulse((at.0 / QUARTER.0 * Pulse::QUARTER.0 as f64).round() as u64)
 }

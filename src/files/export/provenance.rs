@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use super::ExportSettings;
 use crate::album::{InputId, Tune};
 use crate::analysis::Wishes;
+use crate::analysis::score::Given;
 use crate::audio::{CHANNELS, Output};
 use crate::encode::{Format, Job, Preset, Tags, midi};
 use crate::recipe::{Registers, Step};
@@ -101,9 +102,7 @@ fn options(job: &Job, format: Format, settings: &ExportSettings) -> Map<String, 
     } = settings.encoding.output;
     let midi::Options {
         style,
-        bpm,
-        meter,
-        pickup,
+        given: Given { bpm, meter, pickup },
     } = settings.encoding.midi;
     // As text, since not every fraction comes back from JSON unchanged.
     let decimal = |number: Option<f64>| json!(number.map(|number| number.to_string()));
@@ -156,8 +155,9 @@ fn options(job: &Job, format: Format, settings: &ExportSettings) -> Map<String, 
             decimal(settings.loudness().map(|target| target.0)),
         );
     }
-    if format == Format::Midi {
-        let style = (style == midi::Style::Performance).then_some("performance");
+    if matches!(format, Format::Midi | Format::MusicXml) {
+        let style =
+            (format == Format::Midi && style == midi::Style::Performance).then_some("performance");
         let meter = meter.map(|meter| format!("{}/{}", meter.beats, meter.unit));
         set("midi_style", json!(style));
         set("bpm", decimal(bpm));

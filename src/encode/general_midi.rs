@@ -1,13 +1,10 @@
 //! The nearest sounds of General MIDI.
 
-use std::collections::BTreeMap;
-
-use super::arrangement::Placed;
-use crate::analysis::notes::{Contour, Drum, Timbre, Waveform};
+use crate::analysis::notes::{Contour, Drum, Instrument, InstrumentRole, Waveform};
 use crate::pitch::Note;
 
-/// A part whose middle note is below this is a bass.
-const BASS: Note = Note(48);
+/// Channel 10, counted from 0.
+pub const DRUM_CHANNEL: u8 = 9;
 
 // Programs, counted from 0 as in the file.
 const VIBRAPHONE: u8 = 11;
@@ -24,13 +21,13 @@ const SQUARE_LEAD: u8 = 80;
 const SAWTOOTH_LEAD: u8 = 81;
 const WARM_PAD: u8 = 89;
 
-pub fn is_bass(notes: &[&Placed]) -> bool {
-    let pitches = || notes.iter().flat_map(|placed| placed.event.sound.notes());
-    pitches().filter(|&&note| note < BASS).count() * 2 > pitches().count()
+pub fn melodic_channels() -> impl Iterator<Item = u8> + Clone {
+    (0..16).filter(|&channel| channel != DRUM_CHANNEL)
 }
 
-pub fn program(timbre: Timbre, is_bass: bool) -> u8 {
-    match (timbre.waveform, timbre.contour) {
+pub fn program(instrument: Instrument) -> u8 {
+    let is_bass = instrument.role == InstrumentRole::Bass;
+    match (instrument.waveform, instrument.contour) {
         (Waveform::Sample, _) => OVERDRIVEN_GUITAR,
         (Waveform::Triangle, _) if is_bass => FINGERED_BASS,
         (Waveform::Sawtooth, _) if is_bass => SYNTH_BASS_1,
@@ -45,15 +42,6 @@ pub fn program(timbre: Timbre, is_bass: bool) -> u8 {
         (_, Contour::Swelling) => WARM_PAD,
         (_, Contour::Sustained) => SQUARE_LEAD,
     }
-}
-
-pub fn commonest_timbre(notes: &[&Placed]) -> Timbre {
-    let mut counts = BTreeMap::<Timbre, usize>::new();
-    for placed in notes {
-        *counts.entry(placed.event.timbre).or_default() += 1;
-    }
-    let commonest = counts.into_iter().max_by_key(|&(_, count)| count);
-    commonest.map(|(timbre, _)| timbre).unwrap_or_default()
 }
 
 pub fn key(drum: Drum) -> Note {
