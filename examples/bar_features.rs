@@ -10,8 +10,8 @@
 use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result};
-use sidetrack::analysis::notes::{Drum, Sound};
-use sidetrack::analysis::score::bars::{Count, EVIDENCE, GridNote, LONGEST_NOTE, Passage};
+use sidetrack::analysis::notes::{Drum, NoteSound};
+use sidetrack::analysis::score::bars::{Count, EVIDENCE, GridNote, GridPassage, LONGEST_NOTE};
 use sidetrack::analysis::score::{Given, Meter};
 use sidetrack::pitch::Note;
 use sidetrack::time::Seconds;
@@ -53,7 +53,7 @@ fn main() -> Result<()> {
         grid.retain(|note| note.step < end);
 
         let (mut counts, mut numbers, mut names) = (0.0, Vec::new(), Vec::new());
-        Passage::new(&grid, step)
+        GridPassage::new(&grid, step)
             .context("a passage has no notes")?
             .counts(Given::default(), |count, features| {
                 let is_true = Count {
@@ -83,12 +83,12 @@ fn main() -> Result<()> {
     Ok(output.flush()?)
 }
 
-fn sound(keys: &str) -> Result<Sound> {
+fn sound(keys: &str) -> Result<NoteSound> {
     Ok(match keys {
-        "0" => Sound::Drum(Drum::Kick),
-        "1" => Sound::Drum(Drum::Snare),
-        "2" => Sound::Drum(Drum::ClosedHat),
-        _ => Sound::Notes(
+        "0" => NoteSound::Drum(Drum::Kick),
+        "1" => NoteSound::Drum(Drum::Snare),
+        "2" => NoteSound::Drum(Drum::ClosedHat),
+        _ => NoteSound::Notes(
             keys.split('+')
                 .map(|key| key.parse().map(Note))
                 .collect::<Result<_, _>>()?,

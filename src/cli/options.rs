@@ -425,7 +425,7 @@ pub struct Midi {
         default_value = "score",
         ignore_case = true
     )]
-    midi_style: midi::Style,
+    midi_style: midi::MidiStyle,
     /// Beats a minute [default: found]
     #[arg(long, value_name = "N", value_parser = values::bpm, allow_negative_numbers = true)]
     bpm: Option<f64>,
@@ -439,7 +439,7 @@ pub struct Midi {
 }
 
 impl Midi {
-    pub fn options(&self) -> Result<midi::Options, Failure> {
+    pub fn options(&self) -> Result<midi::NotationOptions, Failure> {
         if let (Some(pickup), Some(Meter { beats, unit })) = (self.pickup, self.meter)
             && pickup >= f64::from(beats)
         {
@@ -447,7 +447,7 @@ impl Midi {
                 "--pickup must be from 0 to less than {beats}, the beats in a bar of {beats}/{unit}"
             )));
         }
-        Ok(midi::Options {
+        Ok(midi::NotationOptions {
             style: self.midi_style,
             given: Given {
                 bpm: self.bpm,

@@ -10,7 +10,7 @@ use clap::builder::PossibleValue;
 use crate::album::SidModel;
 use crate::analysis::score::Meter;
 use crate::audio::RATES;
-use crate::encode::midi::{self, Style};
+use crate::encode::midi::{self, MidiStyle};
 use crate::encode::{Bits, Format, LONGEST, Lufs, Preset};
 use crate::formats::placing::ComputerKind;
 use crate::hardware::{SidChip, map};
@@ -116,7 +116,7 @@ impl ValueEnum for Bits {
     }
 }
 
-impl ValueEnum for Style {
+impl ValueEnum for MidiStyle {
     fn value_variants<'a>() -> &'a [Self] {
         &[Self::Score, Self::Performance]
     }
@@ -159,11 +159,11 @@ pub fn channel(text: &str) -> Result<usize, String> {
 }
 
 pub fn bpm(text: &str) -> Result<f64, String> {
-    number_in(midi::Options::BPMS, "beats a minute", text)
+    number_in(midi::NotationOptions::BPMS, "beats a minute", text)
 }
 
 pub fn pickup(text: &str) -> Result<f64, String> {
-    number_in(midi::Options::PICKUPS, "a number of beats", text)
+    number_in(midi::NotationOptions::PICKUPS, "a number of beats", text)
 }
 
 pub fn meter(text: &str) -> Result<Meter, String> {

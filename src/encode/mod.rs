@@ -93,7 +93,7 @@ pub struct EncodeSettings {
     /// What the sound is cut, levelled and tagged for.
     pub preset: Option<Preset>,
     /// How notes are written down.
-    pub midi: midi::Options,
+    pub midi: midi::NotationOptions,
     /// Makes PAL and NTSC take turns in the sound.
     pub alternation: Option<Alternation>,
 }

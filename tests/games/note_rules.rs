@@ -1,7 +1,7 @@
 //! Each rule for finding notes, on a small stream of writes to voice 1 of a PAL machine.
 
 use sidetrack::analysis::Transcript;
-use sidetrack::analysis::notes::{Event, InstrumentRole, Scribe};
+use sidetrack::analysis::notes::{InstrumentRole, NoteEvent, Transcriber};
 use sidetrack::log::{Log, Write};
 use sidetrack::time::{Cycle, Seconds, Tick};
 
@@ -56,12 +56,12 @@ impl Stream {
     fn transcript(self) -> Transcript {
         let tune = &album_of(&[]).tunes[0];
         let length = Seconds(self.now as f64 / PAL);
-        let mut scribe = Scribe::new(tune, tune.own_rendition(), Cycle(0), length);
+        let mut scribe = Transcriber::new(tune, tune.own_rendition(), Cycle(0), length);
         scribe.hear(&self.log);
         scribe.finish()
     }
 
-    fn events(self) -> Vec<Event> {
+    fn events(self) -> Vec<NoteEvent> {
         self.transcript().events().cloned().collect()
     }
 

@@ -1,7 +1,7 @@
 //! The notes of whole tunes.
 
 use sidetrack::album::{Album, Rendition, Tune};
-use sidetrack::analysis::notes::{Event, Sound};
+use sidetrack::analysis::notes::{NoteEvent, NoteSound};
 use sidetrack::analysis::{Transcript, transcribe};
 use sidetrack::time::{Seconds, Standard};
 
@@ -12,10 +12,10 @@ fn transcript(tune: &Tune, seconds: f64) -> Transcript {
     transcribe(tune, tune.own_rendition(), Seconds(seconds)).unwrap()
 }
 
-pub fn names(events: &[Event]) -> Vec<String> {
-    let name = |event: &Event| match &event.sound {
-        Sound::Notes(notes) => Vec::from_iter(notes.iter().map(ToString::to_string)).join("+"),
-        Sound::Drum(drum) => format!("{drum:?}"),
+pub fn names(events: &[NoteEvent]) -> Vec<String> {
+    let name = |event: &NoteEvent| match &event.sound {
+        NoteSound::Notes(notes) => Vec::from_iter(notes.iter().map(ToString::to_string)).join("+"),
+        NoteSound::Drum(drum) => format!("{drum:?}"),
     };
     events.iter().map(name).collect()
 }

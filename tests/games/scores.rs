@@ -1,6 +1,8 @@
 use sidetrack::album::{Album, Rendition};
-use sidetrack::analysis::notes::{Event, Moment, Sound, Track, Transcript};
-use sidetrack::analysis::score::{Certainty, Given, Key, Meter, Position, Score, ScoredTune};
+use sidetrack::analysis::notes::{NoteEvent, NoteSound, NoteTime, Track, Transcript};
+use sidetrack::analysis::score::{
+    Certainty, Given, KeySignature, Meter, Position, Score, ScoredTune,
+};
 use sidetrack::analysis::{Span, Wishes, measure};
 use sidetrack::control::Control;
 use sidetrack::pitch::Note;
@@ -59,19 +61,19 @@ fn assert_keeps_time(score: &Score, transcript: &Transcript) {
 
 /// One voice that plays an arpeggio, with these seconds from note to note.
 fn played(waits: impl Iterator<Item = f64>) -> (Score, Transcript) {
-    let moment = |time| Moment {
+    let moment = |time| NoteTime {
         seconds: Seconds(time),
-        ..Moment::default()
+        ..NoteTime::default()
     };
     let mut time = 0.0;
     let events = waits
         .zip([48, 60, 64, 67].into_iter().cycle())
         .map(|(wait, key)| {
             time += wait;
-            Event {
+            NoteEvent {
                 start: moment(time - wait),
                 end: moment(time - 0.03),
-                sound: Sound::Notes(vec![Note(key)]),
+                sound: NoteSound::Notes(vec![Note(key)]),
                 velocity: 100,
                 is_legato: false,
                 timbre: Default::default(),
@@ -106,7 +108,7 @@ fn the_demo_has_the_tempo_metre_upbeat_and_key_of_its_source() {
         assert_eq!(tempos, [bpm], "{id}");
         assert_eq!(bars(&score), (meter.into(), upbeat), "{id}");
         assert_eq!(score.meters.len(), 1, "{id}");
-        assert_eq!(score.key, Key { sharps, is_minor }, "{id}");
+        assert_eq!(score.key, KeySignature { sharps, is_minor }, "{id}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! What is read from a VIC-20's log.
 
-use sidetrack::analysis::notes::Sound;
+use sidetrack::analysis::notes::NoteSound;
 use sidetrack::analysis::{Ending, find_onset, measure, transcribe};
 use sidetrack::listen::Silence;
 use sidetrack::recipe::Playback;
@@ -17,9 +17,9 @@ fn ending(pokes: &[(u16, u8, f64)]) -> Ending {
 fn notes(pokes: &[(u16, u8, f64)]) -> Vec<String> {
     let tune = poked(Ntsc, pokes);
     let transcript = transcribe(&tune, tune.own_rendition(), Seconds(5.0)).unwrap();
-    let name = |sound: &Sound| match sound {
-        Sound::Notes(notes) => notes[0].to_string(),
-        Sound::Drum(_) => "drum".into(),
+    let name = |sound: &NoteSound| match sound {
+        NoteSound::Notes(notes) => notes[0].to_string(),
+        NoteSound::Drum(_) => "drum".into(),
     };
     (transcript.tracks.iter())
         .map(|track| Vec::from_iter(track.events.iter().map(|event| name(&event.sound))).join(" "))

@@ -1,6 +1,6 @@
 //! Finds chords that one voice plays by going round their notes.
 
-use super::phrase::{Step, THREE_FRAMES};
+use super::phrase::{PitchStep, THREE_FRAMES};
 use crate::time::Cents;
 
 /// The most steps in one round.
@@ -22,8 +22,8 @@ pub struct Arpeggio {
 }
 
 /// The arpeggio that starts on the first step.
-pub fn opening(steps: &[Step]) -> Option<Arpeggio> {
-    let found = |steps: &[Step], round| Arpeggio {
+pub fn opening(steps: &[PitchStep]) -> Option<Arpeggio> {
+    let found = |steps: &[PitchStep], round| Arpeggio {
         round,
         count: round + repeats(steps, round),
     };
@@ -31,21 +31,22 @@ pub fn opening(steps: &[Step]) -> Option<Arpeggio> {
     let best = (2..=LONGEST_ROUND.min(near.len().saturating_sub(1)))
         .filter(|&round| is_chord(&near[..=round]))
         .map(|round| found(near, round))
-        .filter(|it| it.count >= it.round + 2.max(it.round - 1))
+        .filter(|found| found.count >= found.round + 2.max(found.round - 1))
         // The shortest round that goes on for a while, since a longer one may span two chords.
-        .min_by_key(|it| (it.count < 2 * it.round + 2, it.round))?;
+        .min_by_key(|found| (found.count < 2 * found.round + 2, found.round))?;
     Some(found(steps, best.round))
 }
 
-/// Takes a round and the first step of the next.
-fn is_chord(steps: &[Step]) -> bool {
+/// Whether steps go round a chord. Takes a round and the first step of the next.
+fn is_chord(steps: &[PitchStep]) -> bool {
     let round = &steps[1..];
     let count = round.len() as f64;
     let pitches = || round.iter().map(|step| step.pitch);
     let range = pitches()
         .reduce(Cents::max)
         .zip(pitches().reduce(Cents::min));
-    let travel: f64 = (steps.windows(2))
+    let travel: f64 = steps
+        .windows(2)
         .map(|pair| (pair[1].pitch - pair[0].pitch).abs().0)
         .sum();
     (round[round.len() - 1].start - steps[0].start).0 < THREE_FRAMES.0 * count
@@ -53,7 +54,7 @@ fn is_chord(steps: &[Step]) -> bool {
         && travel >= LEAST_STRIDE.0 * count
 }
 
-fn repeats(steps: &[Step], round: usize) -> usize {
+fn repeats(steps: &[PitchStep], round: usize) -> usize {
     (round..steps.len())
         .take_while(|&index| {
             (steps[index].pitch - steps[index - round].pitch).abs() <= SAME

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::phrase::{ONE_FRAME, Step, THREE_FRAMES, TWO_FRAMES};
-use super::{Drum, Event, Sound};
+use super::phrase::{ONE_FRAME, PitchStep, THREE_FRAMES, TWO_FRAMES};
+use super::{Drum, NoteEvent, NoteSound};
 use crate::pitch::Note;
 use crate::time::{Cents, Seconds};
 
@@ -34,17 +34,22 @@ const USUAL_LANDING: f64 = 0.8;
 const RARELY_ALONE: f64 = 0.1;
 
 /// The drum that opens a phrase, and how many steps it takes. `ring` is how long the phrase is loud.
-pub fn opening(steps: &[Step], ring: Seconds) -> Option<(Drum, usize)> {
+pub fn opening(steps: &[PitchStep], ring: Seconds) -> Option<(Drum, usize)> {
     let start = steps.first()?.start;
-    let is_early = |step: &Step| step.start - start < HIT;
-    let noisy = (steps.iter().take_while(|step| is_early(step)))
+    let is_early = |step: &PitchStep| step.start - start < HIT;
+    let noisy = steps
+        .iter()
+        .take_while(|step| is_early(step))
         .enumerate()
         .filter(|(_, step)| step.is_noise())
         .last()
         .map_or(0, |(index, _)| index + 1);
     // Noise that follows a whole note is the driver preparing the next.
-    let has_note =
-        |steps: &[Step]| (steps.iter()).any(|it| !it.is_noise() && it.length() > THREE_FRAMES);
+    let has_note = |steps: &[PitchStep]| {
+        steps
+            .iter()
+            .any(|step| !step.is_noise() && step.length() > THREE_FRAMES)
+    };
     let noisy = if has_note(&steps[..noisy]) { 0 } else { noisy };
     let count = extent(steps, noisy);
     let (head, rest) = steps.split_at(count);
@@ -56,14 +61,16 @@ pub fn opening(steps: &[Step], ring: Seconds) -> Option<(Drum, usize)> {
         noisy > 0 && matches!(tones[..], [first, second, ..] if first.pitch < second.pitch),
     );
     let tones = &tones[stale..];
-    let fall = |tones: &[&Step]| match tones {
+    let fall = |tones: &[&PitchStep]| match tones {
         [first, .., last] if tones.len() >= FALLING_STEPS => first.pitch - last.pitch,
         _ => Cents(0.0),
     };
     let early = &tones[..tones.partition_point(|step| is_early(step))];
     // An arpeggio or a vibrato comes back up.
     let returns = tones.get(1).is_some_and(|high| {
-        (rest.iter().take(8)).any(|step| !step.is_noise() && step.pitch >= high.pitch)
+        rest.iter()
+            .take(8)
+            .any(|step| !step.is_noise() && step.pitch >= high.pitch)
     });
     // A kick may fall onto a tone that it holds, or onto the bass note that it doubles.
     let landing = rest.first().filter(|step| {
@@ -96,12 +103,12 @@ pub fn opening(steps: &[Step], ring: Seconds) -> Option<(Drum, usize)> {
 }
 
 /// Takes a voice's events, and leaves out each note that is only the end of its drum. A bass line moves.
-pub fn without_own_tones(events: Vec<Event>) -> Vec<Event> {
+pub fn without_own_tones(events: Vec<NoteEvent>) -> Vec<NoteEvent> {
     let drum_before = |index: usize| match events[..=index] {
         [
             ..,
-            Event {
-                sound: Sound::Drum(drum),
+            NoteEvent {
+                sound: NoteSound::Drum(drum),
                 start,
                 ..
             },
@@ -135,9 +142,9 @@ pub fn without_own_tones(events: Vec<Event>) -> Vec<Event> {
         .collect()
 }
 
-/// Goes on from the first steps through noise and falling tones.
-fn extent(steps: &[Step], mut count: usize) -> usize {
-    let mut last_tone: Option<&Step> = None;
+/// The number of steps in a drum. It goes on from the first `count` through noise and falling tones.
+fn extent(steps: &[PitchStep], mut count: usize) -> usize {
+    let mut last_tone: Option<&PitchStep> = None;
     while let Some(step) = steps.get(count) {
         if !step.is_noise() {
             let next = steps.get(count + 1);
@@ -157,11 +164,11 @@ fn extent(steps: &[Step], mut count: usize) -> usize {
     count
 }
 
-fn time<'a>(steps: impl Iterator<Item = &'a Step>) -> Seconds {
+fn time<'a>(steps: impl Iterator<Item = &'a PitchStep>) -> Seconds {
     Seconds(steps.map(|step| step.length().0).sum())
 }
 
-fn noise_drum(steps: &[Step], ring: Seconds) -> Drum {
+fn noise_drum(steps: &[PitchStep], ring: Seconds) -> Drum {
     let pitch = steps.first().map_or(Cents(0.0), |step| step.pitch);
     if ring > LONG_RING {
         Drum::Crash

@@ -1,33 +1,34 @@
 //! Turns a voice's trace into events. Nothing here knows a chip.
 
-use super::melody::{self, Piece};
-use super::phrase::{self, Phrase, Step, THREE_FRAMES};
-use super::trace::Trace;
-use super::{Bend, Event, Moment, Sound, Timbre, Waveform, drums};
+use super::melody::{self, NoteSegment};
+use super::phrase::{self, Phrase, PitchStep, THREE_FRAMES};
+use super::trace::VoiceTrace;
+use super::{NoteBend, NoteEvent, NoteSound, NoteTime, Timbre, Waveform, drums};
 use crate::time::{Cents, Seconds, Tick};
 
 /// The least time that an event lasts.
 const SHORTEST: Seconds = Seconds(0.01);
 
-pub struct Cutter<'a> {
+/// Cuts a trace into notes, chords and drums.
+pub struct NoteSegmenter<'a> {
     pub tuning: Cents,
     pub ticks: &'a [Seconds],
     pub length: Seconds,
 }
 
-impl Cutter<'_> {
-    pub fn events(&self, trace: &Trace) -> Vec<Event> {
+impl NoteSegmenter<'_> {
+    pub fn events(&self, trace: &VoiceTrace) -> Vec<NoteEvent> {
         let phrases = phrase::phrases(trace, self.length);
         drums::without_own_tones(phrases.iter().flat_map(|phrase| self.cut(phrase)).collect())
     }
 
-    fn cut(&self, phrase: &Phrase) -> Vec<Event> {
+    fn cut(&self, phrase: &Phrase) -> Vec<NoteEvent> {
         let steps = phrase.steps(self.tuning);
         let (released, rung_out) = (phrase.released(), phrase.rung_out());
         let (contour, patch) = (phrase.contour(), phrase.patch());
         let event = |start: Seconds, end: Seconds, sound, waveform| {
             let end = end.max(start + SHORTEST).min(phrase.end);
-            Event {
+            NoteEvent {
                 start: self.moment(start),
                 end: self.moment(end),
                 sound,
@@ -44,10 +45,14 @@ impl Cutter<'_> {
 
         let drum = drums::opening(&steps, rung_out - phrase.start);
         let tones = melody::tones(&steps[drum.map_or(0, |(_, count)| count)..]);
-        let mut events =
-            Vec::from_iter(drum.map(|(drum, _)| {
-                event(phrase.start, rung_out, Sound::Drum(drum), Waveform::Noise)
-            }));
+        let mut events = Vec::from_iter(drum.map(|(drum, _)| {
+            event(
+                phrase.start,
+                rung_out,
+                NoteSound::Drum(drum),
+                Waveform::Noise,
+            )
+        }));
         let written_end = phrase.written_end();
         for (index, piece) in melody::pieces(&tones).into_iter().enumerate() {
             let is_tail = piece.start >= released;
@@ -62,27 +67,30 @@ impl Cutter<'_> {
                 _ if is_tail && is_brief => continue,
                 _ => piece.start,
             };
-            let longest = (piece.steps.iter()).max_by(|a, b| a.length().0.total_cmp(&b.length().0));
+            let longest = piece
+                .steps
+                .iter()
+                .max_by(|a, b| a.length().0.total_cmp(&b.length().0));
             let waveform = longest.map(|step| step.waveform).unwrap_or_default();
-            events.push(Event {
+            events.push(NoteEvent {
                 bends: bends(&piece, &tones, start, end),
-                ..event(start, end, Sound::Notes(piece.notes), waveform)
+                ..event(start, end, NoteSound::Notes(piece.notes), waveform)
             });
         }
         events
     }
 
-    fn moment(&self, seconds: Seconds) -> Moment {
+    fn moment(&self, seconds: Seconds) -> NoteTime {
         let begun = self.ticks.partition_point(|&start| start <= seconds);
-        Moment {
+        NoteTime {
             seconds,
             tick: Tick(begun.saturating_sub(1) as u32),
         }
     }
 }
 
-/// A chord has none, and the attack before a note's own steps is left out.
-fn bends(piece: &Piece, tones: &[Step], start: Seconds, end: Seconds) -> Vec<Bend> {
+/// A note's pitch bends. A chord has none, and the attack before a note's own steps is left out.
+fn bends(piece: &NoteSegment, tones: &[PitchStep], start: Seconds, end: Seconds) -> Vec<NoteBend> {
     let ([note], Some(own)) = (&piece.notes[..], piece.steps.first()) else {
         return Vec::new();
     };
@@ -90,7 +98,7 @@ fn bends(piece: &Piece, tones: &[Step], start: Seconds, end: Seconds) -> Vec<Ben
     let steps = tones[first..].iter().enumerate();
     steps
         .take_while(|(index, step)| *index == 0 || step.start < end)
-        .map(|(index, step)| Bend {
+        .map(|(index, step)| NoteBend {
             at: if index == 0 { start } else { step.start },
             offset: step.pitch - note.height(),
         })

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{Contour, Event, Track, Waveform};
+use super::{Contour, NoteEvent, Track, Waveform};
 use crate::pitch::Note;
 
 /// An instrument whose middle note is below this is a bass.
@@ -100,8 +100,8 @@ impl Track {
     }
 }
 
-/// Octaves alone only colour a note.
-fn is_chord(event: &Event) -> bool {
+/// Whether an event has several pitch classes. Octaves alone only colour a note.
+fn is_chord(event: &NoteEvent) -> bool {
     event
         .sound
         .notes()

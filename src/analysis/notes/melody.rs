@@ -1,6 +1,6 @@
 //! Cuts a phrase's tones into notes and chords.
 
-use super::phrase::{ONE_FRAME, Step, TWO_FRAMES};
+use super::phrase::{ONE_FRAME, PitchStep, TWO_FRAMES};
 use super::{arpeggio, portamento};
 use crate::pitch::Note;
 use crate::time::{Cents, Seconds};
@@ -16,14 +16,15 @@ const WIDEST_TURN: Cents = Cents(250.0);
 /// A pitch this near to the scale was meant.
 const IN_TUNE: Cents = Cents(20.0);
 
-pub struct Piece<'a> {
+/// The steps of one note or chord.
+pub struct NoteSegment<'a> {
     pub start: Seconds,
     pub end: Seconds,
     pub notes: Vec<Note>,
-    pub steps: &'a [Step],
+    pub steps: &'a [PitchStep],
 }
 
-impl Piece<'_> {
+impl NoteSegment<'_> {
     pub fn is_in_tune(&self) -> bool {
         let mut opening = self.steps.iter().take(self.notes.len());
         opening.all(|step| step.pitch.off_scale().abs() <= IN_TUNE)
@@ -40,8 +41,8 @@ impl Piece<'_> {
 }
 
 /// The tones alone, each lasting until the next that differs in pitch.
-pub fn tones(steps: &[Step]) -> Vec<Step> {
-    let mut tones: Vec<Step> = Vec::new();
+pub fn tones(steps: &[PitchStep]) -> Vec<PitchStep> {
+    let mut tones: Vec<PitchStep> = Vec::new();
     for step in steps {
         match tones.last_mut() {
             Some(last) if step.is_noise() || step.pitch == last.pitch => {
@@ -57,7 +58,8 @@ pub fn tones(steps: &[Step]) -> Vec<Step> {
     tones
 }
 
-pub fn pieces(tones: &[Step]) -> Vec<Piece<'_>> {
+/// The notes and chords that some tones make.
+pub fn pieces(tones: &[PitchStep]) -> Vec<NoteSegment<'_>> {
     let mut pieces = Vec::new();
     let (mut plain, mut index) = (0, 0);
     while index < tones.len() {
@@ -76,12 +78,12 @@ pub fn pieces(tones: &[Step]) -> Vec<Piece<'_>> {
     without_transients(pieces)
 }
 
-fn piece(steps: &[Step], pitches: impl IntoIterator<Item = Cents>) -> Option<Piece<'_>> {
+fn piece(steps: &[PitchStep], pitches: impl IntoIterator<Item = Cents>) -> Option<NoteSegment<'_>> {
     let mut notes: Vec<_> = pitches.into_iter().filter_map(Note::at).collect();
     notes.sort_unstable();
     notes.dedup();
     let (start, end) = (steps.first()?.start, steps.last()?.end);
-    (!notes.is_empty()).then_some(Piece {
+    (!notes.is_empty()).then_some(NoteSegment {
         start,
         end,
         notes,
@@ -89,7 +91,7 @@ fn piece(steps: &[Step], pitches: impl IntoIterator<Item = Cents>) -> Option<Pie
     })
 }
 
-fn single_notes(steps: &[Step]) -> Vec<Piece<'_>> {
+fn single_notes(steps: &[PitchStep]) -> Vec<NoteSegment<'_>> {
     let mut pieces = Vec::new();
     let mut first = 0;
     for index in 1..=steps.len() {
@@ -110,7 +112,7 @@ fn single_notes(steps: &[Step]) -> Vec<Piece<'_>> {
 }
 
 /// Whether the move onto a step starts a new note.
-fn is_jump(steps: &[Step], index: usize) -> bool {
+fn is_jump(steps: &[PitchStep], index: usize) -> bool {
     let moved = |onto: usize| steps[onto].pitch - steps[onto - 1].pitch;
     let glides_through = |&step: &usize| {
         let (before, after) = (moved(step), moved(step + 1));
@@ -130,16 +132,19 @@ fn is_jump(steps: &[Step], index: usize) -> bool {
 }
 
 /// A note is named for where it starts, unless it only passes there on its way to where it stays.
-fn written_pitch(steps: &[Step]) -> Option<Cents> {
+fn written_pitch(steps: &[PitchStep]) -> Option<Cents> {
     let (first, rest) = steps.split_first()?;
     let in_tune = first.pitch.off_scale().abs() <= IN_TUNE;
     let comes_back = rest.iter().any(|step| step.pitch == first.pitch);
-    let heads =
-        |sign: f64| (steps.windows(2)).all(|pair| (pair[1].pitch - pair[0].pitch).0 * sign > 0.0);
+    let heads = |sign: f64| {
+        steps
+            .windows(2)
+            .all(|pair| (pair[1].pitch - pair[0].pitch).0 * sign > 0.0)
+    };
     let passing = &steps[..steps.len() - 1];
     let length = steps.last()?.end - first.start;
     let never_settles = (heads(1.0) || heads(-1.0))
-        && (steps.last()?.length().0 < length.0 / 2.0 || !passing.iter().all(Step::is_brief));
+        && (steps.last()?.length().0 < length.0 / 2.0 || !passing.iter().all(PitchStep::is_brief));
     if never_settles || (in_tune && (!first.is_brief() || comes_back && !is_centred(steps))) {
         return Some(first.pitch);
     }
@@ -147,11 +152,11 @@ fn written_pitch(steps: &[Step]) -> Option<Cents> {
 }
 
 /// Whether the middle of a vibrato is itself on the scale.
-fn is_centred(steps: &[Step]) -> bool {
+fn is_centred(steps: &[PitchStep]) -> bool {
     median(steps).is_some_and(|pitch| pitch.off_scale().abs() <= IN_TUNE)
 }
 
-fn median(steps: &[Step]) -> Option<Cents> {
+fn median(steps: &[PitchStep]) -> Option<Cents> {
     let mut left = (steps.last()?.end - steps.first()?.start).0 / 2.0;
     let mut sorted = steps.to_vec();
     sorted.sort_by(|a, b| a.pitch.0.total_cmp(&b.pitch.0));
@@ -163,26 +168,30 @@ fn median(steps: &[Step]) -> Option<Cents> {
 }
 
 /// Gives the time of each piece that is too short to be a note to its neighbour, and joins equal neighbours.
-fn without_transients(pieces: Vec<Piece<'_>>) -> Vec<Piece<'_>> {
-    let length = |piece: &Piece| piece.end - piece.start;
+fn without_transients(pieces: Vec<NoteSegment<'_>>) -> Vec<NoteSegment<'_>> {
+    let length = |piece: &NoteSegment| piece.end - piece.start;
     let Some(start) = pieces.first().map(|piece| piece.start) else {
         return pieces;
     };
     let (count, end) = (pieces.len(), pieces[pieces.len() - 1].end);
-    let is_note = |index: usize, piece: &Piece| {
+    let is_note = |index: usize, piece: &NoteSegment| {
         let is_outer = piece.start - start < ONE_FRAME || index + 1 == count;
         length(piece) > if is_outer { TWO_FRAMES } else { ONE_FRAME }
     };
-    if !(pieces.iter().enumerate()).any(|(index, piece)| is_note(index, piece)) {
+    if !pieces
+        .iter()
+        .enumerate()
+        .any(|(index, piece)| is_note(index, piece))
+    {
         // An attack is higher than the note that it opens.
         let lowest = pieces.into_iter().min_by_key(|piece| piece.notes[0]);
-        return Vec::from_iter(lowest.map(|piece| Piece {
+        return Vec::from_iter(lowest.map(|piece| NoteSegment {
             start,
             end,
             ..piece
         }));
     }
-    let mut kept: Vec<Piece> = Vec::new();
+    let mut kept: Vec<NoteSegment> = Vec::new();
     for (index, piece) in pieces.into_iter().enumerate() {
         let stands = is_note(index, &piece);
         match kept.last_mut() {
@@ -190,7 +199,7 @@ fn without_transients(pieces: Vec<Piece<'_>>) -> Vec<Piece<'_>> {
                 last.end = piece.end
             }
             Some(_) => kept.push(piece),
-            None if stands => kept.push(Piece { start, ..piece }),
+            None if stands => kept.push(NoteSegment { start, ..piece }),
             None => {}
         }
     }

@@ -1,6 +1,6 @@
 //! The notes of a tune, found in its log. `docs/reference/midi.md` gives the rules.
 //!
-//! `sid` and `vic20` alone know registers. They make a `Trace` of each voice, which the rest cuts into notes.
+//! `sid` and `vic20` alone know registers. They make a `VoiceTrace` of each voice, which the rest cuts into notes.
 
 mod arpeggio;
 mod drums;
@@ -19,7 +19,8 @@ mod vic20;
 
 pub use instruments::{Instrument, InstrumentPart, InstrumentRole};
 pub use transcript::{
-    Bend, Contour, Drum, Event, Moment, Patch, Sound, Timbre, Track, Transcript, Waveform,
+    Contour, Drum, NoteBend, NoteEvent, NoteSound, NoteTime, Patch, Timbre, Track, Transcript,
+    Waveform,
 };
 
 use std::ops::ControlFlow;
@@ -30,8 +31,8 @@ use crate::hardware::{Hardware, Rendition};
 use crate::log::Log;
 use crate::machine::PlayError;
 use crate::time::{Cents, Clock, Cycle, Seconds};
-use events::Cutter;
-use trace::{ChipTracer, Trace};
+use events::NoteSegmenter;
+use trace::{ChipTracer, VoiceTrace};
 
 /// The notes of a tune's first `length`.
 pub fn transcribe(
@@ -54,9 +55,9 @@ pub fn transcribe_beyond(
     mut progress: impl FnMut(f64),
 ) -> Result<Transcript, PlayError> {
     let mut performance = tune.perform_as(rendition)?;
-    let mut scribe = Scribe::new(tune, rendition, performance.origin(), length);
+    let mut transcriber = Transcriber::new(tune, rendition, performance.origin(), length);
     let played = performance.play(length, control, |performance, log| {
-        scribe.hear(log);
+        transcriber.hear(log);
         progress((performance.elapsed().0 / length.0).min(1.0));
         ControlFlow::<()>::Continue(())
     });
@@ -65,11 +66,11 @@ pub fn transcribe_beyond(
         Err(error) => return Err(error),
         Ok(_) => {}
     }
-    Ok(scribe.finish())
+    Ok(transcriber.finish())
 }
 
 /// Makes a transcript from a log that comes in pieces.
-pub struct Scribe {
+pub struct Transcriber {
     chips: Vec<Box<dyn ChipTracer>>,
     ticks: Vec<Seconds>,
     clock: Clock,
@@ -82,7 +83,7 @@ pub struct Scribe {
     other_table: Cents,
 }
 
-impl Scribe {
+impl Transcriber {
     /// Listens for `length` from the cycle `origin`.
     pub fn new(tune: &Tune, rendition: Rendition, origin: Cycle, length: Seconds) -> Self {
         let (clock, written) = (tune.clock(rendition.standard), tune.clock(tune.standard));
@@ -90,9 +91,9 @@ impl Scribe {
         let tracer = |_| -> Box<dyn ChipTracer> {
             match tune.hardware {
                 Hardware::C64(_) | Hardware::RareC64(..) => {
-                    Box::new(sid::Tracer::new(clock, written, origin))
+                    Box::new(sid::SidTracer::new(clock, written, origin))
                 }
-                Hardware::Vic20(_) => Box::new(vic20::Tracer::new(clock, written, origin)),
+                Hardware::Vic20(_) => Box::new(vic20::Vic20Tracer::new(clock, written, origin)),
             }
         };
         Self {
@@ -121,15 +122,17 @@ impl Scribe {
     }
 
     pub fn finish(self) -> Transcript {
-        let chips: Vec<_> = (self.chips.into_iter())
+        let chips: Vec<_> = self
+            .chips
+            .into_iter()
             .map(|chip| chip.finish(self.end))
             .collect();
         let voices = chips.iter().flatten().filter(|channel| !channel.is_samples);
         let voices: Vec<_> = voices.map(|voice| &voice.trace).collect();
         let tuning = tuning::estimate(&voices, self.length, self.other_table);
-        let events = |trace: &Trace, tuning| {
+        let events = |trace: &VoiceTrace, tuning| {
             let (ticks, length) = (&self.ticks[..], self.length);
-            Cutter {
+            NoteSegmenter {
                 tuning,
                 ticks,
                 length,

@@ -16,7 +16,7 @@ const NEARLY_BEST: f32 = 0.08;
 /// A fundamental with less than this share of the power is missing.
 const MISSING: f32 = 0.01;
 
-/// In grains. A guitar's root and fifth repeat together an octave below the root, where nothing sounds.
+/// The period of the root, in grains. A guitar's root and fifth repeat together an octave below the root, where nothing sounds.
 pub fn of_root(grains: &[f32; SPAN]) -> Option<f64> {
     let period = repetition(grains)?;
     let whole = &grains[..((SPAN as f64 / period).floor() * period) as usize];
@@ -31,7 +31,7 @@ pub fn of_root(grains: &[f32; SPAN]) -> Option<f64> {
     Some(if is_missing { period / 2.0 } else { period })
 }
 
-/// By the normalised difference function of de Cheveigné and Kawahara's YIN.
+/// The period at which the grains repeat, by the normalised difference function of de Cheveigné and Kawahara's YIN.
 fn repetition(grains: &[f32; SPAN]) -> Option<f64> {
     let mut differences = [1.0; LONGEST_PERIOD + 1];
     let mut total = 0.0;

@@ -1,6 +1,6 @@
 //! A trace cut at its attacks and rests, and each part's pitch as a row of steps.
 
-use super::trace::{Point, Trace};
+use super::trace::{TracePoint, VoiceTrace};
 use super::{Contour, Patch, Waveform};
 use crate::time::{Cents, Seconds};
 
@@ -25,7 +25,7 @@ const SLOW_ATTACK: Seconds = Seconds(0.09);
 
 /// A stretch with one pitch and one waveform.
 #[derive(Clone, Copy, Debug)]
-pub struct Step {
+pub struct PitchStep {
     pub start: Seconds,
     pub end: Seconds,
     /// With the tuning taken out.
@@ -33,7 +33,7 @@ pub struct Step {
     pub waveform: Waveform,
 }
 
-impl Step {
+impl PitchStep {
     pub fn length(&self) -> Seconds {
         self.end - self.start
     }
@@ -50,7 +50,7 @@ impl Step {
 
 /// The sound from one attack, or from the end of a rest, up to the next.
 pub struct Phrase<'a> {
-    points: &'a [Point],
+    points: &'a [TracePoint],
     pub start: Seconds,
     pub end: Seconds,
     peak: f32,
@@ -58,7 +58,8 @@ pub struct Phrase<'a> {
     next_pitch: Option<Cents>,
 }
 
-pub fn phrases(trace: &Trace, end: Seconds) -> Vec<Phrase<'_>> {
+/// Cuts a trace at its attacks and rests.
+pub fn phrases(trace: &VoiceTrace, end: Seconds) -> Vec<Phrase<'_>> {
     let points = &trace.points;
     let mut phrases = Vec::new();
     let mut first = 0;
@@ -77,11 +78,13 @@ pub fn phrases(trace: &Trace, end: Seconds) -> Vec<Phrase<'_>> {
             start: opener.at,
             end: next.map_or(end, |point| point.at),
             peak: heard.map(|point| point.level).fold(0.0, f32::max),
-            next_pitch: next.filter(|it| it.is_struck).and_then(|it| it.pitch),
+            next_pitch: next
+                .filter(|next| next.is_struck)
+                .and_then(|next| next.pitch),
         };
         // A hard restart may open the gate for a frame before the note that it prepares.
         let is_restart =
-            next.is_some_and(|it| it.is_struck) && phrase.end - phrase.start < ONE_FRAME;
+            next.is_some_and(|next| next.is_struck) && phrase.end - phrase.start < ONE_FRAME;
         if phrase.peak > 0.0 && !is_restart {
             phrases.push(phrase);
         }
@@ -90,12 +93,12 @@ pub fn phrases(trace: &Trace, end: Seconds) -> Vec<Phrase<'_>> {
     phrases
 }
 
-fn sounds(point: &Point) -> bool {
+fn sounds(point: &TracePoint) -> bool {
     point.pitch.is_some() && point.level > 0.0
 }
 
 /// How many of the points belong to the phrase that the first one opens.
-fn extent(points: &[Point], end: Seconds) -> usize {
+fn extent(points: &[TracePoint], end: Seconds) -> usize {
     let mut has_sounded = false;
     let (mut silent_from, mut tone_from) = (None, None);
     for (index, point) in points.iter().enumerate() {
@@ -147,15 +150,18 @@ impl Phrase<'_> {
     }
 
     fn falls_below(&self, share: f32) -> Seconds {
-        let last = (self.points.iter()).rposition(|point| point.level >= self.peak * share);
+        let last = self
+            .points
+            .iter()
+            .rposition(|point| point.level >= self.peak * share);
         let next = last.and_then(|last| self.points.get(last + 1));
         next.map_or(self.end, |point| point.at)
     }
 
     /// The steps that can be heard.
-    pub fn steps(&self, tuning: Cents) -> Vec<Step> {
+    pub fn steps(&self, tuning: Cents) -> Vec<PitchStep> {
         let end = self.falls_below(AUDIBLE);
-        let mut steps: Vec<Step> = Vec::new();
+        let mut steps: Vec<PitchStep> = Vec::new();
         for point in self.points.iter().take_while(|point| point.at < end) {
             let Some(pitch) = point.pitch.map(|pitch| pitch - tuning) else {
                 continue;
@@ -165,7 +171,7 @@ impl Phrase<'_> {
                 Some(last) => last.end = point.at,
                 None => {}
             }
-            steps.push(Step {
+            steps.push(PitchStep {
                 start: point.at,
                 end,
                 pitch,
@@ -187,7 +193,9 @@ impl Phrase<'_> {
         let first = self.points.partition_point(|point| point.at <= from);
         let points = &self.points[first.saturating_sub(1)..];
         let ends = points.iter().skip(1).map(|point| point.at);
-        (points.iter().zip(ends.chain([self.end])))
+        points
+            .iter()
+            .zip(ends.chain([self.end]))
             .take_while(move |(point, _)| point.at < to)
             .map(move |(point, end)| (point.level, end.min(to) - point.at.max(from)))
     }
@@ -199,7 +207,7 @@ impl Phrase<'_> {
         sum / (to - from).0.max(f64::EPSILON)
     }
 
-    /// General MIDI's amplitude goes with the square of velocity.
+    /// The MIDI velocity of a stretch. General MIDI's amplitude goes with the square of velocity.
     pub fn velocity(&self, from: Seconds, to: Seconds) -> u8 {
         let opening = self.mean_level(from, to.min(from + EAR));
         let closing = self.mean_level(from.max(to - EAR), to);
@@ -225,7 +233,10 @@ impl Phrase<'_> {
     }
 
     pub fn contour(&self) -> Contour {
-        let top = (self.points.iter()).find(|point| point.level >= self.peak * 0.7);
+        let top = self
+            .points
+            .iter()
+            .find(|point| point.level >= self.peak * 0.7);
         let let_go = self.released();
         let at_release = self.mean_level(self.start.max(let_go - ONE_FRAME), let_go);
         if top.is_some_and(|top| top.at - self.start > SLOW_ATTACK) {

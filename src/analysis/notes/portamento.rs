@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::phrase::{ONE_FRAME, Step, THREE_FRAMES};
+use super::phrase::{ONE_FRAME, PitchStep, THREE_FRAMES};
 use crate::pitch::Note;
 use crate::time::{Cents, Seconds};
 
@@ -21,8 +21,8 @@ pub struct Portamento {
     pub target: Note,
 }
 
-/// Takes steps with no jump among them.
-pub fn find(steps: &[Step]) -> Vec<Portamento> {
+/// The slides in some steps that have no jump among them.
+pub fn find(steps: &[PitchStep]) -> Vec<Portamento> {
     let Some(first) = steps.first() else {
         return Vec::new();
     };
@@ -51,7 +51,7 @@ pub fn find(steps: &[Step]) -> Vec<Portamento> {
 }
 
 /// The pitch of a step that stays on a note: for longer than a slow slide's steps do, or until the end.
-fn held(steps: &[Step], index: usize) -> Option<RangeInclusive<Cents>> {
+fn held(steps: &[PitchStep], index: usize) -> Option<RangeInclusive<Cents>> {
     let step = steps[index];
     let least = match steps.get(index + 1) {
         Some(next) => THREE_FRAMES.max(Seconds(
@@ -63,13 +63,13 @@ fn held(steps: &[Step], index: usize) -> Option<RangeInclusive<Cents>> {
         .then_some(step.pitch..=step.pitch)
 }
 
-fn turns(steps: &[Step], index: usize) -> bool {
+fn turns(steps: &[PitchStep], index: usize) -> bool {
     let moved = |onto: usize| (steps[onto].pitch - steps[onto - 1].pitch).0;
     index + 1 < steps.len() && moved(index) * moved(index + 1) < 0.0
 }
 
 /// The range of the vibrato that opens the steps, if it is around a note.
-fn vibrato(steps: &[Step]) -> Option<RangeInclusive<Cents>> {
+fn vibrato(steps: &[PitchStep]) -> Option<RangeInclusive<Cents>> {
     let until = steps.first()?.start + VIBRATO_TIME;
     let steps = &steps[..steps.partition_point(|step| step.start < until)];
     let second_turn = (1..steps.len())

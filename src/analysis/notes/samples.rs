@@ -3,7 +3,7 @@
 //! A timer sets the rate of the writes, and the waveform repeats after so many of them. A change of
 //! rate or a rise in level starts a sound, and the period of what is written gives its pitch.
 
-use super::trace::{Point, Trace};
+use super::trace::{TracePoint, VoiceTrace};
 use super::{Waveform, period};
 use crate::pitch;
 use crate::time::{Cents, Clock, Cycle, Hertz};
@@ -32,7 +32,7 @@ const STEADYING: usize = 9;
 const FULL_LEVEL: f32 = 0.35;
 
 #[derive(Clone, Copy)]
-struct Frame {
+struct SampleFrame {
     /// Counted in hops.
     number: u64,
     /// Cycles between writes.
@@ -43,7 +43,7 @@ struct Frame {
     brightness: Hertz,
 }
 
-pub struct Recorder {
+pub struct SampleTracer {
     clock: Clock,
     written: Clock,
     value: f32,
@@ -51,10 +51,10 @@ pub struct Recorder {
     grains: Vec<f32>,
     writes: Vec<Cycle>,
     next_frame: u64,
-    frames: Vec<Frame>,
+    frames: Vec<SampleFrame>,
 }
 
-impl Recorder {
+impl SampleTracer {
     pub fn new(clock: Clock, written: Clock) -> Self {
         Self {
             clock,
@@ -82,22 +82,35 @@ impl Recorder {
     fn take_frame(&mut self) {
         let end = start_of(self.next_frame + 1);
         let writes = self.writes.partition_point(|&write| write < end);
-        let changes = self.grains[..=HOP].windows(2).filter(|it| it[0] != it[1]);
+        let changes = self.grains[..=HOP]
+            .windows(2)
+            .filter(|pair| pair[0] != pair[1]);
         if changes.count() >= FEWEST_CHANGES && writes >= FEWEST_CHANGES {
             let near = &self.grains[..2 * HOP];
             let mean = near.iter().sum::<f32>() / near.len() as f32;
-            let power = near.iter().map(|it| (it - mean).powi(2)).sum::<f32>() / near.len() as f32;
-            let crossings = near.windows(2).filter(|it| it[0] < mean && it[1] >= mean);
+            let power =
+                near.iter().map(|grain| (grain - mean).powi(2)).sum::<f32>() / near.len() as f32;
+            let crossings = near
+                .windows(2)
+                .filter(|pair| pair[0] < mean && pair[1] >= mean);
             let hertz = |grains: f64| Hertz(self.written.hertz().0 / (grains * GRAIN as f64));
             // The music's own write of the volume, once a tick, must not count towards the rate.
-            let gaps = || (self.writes.windows(2).take(writes)).map(|it| (it[1] - it[0]).0 as f64);
+            let gaps = || {
+                self.writes
+                    .windows(2)
+                    .take(writes)
+                    .map(|pair| (pair[1] - pair[0]).0 as f64)
+            };
             let usual = median(gaps()).unwrap_or(1.0);
             let regular = gaps().filter(|gap| (gap / usual - 1.0).abs() < JITTER);
-            self.frames.push(Frame {
+            self.frames.push(SampleFrame {
                 number: self.next_frame,
                 interval: mean_of(regular),
                 level: (power.sqrt() / FULL_LEVEL).min(1.0),
-                pitch: (self.grains.first_chunk().and_then(period::of_root))
+                pitch: self
+                    .grains
+                    .first_chunk()
+                    .and_then(period::of_root)
                     .map(|period| pitch::height(hertz(period))),
                 brightness: hertz(near.len() as f64 / crossings.count().max(1) as f64),
             });
@@ -107,30 +120,31 @@ impl Recorder {
         self.next_frame += 1;
     }
 
-    pub fn finish(mut self, end: Cycle) -> Trace {
+    pub fn finish(mut self, end: Cycle) -> VoiceTrace {
         self.hear(end, self.value);
         let mut sounds = Vec::new();
         for mut run in self.frames.chunk_by(|a, b| a.number + 1 == b.number) {
             while run.len() >= SHORTEST_SOUND {
                 let (frames, later) = run.split_at(extent(run));
-                sounds.push(Sound::of(frames));
+                sounds.push(SamplePlay::of(frames));
                 run = later;
             }
         }
-        let mut trace = Trace::default();
+        let mut trace = VoiceTrace::default();
         for (index, sound) in sounds.iter().enumerate() {
             let mut neighbours = (1..=NEIGHBOURS)
                 .flat_map(|away| [index + away, index.wrapping_sub(away)])
                 .filter_map(|other| sounds.get(other));
-            let pitch =
-                (sound.pitch).or_else(|| neighbours.find_map(|other| sound.pitch_as(other)));
+            let pitch = sound
+                .pitch
+                .or_else(|| neighbours.find_map(|other| sound.pitch_as(other)));
             self.trace_sound(sound, pitch, &mut trace);
         }
         trace
     }
 
     /// A mixer that plays at one rate changes note within a sound, so the pitch is followed through it.
-    fn trace_sound(&self, sound: &Sound, mut pitch: Option<Cents>, trace: &mut Trace) {
+    fn trace_sound(&self, sound: &SamplePlay, mut pitch: Option<Cents>, trace: &mut VoiceTrace) {
         let frames = sound.frames;
         let at = |number| self.clock.seconds(start_of(number));
         let brightness = mean_of(frames.iter().map(|frame| frame.brightness.0));
@@ -144,7 +158,7 @@ impl Recorder {
             {
                 pitch = Some(local);
             }
-            trace.push(Point {
+            trace.push(TracePoint {
                 at: at(frame.number),
                 pitch: pitch.or(Some(pitch::height(Hertz(brightness)))),
                 waveform: pitch.map_or(Waveform::Noise, |_| Waveform::Sample),
@@ -154,24 +168,24 @@ impl Recorder {
                 is_struck: index == 0,
             });
         }
-        trace.push(Point {
+        trace.push(TracePoint {
             at: at(frames[frames.len() - 1].number + 1),
-            ..Point::default()
+            ..TracePoint::default()
         });
     }
 }
 
 /// One playing of a sample.
-struct Sound<'a> {
-    frames: &'a [Frame],
+struct SamplePlay<'a> {
+    frames: &'a [SampleFrame],
     pitch: Option<Cents>,
     interval: f64,
     /// The level and the crossings for each write with which it opens, which no rate changes.
     opening: [f64; 2],
 }
 
-impl<'a> Sound<'a> {
-    fn of(frames: &'a [Frame]) -> Self {
+impl<'a> SamplePlay<'a> {
+    fn of(frames: &'a [SampleFrame]) -> Self {
         let pitches = || frames.iter().filter_map(|frame| Some(frame.pitch?.0));
         let interval = usual_interval(frames);
         let count = (OPENING_WRITES * interval / start_of(1).0 as f64).ceil() as usize;
@@ -199,14 +213,14 @@ impl<'a> Sound<'a> {
 }
 
 /// The pitch that nearly all of the frames have.
-fn agreed_pitch(frames: &[Frame]) -> Option<Cents> {
+fn agreed_pitch(frames: &[SampleFrame]) -> Option<Cents> {
     let pitches = || frames.iter().filter_map(|frame| frame.pitch);
     let middle = Cents(median(pitches().map(|pitch| pitch.0))?);
     let agreeing = pitches().filter(|&pitch| is_harmonic(pitch - middle));
     (agreeing.count() + 2 >= frames.len()).then_some(middle)
 }
 
-fn usual_interval(frames: &[Frame]) -> f64 {
+fn usual_interval(frames: &[SampleFrame]) -> f64 {
     median(frames.iter().map(|frame| frame.interval)).unwrap_or(1.0)
 }
 
@@ -227,9 +241,9 @@ fn is_harmonic(interval: Cents) -> bool {
 }
 
 /// How many frames belong to the sound that the first one opens.
-fn extent(frames: &[Frame]) -> usize {
+fn extent(frames: &[SampleFrame]) -> usize {
     let rate = usual_interval(&frames[..frames.len().min(2 * SHORTEST_SOUND)]);
-    let differs = |frame: &Frame| (frame.interval / rate).ln().abs() > OTHER_RATE.ln();
+    let differs = |frame: &SampleFrame| (frame.interval / rate).ln().abs() > OTHER_RATE.ln();
     (SHORTEST_SOUND..=frames.len() - SHORTEST_SOUND)
         .find(|&index| {
             let before = frames[index - 3..index].iter().map(|frame| frame.level);

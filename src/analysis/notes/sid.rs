@@ -1,8 +1,8 @@
 //! Follows a SID's registers, and traces its voices and samples.
 
 use super::Waveform;
-use super::samples::Recorder;
-use super::trace::{Channel, ChipTracer, Point, Trace};
+use super::samples::SampleTracer;
+use super::trace::{ChipTracer, TracePoint, TracedChannel, VoiceTrace};
 use crate::chips::sid::register::{self, VOICES};
 use crate::listen::SidState;
 use crate::log::Write;
@@ -25,7 +25,7 @@ const RELEASE: u8 = 0x0F;
 
 /// The writes to a voice that have yet to be traced.
 #[derive(Clone, Copy)]
-struct Burst {
+struct VoiceWrites {
     start: Cycle,
     strikes: bool,
     /// Whether the low and the high byte of the frequency were written.
@@ -33,17 +33,17 @@ struct Burst {
 }
 
 #[derive(Default)]
-struct Voice {
-    trace: Trace,
-    burst: Option<Burst>,
+struct TracedVoice {
+    trace: VoiceTrace,
+    burst: Option<VoiceWrites>,
     /// The last burst, if it wrote only one byte of the frequency.
-    half_written: Option<Burst>,
+    half_written: Option<VoiceWrites>,
 }
 
-pub struct Tracer {
+pub struct SidTracer {
     state: SidState,
-    voices: [Voice; VOICES],
-    samples: Recorder,
+    voices: [TracedVoice; VOICES],
+    samples: SampleTracer,
     /// The machine's clock, which gives times.
     clock: Clock,
     /// The clock that the tune was written for, which gives pitches.
@@ -54,12 +54,12 @@ pub struct Tracer {
     volume_at: Cycle,
 }
 
-impl Tracer {
+impl SidTracer {
     pub fn new(clock: Clock, written: Clock, origin: Cycle) -> Self {
         Self {
             state: SidState::default(),
             voices: Default::default(),
-            samples: Recorder::new(clock, written),
+            samples: SampleTracer::new(clock, written),
             clock,
             written,
             origin,
@@ -101,8 +101,8 @@ impl Tracer {
         }
     }
 
-    fn settle(&mut self, index: usize, burst: Burst) {
-        let point = Point {
+    fn settle(&mut self, index: usize, burst: VoiceWrites) {
+        let point = TracePoint {
             is_struck: burst.strikes,
             ..self.point(index, burst.start)
         };
@@ -122,7 +122,7 @@ impl Tracer {
         voice.burst = None;
     }
 
-    fn point(&self, voice: usize, at: Cycle) -> Point {
+    fn point(&self, voice: usize, at: Cycle) -> TracePoint {
         let control = self.state.control(voice);
         let (hertz, waveform) = (
             self.state.frequency(voice).hertz(self.written),
@@ -133,7 +133,7 @@ impl Tracer {
             && (hertz >= LOWEST || waveform == Waveform::Noise);
         let is_heard = self.state.reaches_output(voice) && !self.state.is_flat(voice);
         let gain = f32::from(self.volume * u8::from(is_heard)) / f32::from(register::VOLUME);
-        Point {
+        TracePoint {
             at: self.seconds(at),
             pitch: runs.then(|| pitch::height(hertz)),
             waveform,
@@ -156,7 +156,7 @@ impl Tracer {
     }
 }
 
-impl ChipTracer for Tracer {
+impl ChipTracer for SidTracer {
     fn hear(&mut self, write: &Write) {
         self.advance_to(write.cycle);
         let changed = self.state.write(write);
@@ -170,7 +170,7 @@ impl ChipTracer for Tracer {
         };
         let is_frequency = offset <= register::FREQUENCY_HIGH;
         if is_frequency || (offset == register::CONTROL && changed != 0) {
-            let burst = self.voices[voice].burst.get_or_insert(Burst {
+            let burst = self.voices[voice].burst.get_or_insert(VoiceWrites {
                 start: write.cycle,
                 strikes: false,
                 bytes: [false; 2],
@@ -183,9 +183,9 @@ impl ChipTracer for Tracer {
         }
     }
 
-    fn finish(mut self: Box<Self>, end: Cycle) -> Vec<Channel> {
+    fn finish(mut self: Box<Self>, end: Cycle) -> Vec<TracedChannel> {
         self.advance_to(end);
-        let channel = |trace, is_samples| Channel {
+        let channel = |trace, is_samples| TracedChannel {
             trace,
             name: None,
             is_samples,

@@ -8,20 +8,20 @@ use crate::time::{Cents, Cycle, Seconds};
 pub trait ChipTracer {
     fn hear(&mut self, write: &Write);
 
-    /// In the order in which `--mute` counts.
-    fn finish(self: Box<Self>, end: Cycle) -> Vec<Channel>;
+    /// The traces, in the order in which `--mute` counts.
+    fn finish(self: Box<Self>, end: Cycle) -> Vec<TracedChannel>;
 }
 
-pub struct Channel {
-    pub trace: Trace,
-    /// Where the chip has more than a number for it.
+pub struct TracedChannel {
+    pub trace: VoiceTrace,
+    /// The voice's name, where the chip has more than a number for it.
     pub name: Option<&'static str>,
     pub is_samples: bool,
 }
 
 /// A voice's state, which holds until the next point.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Point {
+pub struct TracePoint {
     pub at: Seconds,
     /// Above MIDI's note 0, on the machine that the tune was written for. `None` is a rest.
     pub pitch: Option<Cents>,
@@ -41,12 +41,12 @@ const LEVEL_GRAIN: f32 = 1.26;
 
 /// The points at which a voice changes.
 #[derive(Clone, Debug, Default)]
-pub struct Trace {
-    pub points: Vec<Point>,
+pub struct VoiceTrace {
+    pub points: Vec<TracePoint>,
 }
 
-impl Trace {
-    pub fn push(&mut self, point: Point) {
+impl VoiceTrace {
+    pub fn push(&mut self, point: TracePoint) {
         let last = self.points.last().copied().unwrap_or_default();
         let (softer, louder) = (last.level.min(point.level), last.level.max(point.level));
         let is_news = point.is_struck
@@ -67,7 +67,7 @@ impl Trace {
     }
 
     /// Each point with the time at which it gives way.
-    pub fn spans(&self, end: Seconds) -> impl Iterator<Item = (&Point, Seconds)> {
+    pub fn spans(&self, end: Seconds) -> impl Iterator<Item = (&TracePoint, Seconds)> {
         let ends = self.points.iter().skip(1).map(|point| point.at);
         self.points.iter().zip(ends.chain([end]))
     }

@@ -15,58 +15,58 @@ pub struct Transcript {
 }
 
 impl Transcript {
-    pub fn events(&self) -> impl Iterator<Item = &Event> {
+    pub fn events(&self) -> impl Iterator<Item = &NoteEvent> {
         self.tracks.iter().flat_map(|track| &track.events)
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Track {
-    /// Counted from 0.
+    /// The sound chip, counted from 0.
     pub chip: usize,
     /// As `--mute` counts, but from 0: the voices, then the samples.
     pub channel: usize,
-    /// Where the chip has more than a number for it.
+    /// The voice's name, where the chip has more than a number for it.
     pub name: Option<&'static str>,
     pub is_samples: bool,
     /// How far this track sounds above its written notes.
     pub tuning: Cents,
-    /// In order of start. They do not overlap, except that a drum may open a note.
-    pub events: Vec<Event>,
+    /// The events in order of start. They do not overlap, except that a drum may open a note.
+    pub events: Vec<NoteEvent>,
 }
 
 /// A note, a chord or a drum.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Event {
-    pub start: Moment,
+pub struct NoteEvent {
+    pub start: NoteTime,
     /// When it is let go. One that is let go at once and rings on ends as it dies away.
-    pub end: Moment,
-    pub sound: Sound,
+    pub end: NoteTime,
+    pub sound: NoteSound,
     /// As in MIDI, from 1 to 127.
     pub velocity: u8,
     /// Whether it is only a step in pitch from the note before, with no attack of its own.
     pub is_legato: bool,
     pub timbre: Timbre,
-    /// Each holds until the next. Before the first, the pitch is the written one.
-    pub bends: Vec<Bend>,
+    /// The bends of its pitch. Each holds until the next. Before the first, the pitch is the written one.
+    pub bends: Vec<NoteBend>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Moment {
+pub struct NoteTime {
     pub seconds: Seconds,
     /// The tick in which it falls.
     pub tick: Tick,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sound {
+pub enum NoteSound {
     /// One note or a chord, from the lowest up.
     Notes(Vec<Note>),
     Drum(Drum),
 }
 
-impl Sound {
-    /// None for a drum.
+impl NoteSound {
+    /// Its notes, from the lowest up. A drum has none.
     pub fn notes(&self) -> &[Note] {
         match self {
             Self::Notes(notes) => notes,
@@ -99,7 +99,7 @@ impl Drum {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bend {
+pub struct NoteBend {
     pub at: Seconds,
     /// From the written note, leaving out the track's tuning.
     pub offset: Cents,

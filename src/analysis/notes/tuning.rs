@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::Waveform;
-use super::trace::Trace;
+use super::trace::VoiceTrace;
 use crate::time::{Cents, Seconds};
 
 /// No one note counts for longer than this, so that a drone cannot outvote the melody.
@@ -15,9 +15,11 @@ const NEAR: Cents = Cents(15.0);
 /// A tuning this near to that of the other standard's table is taken for it.
 const BORROWED: Cents = Cents(10.0);
 
+/// How far the traces lie above the scale.
+///
 /// `other_table` is the tuning of frequencies that were worked out for the other standard. It is more
 /// than half a semitone, so the nearest notes would put the tune in the wrong key.
-pub fn estimate(traces: &[&Trace], end: Seconds, other_table: Cents) -> Cents {
+pub fn estimate(traces: &[&VoiceTrace], end: Seconds, other_table: Cents) -> Cents {
     let votes = || {
         let spans = traces.iter().flat_map(|trace| trace.spans(end));
         spans.filter_map(|(point, until)| {
@@ -39,7 +41,7 @@ pub fn estimate(traces: &[&Trace], end: Seconds, other_table: Cents) -> Cents {
     }
 }
 
-/// Offsets from the scale lie on a circle, on which 50 cents sharp is 50 cents flat.
+/// The mean offset from the scale. Offsets lie on a circle, on which 50 cents sharp is 50 cents flat.
 fn mean_offset(votes: impl Iterator<Item = (Cents, f64)>) -> Option<Cents> {
     let (mut x, mut y, mut total) = (0.0, 0.0, 0.0);
     for (pitch, weight) in votes {

@@ -1,7 +1,7 @@
 //! Follows the VIC-20's sound registers, and traces its voices.
 
 use super::Waveform;
-use super::trace::{Channel, ChipTracer, Point, Trace};
+use super::trace::{ChipTracer, TracePoint, TracedChannel, VoiceTrace};
 use crate::chips::vic20::{self, ENABLE, NOISE, SoundRegisters, VOICE_NAMES, VOICES, VOLUME};
 use crate::log::Write;
 use crate::pitch;
@@ -15,17 +15,17 @@ const ACCENT: u8 = 5;
 const NOISE_OCTAVES: Cents = Cents(2400.0);
 
 /// The writes that have yet to be traced.
-struct Burst {
+struct ChipWrites {
     start: Cycle,
     before: SoundRegisters,
     /// The voices that were switched on.
     opened: [bool; VOICES],
 }
 
-pub struct Tracer {
+pub struct Vic20Tracer {
     registers: SoundRegisters,
-    traces: [Trace; VOICES],
-    burst: Option<Burst>,
+    traces: [VoiceTrace; VOICES],
+    burst: Option<ChipWrites>,
     /// The machine's clock, which gives times.
     clock: Clock,
     /// The clock that the tune was written for, which gives pitches.
@@ -33,7 +33,7 @@ pub struct Tracer {
     origin: Cycle,
 }
 
-impl Tracer {
+impl Vic20Tracer {
     pub fn new(clock: Clock, written: Clock, origin: Cycle) -> Self {
         Self {
             registers: SoundRegisters::default(),
@@ -47,11 +47,11 @@ impl Tracer {
 
     fn settle(
         &mut self,
-        Burst {
+        ChipWrites {
             start,
             before,
             opened,
-        }: Burst,
+        }: ChipWrites,
     ) {
         let (now, at) = (self.registers, start.max(self.origin) - self.origin);
         let is_accented = now.volume() >= before.volume() + ACCENT;
@@ -62,25 +62,32 @@ impl Tracer {
                 NOISE => (Waveform::Noise, NOISE_OCTAVES),
                 _ => (Waveform::Pulse, Cents(0.0)),
             };
-            let tone = Point {
+            let tone = TracePoint {
                 pitch: Some(pitch::height(now.hertz(voice, self.written)) - shift),
                 waveform,
                 level: f32::from(now.volume()) / f32::from(VOLUME),
                 is_held: true,
                 is_struck: sounds(before) && (opened[voice] || is_accented),
-                ..Point::default()
+                ..TracePoint::default()
             };
-            trace.push(Point {
+            trace.push(TracePoint {
                 at: self.clock.seconds(at),
-                ..if sounds(now) { tone } else { Point::default() }
+                ..if sounds(now) {
+                    tone
+                } else {
+                    TracePoint::default()
+                }
             });
         }
     }
 }
 
-impl ChipTracer for Tracer {
+impl ChipTracer for Vic20Tracer {
     fn hear(&mut self, write: &Write) {
-        if let Some(burst) = self.burst.take_if(|it| write.cycle >= it.start + BURST) {
+        if let Some(burst) = self
+            .burst
+            .take_if(|burst| write.cycle >= burst.start + BURST)
+        {
             self.settle(burst);
         }
         let before = self.registers;
@@ -88,7 +95,7 @@ impl ChipTracer for Tracer {
         if changed == 0 {
             return;
         }
-        let burst = self.burst.get_or_insert(Burst {
+        let burst = self.burst.get_or_insert(ChipWrites {
             start: write.cycle,
             before,
             opened: [false; VOICES],
@@ -98,11 +105,11 @@ impl ChipTracer for Tracer {
         }
     }
 
-    fn finish(mut self: Box<Self>, _end: Cycle) -> Vec<Channel> {
+    fn finish(mut self: Box<Self>, _end: Cycle) -> Vec<TracedChannel> {
         if let Some(burst) = self.burst.take() {
             self.settle(burst);
         }
-        let channel = |(trace, name)| Channel {
+        let channel = |(trace, name)| TracedChannel {
             trace,
             name: Some(name),
             is_samples: false,

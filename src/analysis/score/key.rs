@@ -12,13 +12,13 @@ const HOME: f64 = 0.1;
 const COUNTED: std::ops::Range<f64> = 0.05..2.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Key {
+pub struct KeySignature {
     /// Negative for flats.
     pub sharps: i8,
     pub is_minor: bool,
 }
 
-impl Key {
+impl KeySignature {
     /// The pitch class of the key note, counted from C.
     pub fn tonic(self) -> u8 {
         (7 * self.sharps + if self.is_minor { 9 } else { 0 })
@@ -26,7 +26,7 @@ impl Key {
             .cast_unsigned()
     }
 
-    /// Takes each chord in turn, from its lowest note up, with its length.
+    /// The likeliest key. Takes each chord in turn, from its lowest note up, with its length.
     pub(super) fn of<'a>(
         chords: impl DoubleEndedIterator<Item = (&'a [Note], Seconds)> + Clone,
         ends: bool,

@@ -11,11 +11,11 @@ mod units;
 
 use std::ops::Range;
 
-use super::notes::{Event, Transcript};
+use super::notes::{NoteEvent, Transcript};
 use crate::time::Seconds;
-use bars::{Count, EVIDENCE, GridNote, Passage, RankedCount};
+use bars::{Count, EVIDENCE, GridNote, GridPassage, RankedCount};
 pub use beat::Beat;
-pub use key::Key;
+pub use key::KeySignature;
 use pulse::{Pulse, STEPS};
 pub use scored::ScoredTune;
 pub use tempo::Tempo;
@@ -36,7 +36,7 @@ const FINAL_REST: Seconds = Seconds(4.0);
 #[derive(Clone, Copy)]
 struct VoiceEvent<'a> {
     voice: usize,
-    event: &'a Event,
+    event: &'a NoteEvent,
 }
 
 /// How to count a tune, as far as the user says.
@@ -86,7 +86,7 @@ pub struct Score {
     pub meters: Vec<(Position, Meter)>,
     /// From the first note to the first barline. Rests fill the bar before it.
     pub pickup: Position,
-    pub key: Key,
+    pub key: KeySignature,
     pub certainty: Certainty,
     /// The chance that the bars are right, by the model alone.
     pub chance: f64,
@@ -121,7 +121,7 @@ impl Score {
         let lengths = opening
             .iter()
             .map(|each| (each.event.sound.notes(), each.end() - each.start()));
-        score.key = Key::of(lengths, ends);
+        score.key = KeySignature::of(lengths, ends);
         let mut places = placing::place(&events, starts, &score).into_iter();
         let of_track = |count| places.by_ref().take(count).collect();
         score.places = transcript
@@ -187,7 +187,7 @@ impl Score {
         let step = Seconds(pulse.period / STEPS as f64);
         let notes = on_grid(opening, &pulse);
         let (first_step, last_step) = (notes.first()?.step, notes.last()?.step);
-        let ranked = Passage::new(&notes, step)?.rank(given, 1 + RUNNERS_UP);
+        let ranked = GridPassage::new(&notes, step)?.rank(given, 1 + RUNNERS_UP);
         let (&RankedCount { count, chance }, runners_up) = ranked.split_first()?;
         pulse.extend(sorted[opening.len()..].iter().map(|each| each.start()));
 
@@ -207,7 +207,7 @@ impl Score {
 
         let mut meters = vec![(Position(0), meter)];
         if given.meter.is_none() {
-            for odd in Passage::new(&on_grid(sorted, &pulse), step)?.odd_bars(count) {
+            for odd in GridPassage::new(&on_grid(sorted, &pulse), step)?.odd_bars(count) {
                 let start = place(odd.start as f64);
                 meters.pop_if(|&mut (at, _)| at == start);
                 meters.extend([(start, odd.meter), (start + odd.meter.bar(), meter)]);
@@ -245,7 +245,7 @@ impl Score {
             tempos,
             meters,
             pickup: meter.left_after(rest),
-            key: Key::default(),
+            key: KeySignature::default(),
             certainty: if is_sure {
                 Certainty::Clear
             } else {
@@ -281,7 +281,7 @@ impl Score {
             }],
             meters: vec![(Position(0), meter)],
             pickup: meter.left_after(rest),
-            key: Key::default(),
+            key: KeySignature::default(),
             certainty: Certainty::NoBeat,
             chance: 0.0,
             runners_up: Vec::new(),

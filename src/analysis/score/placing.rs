@@ -83,7 +83,8 @@ fn separate(voice: &[usize], sounds: &[VoiceEvent], starts: &mut [Position], sco
                 .into_iter()
                 .find(fits)
             {
-                (heap.iter().zip(places))
+                heap.iter()
+                    .zip(places)
                     .for_each(|(&sound, place)| starts[sound] = Position(place));
                 floor = place;
                 continue;

@@ -21,8 +21,22 @@ const OPENING: f64 = 20.0;
 const FALSE_START: f64 = 0.075;
 const CANDIDATES: usize = 7;
 const BEAM: usize = 16;
+/// The logarithms of the changes of speed that may come at once. A smaller one is drift,
+const SPEED_CHANGES: std::ops::Range<f64> = 0.03..0.45;
+/// which is followed as if it were spread over this many pulses.
+const INERTIA: f64 = 8.0;
 /// Costs are negative logarithms of likelihood.
-const CHANGE_OF_SPEED: f64 = 9.0;
+const CHANGE_OF_SPEED: f64 = 5.4;
+const SIZE_OF_CHANGE: f64 = 18.0;
+const UNUSUAL_SPEED: f64 = 0.15;
+const MISSED_TIME: f64 = 2.5;
+const EMPTY_PULSES: f64 = 0.9;
+const LONG_AND_ODD: f64 = 3.0;
+/// The cost of a note on a half, a third, a quarter and a sixth of a pulse, with that number of parts.
+const HALF: (f64, f64) = (2.0, 1.3);
+const THIRD: (f64, f64) = (3.0, 2.2);
+const QUARTER: (f64, f64) = (4.0, 2.4);
+const SIXTH: (f64, f64) = (6.0, 4.0);
 const SAME_STEP: f64 = 2.5;
 /// With a mean cost of timing above this, the onsets keep to no pulse.
 const WORST_TIMING: f64 = 1.3;
@@ -30,22 +44,22 @@ const FEWEST_ONSETS: usize = 5;
 
 /// A moment at which notes start: the first and last of their times, and its place in steps.
 #[derive(Clone, Copy)]
-pub struct Onset {
+pub struct PulseOnset {
     pub time: f64,
     pub until: f64,
     pub step: i64,
 }
 
 pub struct Pulse {
-    pub onsets: Vec<Onset>,
+    pub onsets: Vec<PulseOnset>,
     /// The usual seconds in a pulse, in the opening.
     pub period: f64,
     /// How the last onset was heard.
-    latest: Reading,
+    latest: PulsePath,
 }
 
 impl Pulse {
-    /// Takes the starts of notes, in order.
+    /// The pulse, if there is one, of the starts of notes in order.
     pub fn find(starts: impl Iterator<Item = Seconds>) -> Option<Self> {
         let mut onsets = gather(starts);
         if let [first, second, third, ..] = &mut onsets[..]
@@ -84,7 +98,7 @@ impl Pulse {
         let (latest, steps) = follow(vec![self.latest], &onsets, self.period);
         let placed = onsets.into_iter().zip(&steps[1..]);
         self.onsets
-            .extend(placed.map(|(onset, &step)| Onset { step, ..onset }));
+            .extend(placed.map(|(onset, &step)| PulseOnset { step, ..onset }));
         self.latest = latest;
     }
 
@@ -104,12 +118,12 @@ impl Pulse {
     }
 }
 
-fn gather(starts: impl Iterator<Item = Seconds>) -> Vec<Onset> {
-    let mut onsets: Vec<Onset> = Vec::new();
+fn gather(starts: impl Iterator<Item = Seconds>) -> Vec<PulseOnset> {
+    let mut onsets: Vec<PulseOnset> = Vec::new();
     for Seconds(time) in starts {
         match onsets.last_mut() {
             Some(last) if time - last.time < TOGETHER => last.until = time,
-            _ => onsets.push(Onset {
+            _ => onsets.push(PulseOnset {
                 time,
                 until: time,
                 step: 0,
@@ -120,7 +134,7 @@ fn gather(starts: impl Iterator<Item = Seconds>) -> Vec<Onset> {
 }
 
 /// The commonest waits between nearby onsets.
-fn candidates(onsets: &[Onset]) -> Vec<f64> {
+fn candidates(onsets: &[PulseOnset]) -> Vec<f64> {
     let pairs = (1..=4).flat_map(|apart| onsets.iter().zip(&onsets[apart..]));
     let mut waits: Vec<_> = (pairs.map(|(from, to)| to.time - from.time))
         .filter(|wait| PERIODS.contains(wait))
@@ -142,7 +156,7 @@ fn candidates(onsets: &[Onset]) -> Vec<f64> {
 
 /// One way of hearing the onsets so far.
 #[derive(Clone, Copy)]
-struct Reading {
+struct PulsePath {
     step: i64,
     /// When that step fell, with the jitter smoothed away.
     time: f64,
@@ -155,8 +169,8 @@ struct Reading {
 }
 
 /// The ways to hear a first onset.
-fn openings(time: f64, period: f64) -> Vec<Reading> {
-    let first = [0, 6, 8, 9].map(|step| Reading {
+fn openings(time: f64, period: f64) -> Vec<PulsePath> {
+    let first = [0, 6, 8, 9].map(|step| PulsePath {
         step,
         time,
         period,
@@ -168,13 +182,14 @@ fn openings(time: f64, period: f64) -> Vec<Reading> {
 }
 
 /// A beam search for the cheapest reading. Gives its last state, the step that it set out from, and that of each onset.
-fn follow(mut beam: Vec<Reading>, onsets: &[Onset], period: f64) -> (Reading, Vec<i64>) {
-    let links = |beam: &[Reading]| Vec::from_iter(beam.iter().map(|it| (it.step, it.parent)));
+fn follow(mut beam: Vec<PulsePath>, onsets: &[PulseOnset], period: f64) -> (PulsePath, Vec<i64>) {
+    let links =
+        |beam: &[PulsePath]| Vec::from_iter(beam.iter().map(|path| (path.step, path.parent)));
     let mut history = vec![links(&beam)];
     for onset in onsets {
         let mut next = Vec::new();
         for (parent, reading) in beam.iter().enumerate() {
-            Reading { parent, ..*reading }.continue_to(onset.time, period, &mut next);
+            PulsePath { parent, ..*reading }.continue_to(onset.time, period, &mut next);
         }
         next.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         beam.clear();
@@ -196,9 +211,10 @@ fn follow(mut beam: Vec<Reading>, onsets: &[Onset], period: f64) -> (Reading, Ve
     (beam[0], steps)
 }
 
-impl Reading {
+impl PulsePath {
     fn is_like(&self, other: &Self) -> bool {
-        (self.step - other.step) % STEPS == 0 && (self.period / other.period - 1.0).abs() < 0.03
+        (self.step - other.step) % STEPS == 0
+            && (self.period / other.period - 1.0).abs() < SPEED_CHANGES.start
     }
 
     /// Adds the ways to reach an onset at `time`. There is always one.
@@ -219,17 +235,17 @@ impl Reading {
             let Some(odd) = odd else { continue };
             let pulses = steps as f64 / STEPS as f64;
             // A short pulse fits anything, so each pulse that passes has a price.
-            let cost = self.cost + odd + 0.9 * pulses.max(1.0).ln();
+            let cost = self.cost + odd + EMPTY_PULSES * pulses.max(1.0).ln();
             // A long note seldom lasts an odd fraction.
             let cost = cost
                 + if pulses > 3.0 && steps % STEPS != 0 {
-                    3.0
+                    LONG_AND_ODD
                 } else {
                     0.0
                 };
             let mut add = |time, period: f64, timing: f64| {
                 let period = period.clamp(usual / 4.0, usual * 4.0);
-                let cost = cost + timing + 0.15 * (period / usual).ln().abs();
+                let cost = cost + timing + UNUSUAL_SPEED * (period / usual).ln().abs();
                 let timing = self.timing + timing;
                 readings.push(Self {
                     step,
@@ -241,7 +257,7 @@ impl Reading {
                 });
             };
             let error = wait - pulses * self.period;
-            let miss = 2.5 * ((error / spread).powi(2) / 4.0).ln_1p();
+            let miss = MISSED_TIME * ((error / spread).powi(2) / 4.0).ln_1p();
             if steps == 0 {
                 add(self.time, self.period, miss + wait / self.period);
                 continue;
@@ -249,12 +265,16 @@ impl Reading {
             let nudge = error.clamp(-2.0 * spread, 2.0 * spread);
             add(
                 time - nudge / 2.0,
-                self.period + nudge / (pulses + 8.0),
+                self.period + nudge / (pulses + INERTIA),
                 miss,
             );
             let change = (wait / pulses / self.period).ln().abs();
-            if !is_on_time && (0.03..0.45).contains(&change) && steps % (STEPS / 2) == 0 {
-                add(time, wait / pulses, CHANGE_OF_SPEED * (0.6 + 2.0 * change));
+            if !is_on_time && SPEED_CHANGES.contains(&change) && steps % (STEPS / 2) == 0 {
+                add(
+                    time,
+                    wait / pulses,
+                    CHANGE_OF_SPEED + SIZE_OF_CHANGE * change,
+                );
             }
         }
     }
@@ -264,10 +284,10 @@ impl Reading {
 fn oddness(step: i64, period: f64) -> Option<f64> {
     let (parts, cost) = match step % STEPS {
         0 => return Some(0.0),
-        6 => (2.0, 1.3),
-        4 | 8 => (3.0, 2.2),
-        3 | 9 => (4.0, 2.4),
-        2 | 10 => (6.0, 4.0),
+        6 => HALF,
+        4 | 8 => THIRD,
+        3 | 9 => QUARTER,
+        2 | 10 => SIXTH,
         _ => return None,
     };
     (period / parts >= SHORTEST_DIVISION).then_some(cost)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::bars::{EVIDENCE, LONGEST_NOTE};
 use super::{Given, Position, Score};
 use crate::album::Tune;
-use crate::analysis::notes::{self, Event, Transcript};
+use crate::analysis::notes::{self, NoteEvent, Transcript};
 use crate::control::Control;
 use crate::hardware::Rendition;
 use crate::machine::PlayError;
@@ -18,15 +18,15 @@ const USUAL_WAIT: Seconds = Seconds(4.0);
 
 #[derive(Clone, Debug)]
 pub struct ScoredTune {
-    /// It runs on past `length`, until it is cut.
+    /// The notes, which run on past `length`, until they are cut.
     pub transcript: Transcript,
     pub score: Score,
-    /// What was asked for.
+    /// The length that was asked for.
     pub length: Seconds,
 }
 
 impl ScoredTune {
-    /// The metre, upbeat and key do not depend on `length`. Only a fault within it is an error.
+    /// Plays a tune and scores it. The metre, upbeat and key do not depend on `length`. Only a fault within it is an error.
     pub fn hear(
         tune: &Tune,
         rendition: Rendition,
@@ -53,7 +53,7 @@ impl ScoredTune {
     }
 
     /// Every event, with its place.
-    pub fn notes(&self) -> impl Iterator<Item = (&Range<Position>, &Event)> {
+    pub fn notes(&self) -> impl Iterator<Item = (&Range<Position>, &NoteEvent)> {
         self.score
             .places
             .iter()

@@ -39,7 +39,7 @@ impl Tempo {
     }
 }
 
-/// Splits at the point furthest from a steady pace, until every point is near one.
+/// The tempo marks for some points. Splits at the point furthest from a steady pace, until every point is near one.
 /// `points` rise in both place and time. The first mark is at the start of the score.
 pub fn marks(points: &[(Position, Seconds)]) -> Vec<Tempo> {
     let mut marks = Vec::new();
@@ -54,7 +54,8 @@ pub fn marks(points: &[(Position, Seconds)]) -> Vec<Tempo> {
             time,
             quarter,
         };
-        let errors = (stretch.iter())
+        let errors = stretch
+            .iter()
             .map(|&(place, time)| (tempo.quarters_at(time) - place.quarters()).abs() * quarter.0);
         match errors.zip(0..).max_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((error, worst)) if error > SLACK => {

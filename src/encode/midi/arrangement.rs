@@ -3,8 +3,8 @@
 use std::f64::consts::PI;
 use std::ops::Range;
 
-use crate::analysis::notes::Event;
-use crate::analysis::score::{Key, Meter, Position, Tempo};
+use crate::analysis::notes::NoteEvent;
+use crate::analysis::score::{KeySignature, Meter, Position, Tempo};
 use crate::time::{Cents, Seconds};
 
 const FADE_STEPS: u32 = 64;
@@ -41,7 +41,7 @@ pub enum ConductorEvent {
     /// The length of a quarter note.
     Tempo(Seconds),
     Meter(Meter),
-    Key(Key),
+    Key(KeySignature),
     Marker(&'static str),
     Remark(&'static str),
     /// The amplitude of every part, from 0 to 1.
@@ -52,7 +52,7 @@ pub struct PlacedEvent<'a> {
     pub start: MidiTime,
     pub end: MidiTime,
     /// Gives the sound and the velocity.
-    pub event: &'a Event,
+    pub event: &'a NoteEvent,
     /// From the written note. A part with none has no pitch bends at all.
     pub bends: Vec<(MidiTime, Cents)>,
 }
@@ -66,7 +66,7 @@ pub struct Landmarks {
 }
 
 impl Landmarks {
-    /// The loop's markers have the names that game engines and looping players look for.
+    /// Their events. The loop's markers have the names that game engines and looping players look for.
     pub fn events(
         &self,
         place: impl Fn(Seconds) -> MidiTime,
@@ -97,7 +97,7 @@ impl Landmarks {
 
 /// The signatures and tempos, with the key.
 pub fn signatures(
-    key: Key,
+    key: KeySignature,
     meters: &[(Position, Meter)],
     tempos: &[Tempo],
 ) -> Vec<(MidiTime, ConductorEvent)> {

@@ -3,7 +3,7 @@
 use midly::{MidiMessage, PitchBend};
 
 use super::arrangement::{MidiTime, PlacedEvent};
-use crate::analysis::notes::Sound;
+use crate::analysis::notes::NoteSound;
 use crate::encode::general_midi;
 use crate::pitch::Note;
 use crate::time::Cents;
@@ -49,8 +49,8 @@ pub fn keys(notes: &[&PlacedEvent]) -> Messages {
     let mut presses: Vec<(Note, &PlacedEvent)> = Vec::new();
     for &placed in notes {
         match &placed.event.sound {
-            Sound::Notes(notes) => presses.extend(notes.iter().map(|&note| (note, placed))),
-            Sound::Drum(drum) => presses.push((general_midi::key(*drum), placed)),
+            NoteSound::Notes(notes) => presses.extend(notes.iter().map(|&note| (note, placed))),
+            NoteSound::Drum(drum) => presses.push((general_midi::key(*drum), placed)),
         }
     }
     presses.sort_by_key(|&(note, placed)| (note, placed.start));
@@ -68,12 +68,12 @@ pub fn keys(notes: &[&PlacedEvent]) -> Messages {
     messages
 }
 
-/// General MIDI's amplitude goes with the square of expression.
+/// Sets a channel's amplitude. General MIDI's amplitude goes with the square of expression.
 pub fn level(amplitude: f64) -> MidiMessage {
     control(EXPRESSION, (127.0 * amplitude.sqrt()).round() as u8)
 }
 
-/// At one moment, old notes end, then the channel is set up, then new notes start.
+/// A message's rank among those of its moment. At one moment, old notes end, then the channel is set up, then new notes start.
 pub fn order(message: &MidiMessage) -> u8 {
     match message {
         MidiMessage::NoteOff { .. } => 0,

@@ -67,7 +67,7 @@ pub fn encode(arrangement: &Arrangement, parts: &[MidiTrack], tags: &Tags) -> io
     Ok(bytes)
 }
 
-/// The format names no encoding, and its readers mostly expect Latin-1.
+/// A text's bytes. The format names no encoding, and its readers mostly expect Latin-1.
 fn encode_text(text: &str) -> Vec<u8> {
     let latin: Result<_, _> = text.chars().map(u8::try_from).collect();
     latin.unwrap_or_else(|_| text.into())
@@ -97,7 +97,7 @@ fn meta(direction: &ConductorEvent) -> Option<MetaMessage<'static>> {
     })
 }
 
-/// Takes events in order of time.
+/// A track of some events in order of time.
 fn track<'a>(
     events: impl Iterator<Item = (MidiTime, TrackEventKind<'a>)>,
     end: MidiTime,

@@ -8,7 +8,7 @@ mod performance;
 mod score;
 mod tracks;
 
-pub use options::{Options, Style};
+pub use options::{MidiStyle, NotationOptions};
 
 use std::io;
 
@@ -17,7 +17,7 @@ use arrangement::Landmarks;
 
 pub fn write(task: &mut EncodeTask, out: &mut impl io::Write) -> Result<(), EncodeError> {
     let (style, span) = (task.settings.midi.style, task.timing.span);
-    let mut tune = notation::hear(task, style == Style::Score)?;
+    let mut tune = notation::hear(task, style == MidiStyle::Score)?;
     tune.cut(tune.length);
     let landmarks = Landmarks {
         caveat: notation::caveat(task, &tune),
@@ -25,8 +25,8 @@ pub fn write(task: &mut EncodeTask, out: &mut impl io::Write) -> Result<(), Enco
         fade: span.length - span.fade..span.length,
     };
     let arrangement = match style {
-        Style::Performance => performance::arrange(&tune, &landmarks),
-        Style::Score => score::arrange(&tune, &landmarks),
+        MidiStyle::Performance => performance::arrange(&tune, &landmarks),
+        MidiStyle::Score => score::arrange(&tune, &landmarks),
     };
     let tracks = tracks::of(&tune.transcript, &arrangement);
     Ok(out.write_all(&file::encode(&arrangement, &tracks, &Tags::of(task.job))?)?)

@@ -1,7 +1,7 @@
 //! The `performance` style: exact times and pitches under the score's bars, which line up with the sound.
 
 use super::arrangement::{self, Arrangement, Landmarks, MidiTime, PlacedEvent};
-use crate::analysis::notes::{Event, Track};
+use crate::analysis::notes::{NoteEvent, Track};
 use crate::analysis::score::{Certainty, Meter, Position, Score, ScoredTune, Tempo};
 use crate::time::Seconds;
 
@@ -108,7 +108,7 @@ impl TempoMap {
     }
 }
 
-fn place<'a>(event: &'a Event, track: &Track, grid: &TempoMap) -> PlacedEvent<'a> {
+fn place<'a>(event: &'a NoteEvent, track: &Track, grid: &TempoMap) -> PlacedEvent<'a> {
     let start = grid.place(event.start.seconds);
     let bends = event
         .bends

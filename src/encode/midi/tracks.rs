@@ -16,7 +16,7 @@ pub struct MidiTrack {
     pub messages: Messages,
 }
 
-/// A voice's main instrument is on the voice's own channel, and its others on those that no voice needs.
+/// The tracks in order. A voice's main instrument is on the voice's own channel, and its others on those that no voice needs.
 pub fn of(transcript: &Transcript, arrangement: &Arrangement) -> Vec<MidiTrack> {
     let channels = Vec::from_iter(general_midi::melodic_channels());
     let own = |track: &Track| channels[(track.chip * CHANNELS + track.channel) % channels.len()];

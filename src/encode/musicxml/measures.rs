@@ -29,7 +29,7 @@ impl Measure {
     }
 }
 
-/// There is at least one. `first_pass` is that of the tune's loop.
+/// The measures, of which there is at least one. `first_pass` is that of the tune's loop.
 pub fn of(tune: &ScoredTune, first_pass: Option<Range<Seconds>>) -> Vec<Measure> {
     let score = &tune.score;
     let starts = || tune.notes().map(|(place, _)| place.start);

@@ -20,7 +20,7 @@ const DOCTYPE: &str = r#"score-partwise PUBLIC "-//Recordare//DTD MusicXML 4.0 P
 /// The height of a staff, which is 40 tenths, in millimetres.
 const STAFF_HEIGHT: f64 = 6.0;
 
-/// A loop is written once, between repeat signs.
+/// Writes the task's tune. A loop is written once, between repeat signs.
 pub fn write(task: &mut EncodeTask, out: &mut impl Write) -> Result<(), EncodeError> {
     let mut tune = notation::hear(task, true)?;
     let measures = measures::of(&tune, notation::first_pass(task));

@@ -9,7 +9,7 @@ use super::spelling::{ChordSymbol, NoteName};
 use super::staves::{Staff, StaffChord};
 use super::xml::XmlWriter;
 use crate::analysis::notes::Drum;
-use crate::analysis::score::Key;
+use crate::analysis::score::KeySignature;
 use crate::pitch::Note;
 
 /// From a double flat to a double sharp.
@@ -47,7 +47,7 @@ pub fn drum_id(part: &str, drum: Drum) -> String {
     format!("{part}-{drum:?}")
 }
 
-/// Takes 1 for a whole note, 2 for a half, and so on.
+/// MusicXML's name for a note value: 1 for a whole note, 2 for a half, and so on.
 pub fn value_name(value: i64) -> &'static str {
     ["whole", "half", "quarter", "eighth", "16th", "32nd"][value.ilog2().min(5) as usize]
 }
@@ -63,13 +63,13 @@ enum NoteHead {
 pub struct NoteWriter<'a> {
     part: &'a str,
     staff: &'a Staff,
-    key: Key,
+    key: KeySignature,
     /// The accidentals that hold in this measure, by letter and octave.
     alters: HashMap<(&'static str, i16), i8>,
 }
 
 impl<'a> NoteWriter<'a> {
-    pub fn new(part: &'a str, staff: &'a Staff, key: Key) -> Self {
+    pub fn new(part: &'a str, staff: &'a Staff, key: KeySignature) -> Self {
         Self {
             part,
             staff,
@@ -228,7 +228,7 @@ fn ties(xml: &mut XmlWriter, name: &str, glyph: &Glyph) -> io::Result<()> {
         .try_for_each(|(end, _)| xml.empty(name, &[("type", end)]))
 }
 
-/// Notes with flags are beamed together within a beat.
+/// Writes a glyph's beams. Notes with flags are beamed together within a beat.
 fn beams(xml: &mut XmlWriter, glyphs: &[Glyph], nth: usize, measure: &Measure) -> io::Result<()> {
     let beat_of = |glyph: &Glyph| (glyph.start - measure.barline).0 / rhythm::beat(measure.meter);
     let flags = |index: usize| {
@@ -253,7 +253,7 @@ fn beams(xml: &mut XmlWriter, glyphs: &[Glyph], nth: usize, measure: &Measure) -
     })
 }
 
-/// A chord's triplet bracket and staccato are written with its first note.
+/// Writes ties and marks. A chord's triplet bracket and staccato are written with its first note.
 fn notations(xml: &mut XmlWriter, glyph: &Glyph, is_first: bool) -> io::Result<()> {
     let bracket = glyph
         .triplet

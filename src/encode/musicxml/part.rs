@@ -187,7 +187,7 @@ fn barline(xml: &mut XmlWriter, location: &str, repeat: Option<&str>) -> io::Res
     })
 }
 
-/// `bpm` is in quarter notes, and the mark is in the metre's beats.
+/// Writes a tempo mark. `bpm` is in quarter notes, and the mark is in the metre's beats.
 fn tempo(xml: &mut XmlWriter, bpm: f64, meter: Meter) -> io::Result<()> {
     let value = i64::from(meter.unit) / (1 + i64::from(meter.is_compound()));
     xml.nest("direction", &[("placement", "above")], |xml| {

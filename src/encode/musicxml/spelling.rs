@@ -1,6 +1,6 @@
 //! Names for notes and chords in a key.
 
-use crate::analysis::score::Key;
+use crate::analysis::score::KeySignature;
 use crate::pitch::Note;
 
 /// The letters along the line of fifths, from F.
@@ -43,8 +43,8 @@ pub struct ChordSymbol {
 }
 
 impl NoteName {
-    /// In the key's scale if it can be. Otherwise it is sharp if it leads up to `next`, and flat if it leads down.
-    pub fn of(note: Note, next: Option<Note>, key: Key) -> Self {
+    /// A note's name, in the key's scale if it can be. Otherwise it is sharp if it leads up to `next`, and flat if it leads down.
+    pub fn of(note: Note, next: Option<Note>, key: KeySignature) -> Self {
         // As fifths above the major key's tonic. C major runs from E flat to G sharp, and A minor from B flat.
         let flattest = match next.map(|next| i16::from(next.0) - i16::from(note.0)) {
             Some(1) => -1,
@@ -79,7 +79,7 @@ impl NoteName {
     }
 
     /// What the key signature does to its letter.
-    pub fn alter_in(self, key: Key) -> i8 {
+    pub fn alter_in(self, key: KeySignature) -> i8 {
         let natural = self.0 - 7 * self.alter();
         (key.sharps + 5 - natural).div_euclid(7)
     }
@@ -101,8 +101,8 @@ impl ChordKind {
 }
 
 impl ChordSymbol {
-    /// Where two names fit, the lowest note is the root if it can be.
-    pub fn of(notes: &[Note], key: Key) -> Option<Self> {
+    /// The chord that some notes make. Where two names fit, the lowest note is the root if it can be.
+    pub fn of(notes: &[Note], key: KeySignature) -> Option<Self> {
         let with_root = |&root: &Note| {
             let mut symbols = CHORDS.iter().map(|kind| {
                 // A major chord on a black key is a flat one, as A flat in C, unless it is a dominant in the key.
@@ -147,8 +147,8 @@ mod tests {
         )
     }
 
-    fn key(sharps: i8, is_minor: bool) -> Key {
-        Key { sharps, is_minor }
+    fn key(sharps: i8, is_minor: bool) -> KeySignature {
+        KeySignature { sharps, is_minor }
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::analysis::notes::{Drum, Instrument, InstrumentRole, Sound};
+use crate::analysis::notes::{Drum, Instrument, InstrumentRole, NoteSound};
 use crate::analysis::score::{Position, ScoredTune};
 use crate::encode::parts;
 use crate::pitch::Note;
@@ -26,7 +26,7 @@ pub struct StaffChord {
     pub drums: Vec<Drum>,
 }
 
-/// There is at least one.
+/// The staves from the top down, of which there is at least one.
 pub fn of(tune: &ScoredTune) -> Vec<Staff> {
     let mut staves = Vec::new();
     let mut drums = BTreeMap::<Position, StaffChord>::new();
@@ -70,7 +70,7 @@ pub fn of(tune: &ScoredTune) -> Vec<Staff> {
             });
         }
         for (event, place) in track.events.iter().zip(places) {
-            if let Sound::Drum(drum) = event.sound {
+            if let NoteSound::Drum(drum) = event.sound {
                 let chord = drums.entry(place.start).or_default();
                 chord.place = place.start..place.start + Position::SIXTEENTH;
                 chord
@@ -91,7 +91,7 @@ pub fn of(tune: &ScoredTune) -> Vec<Staff> {
     staves
 }
 
-/// An arpeggio that only goes through octaves is written as its lowest note and the one above.
+/// A chord as it is written. An arpeggio that only goes through octaves is written as its lowest note and the one above.
 fn playable(notes: &[Note]) -> Vec<Note> {
     let is_octaves = notes.iter().all(|note| (note.0 - notes[0].0) % 12 == 0);
     notes
@@ -101,7 +101,7 @@ fn playable(notes: &[Note]) -> Vec<Note> {
         .collect()
 }
 
-/// From high to low, but for the melody: the single line that is highest for longest.
+/// Sorts staves from high to low, but for the melody: the single line that is highest for longest.
 fn put_in_order(staves: &mut [Staff]) {
     let middle = |staff: &Staff| {
         let mut notes = Vec::from_iter(

@@ -100,7 +100,7 @@ fn options(job: &Job, format: Format, settings: &ExportSettings) -> Map<String, 
         mutes,
         clips: _,
     } = settings.encoding.output;
-    let midi::Options {
+    let midi::NotationOptions {
         style,
         given: Given { bpm, meter, pickup },
     } = settings.encoding.midi;
@@ -156,8 +156,8 @@ fn options(job: &Job, format: Format, settings: &ExportSettings) -> Map<String, 
         );
     }
     if matches!(format, Format::Midi | Format::MusicXml) {
-        let style =
-            (format == Format::Midi && style == midi::Style::Performance).then_some("performance");
+        let style = (format == Format::Midi && style == midi::MidiStyle::Performance)
+            .then_some("performance");
         let meter = meter.map(|meter| format!("{}/{}", meter.beats, meter.unit));
         set("midi_style", json!(style));
         set("bpm", decimal(bpm));

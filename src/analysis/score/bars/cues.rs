@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::GridNote;
 use super::harmony::Harmony;
-use crate::analysis::notes::{Drum, Sound};
-use crate::analysis::score::Key;
+use crate::analysis::notes::{Drum, NoteSound};
+use crate::analysis::score::KeySignature;
 use crate::time::Seconds;
 
 macro_rules! cues {
@@ -83,13 +83,13 @@ struct LineNote {
     after: f32,
 }
 
-/// `notes` are in order of their steps.
+/// The onsets of some notes in order of their steps.
 pub fn onsets(notes: &[GridNote], harmony: &Harmony, step: Seconds) -> Vec<GridOnset> {
     let lengths = notes.iter().map(|note| {
         let length = Seconds(note.length as f64 * step.0);
         (note.sound.notes(), length)
     });
-    let key = Key::of(lengths, false);
+    let key = KeySignature::of(lengths, false);
     let mut onsets = outer_voices(notes, step);
     let all = line(&onsets, |_| Some(0));
     let melody = line(&onsets, |onset| onset.melody);
@@ -194,7 +194,11 @@ fn outer_voices(notes: &[GridNote], step: Seconds) -> Vec<GridOnset> {
         let lowest = held()
             .filter_map(|note| Some(note.sound.notes().first()?.0))
             .min();
-        let has = |drum| struck.iter().any(|note| *note.sound == Sound::Drum(drum));
+        let has = |drum| {
+            struck
+                .iter()
+                .any(|note| *note.sound == NoteSound::Drum(drum))
+        };
         let mut cues = Cues::default();
         let values = [
             (OnsetCue::Onset, 1.0),

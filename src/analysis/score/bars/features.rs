@@ -7,7 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::Count;
 use super::cues::{CUE_NAMES, Cues, OnsetCue};
 use super::feature_list::{BAR_CUE_NAMES, BeatCues, CueSum, Feature, FeatureList};
-use super::passage::Passage;
+use super::passage::GridPassage;
 use crate::analysis::score::Meter;
 use crate::time::Seconds;
 
@@ -39,7 +39,7 @@ const DIVISIONS: [(&str, &[i64]); 7] = [
 
 /// A passage with beats drawn on it.
 pub struct BeatGrid<'a> {
-    passage: &'a Passage,
+    passage: &'a GridPassage,
     /// The steps in a beat.
     beat: i64,
     /// The step of the first beat that is not before the first note.
@@ -50,7 +50,7 @@ pub struct BeatGrid<'a> {
 
 impl<'a> BeatGrid<'a> {
     /// Has a beat at the step `phase`.
-    pub fn new(passage: &'a Passage, beat: i64, phase: i64) -> Self {
+    pub fn new(passage: &'a GridPassage, beat: i64, phase: i64) -> Self {
         let mut grid = Self {
             passage,
             beat,

@@ -22,7 +22,7 @@ pub struct Triad {
 }
 
 impl Harmony {
-    /// `notes` are in order of their steps.
+    /// The harmony of some notes in order of their steps.
     pub fn of(notes: &[GridNote]) -> Self {
         let first = notes.first().map_or(0, |note| note.step);
         let end = notes.iter().map(|note| note.step + note.length).max();

@@ -15,7 +15,7 @@ use super::{Given, Meter};
 use crate::time::Seconds;
 pub use feature_list::Feature;
 use features::{BeatGrid, METERS};
-pub use passage::{GridNote, Passage};
+pub use passage::{GridNote, GridPassage};
 use similarity::SelfSimilarity;
 
 /// The bars are chosen on this much of a tune, from its first note, however much of it is written.
@@ -92,7 +92,7 @@ impl Count {
     }
 }
 
-impl Passage {
+impl GridPassage {
     /// Shows `visit` every count that is worth judging, with its features.
     pub fn counts(&self, given: Given, mut visit: impl FnMut(Count, &[Feature])) {
         for beat in BEATS {

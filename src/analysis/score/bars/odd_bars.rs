@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Count, Passage};
+use super::{Count, GridPassage};
 use crate::analysis::score::{Meter, Position};
 
 /// A tune starts again only after this many bars. Sooner, it is a repeated figure.
@@ -31,8 +31,8 @@ struct Slip {
     gain: f32,
 }
 
-impl Passage {
-    /// In order. All other bars have the count's metre.
+impl GridPassage {
+    /// The odd bars, in order. All other bars have the count's metre.
     pub fn odd_bars(&self, count: Count) -> Vec<OddBar> {
         let bar = count.bar();
         let judge = BarlineJudge::new(self, count);
@@ -94,13 +94,13 @@ impl Count {
 
 /// Says how like a downbeat any step is, in standard deviations of the passage's beats.
 struct BarlineJudge<'a> {
-    passage: &'a Passage,
+    passage: &'a GridPassage,
     count: Count,
     deviation: f32,
 }
 
 impl<'a> BarlineJudge<'a> {
-    fn new(passage: &'a Passage, count: Count) -> Self {
+    fn new(passage: &'a GridPassage, count: Count) -> Self {
         let raw = Self {
             passage,
             count,

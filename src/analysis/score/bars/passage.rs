@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cues::{self, GridOnset};
 use super::harmony::Harmony;
-use crate::analysis::notes::Sound;
+use crate::analysis::notes::NoteSound;
 use crate::time::Seconds;
 
 /// The onsets by which a tune's opening is known again.
@@ -17,10 +17,10 @@ pub struct GridNote<'a> {
     pub step: i64,
     /// At least 1.
     pub length: i64,
-    pub sound: &'a Sound,
+    pub sound: &'a NoteSound,
 }
 
-pub struct Passage {
+pub struct GridPassage {
     pub(super) onsets: Vec<GridOnset>,
     pub(super) harmony: Harmony,
     /// The usual length of a step.
@@ -32,8 +32,8 @@ pub struct Passage {
     indices: Vec<Option<u32>>,
 }
 
-impl Passage {
-    /// `notes` are in order of their steps. Gives `None` if there are none.
+impl GridPassage {
+    /// The passage of some notes in order of their steps, unless there are none.
     pub fn new(notes: &[GridNote], step: Seconds) -> Option<Self> {
         let (first, last) = (notes.first()?.step, notes.last()?.step);
         let harmony = Harmony::of(notes);

@@ -4,14 +4,14 @@ use std::array;
 
 use super::cues::{GridOnset, OnsetCue};
 use super::feature_list::{Feature, FeatureList};
-use super::passage::Passage;
+use super::passage::GridPassage;
 use crate::analysis::score::Meter;
 
-/// The ways in which music may be like itself some time later, as [`Passage::similarity`] gives them.
+/// The ways in which music may be like itself some time later, as [`GridPassage::similarity`] gives them.
 const ASPECTS: [&str; 5] = ["rhythm", "accents", "melody", "contour", "bass"];
 type Similarity = [f32; ASPECTS.len()];
 
-impl Passage {
+impl GridPassage {
     /// How much of the passage comes again `lag` steps later, each from 0 to 1, if it is long enough to say.
     fn similarity(&self, lag: i64) -> Option<Similarity> {
         let early = self.within(self.first..(self.last + 1 - lag).max(self.first));
@@ -58,7 +58,7 @@ impl Passage {
 
 /// How like itself a passage is after each number of beats.
 pub struct SelfSimilarity<'a> {
-    passage: &'a Passage,
+    passage: &'a GridPassage,
     beat: i64,
     /// The mean over the first twelve beats.
     usual: Similarity,
@@ -66,7 +66,7 @@ pub struct SelfSimilarity<'a> {
 }
 
 impl<'a> SelfSimilarity<'a> {
-    pub fn new(passage: &'a Passage, beat: i64) -> Self {
+    pub fn new(passage: &'a GridPassage, beat: i64) -> Self {
         let each = Vec::from_iter((1..=12).filter_map(|beats| passage.similarity(beats * beat)));
         let mean = |kind: usize| {
             each.iter().map(|similarity| similarity[kind]).sum::<f32>() / each.len().max(1) as f32
