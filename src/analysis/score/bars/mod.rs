@@ -35,13 +35,14 @@ const PHASES: usize = 3;
 const WEAKEST_PHASE: f32 = 0.3;
 /// A compound metre is tried if this share of the onsets are on thirds of the beat.
 const FEWEST_THIRDS: f32 = 0.05;
-/// Merits are divided by this before they become odds, since real tunes are harder than the fitted scores.
-const TEMPERATURE: f64 = 1.0;
 
 /// A count is chosen for the chance that its barlines are right. Of two that agree, the likelier reads better, so the
 /// logarithm of its own chance adds this much. 2/4 loses this much, since 4/4 is the easier to read.
 const OWN_CHANCE: f64 = 0.04;
 const TWO_FOUR: f64 = 0.12;
+/// A metre in two or four loses this much for each doubling of the tempo beyond a brisk one.
+const HASTE: f64 = 0.6;
+const BRISK_BPM: f64 = 170.0;
 /// Only so many of the likeliest counts are weighed against each other.
 const CONTENDERS: usize = 40;
 
@@ -161,7 +162,7 @@ impl GridPassage {
         self.counts(given, |count, features| {
             all.push(RankedCount {
                 count,
-                chance: model::merit(features) / TEMPERATURE,
+                chance: model::merit(features),
             });
         });
         let best = all.iter().map(|each| each.chance).fold(f64::MIN, f64::max);
@@ -175,8 +176,12 @@ impl GridPassage {
             allies.map(|ally| ally.chance).sum::<f64>() / total
         };
         let worth = |each: &RankedCount| {
+            let haste = (each.count.bpm(self.step) / BRISK_BPM).log2().max(0.0);
+            let is_duple = !each.count.meter.is_compound() && each.count.meter.counts() % 2 == 0;
             let is_two_four = each.count.meter == Meter::new(2, 4);
-            support(each.count) + OWN_CHANCE * each.chance.ln() - TWO_FOUR * f64::from(is_two_four)
+            support(each.count) + OWN_CHANCE * each.chance.ln()
+                - TWO_FOUR * f64::from(is_two_four)
+                - HASTE * haste * f64::from(is_duple)
         };
         let mut order = Vec::from_iter(all.iter().map(|each| (worth(each), each.count)));
         order.sort_by(|a, b| b.0.total_cmp(&a.0));
