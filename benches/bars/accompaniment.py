@@ -80,27 +80,20 @@ def syncopated(metre: Metre, random: Random) -> list[int]:
 def bass_figure(metre: Metre, random: Random, is_modern: bool) -> Figure:
     beats, divisions = range(0, metre.bar, metre.beat), range(0, metre.bar, metre.division)
     halves = range(0, metre.bar, metre.bar // 2 if metre.counts % 2 == 0 else metre.bar)
-    free = {step: (random.choice([0, 0, 0, 3, 2]) if step else 0,) for step in syncopated(metre, random)}
+    free: Figure = {
+        step: (random.choice([0, 0, 0, 3, 2]) if step else 0,) for step in syncopated(metre, random)
+    }
     driving = [cycle(divisions, [0]), cycle(divisions, [0, 3]), cycle(beats, [0]), free]
     if is_modern:
         return random.choice([*driving, free, free, free, {0: (0,)}])
     low = cycle(halves, [0, -1])
-    lilt = {step + late: (0,) for step in beats for late in (0, metre.beat - metre.division)}
+    lilt: Figure = {step + late: (0,) for step in beats for late in (0, metre.beat - metre.division)}
     broken = random.choice([[0, 2, 1, 2], [0, 1, 2, 1], [0, 2, 3, 2], [0, 1, 2, 3, 2, 1]])
     broken = broken if metre.bar // metre.division % len(broken) == 0 else [0, 1, 2]
-    return random.choice(
-        [
-            {0: (0,)},
-            {0: (0,)},
-            cycle(halves, [0]),
-            low,
-            low,
-            cycle(beats, [0, -1]),
-            cycle(beats, [0, 1, 2, 1]),
-        ]
-        + [cycle(beats, [random.choice([1, 2, 3])]) | low] * 2
-        + [cycle(divisions, broken), lilt, *driving]
-    )
+    held: Figure = {0: (0,)}
+    plain = [held, held, cycle(halves, [0]), low, low, cycle(beats, [0, -1]), cycle(beats, [0, 1, 2, 1])]
+    oompah = cycle(beats, [random.choice([1, 2, 3])]) | low
+    return random.choice([*plain, oompah, oompah, cycle(divisions, broken), lilt, *driving])
 
 
 def chord_figure(metre: Metre, random: Random, is_modern: bool) -> Figure:

@@ -22,6 +22,7 @@ from random import Random
 import corpus
 import covers
 import numpy as np
+from accompaniment import Metre
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
@@ -38,11 +39,11 @@ SHARES = {
     "5/4": 0.025,
 }
 CASES = 30_000
-HIDDEN = 32
-EPOCHS = 8
+HIDDEN = 64
+EPOCHS = 12
 BATCH = 32
-RATE = 0.003
-DECAY = 0.1
+RATE = 0.002
+DECAY = 0.2
 DROPOUT = 0.1
 ROUGH_CASES = 2500
 ROUGH_EPOCHS = 4
@@ -73,7 +74,8 @@ class Network:
         return sums
 
     def merits(self, case: Case) -> Floats:
-        return self.units(case.features) @ self.output
+        merits: Floats = self.units(case.features) @ self.output
+        return merits
 
     def gradient(self, cases: list[Case], random: np.random.Generator) -> Floats:
         """Of the surprise at the true count, and at the counts that agree with it, taken together."""
@@ -98,7 +100,7 @@ def softmax(merits: NDArray[np.floating]) -> Floats:
     return odds / np.float32(odds.sum())
 
 
-def kind_of(metre: covers.Metre) -> str:
+def kind_of(metre: Metre) -> str:
     if metre.is_compound:
         return f"{3 * metre.counts}/8"
     return {3: "triple", 5: "5/4"}.get(metre.counts, "duple")

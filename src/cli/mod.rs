@@ -64,7 +64,7 @@ enum Command {
     List(list::ListArguments),
     /// Play tunes in turn, with a progress line instead of the full screen
     Play(browse::Listening),
-    /// Write tunes as WAV, FLAC, Ogg, MIDI or .sid files, or as logs of the sound chip's registers
+    /// Write tunes as WAV, FLAC, Ogg, MIDI, MusicXML or .sid files, or as logs of the sound chip's registers
     #[command(after_help = EXPORT_EXAMPLES)]
     Export(export::ExportArguments),
     /// Compare PAL with NTSC: pitch, tempo and length, and a WAV in which they take turns

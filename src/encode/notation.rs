@@ -86,11 +86,14 @@ pub fn hear(task: &mut EncodeTask, moves_notes: bool) -> Result<ScoredTune, Enco
     } else if let Some(doubt) = doubt {
         task.note(FileNote::Bars(doubt));
     }
+    if task.timing.start > Seconds(0.0) {
+        tune.skip(task.timing.start);
+    }
     tune.mute(|channel| task.settings.output.mutes.is_muted(channel));
     Ok(tune)
 }
 
-/// The first pass of the tune's loop, if the file holds all of it.
+/// The first pass of the tune's loop, in the file's time, if the file holds all of it.
 pub fn first_pass(task: &EncodeTask) -> Option<Range<Seconds>> {
     let (Ending::Loops { intro, period }
     | Ending::Listed {
@@ -100,7 +103,8 @@ pub fn first_pass(task: &EncodeTask) -> Option<Range<Seconds>> {
     else {
         return None;
     };
-    (intro + period <= task.timing.span.length).then_some(intro..intro + period)
+    let intro = intro.max(task.timing.start) - task.timing.start;
+    (task.timing.start + intro + period <= task.timing.span.length).then_some(intro..intro + period)
 }
 
 /// What the file should say of its bars. An effect's says nothing.

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{BarDoubt, Lufs};
 use super::psid::Strictness;
+use super::{BarDoubt, Lufs};
 use crate::formats::psid::write::LONGEST_TEXT;
 use crate::listen::Silence;
 use crate::time::Seconds;

@@ -17,7 +17,7 @@ pub fn voice_name(track: &Track, transcript: &Transcript) -> String {
     }
 }
 
-pub fn role_name(role: InstrumentRole) -> &'static str {
+fn role_name(role: InstrumentRole) -> &'static str {
     match role {
         InstrumentRole::Lead => "lead",
         InstrumentRole::Chords => "chords",

@@ -129,6 +129,40 @@ fn notes_line_up_with_the_sound_and_with_the_bars() {
 }
 
 #[test]
+fn a_later_start_moves_every_note_by_as_much() {
+    let scratch = Scratch::new();
+    let melody = |arguments| {
+        let bytes = export(&scratch, arguments);
+        let file = Smf::parse(&bytes).unwrap();
+        (
+            onsets(timed(&file, &file.tracks[1])),
+            onsets(placed(&file, &file.tracks[1])),
+        )
+    };
+    let (whole, _) = melody("--tune anthem/0 --length 10");
+    let (late, quarters) = melody("--tune anthem/0 --start 3.3 --length 6.7");
+    // The first was already sounding.
+    let expected = Vec::from_iter(
+        whole
+            .iter()
+            .map(|time| time - 3.3)
+            .filter(|time| *time > 0.0),
+    );
+    assert_eq!((late[0], late.len() - 1), (0.0, expected.len()));
+    assert!(
+        late[1..]
+            .iter()
+            .zip(expected)
+            .all(|(time, expected)| (time - expected).abs() < 0.002)
+    );
+    assert!(
+        quarters[3..]
+            .iter()
+            .all(|place| (4.0 * place - (4.0 * place).round()).abs() < 0.05)
+    );
+}
+
+#[test]
 fn the_other_pitch_keeps_the_note_and_bends_it_65_cents() {
     let bytes = export(&Scratch::new(), "--tune anthem/0 --length 1 --pitch ntsc");
     let file = Smf::parse(&bytes).unwrap();

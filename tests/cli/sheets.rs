@@ -86,6 +86,7 @@ fn every_measure_is_full_and_every_note_is_printed_as_long_as_it_lasts() {
         "freight/1",
         "freight/2",
         "anthem/0",
+        "freight/1 --start 5.3",
     ];
     let odd = ["6/8", "7/8 --pickup 2.5", "3/2", "5/16 --bpm 100"]
         .map(|meter| format!("freight/1 --meter {meter}"));

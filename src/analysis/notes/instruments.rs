@@ -12,6 +12,9 @@ const BASS: Note = Note(48);
 const FEWEST_NOTES: usize = 8;
 const RAREST: usize = 30;
 
+/// Where a patch has this many chords to each single note, those notes are arpeggios that were cut short.
+const CUT_SHORT: usize = 2;
+
 /// What an instrument is for, in the order of a score's staves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum InstrumentRole {
@@ -43,18 +46,26 @@ impl Track {
         let mut patches = BTreeMap::<_, Vec<usize>>::new();
         for (index, event) in self.events.iter().enumerate() {
             if !event.sound.notes().is_empty() {
-                patches
-                    .entry((event.timbre.patch, is_chord(event)))
-                    .or_default()
-                    .push(index);
+                patches.entry(event.timbre.patch).or_default().push(index);
             }
         }
         let mut instruments = BTreeMap::<_, Vec<usize>>::new();
         for events in patches.into_values() {
-            instruments
-                .entry(self.instrument(&events))
-                .or_default()
-                .extend(events);
+            let (mut chords, mut singles): (Vec<_>, Vec<_>) = events
+                .iter()
+                .partition(|&&index| is_chord(&self.events[index]));
+            if chords.len() >= CUT_SHORT * singles.len() {
+                chords.append(&mut singles);
+            }
+            for events in [chords, singles]
+                .into_iter()
+                .filter(|events| !events.is_empty())
+            {
+                instruments
+                    .entry(self.instrument(&events))
+                    .or_default()
+                    .extend(events);
+            }
         }
         let parts = instruments
             .into_iter()
@@ -106,7 +117,7 @@ fn is_chord(event: &NoteEvent) -> bool {
         .sound
         .notes()
         .windows(2)
-        .any(|pair| (pair[1].0 - pair[0].0) % 12 != 0)
+        .any(|pair| pair[0].0 % 12 != pair[1].0 % 12)
 }
 
 fn commonest<T: Ord + Default>(values: impl Iterator<Item = T>) -> T {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::bars::{EVIDENCE, LONGEST_NOTE};
-use super::{Given, Position, Score};
+use super::{Given, Position, Score, Tempo};
 use crate::album::Tune;
 use crate::analysis::notes::{self, NoteEvent, Transcript};
 use crate::control::Control;
@@ -85,6 +85,68 @@ impl ScoredTune {
             }
         }
         self.transcript.length = end;
+    }
+
+    /// Leaves out all that comes before a time, and counts from there. The bars stay where they are in the music.
+    pub fn skip(&mut self, start: Seconds) {
+        let score = &mut self.score;
+        let (first, usual) = (score.position_at(start), score.meter());
+        let (from, meter) =
+            score.meters[score.meters.partition_point(|&(from, _)| from <= first) - 1];
+        let barline = from + Position(((first - from).0 / meter.bar().0 + 1) * meter.bar().0);
+        let origin = barline - usual.bar();
+        let moved = |place: Position| (place.max(first) - origin).max(Position(0));
+        let earlier = |time: Seconds| time.max(start) - start;
+
+        score.meters.retain(|&(from, _)| from >= barline);
+        score
+            .meters
+            .iter_mut()
+            .for_each(|(from, _)| *from = moved(*from));
+        score.meters.insert(0, (Position(0), usual));
+        let current = score.tempo_at(start);
+        score
+            .tempos
+            .retain(|tempo| tempo.time > start && tempo.from > origin);
+        for tempo in &mut score.tempos {
+            (tempo.from, tempo.time) = (tempo.from - origin, tempo.time - start);
+        }
+        score.tempos.insert(
+            0,
+            Tempo {
+                from: Position(0),
+                time: current.time_at(origin) - start,
+                ..current
+            },
+        );
+
+        for (track, places) in self.transcript.tracks.iter_mut().zip(&mut score.places) {
+            let is_over = |(event, place): &(&NoteEvent, &Range<Position>)| {
+                let is_held = !event.sound.notes().is_empty()
+                    && place.end > first
+                    && event.end.seconds > start;
+                event.start.seconds < start && !is_held
+            };
+            let over = track
+                .events
+                .iter()
+                .zip(&*places)
+                .take_while(is_over)
+                .count();
+            track.events.drain(..over);
+            places.drain(..over);
+            for (event, place) in track.events.iter_mut().zip(places) {
+                event.start.seconds = earlier(event.start.seconds);
+                event.end.seconds = earlier(event.end.seconds);
+                event
+                    .bends
+                    .iter_mut()
+                    .for_each(|bend| bend.at = earlier(bend.at));
+                *place = moved(place.start)..moved(place.end);
+            }
+        }
+        self.transcript.length = earlier(self.transcript.length);
+        self.length = earlier(self.length);
     }
 
     /// Leaves out the notes of each channel that `is_muted`. They have helped to find the bars.

@@ -22,7 +22,9 @@ pub fn advice(remark: RemarkKind) -> Option<&'static str> {
     Some(match remark {
         RemarkKind::Note(FileNote::NoEnd(_)) => "--length sets another",
         RemarkKind::Note(FileNote::Limited(_)) => "--normalize lowers the whole album instead",
-        RemarkKind::Note(FileNote::Bars(BarDoubt::NoBeat(_))) => "--midi-style performance keeps exact times",
+        RemarkKind::Note(FileNote::Bars(BarDoubt::NoBeat(_))) => {
+            "--midi-style performance keeps exact times"
+        }
         RemarkKind::Kept(_) => FORCE,
         RemarkKind::Error(error) => match error {
             _ if error.yields_to_force() => FORCE,

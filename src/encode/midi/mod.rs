@@ -12,7 +12,7 @@ pub use options::{MidiStyle, NotationOptions};
 
 use std::io;
 
-use super::{EncodeError, EncodeTask, Tags, notation};
+use super::{EncodeError, EncodeTask, notation};
 use arrangement::Landmarks;
 
 pub fn write(task: &mut EncodeTask, out: &mut impl io::Write) -> Result<(), EncodeError> {
@@ -22,12 +22,12 @@ pub fn write(task: &mut EncodeTask, out: &mut impl io::Write) -> Result<(), Enco
     let landmarks = Landmarks {
         caveat: notation::caveat(task, &tune),
         first_pass: notation::first_pass(task),
-        fade: span.length - span.fade..span.length,
+        fade: tune.length - span.fade..tune.length,
     };
     let arrangement = match style {
         MidiStyle::Performance => performance::arrange(&tune, &landmarks),
         MidiStyle::Score => score::arrange(&tune, &landmarks),
     };
     let tracks = tracks::of(&tune.transcript, &arrangement);
-    Ok(out.write_all(&file::encode(&arrangement, &tracks, &Tags::of(task.job))?)?)
+    Ok(out.write_all(&file::encode(&arrangement, &tracks, &task.tags())?)?)
 }

@@ -39,6 +39,12 @@ const CHOICES: [Clef; 5] = [
     },
 ];
 
+/// A low melody that fits it is written throughout as a tenor's is.
+const TENOR: Clef = Clef {
+    is_bass: false,
+    octaves: -1,
+};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clef {
     pub is_bass: bool,
@@ -64,7 +70,7 @@ impl Clef {
 }
 
 /// The cheapest clefs for a staff's measures, by the Viterbi algorithm.
-pub fn of(measures: &[Vec<Glyph>]) -> Vec<Clef> {
+pub fn of(measures: &[Vec<Glyph>], is_melody: bool) -> Vec<Clef> {
     let cheapest = |costs: [f32; CHOICES.len()]| {
         (0..costs.len())
             .min_by(|&a, &b| costs[a].total_cmp(&costs[b]))
@@ -90,6 +96,15 @@ pub fn of(measures: &[Vec<Glyph>]) -> Vec<Clef> {
         links.push(link);
     }
     let mut choice = cheapest(totals);
+    let chords = measures.iter().flatten().filter_map(|glyph| glyph.chord);
+    let in_tenor: f32 = chords
+        .flat_map(|chord| &chord.notes)
+        .map(|&note| TENOR.cost(note))
+        .sum();
+    let is_treble = choice == 0 && links.iter().all(|link| link[0] == 0);
+    if is_melody && !is_treble && in_tenor <= totals[choice] {
+        return vec![TENOR; measures.len()];
+    }
     let back = links.iter().rev().map(|link| {
         let last = link[choice];
         CHOICES[std::mem::replace(&mut choice, last)]

@@ -31,7 +31,7 @@ pub fn write(task: &mut EncodeTask, out: &mut impl Write) -> Result<(), EncodeEr
     let mut shown = part::ShownChords::default();
     let mut buffer = BufWriter::new(out);
     XmlWriter::new(&mut buffer, DOCTYPE)?.nest("score-partwise", &[("version", "4.0")], |xml| {
-        credits(xml, &Tags::of(task.job), notation::caveat(task, &tune))?;
+        credits(xml, &task.tags(), notation::caveat(task, &tune))?;
         xml.nest("part-list", &[], |xml| part_list(xml, &staves, &ids))?;
         for (index, (staff, id)) in staves.iter().zip(&ids).enumerate() {
             let part = part::SheetPart {

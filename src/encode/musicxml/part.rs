@@ -22,7 +22,7 @@ pub struct SheetPart<'a> {
     pub id: &'a str,
     pub staff: &'a Staff,
     pub score: &'a Score,
-    /// The top staff carries the tempo.
+    /// Whether it is the top staff, which has the melody and carries the tempo.
     pub is_top: bool,
 }
 
@@ -34,7 +34,7 @@ impl SheetPart<'_> {
         shown: &mut ShownChords,
     ) -> io::Result<()> {
         let glyphs = rhythm::of(&self.staff.chords, measures);
-        let clefs = clefs::of(&glyphs);
+        let clefs = clefs::of(&glyphs, self.is_top);
         // An octave sign over the whole staff is part of its clef.
         let is_constant = clefs.iter().all(|clef| *clef == clefs[0]);
         let octaves = |index: usize| {

@@ -1,13 +1,16 @@
-//! The staves of a sheet: one for each role that a voice plays, with the melody on top and the drums below.
+//! The staves of a sheet: one or two for each voice, with the melody on top and the drums below.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::analysis::notes::{Drum, Instrument, InstrumentRole, NoteSound};
+use crate::analysis::notes::{Drum, Instrument, InstrumentPart, InstrumentRole, NoteSound, Track};
 use crate::analysis::score::{Position, ScoredTune};
 use crate::encode::parts;
 use crate::pitch::Note;
+
+/// A voice's bass has its own staff if the voice turns to it or from it once in so many notes.
+const TURNS_TO_BASS: usize = 8;
 
 pub struct Staff {
     pub name: String,
@@ -26,21 +29,25 @@ pub struct StaffChord {
     pub drums: Vec<Drum>,
 }
 
+impl StaffChord {
+    /// Whether it is one note, or that note in octaves.
+    fn is_one_note(&self) -> bool {
+        is_in_octaves(&self.notes)
+    }
+}
+
+fn is_in_octaves(notes: &[Note]) -> bool {
+    notes.iter().all(|note| note.0 % 12 == notes[0].0 % 12)
+}
+
 /// The staves from the top down, of which there is at least one.
 pub fn of(tune: &ScoredTune) -> Vec<Staff> {
     let mut staves = Vec::new();
     let mut drums = BTreeMap::<Position, StaffChord>::new();
     for (track, places) in tune.transcript.tracks.iter().zip(&tune.score.places) {
-        let mut roles = BTreeMap::new();
-        for part in track.parts(usize::MAX) {
-            let (_, events) = roles
-                .entry(part.instrument.role)
-                .or_insert((part.instrument, Vec::new()));
-            events.extend(part.events);
-        }
-        let has_several = roles.len() > 1;
-        for (role, (instrument, mut events)) in roles {
-            events.sort_unstable();
+        let lines = lines(track);
+        let has_several = lines.len() > 1;
+        for InstrumentPart { instrument, events } in lines {
             let chord = |index: usize| StaffChord {
                 place: places[index].clone(),
                 notes: playable(track.events[index].sound.notes()),
@@ -53,18 +60,14 @@ pub fn of(tune: &ScoredTune) -> Vec<Staff> {
                     .filter_map(|word| word.chars().next())
                     .filter(|each| each.is_alphanumeric()),
             );
-            let role = parts::role_name(role);
+            let suffix = if has_several && instrument.role == InstrumentRole::Bass {
+                " bass"
+            } else {
+                ""
+            };
             staves.push(Staff {
-                name: if has_several {
-                    format!("{voice} {role}")
-                } else {
-                    voice
-                },
-                short_name: if has_several {
-                    format!("{initials} {role}")
-                } else {
-                    initials
-                },
+                name: voice + suffix,
+                short_name: initials + suffix,
                 instrument: Some(instrument),
                 chords: events.into_iter().map(chord).collect(),
             });
@@ -91,9 +94,31 @@ pub fn of(tune: &ScoredTune) -> Vec<Staff> {
     staves
 }
 
+/// A voice's notes for each of its staves, named for their main instrument.
+fn lines(track: &Track) -> Vec<InstrumentPart> {
+    let parts = track.parts(usize::MAX);
+    let is_bass = |part: &InstrumentPart| part.instrument.role == InstrumentRole::Bass;
+    let roles = parts
+        .iter()
+        .flat_map(|part| part.events.iter().map(move |&index| (index, is_bass(part))));
+    let roles = Vec::from_iter(BTreeMap::from_iter(roles).into_values());
+    let turns = roles.windows(2).filter(|pair| pair[0] != pair[1]).count();
+    let mut lines = BTreeMap::new();
+    for part in parts {
+        let is_apart = is_bass(&part) && turns * TURNS_TO_BASS >= roles.len();
+        let line = lines.entry(is_apart).or_insert(InstrumentPart {
+            events: Vec::new(),
+            ..part
+        });
+        line.events.extend(part.events);
+        line.events.sort_unstable();
+    }
+    lines.into_values().collect()
+}
+
 /// A chord as it is written. An arpeggio that only goes through octaves is written as its lowest note and the one above.
 fn playable(notes: &[Note]) -> Vec<Note> {
-    let is_octaves = notes.iter().all(|note| (note.0 - notes[0].0) % 12 == 0);
+    let is_octaves = is_in_octaves(notes);
     notes
         .iter()
         .copied()
@@ -120,14 +145,12 @@ fn put_in_order(staves: &mut [Staff]) {
             Reverse(middle(staff)),
         )
     });
-    let lines = Vec::from_iter(
-        (0..staves.len()).filter(|&index| role(&staves[index]) == Some(InstrumentRole::Lead)),
-    );
+    let lines = 0..staves.len();
     let sounding = |index: usize, place: Position| {
         let chords = &staves[index].chords;
         let latest = chords[..chords.partition_point(|chord| chord.place.start <= place)].last();
         latest
-            .filter(|chord| chord.place.end > place)
+            .filter(|chord| chord.place.end > place && chord.is_one_note())
             .and_then(|chord| chord.notes.last())
     };
     let time_on_top = |&index: &usize| -> i64 {
@@ -136,11 +159,11 @@ fn put_in_order(staves: &mut [Staff]) {
         let moves = chords
             .iter()
             .zip(&chords[1..])
-            .filter(|(last, chord)| last.notes != chord.notes);
+            .filter(|(last, chord)| last.notes != chord.notes && chord.is_one_note());
         let on_top = moves.filter(|(_, chord)| {
             lines
-                .iter()
-                .all(|&other| sounding(other, chord.place.start) <= chord.notes.last())
+                .clone()
+                .all(|other| sounding(other, chord.place.start) <= chord.notes.last())
         });
         on_top
             .map(|(_, chord)| {
@@ -150,7 +173,12 @@ fn put_in_order(staves: &mut [Staff]) {
             })
             .sum()
     };
-    if let Some(melody) = lines.iter().copied().rev().max_by_key(time_on_top) {
+    if let Some(melody) = lines
+        .clone()
+        .rev()
+        .filter(|&index| index == 0 || role(&staves[index]) != Some(InstrumentRole::Bass))
+        .max_by_key(time_on_top)
+    {
         staves[..=melody].rotate_right(1);
     }
 }

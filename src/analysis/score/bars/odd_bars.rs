@@ -5,6 +5,9 @@ use std::ops::Range;
 use super::{Count, GridPassage};
 use crate::analysis::score::{Meter, Position};
 
+/// A tune's opening is known again by its first beats, and by this many onsets at least.
+const OPENING_BEATS: i64 = 6;
+const FEWEST_ONSETS: usize = 10;
 /// A tune starts again only after this many bars. Sooner, it is a repeated figure.
 const SHORTEST_VERSE: i64 = 3;
 /// Without a restart, the barlines move only if the accents on each side of the odd bar favour their own
@@ -39,7 +42,10 @@ impl GridPassage {
         // The first bar holds the upbeat, and stays whole.
         let opening = count.start + bar;
         let (mut slips, mut verse) = (Vec::<Slip>::new(), 0..0);
-        for lag in self.restarts() {
+        let known_by = self
+            .within(self.first..self.first + OPENING_BEATS * count.beat)
+            .len();
+        for lag in self.restarts(known_by.max(FEWEST_ONSETS)) {
             let surplus = (lag - verse.end) % bar;
             if lag <= SHORTEST_VERSE * bar && surplus != 0 {
                 // The opening is a figure that may come at any place in the bar.

@@ -7,9 +7,6 @@ use super::harmony::Harmony;
 use crate::analysis::notes::NoteSound;
 use crate::time::Seconds;
 
-/// The onsets by which a tune's opening is known again.
-const OPENING_ONSETS: usize = 16;
-
 /// A note, a chord or a drum, in steps of a grid.
 #[derive(Clone, Copy)]
 pub struct GridNote<'a> {
@@ -62,10 +59,10 @@ impl GridPassage {
         &self.onsets[index(steps.start)..index(steps.end)]
     }
 
-    /// The lags, in steps, at which the passage starts again from the top, note for note.
-    pub(super) fn restarts(&self) -> impl Iterator<Item = i64> {
-        let opening = self.onsets.get(..OPENING_ONSETS).unwrap_or_default();
-        let later = self.onsets.get(OPENING_ONSETS..).unwrap_or_default();
+    /// The lags, in steps, at which the passage starts again from the top, note for note for so many onsets.
+    pub(super) fn restarts(&self, onsets: usize) -> impl Iterator<Item = i64> {
+        let opening = self.onsets.get(..onsets).unwrap_or_default();
+        let later = self.onsets.get(onsets..).unwrap_or_default();
         later
             .iter()
             .map(|onset| onset.step - self.first)

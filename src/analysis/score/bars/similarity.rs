@@ -7,6 +7,9 @@ use super::feature_list::{Feature, FeatureList};
 use super::passage::GridPassage;
 use crate::analysis::score::Meter;
 
+/// The onsets by which a tune's opening is known again.
+const OPENING_ONSETS: usize = 16;
+
 /// The ways in which music may be like itself some time later, as [`GridPassage::similarity`] gives them.
 const ASPECTS: [&str; 5] = ["rhythm", "accents", "melody", "contour", "bass"];
 type Similarity = [f32; ASPECTS.len()];
@@ -75,7 +78,7 @@ impl<'a> SelfSimilarity<'a> {
             passage,
             beat,
             usual: array::from_fn(mean),
-            restart: passage.restarts().next(),
+            restart: passage.restarts(OPENING_ONSETS).next(),
         }
     }
 
