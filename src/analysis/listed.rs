@@ -27,14 +27,37 @@ impl Endings {
     /// Runs the tune to find out.
     pub fn measure(tune: &Tune, standard: Standard, control: &Control) -> Result<Self, PlayError> {
         let observed = ending::observe(tune, standard, control)?;
-        let played = tune.documented.length.map_or(observed.ending, |listed| {
-            let stretch = stretch(tune, standard, observed.ending, control);
-            merge(&observed, observed.unlisted + Seconds(listed.0 * stretch))
-        });
+        let on_own = || Some(ending::observe(tune, tune.standard, control).ok()?.ending);
+        let endings = Self::of(tune, standard, &observed, on_own);
         control.check()?;
-        let written = trim(&observed, played);
-        Ok(Self { played, written })
+        Ok(endings)
     }
+
+    /// `on_own` gives what is observed under the tune's own standard, if that is needed.
+    fn of(
+        tune: &Tune,
+        standard: Standard,
+        observed: &Observation,
+        on_own: impl FnOnce() -> Option<Ending>,
+    ) -> Self {
+        let played = tune.documented.length.map_or(observed.ending, |listed| {
+            let stretch = stretch(tune, standard, observed.ending, on_own);
+            merge(observed, observed.unlisted + Seconds(listed.0 * stretch))
+        });
+        let written = trim(observed, played);
+        Self { played, written }
+    }
+}
+
+/// [`Endings::played`] on PAL and on NTSC, with one run for each.
+pub fn measure_both(tune: &Tune) -> [Result<Ending, PlayError>; 2] {
+    let standards = [Standard::Pal, Standard::Ntsc];
+    let observed = standards.map(|standard| ending::observe(tune, standard, &Control::default()));
+    let on_own = || Some(observed[tune.standard as usize].as_ref().ok()?.ending);
+    standards.map(|standard| {
+        let observed = observed[standard as usize].as_ref().map_err(Clone::clone)?;
+        Ok(Endings::of(tune, standard, observed, on_own).played)
+    })
 }
 
 /// [`Endings::played`], for a caller that never cancels.
@@ -79,7 +102,12 @@ fn merge(observed: &Observation, listed: Seconds) -> Ending {
 }
 
 /// How much longer a tune lasts under a standard than under its own. In doubt, it errs long.
-fn stretch(tune: &Tune, standard: Standard, measured: Ending, control: &Control) -> f64 {
+fn stretch(
+    tune: &Tune,
+    standard: Standard,
+    measured: Ending,
+    on_own: impl FnOnce() -> Option<Ending>,
+) -> f64 {
     if standard == tune.standard {
         return 1.0;
     }
@@ -93,9 +121,7 @@ fn stretch(tune: &Tune, standard: Standard, measured: Ending, control: &Control)
         clock.seconds(clock.frame()).0
     };
     pace(measured)
-        .and_then(|forced| {
-            Some(forced / pace(ending::observe(tune, tune.standard, control).ok()?.ending)?)
-        })
+        .and_then(|forced| Some(forced / pace(on_own()?)?))
         .filter(|ratio| STRETCHES.contains(ratio))
         .unwrap_or_else(|| (frame(standard) / frame(tune.standard)).max(1.0))
 }

@@ -12,7 +12,7 @@ mod span;
 mod stoppage;
 
 pub use ending::Ending;
-pub use listed::{Endings, measure};
+pub use listed::{Endings, measure, measure_both};
 pub use notes::{Transcript, transcribe};
 pub use onset::{NoOnset, Onset, find_onset};
 pub use sample_voices::sample_voices;

@@ -170,8 +170,7 @@ impl Comparison {
             let hertz = tune.documented.top_c?.hertz(tune.clock(standard));
             Some(Hertz(rounded(hertz.0)))
         };
-        let [pal, ntsc] =
-            [Standard::Pal, Standard::Ntsc].map(|standard| analysis::measure(tune, standard));
+        let [pal, ntsc] = analysis::measure_both(tune);
         let seconds = |ending: Option<&Ending>| Some(Seconds(rounded(ending?.seconds()?.0)));
         let own = match tune.standard {
             Standard::Pal => &pal,
