@@ -5,6 +5,7 @@
 use super::transistor::{Saturation, Transistor};
 use crate::hardware::{FilterCurve, SidModel};
 
+/// The numbers of one model's analogue half.
 #[derive(Clone, Copy)]
 pub struct Analogue {
     /// What each bit of a converter is worth beside the one below: 2 in a perfect ladder.
@@ -28,6 +29,7 @@ pub struct Analogue {
     pub filter: Design,
 }
 
+/// How a model's filter is built.
 #[derive(Clone, Copy)]
 pub enum Design {
     /// Switched resistors and good amplifiers, with the lowest and the highest cutoff.
@@ -56,6 +58,8 @@ pub struct Stages {
     pub transistor: Transistor,
 }
 
+/// Fitted to reSIDfp's output, by the method in `docs/internals/sid.md`. The offset is a third of what
+/// made 4-bit samples as loud as there, and the steady gains are those of the fitted filter.
 const MOS_6581: Analogue = Analogue {
     bit_ratio: 1.939,
     wave_zero: 0.217,

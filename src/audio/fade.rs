@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use crate::time::Frames;
 
+/// A fade to silence, by its place in a stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fade {
     pub start: Frames,

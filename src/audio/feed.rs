@@ -42,6 +42,7 @@ pub struct WriteBatch {
     pub writes: Vec<Write>,
 }
 
+/// A performance, and the part of its log that has not been rendered.
 #[derive(Clone)]
 pub struct WriteFeed {
     pub performance: Performance,

@@ -27,6 +27,7 @@ pub struct MixerSetting {
     pub volume: f32,
 }
 
+/// A SID's filter and volume stage, with the changes that they have yet to reach.
 #[derive(Clone)]
 pub struct Mixer {
     analogue: Analogue,
@@ -76,7 +77,8 @@ impl Mixer {
         self.circuit = Circuit::new(&analogue, steps_per_second(self.clock));
         self.skip();
         let coefficients = &mut self.retunings[0].coefficients;
-        (self.circuit).tune(self.setting.filter, &analogue, coefficients);
+        self.circuit
+            .tune(self.setting.filter, &analogue, coefficients);
         select_outputs(self.setting.filter, &analogue, coefficients);
         (self.amplifications[0].gain, self.steady_gains) = self.gains();
     }
@@ -136,7 +138,9 @@ impl Mixer {
     pub fn run<S: Simd>(&mut self, simd: S, signals: &mut SignalBuffers, is_filtering: bool) {
         let is_filtering = is_filtering || self.voltages != Voltages::<f32>::default();
         if is_filtering {
-            (signals.filter_output).resize(signals.output.len(), [0.0; STEPS]);
+            signals
+                .filter_output
+                .resize(signals.output.len(), [0.0; STEPS]);
             let job = FilterJob {
                 input: &signals.filter_input,
                 output: &mut signals.filter_output,
@@ -191,7 +195,9 @@ impl Mixer {
         for retuning in &mut self.retunings {
             retuning.step = retuning.step.saturating_sub(steps);
         }
-        let begun = (self.amplifications).partition_point(|next| next.cycle < cycles);
+        let begun = self
+            .amplifications
+            .partition_point(|next| next.cycle < cycles);
         self.amplifications.drain(..begun - 1);
         for amplification in &mut self.amplifications {
             amplification.cycle = amplification.cycle.saturating_sub(cycles);

@@ -10,7 +10,7 @@ mod kernel;
 mod lanes;
 mod mixer;
 mod monitor;
-mod placement;
+mod panning;
 mod renderer;
 mod resampler;
 mod seekable;
@@ -27,7 +27,7 @@ mod voices;
 
 pub use fade::Fade;
 pub use monitor::{ChipState, Monitor};
-pub use placement::StereoWidth;
+pub use panning::StereoWidth;
 pub use seekable::SeekableStream;
 pub use stream::Stream;
 pub use threaded::ThreadedStream;

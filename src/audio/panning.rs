@@ -33,7 +33,7 @@ impl FromStr for StereoWidth {
 
 /// One rendering of a chip, and its gain in each channel of the output.
 #[derive(Clone)]
-pub struct Placement {
+pub struct Panning {
     pub chip: usize,
     /// The one voice that this rendering has, or `None` for the whole chip.
     pub solo: Option<usize>,
@@ -41,8 +41,8 @@ pub struct Placement {
 }
 
 /// The renderings that make up the output: first each whole chip, in order.
-pub fn placements(chips: usize, output: Output) -> Vec<Placement> {
-    let whole = |chip, gains| Placement {
+pub fn pannings(chips: usize, output: Output) -> Vec<Panning> {
+    let whole = |chip, gains| Panning {
         chip,
         solo: None,
         gains,
@@ -62,7 +62,7 @@ pub fn placements(chips: usize, output: Output) -> Vec<Placement> {
         // its distortion. The outer voices are added on one side and taken away on the other.
         let (far, near) = (FRAC_PI_4 * (1.0 - width)).sin_cos();
         let (far, near) = (SQRT_2 * far - 1.0, SQRT_2 * near - 1.0);
-        let solo = |voice, gains| Placement {
+        let solo = |voice, gains| Panning {
             solo: Some(voice),
             ..whole(0, gains)
         };

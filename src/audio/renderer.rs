@@ -3,7 +3,7 @@
 use pulp::{Arch, Simd, WithSimd};
 
 use super::feed::WriteBatch;
-use super::placement::{Placement, placements};
+use super::panning::{Panning, pannings};
 use super::synth::{SignalBuffers, Synth};
 use super::{BLOCK, Output, STEPS, Voicing};
 use crate::hardware::{Hardware, SidModel};
@@ -21,26 +21,27 @@ struct PlacedChip {
     chip: Synth,
     /// The chip as it was before a change, while it fades.
     outgoing: Option<Synth>,
-    placement: Placement,
+    panning: Panning,
     /// Its share of the last batch.
     writes: Vec<Write>,
 }
 
 impl PlacedChip {
     fn select(&mut self, writes: &[Write]) {
-        let is_own = |write: &&Write| usize::from(write.chip) == self.placement.chip;
+        let is_own = |write: &&Write| usize::from(write.chip) == self.panning.chip;
         self.writes.clear();
         self.writes.extend(writes.iter().filter(is_own));
     }
 
     fn configure(&mut self, voicing: Voicing) {
-        let Placement { chip, solo, .. } = self.placement;
+        let Panning { chip, solo, .. } = self.panning;
         let mutes = voicing.mutes.on_chip(chip);
         let mutes = solo.map_or(mutes, |voice| mutes.with_only_channel(voice));
         self.chip.configure(Voicing { mutes, ..voicing });
     }
 }
 
+/// All of a tune's chips, from their writes to the steps of each channel.
 #[derive(Clone)]
 pub struct Renderer {
     /// Takes effect with the next block, or once the blend that is under way has ended.
@@ -62,18 +63,18 @@ impl Renderer {
             filter: output.filter,
             mutes: output.mutes,
         };
-        let place = |placement: Placement| {
+        let place = |panning: Panning| {
             let mut placed = PlacedChip {
-                chip: Synth::new(hardware, placement.chip, clock),
+                chip: Synth::new(hardware, panning.chip, clock),
                 outgoing: None,
-                placement,
+                panning,
                 writes: Vec::new(),
             };
             placed.configure(voicing);
             placed
         };
-        let placements = placements(hardware.chip_count(), output);
-        let placed = placements.into_iter().map(place).collect();
+        let pannings = pannings(hardware.chip_count(), output);
+        let placed = pannings.into_iter().map(place).collect();
         Self {
             wanted: voicing,
             voicing,
@@ -87,20 +88,22 @@ impl Renderer {
     }
 
     pub fn channels(&self) -> usize {
-        self.placed[0].placement.gains.len()
+        self.placed[0].panning.gains.len()
     }
 
     pub fn chips(&self) -> impl Iterator<Item = &Synth> {
         let whole = self
             .placed
             .iter()
-            .filter(|placed| placed.placement.solo.is_none());
+            .filter(|placed| placed.panning.solo.is_none());
         whole.map(|placed| &placed.chip)
     }
 
     pub fn set_monitoring(&mut self, on: bool) {
         for placed in &mut self.placed {
-            (placed.chip).set_monitoring(on && placed.placement.solo.is_none());
+            placed
+                .chip
+                .set_monitoring(on && placed.panning.solo.is_none());
         }
     }
 
@@ -203,7 +206,7 @@ impl WithSimd for Rendering<'_> {
                     let old = left * left * (3.0 - 2.0 * left);
                     *step *= if is_outgoing { old } else { 1.0 - old };
                 }
-                for (channel, gain) in channels.iter_mut().zip(&placed.placement.gains) {
+                for (channel, gain) in channels.iter_mut().zip(&placed.panning.gains) {
                     for (sum, step) in channel[start..].iter_mut().zip(&*steps) {
                         *sum += step * gain;
                     }

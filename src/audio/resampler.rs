@@ -35,6 +35,7 @@ struct Kernels {
     start: usize,
 }
 
+/// A polyphase low-pass that turns each channel's steps into frames.
 #[derive(Clone)]
 pub struct Resampler {
     rate: SampleRate,

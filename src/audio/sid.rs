@@ -23,6 +23,7 @@ use crate::time::{Clock, Cycle};
 /// The share of the volume's distance from its mean that the mean follows in a block.
 const SCOPE_CENTRING: f32 = 0.2;
 
+/// A SID's digital half, its voices' converters, and its filter and mixer.
 #[derive(Clone)]
 pub struct SidSynth {
     own_model: SidModel,
@@ -113,7 +114,9 @@ impl SidSynth {
 
     pub fn render<S: Simd>(&mut self, simd: S, mut writes: &[Write], signals: &mut SignalBuffers) {
         let (origin, mut is_filtering) = (self.digital.now(), false);
-        (signals.filter_input).resize(signals.output.len(), [0.0; STEPS]);
+        signals
+            .filter_input
+            .resize(signals.output.len(), [0.0; STEPS]);
         for (direct, filtered) in signals.output.iter_mut().zip(&mut signals.filter_input) {
             let start = self.digital.now();
             let end = start + Cycle(BLOCK as u64);
@@ -138,7 +141,10 @@ impl SidSynth {
         vectorised(
             simd,
             #[inline(always)]
-            || (self.digital).run_to(start, until, &mut Painter(simd, &mut self.voices)),
+            || {
+                self.digital
+                    .run_to(start, until, &mut Painter(simd, &mut self.voices))
+            },
         );
     }
 

@@ -113,7 +113,11 @@ impl Stream {
         let channels = self.channels();
         let (mut out, rest) = out.split_at_mut(out.len() - out.len() % channels);
         rest.fill(0.0);
-        (self.monitor.channels.iter_mut().flatten()).for_each(Vec::clear);
+        self.monitor
+            .channels
+            .iter_mut()
+            .flatten()
+            .for_each(Vec::clear);
         while !out.is_empty() {
             if self.taken == self.ready.len() {
                 self.render(Frames((out.len() / channels) as u64))?;

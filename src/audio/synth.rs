@@ -14,6 +14,7 @@ use crate::time::{Clock, Cycle};
 /// More changes than this before the first note are a sample.
 pub const SET_UP_CHANGES: u8 = 6;
 
+/// What renders one sound chip.
 #[derive(Clone)]
 pub enum Synth {
     Sid(Box<SidSynth>),

@@ -56,7 +56,9 @@ impl ThreadedStream {
                 renderer.render(&batch, &mut mix);
                 mix
             };
-            (batches.iter()).try_for_each(|batch| mix_sender.send(batch.map(&mut render)).ok())
+            batches
+                .iter()
+                .try_for_each(|batch| mix_sender.send(batch.map(&mut render)).ok())
         })?;
         Ok(Self {
             mixes,

@@ -20,6 +20,7 @@ const LAST_STRIDE: Seconds = Seconds(0.1);
 /// A little less than the shortest tick: a video frame on NTSC.
 const SHORT_TICK: Seconds = Seconds(0.016);
 
+/// A stream, and copies of it from earlier moments.
 pub(super) struct Timeline {
     pub stream: Stream,
     rate: SampleRate,

@@ -21,6 +21,7 @@ const OFFSET: f32 = 0.22;
 const LOW_PASS: Hertz = Hertz(1592.0);
 const HIGH_PASS: Hertz = Hertz(159.2);
 
+/// The digital chip, and the low-pass and high-pass that follow it.
 #[derive(Clone)]
 pub struct Vic20Synth {
     pub mutes: Mutes,

@@ -14,6 +14,7 @@ use crate::chips::sid::{DigitalSid, PEAK, VoiceListener, Wave, Words};
 
 const SIGN: u32 = 1 << 31;
 
+/// A SID's three converters, and the buses that they feed.
 #[derive(Clone)]
 pub struct Voices {
     pub direct: VoiceBus,

@@ -5,6 +5,7 @@ use crate::time::Seconds;
 /// Longer than the silence that ends a tune, and than a step of the slowest fade.
 const LONGEST_STEP: Seconds = Seconds(25.0);
 
+/// The range of the volume so far, and when it last fell to a new low.
 #[derive(Default)]
 pub struct FadeWatch {
     loudest: u8,

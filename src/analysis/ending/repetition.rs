@@ -45,6 +45,7 @@ impl Repetition {
     }
 }
 
+/// The loop that all the strands share, if the evidence is enough for one.
 pub fn find(strands: &Strands, now: Cycle, clock: Clock, evidence: Evidence) -> Option<Repetition> {
     let jitter = if strands.pacing == Pacing::Program {
         PROGRAM_JITTER

@@ -18,6 +18,7 @@ const SAME_PITCH_CENTS: u16 = 60;
 /// Where there are no driver calls to go by, a pitch counts once it has stood this long.
 const SETTLED: Cycle = Cycle(600);
 
+/// Something that comes again when the music does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StrandEvent {
     pub at: Cycle,
@@ -66,6 +67,7 @@ pub enum Pacing {
     Program,
 }
 
+/// A tune so far, as one sequence of events for each voice, and two for all else.
 pub struct Strands {
     chips: Vec<Follower>,
     /// One for each SID.

@@ -22,6 +22,7 @@ enum EnvelopeStage {
     Release,
 }
 
+/// One voice's attack, decay, sustain and release, with the counters that time them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Envelope {
     attack_decay: u8,

@@ -17,6 +17,7 @@ const TAPS: [u32; 8] = [20, 18, 14, 11, 9, 5, 2, 0];
 /// Feedback comes from bits 22 and 17, so this many new bits are known at once.
 const STRIDE: u64 = 18;
 
+/// The register's bits.
 #[derive(Clone, Copy, Debug)]
 pub struct Noise(u32);
 

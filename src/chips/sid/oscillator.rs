@@ -12,6 +12,7 @@ const PHASE_BITS: u32 = 0xFF_FFFF;
 const NOISE_CLOCK: u32 = 0x08_0000;
 const NEVER: u64 = u64::MAX;
 
+/// One voice's phase, noise register and selected waveform.
 #[derive(Clone, Debug)]
 pub struct Oscillator {
     pub model: SidModel,

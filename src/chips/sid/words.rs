@@ -30,7 +30,8 @@ impl<S: Simd> Words<S> {
     #[inline(always)]
     pub fn is_below(self, limit: u32) -> S::m32s {
         let signed = self.simd.transmute_i32s_u32s(self.lanes);
-        (self.simd).less_than_i32s(signed, self.simd.splat_i32s(limit as i32))
+        self.simd
+            .less_than_i32s(signed, self.simd.splat_i32s(limit as i32))
     }
 
     /// Clears some lanes.
