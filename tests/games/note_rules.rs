@@ -144,6 +144,18 @@ fn a_kick_s_own_tone_is_no_note_but_a_bass_line_under_it_is() {
 }
 
 #[test]
+fn a_fall_that_noise_breaks_into_is_no_kick() {
+    let stream = Stream::new()
+        .play(NOISE, &[96.0], 1)
+        .play(SAW, &[54.0, 50.0], 1);
+    let heard = stream
+        .play(NOISE, &[100.0], 1)
+        .play(SAW, &[37.0], 10)
+        .heard();
+    assert!(heard.ends_with("C#2") && !heard.contains("Kick"), "{heard}");
+}
+
+#[test]
 fn a_voice_that_takes_turns_at_bass_and_chords_has_a_part_for_each() {
     let bar = |stream: Stream, root: f64| {
         let bass = stream.play(SAW, &[root], 9).poke(4, 0, 3 * FRAME);

@@ -79,9 +79,11 @@ pub fn opening(steps: &[PitchStep], ring: Seconds) -> Option<(Drum, usize)> {
             && early.last().is_some_and(|last| step.pitch < last.pitch)
     });
     let descent = Vec::from_iter(early.iter().copied().chain(landing));
+    // Noise in the midst of the fall is a snare's.
     let kicks = matches!(descent[..], [first, _, .., last]
         if first.pitch - last.pitch >= KICK_FALL
             && last.pitch < KICK.height()
+            && !head.iter().any(|step| step.is_noise() && (first.start..last.start).contains(&step.start))
             && (noisy > 0 || descent.len() >= FALLING_STEPS));
     let falls =
         kicks || fall(early) >= STEEP_FALL || (noisy > 0 && fall(tones) >= FALL_AFTER_NOISE);
