@@ -13,7 +13,7 @@ const CHARACTERS: usize = 0x1000;
 pub const IMAGE_SIZES: [usize; 3] = [CHARACTERS, ROM, 2 * ROM];
 
 /// What tells a computer's ROMs from another's.
-struct Signature {
+struct RomSignature {
     name: &'static str,
     /// BASIC begins with the address of its cold start.
     cold_start: u16,
@@ -22,21 +22,21 @@ struct Signature {
     usual: [u32; 3],
 }
 
-const C64: Signature = Signature {
+const C64: RomSignature = RomSignature {
     name: "C64",
     cold_start: 0xE394,
     is_kernal: |image| holds(image, &0xDC0D_u16.to_le_bytes()),
     usual: [0xDBE3_E7C7, 0xF833_D117, 0xEC42_72EE],
 };
 
-const VIC20_PAL: Signature = Signature {
+const VIC20_PAL: RomSignature = RomSignature {
     name: "VIC-20",
     cold_start: 0xE378,
     is_kernal: |image| starts_via_timer(image, 0x48),
     usual: [0x4BE0_7CB4, 0xDB4C_43C1, 0x83E0_32A6],
 };
 
-const VIC20_NTSC: Signature = Signature {
+const VIC20_NTSC: RomSignature = RomSignature {
     is_kernal: |image| starts_via_timer(image, 0x42),
     usual: [0xE5E7_C174, 0xDB4C_43C1, 0x83E0_32A6],
     ..VIC20_PAL
@@ -119,7 +119,7 @@ impl Roms {
 }
 
 impl RomSet {
-    fn choose(images: &[&[u8]], signature: &Signature) -> Self {
+    fn choose(images: &[&[u8]], signature: &RomSignature) -> Self {
         Self {
             kernal: choose(images, signature, |image| {
                 has_jump_table(image) && (signature.is_kernal)(image)
@@ -150,7 +150,7 @@ impl RomSet {
 
 fn choose<const SIZE: usize>(
     images: &[&[u8]],
-    signature: &Signature,
+    signature: &RomSignature,
     is_wanted: impl Fn(&[u8; SIZE]) -> bool,
 ) -> Option<Arc<[u8; SIZE]>> {
     images

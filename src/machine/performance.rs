@@ -24,7 +24,7 @@ pub enum PlayError {
 
 /// What is keeping the machine going.
 #[derive(Clone, Copy)]
-enum Stage {
+enum PlayStage {
     /// So many of the start steps have been begun.
     Starting(usize),
     /// The host calls the play routine.
@@ -53,7 +53,7 @@ pub struct Performance {
     machine: Machine,
     start: Arc<[Step]>,
     playback: Playback,
-    stage: Stage,
+    stage: PlayStage,
     call: Option<Call>,
     tick: Tick,
     /// When the next tick begins, if ticks are video frames whatever the machine does.
@@ -88,7 +88,7 @@ impl Performance {
             machine,
             start: recipe.start.as_slice().into(),
             playback: recipe.playback,
-            stage: Stage::Starting(0),
+            stage: PlayStage::Starting(0),
             call: None,
             tick: Tick(0),
         })
@@ -253,7 +253,7 @@ impl Performance {
         if let Some(call) = self.call {
             if call.resume(&mut self.machine, until, observer)? {
                 self.call = None;
-                if let Stage::Calling {
+                if let PlayStage::Calling {
                     takes_nmi: true, ..
                 } = self.stage
                 {
@@ -263,14 +263,14 @@ impl Performance {
             return Ok(());
         }
         match self.stage {
-            Stage::Starting(begun) => match self.start.get(begun) {
+            PlayStage::Starting(begun) => match self.start.get(begun) {
                 Some(step) => {
                     self.call = Call::for_step(&mut self.machine, step, observer)?;
-                    self.stage = Stage::Starting(begun + 1);
+                    self.stage = PlayStage::Starting(begun + 1);
                 }
                 None => self.begin_playback(log),
             },
-            Stage::Calling {
+            PlayStage::Calling {
                 address,
                 calls_per_tick,
                 tick,
@@ -294,7 +294,7 @@ impl Performance {
                         Registers::default(),
                     ));
                     self.machine.backplane.interrupts.are_connected = takes_nmi;
-                    self.stage = Stage::Calling {
+                    self.stage = PlayStage::Calling {
                         address,
                         calls_per_tick,
                         tick,
@@ -304,18 +304,18 @@ impl Performance {
                     };
                 }
             }
-            Stage::Running {
+            PlayStage::Running {
                 driver,
                 next_frame,
                 last_play,
             } => {
                 self.run_freely(driver, next_frame, last_play, until, log, observer)?;
             }
-            Stage::Free => match self.machine.run_observed(until, None, observer) {
-                Err(_) if self.machine.has_verdict() => self.stage = Stage::Halted,
+            PlayStage::Free => match self.machine.run_observed(until, None, observer) {
+                Err(_) if self.machine.has_verdict() => self.stage = PlayStage::Halted,
                 outcome => outcome.map(drop)?,
             },
-            Stage::Halted => self.machine.wait_until(until),
+            PlayStage::Halted => self.machine.wait_until(until),
         }
         Ok(())
     }
@@ -338,7 +338,7 @@ impl Performance {
                 if takes_nmi {
                     self.machine.rest(true);
                 }
-                Stage::Calling {
+                PlayStage::Calling {
                     address,
                     calls_per_tick,
                     tick,
@@ -353,14 +353,14 @@ impl Performance {
                     self.begin_tick(self.now(), log);
                 }
                 driver.launch(&mut self.machine);
-                Stage::Running {
+                PlayStage::Running {
                     driver,
                     next_frame: self.frame_after(self.now()),
                     last_play: self.now(),
                 }
             }
-            Playback::Free => Stage::Free,
-            Playback::Halt => Stage::Halted,
+            Playback::Free => PlayStage::Free,
+            Playback::Halt => PlayStage::Halted,
         };
     }
 
@@ -389,7 +389,7 @@ impl Performance {
             }
             next_frame += self.clock().frame();
         }
-        self.stage = Stage::Running {
+        self.stage = PlayStage::Running {
             driver,
             next_frame,
             last_play,

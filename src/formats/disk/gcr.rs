@@ -67,7 +67,7 @@ pub fn encode(bytes: &[u8]) -> Vec<u8> {
 
 /// A sector's header.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Header {
+pub struct SectorHeader {
     pub mark: u8,
     pub checksum: u8,
     pub sector: u8,
@@ -75,7 +75,7 @@ pub struct Header {
     pub id: [u8; 2],
 }
 
-impl Header {
+impl SectorHeader {
     pub fn new(track: u8, sector: u8, id: [u8; 2]) -> Self {
         Self {
             mark: HEADER_MARK,
@@ -121,7 +121,7 @@ pub fn record(track: u8, sectors: &[Sector], id: [u8; 2]) -> Vec<u8> {
         } else {
             SYNC
         };
-        let mut header = Header::new(track, number as u8, [id[0] ^ spoil(WRONG_ID), id[1]]);
+        let mut header = SectorHeader::new(track, number as u8, [id[0] ^ spoil(WRONG_ID), id[1]]);
         header.mark ^= spoil(NO_HEADER);
         header.checksum ^= spoil(BAD_HEADER);
         bytes.extend(sync);
@@ -143,7 +143,7 @@ pub struct Ring<'a>(pub &'a [u8]);
 /// A header that has been found on a track.
 #[derive(Clone, Copy)]
 pub struct Located {
-    pub header: Header,
+    pub header: SectorHeader,
     /// Where the block after it begins.
     pub data: usize,
 }
@@ -185,9 +185,9 @@ impl Ring<'_> {
     }
 
     /// The block at a place, taken as a header.
-    pub fn header(self, start: usize) -> Header {
+    pub fn header(self, start: usize) -> SectorHeader {
         let ([mark, checksum, sector, track, second, first], _) = self.decode(start);
-        Header {
+        SectorHeader {
             mark,
             checksum,
             sector,

@@ -1,5 +1,6 @@
 //! The C64's board: the VIC-II, two CIAs, the SIDs and the expansion port.
 
+mod restore;
 mod serial_bus;
 
 use super::{Backplane, NEVER, Wiring};
@@ -9,7 +10,6 @@ use crate::chips::video_memory::VideoMemory;
 use crate::hardware::map::{CIA_1, CIA_2, COLOUR_RAM, IO_1, KERNAL, SID, VIC};
 use crate::machine::cartridge::Slot;
 use crate::machine::memory::Memory;
-use crate::media::{Snapshot, VicState};
 use crate::picture::{Picture, TextScreen};
 use crate::time::{Clock, Cycle, Standard};
 use serial_bus::LineWatch;
@@ -183,58 +183,6 @@ impl C64Board {
             self.map_cartridge(memory);
         }
         Some(result)
-    }
-
-    /// Leaves the port, the CIAs and the VIC as they are at power-on.
-    pub fn reset_chips(&mut self, backplane: &mut Backplane, memory: &mut Memory) {
-        let now = Cycle(backplane.now);
-        self.serve_events(backplane, memory);
-        memory.write_port(now, 0, 0);
-        self.cias = [Cia::new(self.standard), Cia::new(self.standard)];
-        self.vic
-            .set_registers(now, &[0; 0x40], 0, &self.video_memory(backplane, memory));
-        self.adopt_chips(backplane);
-    }
-
-    /// Takes on a snapshot's VIC.
-    pub fn set_up_vic(&mut self, backplane: &mut Backplane, memory: &mut Memory, state: &VicState) {
-        self.serve_events(backplane, memory);
-        self.vic.set_registers(
-            Cycle(backplane.now),
-            &state.registers,
-            state.raster_compare,
-            &self.video_memory(backplane, memory),
-        );
-        self.adopt_chips(backplane);
-    }
-
-    /// Takes on a snapshot's CIAs, and the interrupts that were pending.
-    pub fn restore_interrupts(
-        &mut self,
-        backplane: &mut Backplane,
-        memory: &mut Memory,
-        snapshot: &Snapshot,
-    ) {
-        let now = Cycle(backplane.now);
-        self.serve_events(backplane, memory);
-        self.vic.set_interrupt_flags(
-            now,
-            snapshot.vic.interrupt_flags,
-            &self.video_memory(backplane, memory),
-        );
-        self.cias = snapshot
-            .cias
-            .map(|state| Cia::restored(&state, self.standard, now).clocked_by(self.clock));
-        self.adopt_chips(backplane);
-    }
-
-    /// Follows chips that were changed behind the bus's back. An NMI that is low was served long ago.
-    fn adopt_chips(&mut self, backplane: &mut Backplane) {
-        self.write_serial_lines(backplane);
-        self.due.fill(backplane.now);
-        backplane.next_event = backplane.now;
-        self.sample_interrupts(backplane, backplane.now);
-        backplane.interrupts.nmi_fell = NEVER;
     }
 
     fn video_bank(&self) -> u8 {

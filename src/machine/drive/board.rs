@@ -2,7 +2,7 @@
 
 use super::head::Head;
 use super::rom;
-use super::serial_bus::{Lines, TimedLines};
+use super::serial_bus::{SerialLines, TimedLines};
 use crate::chips::cpu::Bus;
 use crate::chips::via::{self, Via};
 use crate::time::Cycle;
@@ -150,7 +150,7 @@ impl DriveBoard {
             SERIAL_VIA..DISK_VIA => {
                 self.serial_via.write(Cycle(now), register, value);
                 let port = self.serial_via.output(via::ORB);
-                let lines = Lines {
+                let lines = SerialLines {
                     atn: port & ATN_ACKNOWLEDGE != 0,
                     clock: port & CLOCK_OUT != 0,
                     data: port & DATA_OUT != 0,

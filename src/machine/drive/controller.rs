@@ -5,7 +5,7 @@ use super::floppy::half_track_of;
 use super::head::{LED, MOTOR, STEPPER, ZONE};
 use super::{Drive, rom};
 use crate::chips::via;
-use crate::formats::disk::gcr::{self, Header, Located, Ring};
+use crate::formats::disk::gcr::{self, Located, Ring, SectorHeader};
 use crate::formats::disk::sectors_on;
 use crate::media::{DiskDrive, ReadError};
 
@@ -151,13 +151,13 @@ impl Drive {
         let id = self.board.head.floppy().map_or([0; 2], |floppy| floppy.id);
         self.go_to_track(track, half_track_of(track));
         self.store(rom::DISK_ID, &id);
-        self.note_header(Header::new(track, sector, id));
+        self.note_header(SectorHeader::new(track, sector, id));
         self.set_bits(DISK_VIA, LED, 0);
         self.stop_motor_soon();
     }
 
-    pub(super) fn note_header(&mut self, header: Header) {
-        let Header {
+    pub(super) fn note_header(&mut self, header: SectorHeader) {
+        let SectorHeader {
             id,
             track,
             sector,

@@ -21,10 +21,10 @@ use crate::chips::cpu::{Cpu, Flags, Next};
 use crate::media::{FileFault, Name};
 use crate::time::{Clock, Cycle};
 use board::DriveBoard;
+use dos::{BusRole, Dos};
 pub use dos::{CLOSE, DATA, DEVICE, OPEN};
-use dos::{Dos, Role};
 use serial_bus::ClockRatio;
-pub use serial_bus::Lines;
+pub use serial_bus::SerialLines;
 use sides::Sides;
 
 /// No instruction reaches a VIA sooner than so many cycles after its first.
@@ -55,7 +55,7 @@ pub enum Refusal {
 
 /// What the drive's processor is doing.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Activity {
+enum ProcessorState {
     Asleep,
     /// It speaks the standard protocol for DOS, which the host can take over at any moment.
     Serving,
@@ -68,7 +68,7 @@ pub struct Drive {
     cpu: Cpu,
     board: DriveBoard,
     idle: IdleWatch,
-    activity: Activity,
+    state: ProcessorState,
     ratio: ClockRatio,
     /// Whether programs can run code in it. Its disk must also be a 1541's.
     pub has_processor: bool,
@@ -87,7 +87,7 @@ impl Drive {
             cpu: Cpu::default(),
             board: DriveBoard::new(),
             idle: IdleWatch::default(),
-            activity: Activity::Asleep,
+            state: ProcessorState::Asleep,
             ratio: ClockRatio::new(computer),
             has_processor,
             is_hailed: false,
@@ -110,16 +110,19 @@ impl Drive {
     }
 
     fn is_awake(&self) -> bool {
-        matches!(self.activity, Activity::Serving | Activity::Running)
+        matches!(
+            self.state,
+            ProcessorState::Serving | ProcessorState::Running
+        )
     }
 
     /// Whether no program will ever get an answer on the lines.
     pub fn is_deaf(&self) -> bool {
-        self.activity == Activity::Stopped || (self.is_loaded() && !self.can_run_code())
+        self.state == ProcessorState::Stopped || (self.is_loaded() && !self.can_run_code())
     }
 
     /// The lines as the computer reads them, and until when they will read the same.
-    pub fn read_lines(&mut self, at: Cycle) -> (Lines, Cycle) {
+    pub fn read_lines(&mut self, at: Cycle) -> (SerialLines, Cycle) {
         let visible = self.ratio.last_before(at);
         self.run_to(visible);
         let lines = self
@@ -132,22 +135,25 @@ impl Drive {
     }
 
     /// Takes the lines that a program pulls. A drive that is asleep wakes if they speak to it.
-    pub fn write_lines(&mut self, at: Cycle, lines: Lines) {
+    pub fn write_lines(&mut self, at: Cycle, lines: SerialLines) {
         let before = self.board.computer.latest();
-        if !self.set_lines(at, lines) || self.activity != Activity::Asleep || !self.can_run_code() {
+        if !self.set_lines(at, lines)
+            || self.state != ProcessorState::Asleep
+            || !self.can_run_code()
+        {
             return;
         }
         let entry = match self.dos.role() {
             _ if lines.atn => rom::ATTENTION,
-            Role::Listener if before.clock && !lines.clock => rom::LISTEN,
-            Role::Talker if before.data && !lines.data => rom::TALK,
+            BusRole::Listener if before.clock && !lines.clock => rom::LISTEN,
+            BusRole::Talker if before.data && !lines.data => rom::TALK,
             _ => return,
         };
-        self.wake(entry, Activity::Serving);
+        self.wake(entry, ProcessorState::Serving);
     }
 
     /// Takes the lines that the computer pulls, and says whether they have changed.
-    pub fn set_lines(&mut self, at: Cycle, lines: Lines) -> bool {
+    pub fn set_lines(&mut self, at: Cycle, lines: SerialLines) -> bool {
         let (before, visible) = (self.board.computer.latest(), self.ratio.first_after(at));
         if lines == before {
             return false;
@@ -194,19 +200,19 @@ impl Drive {
         self.is_hailed = true;
         self.run_to(self.ratio.last_before(at));
         self.is_hailed = false;
-        match self.activity {
-            Activity::Asleep => {}
-            Activity::Serving => self.sleep(),
-            Activity::Running => return Ok(false),
-            Activity::Stopped => return Err(self.stoppage()),
+        match self.state {
+            ProcessorState::Asleep => {}
+            ProcessorState::Serving => self.sleep(),
+            ProcessorState::Running => return Ok(false),
+            ProcessorState::Stopped => return Err(self.stoppage()),
         }
         Ok(true)
     }
 
     /// What the drive last could not do.
     pub fn last_refusal(&self) -> Option<Refusal> {
-        match self.activity {
-            Activity::Stopped => Some(self.stoppage()),
+        match self.state {
+            ProcessorState::Stopped => Some(self.stoppage()),
             _ => self.dos.last_refusal().cloned(),
         }
     }
@@ -219,17 +225,17 @@ impl Drive {
     }
 
     /// Starts the processor at a routine that returns to DOS.
-    fn wake(&mut self, entry: u16, activity: Activity) {
+    fn wake(&mut self, entry: u16, state: ProcessorState) {
         self.cpu = Cpu {
             pc: entry,
             s: rom::EMPTY_STACK as u8,
             flags: Flags {
-                interrupts_masked: activity == Activity::Serving,
+                interrupts_masked: state == ProcessorState::Serving,
                 ..Flags::default()
             },
             ..Cpu::default()
         };
-        self.activity = activity;
+        self.state = state;
         self.push_return(rom::IDLE);
     }
 
@@ -241,13 +247,13 @@ impl Drive {
         self.release_bus();
         self.board.now += COMMAND_TIME;
         self.restart_controller();
-        self.wake(entry, Activity::Running);
+        self.wake(entry, ProcessorState::Running);
         self.dos.forget_refusal();
         Ok(())
     }
 
     fn sleep(&mut self) {
-        self.activity = Activity::Asleep;
+        self.state = ProcessorState::Asleep;
         self.release_bus();
         self.board.head.leave_ring();
     }
@@ -258,7 +264,7 @@ impl Drive {
         while self.board.now < end && self.is_awake() {
             self.run_processor(end);
             if self.cpu.next == Next::Jammed && !self.serve() {
-                self.activity = Activity::Stopped;
+                self.state = ProcessorState::Stopped;
             }
         }
         if !self.is_awake() {

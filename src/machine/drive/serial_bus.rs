@@ -4,13 +4,13 @@ use crate::time::{Clock, Cycle};
 
 /// The lines that are pulled low.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Lines {
+pub struct SerialLines {
     pub atn: bool,
     pub clock: bool,
     pub data: bool,
 }
 
-impl Lines {
+impl SerialLines {
     /// The bus as it stands, given what the computer and the drive pull. A gate in the drive
     /// also pulls DATA for as long as ATN differs from the level that it acknowledges.
     pub fn joined_with_drive(self, drive: Self) -> Self {
@@ -25,14 +25,14 @@ impl Lines {
 /// One end's lines with their latest change, since the other end may be a few cycles behind.
 #[derive(Clone, Copy, Default)]
 pub struct TimedLines {
-    before: Lines,
-    after: Lines,
+    before: SerialLines,
+    after: SerialLines,
     since: u64,
 }
 
 impl TimedLines {
     /// Says whether that is a change.
-    pub fn set(&mut self, at: u64, lines: Lines) -> bool {
+    pub fn set(&mut self, at: u64, lines: SerialLines) -> bool {
         let is_change = lines != self.after;
         if is_change {
             (self.before, self.after, self.since) = (self.after, lines, at);
@@ -40,7 +40,7 @@ impl TimedLines {
         is_change
     }
 
-    pub fn at(&self, cycle: u64) -> Lines {
+    pub fn at(&self, cycle: u64) -> SerialLines {
         if cycle < self.since {
             self.before
         } else {
@@ -48,7 +48,7 @@ impl TimedLines {
         }
     }
 
-    pub fn latest(&self) -> Lines {
+    pub fn latest(&self) -> SerialLines {
         self.after
     }
 

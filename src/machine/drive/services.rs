@@ -2,10 +2,10 @@
 
 use super::board::SERIAL_VIA;
 use super::controller::{DONE, RESULT_TO_ERROR};
-use super::dos::{self, Role};
-use super::{Activity, Drive, rom};
+use super::dos::{self, BusRole};
+use super::{Drive, ProcessorState, rom};
 use crate::chips::cpu::{Cpu, Next};
-use crate::formats::disk::gcr::{self, Header, Ring};
+use crate::formats::disk::gcr::{self, Ring, SectorHeader};
 use crate::formats::disk::sectors_on;
 use crate::media::DiskDrive;
 
@@ -28,7 +28,7 @@ impl Drive {
             }
             rom::REST => self.rest(),
             rom::ATTENTION if self.is_hailed => self.sleep(),
-            rom::ATTENTION => self.activity = Activity::Serving,
+            rom::ATTENTION => self.state = ProcessorState::Serving,
             rom::TAKE_COMMAND => self.take_bus_command(a),
             rom::END_COMMANDS => self.end_bus_commands(),
             rom::TAKE_DATA => self.listen(a),
@@ -138,7 +138,7 @@ impl Drive {
             rom::WANT_JOB_HEADER => {
                 let place = self.pointer(rom::SECTOR_POINTER);
                 let ([track, sector], id) = (self.variables(place), self.variables(rom::DISK_ID));
-                self.note_header(Header::new(track, sector, id));
+                self.note_header(SectorHeader::new(track, sector, id));
             }
             rom::SUM_HEADER => {
                 let sum = gcr::checksum(&self.variables::<4>(rom::HEADER));
@@ -149,7 +149,7 @@ impl Drive {
                 let (mark, id) = (self.variable(rom::HEADER_MARK), [first, second]);
                 self.store(
                     rom::HEADER_GCR,
-                    &Header {
+                    &SectorHeader {
                         mark,
                         checksum,
                         sector,
@@ -200,7 +200,7 @@ impl Drive {
         match self.begin_job(job) {
             Some(result) => (self.cpu.a, self.cpu.pc) = (result, rom::END_JOB),
             None => {
-                self.activity = Activity::Running;
+                self.state = ProcessorState::Running;
                 (self.cpu.y, self.cpu.pc) = (job, self.pointer(rom::BUFFER_POINTER));
                 self.give(0);
             }
@@ -210,9 +210,9 @@ impl Drive {
     /// Goes on as the commands under ATN have asked. They may also have started a program's code.
     fn end_bus_commands(&mut self) {
         self.cpu.pc = match self.dos.role() {
-            Role::Listener => rom::LISTEN,
-            Role::Talker => rom::TURN_ROUND,
-            Role::Idle => rom::IDLE,
+            BusRole::Listener => rom::LISTEN,
+            BusRole::Talker => rom::TURN_ROUND,
+            BusRole::Idle => rom::IDLE,
         };
         // A refusal is kept by DOS, and explains the silence that follows.
         if self.obey_message().is_err() {
@@ -222,7 +222,7 @@ impl Drive {
 
     /// Leaves the lines as DOS has them between bytes: a listener holds DATA low.
     pub(super) fn release_bus(&mut self) {
-        let data = if self.dos.role() == Role::Listener {
+        let data = if self.dos.role() == BusRole::Listener {
             rom::DATA_OUT as u8
         } else {
             0

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::floppy::{DIRECTORY_TRACK, Floppy, half_track_of};
-use super::{Activity, Drive, LOOK_INTERVAL};
+use super::{Drive, LOOK_INTERVAL, ProcessorState};
 use crate::media::Volume;
 use crate::time::Cycle;
 
@@ -80,7 +80,7 @@ impl Drive {
             floppies.len() - 1
         });
         self.change_to(index);
-        if self.activity != Activity::Running {
+        if self.state != ProcessorState::Running {
             self.restart_dos();
             self.sleep();
             self.initialise();
@@ -116,7 +116,7 @@ impl Drive {
         }
         self.board.head.load(self.sides.floppies[index].clone());
         (self.sides.current, self.sides.fruitless) = (index, 0);
-        if self.activity == Activity::Running {
+        if self.state == ProcessorState::Running {
             self.board.head.show_change(self.board.now);
             self.board.changes = 1;
         }

@@ -1,7 +1,7 @@
 //! The serial bus, a byte at a time, with one drive on it.
 
 use super::{Fault, Machine, kernal};
-use crate::machine::drive::{DATA, DEVICE, Lines, Refusal};
+use crate::machine::drive::{DATA, DEVICE, Refusal, SerialLines};
 use crate::media::{Name, Volume};
 use crate::time::{Cycle, Seconds};
 
@@ -20,17 +20,17 @@ const PATIENCE: Seconds = Seconds(60.0);
 const UNLISTEN: u8 = 0x3F;
 
 // What the KERNAL pulls low.
-const IDLE: Lines = Lines {
+const IDLE: SerialLines = SerialLines {
     atn: false,
     clock: false,
     data: false,
 };
-const TALKING: Lines = Lines {
+const TALKING: SerialLines = SerialLines {
     clock: true,
     ..IDLE
 };
-const LISTENING: Lines = Lines { data: true, ..IDLE };
-const CALLING: Lines = Lines {
+const LISTENING: SerialLines = SerialLines { data: true, ..IDLE };
+const CALLING: SerialLines = SerialLines {
     atn: true,
     ..TALKING
 };
@@ -93,7 +93,7 @@ impl Machine {
     }
 
     /// Leaves the lines as the real routine would, for the program's own code to go on from.
-    fn pull_lines(&mut self, lines: Lines) {
+    fn pull_lines(&mut self, lines: SerialLines) {
         self.on_c64(|board, backplane, _| board.pull_serial_lines(backplane, lines));
     }
 

@@ -1,7 +1,7 @@
 //! The C64's end of the serial bus, on CIA 2's port A.
 
 use super::{Backplane, C64Board, Device, Memory};
-use crate::machine::drive::{Drive, Lines};
+use crate::machine::drive::{Drive, SerialLines};
 use crate::time::Cycle;
 
 // An inverter lets each 1 pull a line low.
@@ -14,8 +14,8 @@ const CLOCK_IN: u8 = 0x40;
 const DATA_IN: u8 = 0x80;
 
 /// The lines that the port pulls low.
-fn pulled_by(port: u8) -> Lines {
-    Lines {
+fn pulled_by(port: u8) -> SerialLines {
+    SerialLines {
         atn: port & ATN_OUT != 0,
         clock: port & CLOCK_OUT != 0,
         data: port & DATA_OUT != 0,
@@ -23,14 +23,14 @@ fn pulled_by(port: u8) -> Lines {
 }
 
 /// The port's bits that pull these lines low.
-fn outputs_for(lines: Lines) -> u8 {
+fn outputs_for(lines: SerialLines) -> u8 {
     u8::from(lines.atn) * ATN_OUT
         + u8::from(lines.clock) * CLOCK_OUT
         + u8::from(lines.data) * DATA_OUT
 }
 
 /// The port's pins that read as 0 when these lines are low.
-fn inputs_for(lines: Lines) -> u8 {
+fn inputs_for(lines: SerialLines) -> u8 {
     u8::from(lines.clock) * CLOCK_IN + u8::from(lines.data) * DATA_IN
 }
 
@@ -60,7 +60,7 @@ impl C64Board {
     }
 
     /// Pulls lines low for the built-in KERNAL, in no time.
-    pub fn pull_serial_lines(&mut self, backplane: &mut Backplane, lines: Lines) {
+    pub fn pull_serial_lines(&mut self, backplane: &mut Backplane, lines: SerialLines) {
         self.cias[1].set_port_a(OUTPUTS, outputs_for(lines));
         backplane
             .drive

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    COMMAND_CHANNEL, Channel, NO_CHANNEL, NO_SUCH_BLOCK, SCRATCHED, SYNTAX_ERROR, VERSION,
+    COMMAND_CHANNEL, DosChannel, NO_CHANNEL, NO_SUCH_BLOCK, SCRATCHED, SYNTAX_ERROR, VERSION,
     directory,
 };
 use crate::machine::drive::controller::buffer_address;
@@ -80,7 +80,7 @@ impl Drive {
                 }
                 self.dos
                     .channels
-                    .insert(COMMAND_CHANNEL, Channel::reading(bytes));
+                    .insert(COMMAND_CHANNEL, DosChannel::reading(bytes));
             }
             _ => {}
         }
@@ -92,7 +92,8 @@ impl Drive {
             self.report(SYNTAX_ERROR);
             return Ok(());
         };
-        let Some(&Channel::Memory { page, position, .. }) = self.dos.channels.get(&channel) else {
+        let Some(&DosChannel::Memory { page, position, .. }) = self.dos.channels.get(&channel)
+        else {
             self.report(NO_CHANNEL);
             return Ok(());
         };
@@ -125,7 +126,7 @@ impl Drive {
         };
         self.dos.channels.insert(
             channel,
-            Channel::Memory {
+            DosChannel::Memory {
                 page,
                 position,
                 last,
@@ -143,7 +144,7 @@ impl Drive {
 
     fn point(&mut self, parameters: &[u8]) {
         if let &[channel, wanted, ..] = parameters
-            && let Some(Channel::Memory { position, .. }) = self.dos.channels.get_mut(&channel)
+            && let Some(DosChannel::Memory { position, .. }) = self.dos.channels.get_mut(&channel)
         {
             *position = wanted;
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{COMMAND_CHANNEL, Channel, NO_CHANNEL, NOT_FOUND, OK, directory};
+use super::{COMMAND_CHANNEL, DosChannel, NO_CHANNEL, NOT_FOUND, OK, directory};
 use crate::formats::disk::directory::{Layout, chain};
 use crate::machine::drive::controller::buffer_address;
 use crate::machine::drive::{Drive, Refusal, rom};
@@ -175,9 +175,9 @@ impl Drive {
                 if channel != LOAD_CHANNEL
                     && self.volume().is_some_and(|volume| volume.disk.is_some()) =>
             {
-                self.raw_directory().map(Channel::reading)
+                self.raw_directory().map(DosChannel::reading)
             }
-            _ => self.fetch(request, 1)?.map(Channel::reading),
+            _ => self.fetch(request, 1)?.map(DosChannel::reading),
         };
         self.dos
             .channels
@@ -198,12 +198,13 @@ impl Drive {
         )
     }
 
-    fn open_buffer(&mut self, number: &[u8]) -> Option<Channel> {
+    fn open_buffer(&mut self, number: &[u8]) -> Option<DosChannel> {
         let page_of = |number| (buffer_address(number) >> 8) as u8;
         let is_free = |&wanted: &u8| {
             let mut channels = self.dos.channels.values();
-            !channels
-                .any(|channel| matches!(*channel, Channel::Memory { page, .. } if page == wanted))
+            !channels.any(
+                |channel| matches!(*channel, DosChannel::Memory { page, .. } if page == wanted),
+            )
         };
         let page = match *number {
             [digit @ b'0'..=b'4', ..] => Some(page_of(digit - b'0')),
@@ -212,14 +213,14 @@ impl Drive {
         if page.is_none() {
             self.report(NO_CHANNEL);
         }
-        Some(Channel::Memory {
+        Some(DosChannel::Memory {
             page: page?,
             position: 1,
             last: 0xFF,
         })
     }
 
-    fn open_for_writing(&self, channel: u8, request: &[u8], options: &[u8]) -> Channel {
+    fn open_for_writing(&self, channel: u8, request: &[u8], options: &[u8]) -> DosChannel {
         let name = Name(directory::pattern(request).to_vec());
         let kind = match options {
             [b'P', ..] => FileKind::Program,
@@ -240,12 +241,12 @@ impl Drive {
             bytes: Ok(Arc::default()),
             first_sector: None,
         };
-        Channel::Writing(file, bytes.to_vec())
+        DosChannel::Writing(file, bytes.to_vec())
     }
 
     pub(super) fn close(&mut self, channel: u8) {
         if channel != COMMAND_CHANNEL
-            && let Some(Channel::Writing(file, bytes)) = self.dos.channels.remove(&channel)
+            && let Some(DosChannel::Writing(file, bytes)) = self.dos.channels.remove(&channel)
             && let Some(floppy) = self.board.head.floppy_mut()
         {
             floppy.save(File {

@@ -7,7 +7,7 @@ mod files;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Activity, Drive, Refusal, rom};
+use super::{Drive, ProcessorState, Refusal, rom};
 use crate::media::{File, Name};
 use crate::time::Cycle;
 
@@ -38,7 +38,7 @@ const VERSION: u8 = 73;
 
 /// What the computer has told the drive to be.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Role {
+pub enum BusRole {
     #[default]
     Idle,
     Listener,
@@ -47,7 +47,7 @@ pub enum Role {
 
 /// What a channel leads to.
 #[derive(Clone)]
-enum Channel {
+enum DosChannel {
     Reading {
         bytes: Arc<[u8]>,
         position: usize,
@@ -62,7 +62,7 @@ enum Channel {
     },
 }
 
-impl Channel {
+impl DosChannel {
     fn reading(bytes: impl Into<Arc<[u8]>>) -> Self {
         Self::Reading {
             bytes: bytes.into(),
@@ -73,18 +73,18 @@ impl Channel {
 
 #[derive(Clone, Default)]
 pub struct Dos {
-    role: Role,
+    role: BusRole,
     secondary: u8,
     /// The name or command that is being sent, and the secondary address that it came under.
     message: Option<(u8, Vec<u8>)>,
-    channels: BTreeMap<u8, Channel>,
+    channels: BTreeMap<u8, DosChannel>,
     /// The latest request, if it failed, and how often it was made.
     refused: Option<(Refusal, u8)>,
     files_read: Arc<Vec<Name>>,
 }
 
 impl Dos {
-    pub fn role(&self) -> Role {
+    pub fn role(&self) -> BusRole {
         self.role
     }
 
@@ -115,17 +115,17 @@ impl Drive {
     }
 
     pub fn is_addressed(&self) -> bool {
-        self.dos.role != Role::Idle
+        self.dos.role != BusRole::Idle
     }
 
     /// Takes a byte that was sent under ATN.
     pub fn take_bus_command(&mut self, byte: u8) {
         let dos = &mut self.dos;
         match (byte & 0xE0, byte & 0x1F) {
-            (LISTEN, DEVICE) => (dos.role, dos.secondary) = (Role::Listener, DATA),
-            (TALK, DEVICE) => (dos.role, dos.secondary) = (Role::Talker, DATA),
-            (LISTEN | TALK, _) => dos.role = Role::Idle,
-            _ if dos.role == Role::Idle => {}
+            (LISTEN, DEVICE) => (dos.role, dos.secondary) = (BusRole::Listener, DATA),
+            (TALK, DEVICE) => (dos.role, dos.secondary) = (BusRole::Talker, DATA),
+            (LISTEN | TALK, _) => dos.role = BusRole::Idle,
+            _ if dos.role == BusRole::Idle => {}
             _ if byte & 0xF0 == CLOSE => self.close(byte & 0x0F),
             _ => dos.secondary = byte,
         }
@@ -136,10 +136,10 @@ impl Drive {
         if !self.is_addressed() || !self.hail(at)? {
             return Ok(());
         }
-        self.dos.role = Role::Idle;
+        self.dos.role = BusRole::Idle;
         self.release_bus();
         self.obey_message()?;
-        if self.activity == Activity::Asleep && self.pending_job().is_some() {
+        if self.state == ProcessorState::Asleep && self.pending_job().is_some() {
             self.execute(rom::IDLE)?;
         }
         Ok(())
@@ -159,8 +159,8 @@ impl Drive {
             return;
         }
         match channels.get_mut(&(*secondary & 0x0F)) {
-            Some(Channel::Writing(_, bytes)) if bytes.len() < LONGEST_FILE => bytes.push(byte),
-            Some(Channel::Memory { page, position, .. }) => {
+            Some(DosChannel::Writing(_, bytes)) if bytes.len() < LONGEST_FILE => bytes.push(byte),
+            Some(DosChannel::Memory { page, position, .. }) => {
                 self.board
                     .poke(u16::from_le_bytes([*position, *page]), byte);
                 *position = position.wrapping_add(1);
@@ -190,11 +190,11 @@ impl Drive {
     /// The next byte of the channel that is addressed, and whether it is the last.
     pub(super) fn next_to_talk(&mut self) -> Option<(u8, bool)> {
         match *self.dos.channels.get(&(self.dos.secondary & 0x0F))? {
-            Channel::Reading {
+            DosChannel::Reading {
                 ref bytes,
                 position,
             } => Some((*bytes.get(position)?, position + 1 == bytes.len())),
-            Channel::Memory {
+            DosChannel::Memory {
                 page,
                 position,
                 last,
@@ -202,7 +202,7 @@ impl Drive {
                 self.variable(u16::from_le_bytes([position, page])),
                 position == last,
             )),
-            Channel::Writing(..) => None,
+            DosChannel::Writing(..) => None,
         }
     }
 
@@ -211,11 +211,11 @@ impl Drive {
         let (channel, (byte, is_last)) = (self.dos.secondary & 0x0F, self.next_to_talk()?);
         match self.dos.channels.get_mut(&channel)? {
             _ if is_last && channel == COMMAND_CHANNEL => self.report(OK),
-            Channel::Reading { position, .. } => *position += 1,
-            Channel::Memory { position, .. } => {
+            DosChannel::Reading { position, .. } => *position += 1,
+            DosChannel::Memory { position, .. } => {
                 *position = if is_last { 0 } else { position.wrapping_add(1) }
             }
-            Channel::Writing(..) => {}
+            DosChannel::Writing(..) => {}
         }
         Some((byte, is_last))
     }
@@ -242,7 +242,7 @@ impl Drive {
         let last = position + status.len() as u8 - 1;
         self.dos.channels.insert(
             COMMAND_CHANNEL,
-            Channel::Memory {
+            DosChannel::Memory {
                 page,
                 position,
                 last,
