@@ -12,8 +12,9 @@ use signal_hook::consts::SIGINT;
 
 use super::interrupt;
 use super::report::{self, Failure};
-use crate::album::{Album, Rendition, Tune};
+use crate::album::{Album, Tune};
 use crate::analysis::{self, Ending, Span};
+use crate::hardware::Rendition;
 use crate::machine::Fault;
 use crate::player::{self, EngineHandle, PlaybackId, PlayerCommand, PlayerEvent, Preferences};
 

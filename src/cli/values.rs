@@ -7,13 +7,12 @@ use std::str::FromStr;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::album::SidModel;
 use crate::analysis::score::Meter;
 use crate::audio::RATES;
 use crate::encode::midi::{self, MidiStyle};
 use crate::encode::{Bits, Format, LONGEST, Lufs, Preset};
 use crate::formats::placing::ComputerKind;
-use crate::hardware::{SidChip, map};
+use crate::hardware::{SidChip, SidModel, map};
 use crate::time::{SampleRate, Seconds, Standard};
 
 #[derive(Clone, Copy, ValueEnum)]

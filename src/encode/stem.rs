@@ -1,9 +1,10 @@
 //! One voice, or the sample channel, of one chip.
 
-use crate::album::{Hardware, Tune};
+use crate::album::Tune;
 use crate::analysis::{DEFAULT_LENGTH, sample_voices};
 use crate::audio::{CHANNELS, Mutes, SAMPLE_CHANNEL};
 use crate::chips::vic20;
+use crate::hardware::Hardware;
 use crate::time::Seconds;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

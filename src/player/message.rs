@@ -4,11 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{DeviceError, GameFrame};
-use crate::album::{Rendition, Tune};
+use crate::album::Tune;
 use crate::analysis::Span;
 use crate::audio::{Monitor, Mutes, Output};
-use crate::hardware::FilterCurve;
 use crate::hardware::keys::Pressed;
+use crate::hardware::{FilterCurve, Rendition};
 use crate::machine::Fault;
 use crate::time::{SampleRate, Seconds, Standard, Tick};
 

@@ -14,11 +14,11 @@ use std::io;
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
-use crate::album::{Rendition, Tune};
+use crate::album::Tune;
 use crate::analysis::Wishes;
 use crate::audio::Output;
 use crate::control::Control;
-use crate::hardware::HardwareChoice;
+use crate::hardware::{HardwareChoice, Rendition};
 use crate::time::Seconds;
 
 pub use game::GameFrame;

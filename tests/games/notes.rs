@@ -1,8 +1,9 @@
 //! The notes of whole tunes.
 
-use sidetrack::album::{Album, Rendition, Tune};
+use sidetrack::album::{Album, Tune};
 use sidetrack::analysis::notes::{NoteEvent, NoteSound};
 use sidetrack::analysis::{Transcript, transcribe};
+use sidetrack::hardware::Rendition;
 use sidetrack::time::{Seconds, Standard};
 
 use crate::common::shared_tune;

@@ -1,10 +1,11 @@
-use sidetrack::album::{Album, Rendition};
+use sidetrack::album::Album;
 use sidetrack::analysis::notes::{NoteEvent, NoteSound, NoteTime, Track, Transcript};
 use sidetrack::analysis::score::{
     Certainty, Counting, Given, KeySignature, Meter, Position, Score, ScoredTune,
 };
 use sidetrack::analysis::{Span, Wishes, measure};
 use sidetrack::control::Control;
+use sidetrack::hardware::Rendition;
 use sidetrack::pitch::Note;
 use sidetrack::time::Seconds;
 

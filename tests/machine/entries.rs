@@ -1,7 +1,7 @@
 //! The C64's entries inside the KERNAL and BASIC, by what the published memory maps say that they do.
 
-use sidetrack::album::{SidChip, SidModel};
 use sidetrack::formats::cartridge::parse_crt;
+use sidetrack::hardware::{SidChip, SidModel};
 use sidetrack::machine::{Fault, Machine};
 use sidetrack::time::Standard;
 

@@ -1,9 +1,8 @@
 //! The KERNAL as programs call it, starting a program, and the keyboard.
 
-use sidetrack::album::{SidChip, SidModel};
 use sidetrack::files::roms::RomFolderError;
-use sidetrack::hardware::RomError;
 use sidetrack::hardware::keys::{Script, ScriptError};
+use sidetrack::hardware::{RomError, SidChip, SidModel};
 use sidetrack::machine::{Fault, Machine};
 use sidetrack::media::{File, FileKind, Name, Program, Volume};
 use sidetrack::recipe::{Registers, Step};

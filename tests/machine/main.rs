@@ -24,7 +24,8 @@ mod vic2;
 mod vic20;
 
 use proptest::test_runner::{Config, RngSeed};
-use sidetrack::album::{Hardware, Kind, Part, SidChip, SidModel, Source, Tune};
+use sidetrack::album::{Kind, Part, Source, Tune};
+use sidetrack::hardware::{Hardware, SidChip, SidModel};
 use sidetrack::log::Log;
 use sidetrack::machine::{Fault, Machine, Stop};
 use sidetrack::recipe::{Playback, Recipe, Step};

@@ -1,7 +1,8 @@
 //! The environment of the `.sid` format.
 
 use proptest::prelude::*;
-use sidetrack::album::{Hardware, SidChip, SidModel, Tune};
+use sidetrack::album::Tune;
+use sidetrack::hardware::{Hardware, SidChip, SidModel};
 use sidetrack::log::Log;
 use sidetrack::machine::Fault;
 use sidetrack::recipe::{Playback, SidEnvironment, SidPlayback, Speed};

@@ -4,9 +4,10 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-use sidetrack::album::{Rendition, Tune};
+use sidetrack::album::Tune;
 use sidetrack::analysis::Span;
 use sidetrack::audio::{Mutes, Output};
+use sidetrack::hardware::Rendition;
 use sidetrack::player::{
     Connection, DeviceError, EngineHandle, PlaybackId, PlayerCommand, PlayerEvent, PlayerVolume,
     Playhead, Preferences, RingReader,

@@ -1,7 +1,8 @@
 //! Notes, scopes, the piano roll and the registers, from tunes that really play.
 
-use sidetrack::album::{Hardware, SidChip, SidModel, Tune};
+use sidetrack::album::Tune;
 use sidetrack::analysis::Ending;
+use sidetrack::hardware::{Hardware, SidChip, SidModel};
 use sidetrack::time::{Seconds, Standard};
 use sidetrack::tui::{TuneId, UiEvent};
 

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sidetrack::album::SidModel::{self, Mos6581, Mos8580};
 use sidetrack::chips::sid::register::*;
 use sidetrack::chips::sid::{DigitalSid, Envelope, VoiceListener, Wave};
+use sidetrack::hardware::SidModel::{self, Mos6581, Mos8580};
 use sidetrack::time::Cycle;
 
 use crate::reference::Reference;

@@ -1,9 +1,10 @@
 //! A tune's tempo and metre in brief.
 
 use super::{Certainty, Given, Meter, ScoredTune};
-use crate::album::{Rendition, Tune};
+use crate::album::Tune;
 use crate::analysis::{Ending, Span, Wishes};
 use crate::control::Control;
+use crate::hardware::Rendition;
 use crate::time::Standard;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

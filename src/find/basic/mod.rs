@@ -12,8 +12,9 @@ mod sound;
 
 use std::collections::HashMap;
 
-use crate::album::{Documented, Hardware, Part, Source, Tune};
+use crate::album::{Documented, Part, Source, Tune};
 use crate::basic::token;
+use crate::hardware::Hardware;
 use crate::hardware::keys::Script;
 use crate::machine::BasicError;
 use crate::profile::Profile;

@@ -3,8 +3,9 @@
 mod sid;
 mod vic20;
 
-use crate::album::{Hardware, Tune};
+use crate::album::Tune;
 use crate::audio::ChipState;
+use crate::hardware::Hardware;
 use crate::pitch::Pitch;
 use crate::time::{Hertz, Standard};
 

@@ -1,9 +1,9 @@
 //! The SID's registers.
 
 use super::{RegisterTable, VoiceState};
-use crate::album::SidChip;
 use crate::audio::ChipState;
 use crate::chips::sid::register::*;
+use crate::hardware::SidChip;
 use crate::listen::SidState;
 use crate::time::Clock;
 
