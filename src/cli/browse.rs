@@ -26,9 +26,12 @@ pub struct Listening {
 
 impl Listening {
     fn preferences(&self) -> Preferences {
+        // The player counts a length from the tune's beginning, and --length from --start.
+        let mut wishes = self.mix.wishes();
+        wishes.length = wishes.length.map(|length| length + self.mix.start());
         Preferences {
             output: self.mix.output(),
-            wishes: self.mix.wishes(),
+            wishes,
             hardware: self.hardware.choice(),
             start: self.mix.start(),
         }

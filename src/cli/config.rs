@@ -210,7 +210,7 @@ fn check(option: &Arg, values: &[String]) -> Result<(), String> {
     })
 }
 
-/// Whether the command line has an option that cannot go with this one, or names a file whose extension gives the format.
+/// Whether the command line has an option that cannot go with this one, or gives the format by a preset or a file's name.
 fn is_ruled_out(option: &Arg, command: &Command, given: &ArgMatches) -> bool {
     let is_given = |other: &&Arg| {
         given.value_source(other.get_id().as_str()) == Some(ValueSource::CommandLine)
@@ -224,7 +224,8 @@ fn is_ruled_out(option: &Arg, command: &Command, given: &ArgMatches) -> bool {
     command.get_arguments().filter(is_given).any(|other| {
         excludes(option, other)
             || excludes(other, option)
-            || option.get_long() == Some("format") && names_file(other)
+            || option.get_long() == Some("format")
+                && (names_file(other) || other.get_long() == Some("preset"))
     })
 }
 

@@ -184,18 +184,18 @@ const GROUPS: &[KeyGroup] = {
     &[
         KeyGroup { title: "Files", bindings: &[
             bind(&[M::Browser, M::Search], "Enter", "open it, or all that is marked", &[(Key(Enter), Accept)]).hinted("open", 1),
-            bind(&[M::Browser], "e", "add it to the queue", &[(key('e'), Enqueue)]).hinted("queue", 2),
+            bind(&[M::Browser], "e", "add it to the queue", &[(key('e'), Enqueue)]).hinted("queue", 1),
             bind(&[M::Search], "Ctrl-E", "add it to the queue", &[(Ctrl('e'), Enqueue)]).hinted("queue", 2),
-            bind(&[M::Browser], "/", "search HVSC, or this folder", &[(key('/'), SearchCollection)]).hinted("search", 1),
-            bind(&[M::Browser], "←", "up a folder", &[(Key(Left), Climb), (Key(Backspace), Climb), (key('h'), Climb)]).hinted("up", 3),
+            bind(&[M::Browser], "/", "search HVSC, or this folder", &[(key('/'), SearchCollection), (key('S'), SearchCollection)]).hinted("search", 1),
+            bind(&[M::Browser], "←", "up a folder", &[(Key(Left), Climb), (Key(Backspace), Climb), (key('h'), Climb)]).hinted("up", 1),
             bind(&[M::Browser], "→", "into a folder", &[(Key(Right), Descend), (key('l'), Descend)]),
-            bind(&[M::Browser], "Space", "mark", &[(key(' '), Mark), (Key(Tab), Mark)]).hinted("mark", 4),
+            bind(&[M::Browser], "Space", "mark", &[(key(' '), Mark), (Key(Tab), Mark)]).hinted("mark", 1),
             bind(&[M::Search], "Tab", "mark", &[(Key(Tab), Mark)]).hinted("mark", 4),
             bind(&[M::Browser], "a", "open all the files", &[(key('a'), OpenAll), (Ctrl('a'), OpenAll)]).hinted("open all", 5),
             bind(&[M::Search], "Ctrl-A", "open all the results", &[(Ctrl('a'), OpenAll)]).hinted("open all", 5),
             bind(&[M::Browser], "E", "add all the files", &[(key('E'), EnqueueAll)]),
             bind(&[M::Search], "Ctrl-Q", "add all the results", &[(Ctrl('q'), EnqueueAll)]),
-            bind(&[M::Browser], "Esc", "back to the tunes", &[(Key(Esc), Close), (key('o'), Close)]).hinted("close", 2),
+            bind(&[M::Browser], "Esc", "back to the tunes", &[(Key(Esc), Close), (key('o'), Close)]).hinted("close", 1),
             bind(&[M::Search], "Esc", "end the search", &[(Key(Esc), Close)]).hinted("back", 2),
         ]},
         KeyGroup { title: "Typing", bindings: &[

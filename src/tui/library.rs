@@ -12,6 +12,7 @@ use crate::analysis::score::Beat;
 use crate::files::m3u::M3uEntry;
 use crate::files::queue::OpenQueue;
 use crate::machine::Fault;
+use crate::player::credits;
 use crate::time::{Seconds, Standard};
 
 /// A header calls every subtune music. One that is shorter than this is taken for an effect.
@@ -183,7 +184,8 @@ impl Library {
     fn take_stock(&mut self) {
         self.album_count = self.albums().count();
         let mut notes = self.tunes.iter().map(|tune| &tune.documented);
-        self.has_notes = notes.any(|notes| !notes.covers.is_empty() || !notes.comments.is_empty());
+        self.has_notes = notes
+            .any(|notes| !notes.covers.is_empty() || credits::comments(notes).next().is_some());
     }
 
     /// The albums that come from this file and others.

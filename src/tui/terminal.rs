@@ -136,6 +136,10 @@ fn forward_input(events: &Sender<UiEvent>, interrupted: &OnceLock<Instant>) {
                 if (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL) {
                     interrupted.get_or_init(Instant::now);
                 }
+                // A key that follows Esc at once is read as that key with Alt, which has no use here.
+                if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT && cfg!(unix) {
+                    events.send(UiEvent::Key(KeyCode::Esc.into())).ok();
+                }
                 UiEvent::Key(key)
             }
             Input::Paste(text) => UiEvent::Pasted(text),

@@ -175,6 +175,14 @@ fn an_evening_of_searching_queueing_and_shuffling_is_resumed_the_next_day() {
 }
 
 #[test]
+fn the_player_begins_at_the_start_that_is_asked_for() {
+    let scratch = Scratch::with(&Psid::tone(A4));
+    let mut terminal = Terminal::player(&scratch, "tune.sid -t 1 --start 10:00 --length 5:00");
+    terminal.wait_for("▶ 10:");
+    terminal.wait_for("15:00.0");
+}
+
+#[test]
 fn ctrl_z_gives_the_shell_its_terminal_and_fg_takes_it_back() {
     let scratch = Scratch::with(&beep());
     let mut shell = CommandBuilder::new("sh");

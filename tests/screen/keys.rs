@@ -216,7 +216,7 @@ fn control_u_and_w_edit_wherever_text_is_typed() {
     for (opening, label) in [
         ("/", "/"),
         ("n", "Name: "),
-        ("S", "Search ─"),
+        ("S", "Search: "),
         ("W", "as: "),
     ] {
         let mut ui = Harness::game();

@@ -130,13 +130,24 @@ fn write_cache(path: &Path, headers: HashMap<&PathBuf, &IndexedHeader>) -> Optio
 
 fn add_lengths(root: &Path, entries: &mut [IndexEntry]) {
     let text = hvsc::read_whole(root, hvsc::LENGTHS);
-    let known: HashMap<_, _> = songlengths::entries(&text)
+    let listed: Vec<_> = songlengths::entries(&text).collect();
+    let by_md5: HashMap<_, _> = listed
+        .iter()
         .map(|entry| (entry.fingerprint.to_string(), entry))
+        .collect();
+    // A file that has been mended since the list was made is still about as long.
+    let by_path: HashMap<_, _> = listed
+        .iter()
+        .filter_map(|entry| Some((entry.path?, entry)))
         .collect();
     for entry in entries {
         entry.length = entry.header.as_ref().and_then(|header| {
-            let subtune = usize::from(header.first_subtune).checked_sub(1)?;
-            *known.get(&header.md5)?.lengths().get(subtune)?
+            let known = by_md5
+                .get(&header.md5)
+                .or_else(|| by_path.get(&*entry.hvsc_path()))?;
+            *known
+                .lengths()
+                .get(usize::from(header.first_subtune).checked_sub(1)?)?
         });
     }
 }

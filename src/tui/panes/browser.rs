@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::{edited, fit, frame_titled};
+use super::{edited, fit, frame_titled, plain_frame};
 use crate::files::index::IndexEntry;
 use crate::player::credits;
 use crate::text::{counted, printable};
@@ -36,8 +36,9 @@ pub fn draw(app: &App, frame: &mut Frame, area: Rect) {
                 format!(" {} ", tail(&selected.to_string_lossy(), width * 3 / 5)),
                 theme.quiet,
             );
-            let block =
-                frame_titled(theme, "Search").title(edited(theme, &search.editor) + Span::raw(" "));
+            let mut query = Line::from(Span::styled(" Search: ", theme.heading.not_dim()));
+            query.extend(edited(theme, &search.editor));
+            let block = plain_frame(theme).title(query);
             if browser.count() > 0 {
                 block.title_bottom(place)
             } else {

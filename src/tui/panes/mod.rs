@@ -74,12 +74,15 @@ fn draw_panes(app: &App, frame: &mut Frame) {
     status::draw(app, frame, &areas);
 }
 
-fn frame_titled(theme: &Theme, title: &str) -> Block<'static> {
-    // The title would take the border's dimness.
+fn plain_frame(theme: &Theme) -> Block<'static> {
     Block::bordered()
         .border_type(BorderType::Rounded)
         .border_style(theme.border)
-        .title(Span::styled(format!(" {title} "), theme.strong.not_dim()))
+}
+
+fn frame_titled(theme: &Theme, title: &str) -> Block<'static> {
+    // The title would take the border's dimness.
+    plain_frame(theme).title(Span::styled(format!(" {title} "), theme.strong.not_dim()))
 }
 
 /// Draws lines in a frame from the `first` on, and says at its foot if there are more.

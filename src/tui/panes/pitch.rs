@@ -20,9 +20,9 @@ use crate::tui::library::TuneRef;
 
 const STANDARDS: [Standard; 2] = [Standard::Pal, Standard::Ntsc];
 /// The cells of a row's label, of PAL's figure, and of the whole table.
-const LABEL: usize = 8;
-const FIGURE: usize = 11;
-const TABLE_WIDTH: u16 = 36;
+const LABEL: usize = 7;
+const FIGURE: usize = 9;
+const TABLE_WIDTH: u16 = 33;
 
 pub fn draw(app: &App, tune: &TuneRef, frame: &mut Frame, areas: &Areas) {
     let theme = &app.theme;
@@ -53,6 +53,7 @@ pub fn draw(app: &App, tune: &TuneRef, frame: &mut Frame, areas: &Areas) {
             Fill(1),
             Length(TABLE_WIDTH + inner.width.saturating_sub(80) / 2),
         ])
+        .spacing(2)
         .areas(inner);
         tuner.draw_dial(frame, dial);
         table.insert(1, Line::default());
@@ -140,7 +141,7 @@ fn table(app: &App, tune: &TuneRef, is_tall: bool) -> Vec<Line<'static>> {
     }
     let meter = app
         .library
-        .beat(tune.key, heard.standard)
+        .beat(tune.key, Standard::Ntsc)
         .map(|beat| format!(" {}", beat.meter));
     rows.push(
         row("Tempo", heard.standard, &|standard| {

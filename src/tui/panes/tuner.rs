@@ -110,7 +110,11 @@ impl<'a> Tuner<'a> {
     /// The scale as an arc, with the standards named above it and the verdict below.
     pub fn draw_dial(&self, frame: &mut Frame, area: Rect) {
         let [_, face, foot] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(area);
-        frame.render_widget(self.verdict(false).centered(), foot);
+        let mut verdict = self.verdict(false);
+        if verdict.width() > foot.width.into() {
+            verdict.spans.truncate(1);
+        }
+        frame.render_widget(verdict.centered(), foot);
         let mut dots = DotCanvas::new(frame.buffer_mut(), face);
         let (middle, height) = ((dots.width / 4 * 2) as f64, dots.height as f64);
         let radius = ((middle - 8.0) / SWEEP.sin()).min(height * 1.45);
