@@ -65,6 +65,21 @@ impl C64Board {
         }
     }
 
+    /// Runs a device if it is due, and says when it next is.
+    #[inline(always)]
+    fn serve_if_due(
+        &mut self,
+        device: Device,
+        at: Cycle,
+        backplane: &mut Backplane,
+        memory: &mut Memory,
+    ) -> u64 {
+        if self.due[device as usize] <= at.0 {
+            self.due[device as usize] = self.run_device(device, at, backplane, memory).0;
+        }
+        self.due[device as usize]
+    }
+
     /// Brings a device to a cycle at which it is due, and says when it next is.
     #[inline(always)]
     fn run_device(
@@ -279,13 +294,16 @@ impl C64Board {
 impl Wiring for C64Board {
     fn serve_events(&mut self, backplane: &mut Backplane, memory: &mut Memory) {
         while backplane.next_event <= backplane.now {
-            let (at, mut next) = (Cycle(backplane.next_event), NEVER);
-            for device in DEVICES {
-                if self.due[device as usize] <= at.0 {
-                    self.due[device as usize] = self.run_device(device, at, backplane, memory).0;
-                }
-                next = next.min(self.due[device as usize]);
-            }
+            let at = Cycle(backplane.next_event);
+            // Written out, since the compiler would not unroll a loop, and this is often run.
+            let [a, b, c, d, e, f] = DEVICES;
+            let next = self
+                .serve_if_due(a, at, backplane, memory)
+                .min(self.serve_if_due(b, at, backplane, memory))
+                .min(self.serve_if_due(c, at, backplane, memory))
+                .min(self.serve_if_due(d, at, backplane, memory))
+                .min(self.serve_if_due(e, at, backplane, memory))
+                .min(self.serve_if_due(f, at, backplane, memory));
             self.sample_interrupts(backplane, at.0);
             backplane.next_event = next;
         }
