@@ -98,7 +98,8 @@ fn recordings(pulses: &[u32]) -> Vec<Recording> {
             let mut reader = short.map(|short| PulseReader { pulses, at, short });
             if let Some(recording) = reader.as_mut().and_then(PulseReader::recording) {
                 at = recording.end;
-                found.push(recording);
+                // One that breaks off within its countdown is taken up again after the dropout.
+                found.extend((!recording.bytes.is_empty()).then_some(recording));
                 continue;
             }
         }
