@@ -5,6 +5,9 @@ use crate::analysis::notes::{NoteEvent, Track};
 use crate::analysis::score::{Certainty, Meter, Position, Score, ScoredTune, Tempo};
 use crate::time::Seconds;
 
+/// The file opens with the real tempo for this long, since some programs read no other.
+const FIRST_TEMPO: Position = Position(Position::SIXTEENTH.0 / 8);
+
 pub fn arrange<'a>(tune: &'a ScoredTune, landmarks: &Landmarks) -> Arrangement<'a> {
     let first = tune.notes().map(|(place, _)| place.start).min();
     let grid = match first {
@@ -65,10 +68,16 @@ impl TempoMap {
             barline
         };
         let time = score.time_at(anchor);
-        let opening = Tempo {
+        let real = Tempo {
             from: Position(0),
             time: Seconds(0.0),
-            quarter: Seconds(time.0 / moved(anchor).quarters()),
+            ..score.tempo_at(time)
+        };
+        let left = time - real.time_at(FIRST_TEMPO);
+        let making_up = Tempo {
+            from: FIRST_TEMPO,
+            time: real.time_at(FIRST_TEMPO),
+            quarter: Seconds(left.0 / (moved(anchor) - FIRST_TEMPO).quarters()),
         };
         let later = score
             .tempos
@@ -98,7 +107,7 @@ impl TempoMap {
                 .map(|&(place, meter)| (moved(place), meter)),
         );
         Self {
-            tempos: [opening].into_iter().chain(rest).collect(),
+            tempos: [real, making_up].into_iter().chain(rest).collect(),
             meters,
         }
     }
