@@ -241,12 +241,21 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
             &source.image.ram,
             self.searches.known_stores(&source.image.ram),
         );
+        let is_refilled = self
+            .searches
+            .refilled(ram)
+            .plays
+            .iter()
+            .any(|(play, _)| *play == watched.play);
         let is_known = watched.sid_stores.iter().any(|store| known.contains(store));
         let is_untried = self
             .tried
             .insert((watched.play.address(), transfers(&watched.machine)));
         let is_new = !is_known
-            && (is_untried || moment.sound.is_new_driver || watched.machine.has_cartridge());
+            && (is_untried
+                || is_refilled
+                || moment.sound.is_new_driver
+                || watched.machine.has_cartridge());
         let found = self.parts.len();
         self.search(
             moment,

@@ -13,9 +13,12 @@ use super::tune_table::{TableEntry, Trust, TuneTable};
 use super::weights::WEIGHTS;
 use super::{Snippet, Start, StartMethod};
 use crate::recipe::Step;
+use crate::time::Cycle;
 
 /// So many starts compete to be the main one.
 const RIVALS: usize = 8;
+/// What they may cost once one has given a tune, unless the game calls them.
+const RIVALS_BUDGET: Cycle = Cycle(25_000_000);
 const MOST_SET_UPS: usize = 30;
 const MOST_STARTS: usize = 40;
 const MOST_UNUSED_STARTS: usize = 3;
@@ -53,9 +56,19 @@ impl DriverSearch<'_, '_> {
         let before = self.counter.sandbox.savepoint();
         let reset = self.reset_routine();
         self.counter.most = SAMPLE;
-        let mut best = self.first_tunes(Vec::new(), &routines, &snippets);
-        if let Some(reset) = reset {
-            let other = self.first_tunes(vec![reset.step(), FULL_VOLUME], &routines, &snippets);
+        let with_reset = reset
+            .map(|reset| self.first_tunes(vec![reset.step(), FULL_VOLUME], &routines, &snippets));
+        self.counter.sandbox.restore(&before);
+        // With so many tunes after the reset, trying without it could not change the choice.
+        let is_settled = is_playing
+            && with_reset
+                .as_ref()
+                .is_some_and(|set| set.table.entries.len() >= SAMPLE);
+        let mut best = match is_settled {
+            true => TuneSet::default(),
+            false => self.first_tunes(Vec::new(), &routines, &snippets),
+        };
+        if let Some(other) = with_reset {
             let (old, new) = (&best.table.entries, &other.table.entries);
             // A tune that is already playing would be heard under the effects.
             let is_rid_of_it = is_playing && other.worth > 0 && new.len() * 2 >= old.len();
@@ -259,12 +272,19 @@ impl DriverSearch<'_, '_> {
             .chain(methods().take(2))
             .chain(called.iter().copied())
             .collect();
+        let deadline = self.counter.sandbox.spent() + RIVALS_BUDGET;
         let (mut best_score, mut best_worth, mut best) = (0, 0, TuneTable::default());
         for method in candidates
             .iter()
             .map(|one| one.method)
             .filter(|one| rivals.contains(one))
         {
+            if self.counter.sandbox.spent() > deadline
+                && !best.entries.is_empty()
+                && !called.contains(&method)
+            {
+                continue;
+            }
             let mut table = TuneTable::default();
             self.counter.add_numbers(method, &mut table, Trust::Main);
             // Any state that is disturbed sounds different, but only a real start reaches new data.
@@ -307,6 +327,7 @@ impl DriverSearch<'_, '_> {
             .iter()
             .flat_map(|one| &one.effects)
             .filter(|one| seen.insert(one.digest));
+        let unasked = self.trial(None, SHORT_TRIAL).digest;
         let mut background = TuneTable::default();
         if idle.is_audible {
             let start = Start::plain(Snippet::routine(self.counter.play.address()));
@@ -323,6 +344,9 @@ impl DriverSearch<'_, '_> {
                 || self.is_in_driver(address, table)
                 || self.counter.sandbox.is_over()
             {
+                continue;
+            }
+            if idle.is_audible && self.trial(Some(effects.start), SHORT_TRIAL).digest == unasked {
                 continue;
             }
             let entry = self.counter.entry(effects.start, Trust::Game);

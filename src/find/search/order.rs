@@ -33,7 +33,7 @@ const MOST_CANDIDATES: usize = 12;
 /// So many candidates are tried for the same stores to the SID.
 const MOST_FAILURES: usize = 3;
 /// The emulated cycles that one driver may take.
-const DRIVER_BUDGET: Cycle = Cycle(130_000_000);
+const DRIVER_BUDGET: Cycle = Cycle(170_000_000);
 
 /// What came of searching one image.
 pub struct ImageReport {

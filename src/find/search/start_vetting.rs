@@ -13,9 +13,12 @@ use super::trial::Trial;
 use super::tune_table::TuneTable;
 use super::{Snippet, StartMethod};
 use crate::recipe::Registers;
+use crate::time::Cycle;
 
 /// What a pointer leads to begins within so many bytes of it.
 const LONGEST_HEADER: u16 = 0x20;
+/// What may be spent on a first look at each start.
+const VETTING_BUDGET: Cycle = Cycle(30_000_000);
 /// The entries of a table of jumps lie within so many bytes.
 const JUMP_TABLE: u16 = 9;
 /// Code so near to play code that has run is the driver's own.
@@ -109,9 +112,14 @@ impl DriverSearch<'_, '_> {
             self.counter.play.address(),
             self.trial(None, SHORT_TRIAL).digest,
         );
+        // The budget goes first to the starts that the game uses.
+        let (mut candidates, unknown) = (candidates, TuneTable::default());
+        candidates.sort_by_cached_key(|candidate| !self.is_used(candidate.method, &unknown));
+        let deadline = self.counter.sandbox.spent() + VETTING_BUDGET;
         let mut ranked = Vec::new();
         for candidate in candidates {
             let code = Some(candidate.method.address()).filter(|_| !candidate.method.is_poke());
+            let is_beside_play = code.is_some_and(|at| at.abs_diff(play) <= JUMP_TABLE);
             let only_plays = |effects: &SideEffects| {
                 effects.footprint.has_run(play)
                     && effects.footprint.code.len() < 3 + idle.play.code.len()
@@ -119,6 +127,7 @@ impl DriverSearch<'_, '_> {
             if code.is_some_and(|at| idle.play.has_run(at))
                 || candidate.effects.iter().any(only_plays)
                 || self.counter.sandbox.is_over()
+                || self.counter.sandbox.spent() > deadline && !is_beside_play
             {
                 continue;
             }
@@ -127,7 +136,6 @@ impl DriverSearch<'_, '_> {
                 let trial = self.trial(Some(effects.start), SHORT_TRIAL);
                 let written = self.inputs.count_written(effects);
                 // The tune that is playing may be at its very start, and its init may leave the work to play.
-                let is_beside_play = code.is_some_and(|at| at.abs_diff(play) <= JUMP_TABLE);
                 let is_own = trial.digest != unasked || written > 5 || is_beside_play;
                 if trial.sounds() && trial.changes > 1 && is_own && !trial.starts_with_fragment() {
                     digests.insert(trial.digest);

@@ -30,7 +30,8 @@ const ONSET_FRAMES: u32 = 100;
 const FEWEST_CHANGES: u32 = 5;
 /// Music that goes on through so many slices of loading is a loader's.
 const LOADER_SLICES: u32 = 20;
-const FAULT_MARGIN: Cycle = Cycle(25_000);
+/// How long before a fault a leg ends: more than any instruction takes.
+const FAULT_MARGIN: Cycle = Cycle(12);
 const PAGE: usize = 0x100;
 /// A page that changes after so many slices of rest is being filled.
 const RESTED: u8 = 8;
@@ -180,6 +181,7 @@ impl<'a> LegRunner<'a> {
                         state.machine = before.clone();
                     }
                     state.machine.take_writes().for_each(drop);
+                    report.new_code += self.coverage.sightings.new_code;
                     report.fault = Some(fault);
                     break;
                 }
