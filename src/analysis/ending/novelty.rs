@@ -5,6 +5,10 @@ use crate::hardware::map::MEMORY_SIZE;
 use crate::machine::{Memory, Observer};
 use crate::time::Cycle;
 
+/// After this long with no new read, so few are strays, such as a dummy read after a late interrupt.
+const STRAY_AFTER: Cycle = Cycle(45_000_000);
+const MOST_STRAYS: u32 = 3;
+
 /// When a driver last did each kind of new thing.
 #[derive(Clone, Copy)]
 pub struct Novelty {
@@ -25,7 +29,8 @@ pub struct NoveltyObserver {
     was_read: Box<[bool; MEMORY_SIZE]>,
     /// For each address, a bit for each value that it has been given. Little of it is ever touched.
     values: Vec<[u64; 4]>,
-    has_new_read: bool,
+    /// Those that have not been dated.
+    new_reads: u32,
     has_new_write: bool,
 }
 
@@ -34,7 +39,7 @@ impl Default for NoveltyObserver {
         Self {
             was_read: Box::new([false; _]),
             values: vec![[0; 4]; MEMORY_SIZE],
-            has_new_read: false,
+            new_reads: 0,
             has_new_write: false,
         }
     }
@@ -43,8 +48,9 @@ impl Default for NoveltyObserver {
 impl NoveltyObserver {
     /// Dates what was new since the last call.
     pub fn update(&mut self, novelty: &mut Novelty, now: Cycle) {
-        if std::mem::take(&mut self.has_new_read) {
-            novelty.last_read = now;
+        let is_late = now > novelty.last_read + STRAY_AFTER;
+        if self.new_reads > if is_late { MOST_STRAYS } else { 0 } {
+            (novelty.last_read, self.new_reads) = (now, 0);
         }
         if std::mem::take(&mut self.has_new_write) {
             novelty.last_write = now;
@@ -58,7 +64,8 @@ impl Observer for NoveltyObserver {
         let was_read = &mut self.was_read[usize::from(address)];
         if !*was_read {
             std::hint::cold_path();
-            (*was_read, self.has_new_read) = (true, true);
+            *was_read = true;
+            self.new_reads += 1;
         }
     }
 
