@@ -17,5 +17,5 @@ pub use notes::{Transcript, transcribe};
 pub use onset::{NoOnset, Onset, find_onset};
 pub use sample_voices::sample_voices;
 pub use soundcheck::{Soundcheck, soundcheck};
-pub use span::{DEFAULT_FADE, DEFAULT_LENGTH, OWN_SOUND, Span, Wishes};
+pub use span::{DEFAULT_FADE, DEFAULT_LENGTH, OWN_SOUND, Span, SpanOptions};
 pub use stoppage::{error_behind, error_within};

@@ -1,4 +1,4 @@
-//! How much of a tune to play, from its ending and the listener's wishes.
+//! How much of a tune to play, from its ending and the listener's options.
 
 use super::Ending;
 use super::listed::SLACK;
@@ -18,8 +18,9 @@ pub(super) const RING_OUT: Seconds = Seconds(0.1);
 /// An effect whose loop starts this late has a sound of its own before it.
 pub const OWN_SOUND: Seconds = Seconds(0.2);
 
+/// What a listener asks of a tune's length.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Wishes {
+pub struct SpanOptions {
     /// Exactly this long, whatever the tune does.
     pub length: Option<Seconds>,
     /// Passes through a loop, before the fade.
@@ -27,7 +28,7 @@ pub struct Wishes {
     pub fade: Option<Seconds>,
 }
 
-impl Default for Wishes {
+impl Default for SpanOptions {
     fn default() -> Self {
         Self {
             length: None,
@@ -37,6 +38,7 @@ impl Default for Wishes {
     }
 }
 
+/// How long a tune is played for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span {
     /// The fade included.
@@ -45,17 +47,17 @@ pub struct Span {
 }
 
 impl Span {
-    /// The span, where the wishes settle it and the tune need not be measured.
-    pub fn exact(wishes: Wishes) -> Option<Self> {
-        wishes.length.map(|length| Self {
+    /// The span, where the options settle it and the tune need not be measured.
+    pub fn exact(options: SpanOptions) -> Option<Self> {
+        options.length.map(|length| Self {
             length,
-            fade: wishes.fade.unwrap_or_default().min(length),
+            fade: options.fade.unwrap_or_default().min(length),
         })
     }
 
-    pub fn of(kind: Kind, ending: Ending, wishes: Wishes) -> Self {
+    pub fn of(kind: Kind, ending: Ending, options: SpanOptions) -> Self {
         let is_effect = kind == Kind::Effect;
-        let fade = wishes
+        let fade = options
             .fade
             .unwrap_or(if is_effect { EFFECT_FADE } else { DEFAULT_FADE });
         let faded_after = |body: Seconds| Self {
@@ -66,7 +68,7 @@ impl Span {
             length,
             fade: Seconds(0.0),
         };
-        Self::exact(wishes).unwrap_or_else(|| match ending {
+        Self::exact(options).unwrap_or_else(|| match ending {
             Ending::Ends { length } => unfaded(length + RING_OUT),
             Ending::Silent(_) => unfaded(SHORTEST_PASS),
             Ending::Unknown => faded_after(if is_effect {
@@ -81,20 +83,20 @@ impl Span {
             } if fade.0 == 0.0 => {
                 let pass = pass(period).0;
                 let listed_passes = ((length - SLACK - intro).0 / pass).ceil().max(1.0);
-                unfaded(intro + Seconds(pass * (listed_passes + f64::from(wishes.loops) - 1.0)))
+                unfaded(intro + Seconds(pass * (listed_passes + f64::from(options.loops) - 1.0)))
             }
             Ending::Listed { length, repeat } => {
                 let pass = repeat.map_or(length, |(_, period)| period.max(SHORTEST_PASS));
-                faded_after(length + Seconds(pass.0 * f64::from(wishes.loops.saturating_sub(1))))
+                faded_after(length + Seconds(pass.0 * f64::from(options.loops.saturating_sub(1))))
             }
             // The loop is only the background that the effect runs on into, such as wind after a crash.
             Ending::Loops { intro, .. }
-                if is_effect && intro >= OWN_SOUND && wishes.loops == 1 && fade.0 > 0.0 =>
+                if is_effect && intro >= OWN_SOUND && options.loops == 1 && fade.0 > 0.0 =>
             {
                 faded_after(intro + EFFECT_FADE)
             }
             Ending::Loops { intro, period } => {
-                faded_after(intro + Seconds(pass(period).0 * f64::from(wishes.loops)))
+                faded_after(intro + Seconds(pass(period).0 * f64::from(options.loops)))
             }
         })
     }
@@ -127,18 +129,18 @@ mod tests {
         }
     }
 
-    fn span(kind: Kind, ending: Ending, wishes: Wishes) -> (f64, f64) {
-        let span = Span::of(kind, ending, wishes);
+    fn span(kind: Kind, ending: Ending, options: SpanOptions) -> (f64, f64) {
+        let span = Span::of(kind, ending, options);
         (span.length.0, span.fade.0)
     }
 
     #[test]
     fn a_loop_gets_its_passes_and_then_a_fade() {
         assert_eq!(
-            span(Kind::Music, looping(5.0, 30.0), Wishes::default()),
+            span(Kind::Music, looping(5.0, 30.0), SpanOptions::default()),
             (43.0, 8.0)
         );
-        let thrice = Wishes {
+        let thrice = SpanOptions {
             loops: 3,
             fade: Some(Seconds(0.0)),
             length: None,
@@ -152,25 +154,25 @@ mod tests {
             length: Seconds(36.0),
             repeat: Some((Seconds(5.0), Seconds(30.0))),
         };
-        let twice = Wishes {
+        let twice = SpanOptions {
             loops: 2,
-            ..Wishes::default()
+            ..SpanOptions::default()
         };
         assert_eq!(span(Kind::Music, ending, twice), (74.0, 8.0));
     }
 
     #[test]
     fn with_no_fade_a_listed_length_becomes_whole_passes() {
-        let wishes = Wishes {
+        let options = SpanOptions {
             fade: Some(Seconds(0.0)),
-            ..Wishes::default()
+            ..SpanOptions::default()
         };
         for (listed, expected) in [(20.0, 35.5), (35.0, 35.5), (36.0, 35.5), (60.0, 65.5)] {
             let ending = Ending::Listed {
                 length: Seconds(listed),
                 repeat: Some((Seconds(5.5), Seconds(30.0))),
             };
-            let span = Span::of(Kind::Music, ending, wishes);
+            let span = Span::of(Kind::Music, ending, options);
             assert_eq!(span.length, Seconds(expected));
             assert_eq!(span.closing_pass(ending), Some(Seconds(30.0)));
         }
@@ -178,7 +180,7 @@ mod tests {
 
     #[test]
     fn a_tune_that_ends_is_neither_repeated_nor_faded() {
-        let wishes = Wishes {
+        let options = SpanOptions {
             loops: 3,
             fade: Some(Seconds(5.0)),
             length: None,
@@ -189,7 +191,7 @@ mod tests {
                 Ending::Ends {
                     length: Seconds(20.0)
                 },
-                wishes
+                options
             ),
             (20.1, 0.0)
         );
@@ -197,18 +199,18 @@ mod tests {
 
     #[test]
     fn an_exact_length_is_unfaded_unless_a_fade_is_given() {
-        let wishes = Wishes {
+        let options = SpanOptions {
             length: Some(Seconds(4.0)),
-            ..Wishes::default()
+            ..SpanOptions::default()
         };
-        assert_eq!(span(Kind::Music, looping(0.0, 30.0), wishes), (4.0, 0.0));
+        assert_eq!(span(Kind::Music, looping(0.0, 30.0), options), (4.0, 0.0));
         assert_eq!(
             span(
                 Kind::Music,
                 looping(0.0, 30.0),
-                Wishes {
+                SpanOptions {
                     fade: Some(Seconds(9.0)),
-                    ..wishes
+                    ..options
                 }
             ),
             (4.0, 4.0)
@@ -218,11 +220,11 @@ mod tests {
     #[test]
     fn an_effect_does_not_sit_through_the_background_that_follows_it() {
         assert_eq!(
-            span(Kind::Effect, looping(2.0, 8.0), Wishes::default()),
+            span(Kind::Effect, looping(2.0, 8.0), SpanOptions::default()),
             (4.0, 1.0)
         );
         assert_eq!(
-            span(Kind::Effect, looping(0.0, 8.0), Wishes::default()),
+            span(Kind::Effect, looping(0.0, 8.0), SpanOptions::default()),
             (9.0, 1.0)
         );
     }

@@ -27,11 +27,11 @@ pub struct Listening {
 impl Listening {
     fn preferences(&self) -> Preferences {
         // The player counts a length from the tune's beginning, and --length from --start.
-        let mut wishes = self.mix.wishes();
-        wishes.length = wishes.length.map(|length| length + self.mix.start());
+        let mut span_options = self.mix.span_options();
+        span_options.length = span_options.length.map(|length| length + self.mix.start());
         Preferences {
             output: self.mix.output(),
-            wishes,
+            span_options,
             hardware: self.hardware.choice(),
             start: self.mix.start(),
         }

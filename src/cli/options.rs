@@ -13,7 +13,7 @@ use super::report::{self, Failure};
 use super::values::{self, ChipChoice, ClockChoice};
 use crate::album::select::{self, SelectionError, TuneIndex};
 use crate::album::{Album, Tune};
-use crate::analysis::Wishes;
+use crate::analysis::SpanOptions;
 use crate::analysis::score::{Given, Meter};
 use crate::audio::{Mutes, Output, StereoWidth};
 use crate::control::Control;
@@ -341,8 +341,8 @@ pub struct MixOptions {
 }
 
 impl MixOptions {
-    pub fn wishes(&self) -> Wishes {
-        Wishes {
+    pub fn span_options(&self) -> SpanOptions {
+        SpanOptions {
             length: self.length,
             loops: self.loops,
             fade: self.fade,
@@ -398,7 +398,7 @@ impl Writing {
             encoding: EncodeSettings {
                 output,
                 bits: self.bits,
-                wishes: mix.wishes(),
+                span_options: mix.span_options(),
                 start: mix.start(),
                 ..EncodeSettings::default()
             },

@@ -200,12 +200,12 @@ fn forward_keys(inputs: &Sender<PlayInput>) {
 /// Warns of an error in a BASIC program that will end it.
 fn span(tune: &Tune, preferences: &Preferences) -> Result<Span> {
     let standard = preferences.rendition(tune).standard;
-    let (span, error) = match Span::exact(preferences.wishes) {
+    let (span, error) = match Span::exact(preferences.span_options) {
         Some(span) => (span, analysis::error_within(tune, standard, span.length)),
         None => match analysis::measure(tune, standard)? {
             Ending::Silent(cause) => bail!("the tune is silent: {cause}"),
             ending => (
-                Span::of(tune.kind, ending, preferences.wishes),
+                Span::of(tune.kind, ending, preferences.span_options),
                 analysis::error_behind(tune, standard, ending),
             ),
         },

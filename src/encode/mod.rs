@@ -49,7 +49,7 @@ pub use task::EncodeTask;
 pub use timing::Timing;
 
 use crate::album::{Album, Tune};
-use crate::analysis::Wishes;
+use crate::analysis::SpanOptions;
 use crate::audio::Output;
 use crate::control::Control;
 use crate::hardware::{HardwareChoice, Rendition};
@@ -87,7 +87,7 @@ pub struct EncodeSettings {
     /// The size of a sample.
     pub bits: Bits,
     /// The length, passes and fade.
-    pub wishes: Wishes,
+    pub span_options: SpanOptions,
     /// How far into the tune the file begins.
     pub start: Seconds,
     /// What the sound is cut, levelled and tagged for.

@@ -2,7 +2,7 @@
 
 use super::{EncodeError, EncodeSettings, FileNote, Job, Preset};
 use crate::album::Kind;
-use crate::analysis::{self, Ending, Endings, OWN_SOUND, Span, Wishes};
+use crate::analysis::{self, Ending, Endings, OWN_SOUND, Span, SpanOptions};
 use crate::control::Control;
 use crate::machine::Fault;
 use crate::time::Seconds;
@@ -60,8 +60,8 @@ impl Timing {
         settings: &EncodeSettings,
         control: &Control,
     ) -> Result<Self, EncodeError> {
-        let (start, exact_length) = (settings.start, settings.wishes.length);
-        if let Some(mut span) = Span::exact(settings.wishes) {
+        let (start, exact_length) = (settings.start, settings.span_options.length);
+        if let Some(mut span) = Span::exact(settings.span_options) {
             span.length += start;
             return Ok(Self {
                 start,
@@ -75,7 +75,7 @@ impl Timing {
         let mut span = Span::of(
             job.tune.kind,
             ending,
-            wishes(job.tune.kind, ending, settings),
+            span_options(job.tune.kind, ending, settings),
         );
         match ending {
             Ending::Silent(_) => span.length = span.length.max(SHORTEST_SILENT_LOG),
@@ -111,17 +111,17 @@ impl Timing {
     }
 }
 
-/// The wishes for one tune. A pack's loops are not faded, but for a background that an effect
+/// The options for one tune. A pack's loops are not faded, but for a background that an effect
 /// merely runs on into.
-fn wishes(kind: Kind, ending: Ending, settings: &EncodeSettings) -> Wishes {
+fn span_options(kind: Kind, ending: Ending, settings: &EncodeSettings) -> SpanOptions {
     let is_loop = match ending {
         Ending::Loops { intro, .. } => kind != Kind::Effect || intro < OWN_SOUND,
         Ending::Listed { repeat, .. } => repeat.is_some(),
         _ => false,
     };
     let unfaded = (is_loop && settings.preset == Some(Preset::Pack)).then_some(Seconds(0.0));
-    Wishes {
-        fade: settings.wishes.fade.or(unfaded),
-        ..settings.wishes
+    SpanOptions {
+        fade: settings.span_options.fade.or(unfaded),
+        ..settings.span_options
     }
 }

@@ -15,7 +15,7 @@ use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
 use crate::album::Tune;
-use crate::analysis::Wishes;
+use crate::analysis::SpanOptions;
 use crate::audio::Output;
 use crate::control::Control;
 use crate::hardware::{HardwareChoice, Rendition};
@@ -42,7 +42,7 @@ pub struct Preferences {
     pub hardware: HardwareChoice,
     /// All but its rate, which is the device's.
     pub output: Output,
-    pub wishes: Wishes,
+    pub span_options: SpanOptions,
     /// How far in each tune begins.
     pub start: Seconds,
 }

@@ -399,11 +399,11 @@ impl App {
 
     /// How long a tune plays for, once that is known.
     pub(super) fn span(&self, tune: &TuneRef, standard: Standard) -> Option<Span> {
-        let wishes = self.preferences.wishes;
-        Span::exact(wishes).or_else(|| {
+        let span_options = self.preferences.span_options;
+        Span::exact(span_options).or_else(|| {
             // A tune that faults plays until it does, so it needs no limit.
             let ending = self.library.ending(tune.key, standard)?.as_ref().ok()?;
-            Some(Span::of(tune.kind, *ending, wishes))
+            Some(Span::of(tune.kind, *ending, span_options))
         })
     }
 }

@@ -3,7 +3,7 @@ use sidetrack::analysis::notes::{NoteEvent, NoteSound, NoteTime, Track, Transcri
 use sidetrack::analysis::score::{
     Certainty, Counting, Given, KeySignature, Meter, Position, Score, ScoredTune,
 };
-use sidetrack::analysis::{Span, Wishes, measure};
+use sidetrack::analysis::{Span, SpanOptions, measure};
 use sidetrack::control::Control;
 use sidetrack::hardware::Rendition;
 use sidetrack::pitch::Note;
@@ -24,7 +24,7 @@ fn score_of(album: &Album, name: &str, given: Given) -> (Score, Transcript) {
         pitch: standard,
         model: None,
     };
-    let length = Span::of(tune.kind, ending, Wishes::default()).length;
+    let length = Span::of(tune.kind, ending, SpanOptions::default()).length;
     let heard = ScoredTune::hear(tune, rendition, length, given, &Control::default(), drop);
     let mut heard = heard.unwrap();
     heard.cut(length);

@@ -2,7 +2,7 @@
 
 use super::{Certainty, Given, Meter, ScoredTune};
 use crate::album::Tune;
-use crate::analysis::{Ending, Span, Wishes};
+use crate::analysis::{Ending, Span, SpanOptions};
 use crate::control::Control;
 use crate::hardware::Rendition;
 use crate::time::Standard;
@@ -18,7 +18,7 @@ pub struct Beat {
 impl Beat {
     /// What a score of the default length would have, unless there is no beat.
     pub fn of(tune: &Tune, standard: Standard, ending: Ending) -> Option<Self> {
-        let length = Span::of(tune.kind, ending, Wishes::default()).length;
+        let length = Span::of(tune.kind, ending, SpanOptions::default()).length;
         let rendition = Rendition {
             standard,
             pitch: standard,

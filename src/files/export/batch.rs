@@ -108,7 +108,8 @@ impl Batch<'_> {
     fn measure(&mut self, wanted: &[PlannedFile]) -> f64 {
         let timed = wanted.iter().filter(|file| file.format != Format::Sid);
         let indices = Vec::from_iter(timed.map(|file| file.jobs[0]).collect::<BTreeSet<_>>());
-        let is_measured = self.settings.encoding.wishes.length.is_none() && !indices.is_empty();
+        let is_measured =
+            self.settings.encoding.span_options.length.is_none() && !indices.is_empty();
         let share = if is_measured { MEASURING_SHARE } else { 0.0 };
         let timing = |index: usize| {
             self.control.check()?;

@@ -33,7 +33,7 @@ fn admit(job: &Job, batch: &[Job], settings: &ExportSettings) -> Result<(), Expo
         return Err(ExportError::SeveralStems);
     }
     let encoding = &settings.encoding;
-    if let Some(length) = encoding.wishes.length {
+    if let Some(length) = encoding.span_options.length {
         for format in &settings.formats {
             format.check_length(job, encoding, length)?;
         }
@@ -88,8 +88,10 @@ impl AlbumPlan {
                 let mix = self.planned_file(jobs, format, batch, settings);
                 match &mix.target {
                     Target::File(path) if settings.stems && format.is_sound() => {
-                        let stems =
-                            Stem::all_of(batch[mix.jobs[0]].tune, settings.encoding.wishes.length);
+                        let stems = Stem::all_of(
+                            batch[mix.jobs[0]].tune,
+                            settings.encoding.span_options.length,
+                        );
                         planned_files.extend(stems.map(|stem| PlannedFile {
                             stem: Some(stem),
                             target: Target::File(stem_path(path, stem)),

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::ExportSettings;
 use crate::album::{InputId, Tune};
-use crate::analysis::Wishes;
+use crate::analysis::SpanOptions;
 use crate::analysis::score::Given;
 use crate::audio::{CHANNELS, Output};
 use crate::encode::{Format, Job, Preset, Tags, midi};
@@ -87,11 +87,11 @@ fn options(job: &Job, format: Format, settings: &ExportSettings) -> Map<String, 
         }
     };
     // Every field is named, so that a new one cannot be forgotten here.
-    let Wishes {
+    let SpanOptions {
         length,
         loops,
         fade,
-    } = settings.encoding.wishes;
+    } = settings.encoding.span_options;
     let Output {
         rate,
         mono,

@@ -104,7 +104,7 @@ pub fn offset_to(app: &App, areas: &Areas, at: Position) -> Option<Seconds> {
 
 /// The length as the list gives it, and then any fade.
 fn total(app: &App, span: analysis::Span, ending: Option<&Ending>) -> String {
-    let is_measured = analysis::Span::exact(app.preferences.wishes).is_none();
+    let is_measured = analysis::Span::exact(app.preferences.span_options).is_none();
     match ending {
         Some(Ending::Ends { length }) if is_measured => format!("{length:.1}"),
         _ if is_measured && span.fade.0 > 0.0 => format!("{:.1} + fade", span.length - span.fade),

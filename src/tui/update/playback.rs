@@ -104,7 +104,7 @@ pub fn layer(app: &mut App) {
         return play_selected(app);
     };
     let mut request = app.preferences.request(PlaybackId::default(), tune);
-    let unmeasured = Span::of(Kind::Effect, Ending::Unknown, app.preferences.wishes);
+    let unmeasured = Span::of(Kind::Effect, Ending::Unknown, app.preferences.span_options);
     request.span = Some(
         app.span(tune, request.rendition.standard)
             .unwrap_or(unmeasured),
