@@ -184,9 +184,10 @@ fn an_export_does_not_rip_its_own_rips() {
 #[test]
 fn a_program_is_not_opened_again_while_its_files_are_whole() {
     const LISTING: &str = "10 poke54296,15:poke54278,240:poke54273,30:poke54276,33\n20 goto 20\n";
-    for input in [".", "tone.bas"] {
+    for input in ["games", "games/tone.bas"] {
         let scratch = Scratch::new();
-        fs::write(scratch.path("tone.bas"), LISTING).unwrap();
+        fs::create_dir(scratch.path("games")).unwrap();
+        fs::write(scratch.path("games/tone.bas"), LISTING).unwrap();
         let export = |options: &str| {
             let mut command = scratch.command(&format!("export {input} --length 0.5 {options}"));
             let run = Run::of(command.env("HVSC_BASE", "nowhere").output().unwrap(), 0);
