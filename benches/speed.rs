@@ -9,16 +9,16 @@ use std::time::{Duration, Instant};
 
 use common::tape::{TURBO_PAGE, Tap};
 use common::{Psid, sid_writes};
-use sidetrack::album::Tune;
-use sidetrack::analysis;
-use sidetrack::audio::Output;
-use sidetrack::chips::cpu::{Bus, Cpu};
-use sidetrack::files::InputOptions;
-use sidetrack::formats::disk::g64;
-use sidetrack::formats::tap;
-use sidetrack::log::Log;
-use sidetrack::machine::Machine;
-use sidetrack::time::{Seconds, Standard};
+use sidetrack::internals::album::Tune;
+use sidetrack::internals::analysis;
+use sidetrack::internals::audio::Output;
+use sidetrack::internals::chips::cpu::{Bus, Cpu};
+use sidetrack::internals::files::InputOptions;
+use sidetrack::internals::formats::disk::g64;
+use sidetrack::internals::formats::tap;
+use sidetrack::internals::log::Log;
+use sidetrack::internals::machine::Machine;
+use sidetrack::internals::time::{Seconds, Standard};
 
 const SPAN: Seconds = Seconds(5.0);
 const INSTRUCTIONS: u32 = 1_000_000;
@@ -46,7 +46,8 @@ fn fastest<T>(mut work: impl FnMut() -> T) -> Duration {
 }
 
 fn first_tune(paths: &[PathBuf]) -> Tune {
-    let mut found = sidetrack::files::open(paths, &InputOptions::default(), &Default::default());
+    let mut found =
+        sidetrack::internals::files::open(paths, &InputOptions::default(), &Default::default());
     found.albums.remove(0).tunes.remove(0)
 }
 

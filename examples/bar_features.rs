@@ -10,11 +10,13 @@
 use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result};
-use sidetrack::analysis::notes::{Drum, NoteSound};
-use sidetrack::analysis::score::bars::{Count, EVIDENCE, GridNote, GridPassage, LONGEST_NOTE};
-use sidetrack::analysis::score::{Given, Meter};
-use sidetrack::pitch::Note;
-use sidetrack::time::Seconds;
+use sidetrack::internals::analysis::notes::{Drum, NoteSound};
+use sidetrack::internals::analysis::score::bars::{
+    Count, EVIDENCE, GridNote, GridPassage, LONGEST_NOTE,
+};
+use sidetrack::internals::analysis::score::{Given, Meter};
+use sidetrack::internals::pitch::Note;
+use sidetrack::internals::time::Seconds;
 
 fn main() -> Result<()> {
     let mut output = BufWriter::new(io::stdout().lock());

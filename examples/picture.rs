@@ -10,14 +10,14 @@ use ratatui::backend::TestBackend;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Size;
 use ratatui::style::{Color, Modifier};
-use sidetrack::analysis::{self, score::Beat};
-use sidetrack::audio::Output;
-use sidetrack::files::InputOptions;
-use sidetrack::player::{
+use sidetrack::internals::analysis::{self, score::Beat};
+use sidetrack::internals::audio::Output;
+use sidetrack::internals::files::InputOptions;
+use sidetrack::internals::player::{
     MonitorBlock, PlayRequest, PlayerCommand, PlayerEvent, Playhead, Preferences,
 };
-use sidetrack::time::Seconds;
-use sidetrack::tui::{
+use sidetrack::internals::time::Seconds;
+use sidetrack::internals::tui::{
     self, App, ColourDepth, Measurement, Startup, Theme, ThemeName, UiEffect, UiEvent,
 };
 
@@ -47,7 +47,7 @@ struct Options {
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let found = sidetrack::files::open(
+    let found = sidetrack::internals::files::open(
         &options.inputs,
         &InputOptions::default(),
         &Default::default(),

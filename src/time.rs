@@ -34,16 +34,19 @@ impl Cycle {
 )]
 pub struct Tick(pub u32);
 
+/// A time, or a span of time.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, PartialOrd, Add, AddAssign, Sub, Serialize, Deserialize,
 )]
 pub struct Seconds(pub f64);
 
 impl Seconds {
+    /// The shorter of two.
     pub fn min(self, other: Self) -> Self {
         Self(self.0.min(other.0))
     }
 
+    /// The longer of two.
     pub fn max(self, other: Self) -> Self {
         Self(self.0.max(other.0))
     }
@@ -98,10 +101,12 @@ impl Cents {
 pub struct SampleRate(pub u32);
 
 impl SampleRate {
+    /// The frames in a time, to the nearest.
     pub fn frames(self, time: Seconds) -> Frames {
         Frames((time.0 * f64::from(self.0)).round() as u64)
     }
 
+    /// The time that some frames take.
     pub fn seconds(self, frames: Frames) -> Seconds {
         Seconds(frames.0 as f64 / f64::from(self.0))
     }
@@ -115,12 +120,15 @@ pub struct Frames(pub u64);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Standard {
+    /// Europe's: about 50 frames a second.
     #[default]
     Pal,
+    /// America's: about 60 frames a second.
     Ntsc,
 }
 
 impl Standard {
+    /// NTSC for PAL, and PAL for NTSC.
     pub fn other(self) -> Self {
         match self {
             Self::Pal => Self::Ntsc,

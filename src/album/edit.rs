@@ -53,6 +53,7 @@ impl Album {
         }
     }
 
+    /// Takes out the tunes that the user has hidden.
     pub fn drop_hidden(&mut self) {
         if self.tunes.iter().any(|tune| tune.hidden) {
             self.rearrange(|album| album.tunes.retain(|tune| !tune.hidden));

@@ -25,25 +25,30 @@ pub use input::{GameKey, Input, InputId};
 /// The tunes of one game, or of one file that no profile knows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Album {
+    /// The game's name, or else the file's.
     pub title: String,
     /// The inputs that it came from.
     pub files: Vec<PathBuf>,
     /// Their content, which for a zip is that of the members used.
+    #[doc(hidden)]
     pub inputs: Vec<InputId>,
     /// In playing order, each part's tunes together.
     pub tunes: Vec<Tune>,
     /// The index of the tune to offer first.
     pub first: usize,
     /// How the game itself is started, where an input is more than a rip of its music.
+    #[doc(hidden)]
     pub launch: Option<Launch>,
     /// The text of a profile that gives this album again, with the same ids.
     pub profile: Option<Arc<str>>,
     /// What its saved profile is found by. `None` if it comes from the user's own, which none overrules.
+    #[doc(hidden)]
     pub key: Option<GameKey>,
 }
 
 impl Album {
     /// Numbers the tunes from 1, in their order. Hidden ones count last, so that listing them changes no other number.
+    #[doc(hidden)]
     pub fn renumber(&mut self) {
         let (hidden, shown): (Vec<_>, Vec<_>) = self.tunes.iter_mut().partition(|tune| tune.hidden);
         for (number, tune) in (1..).zip(shown.into_iter().chain(hidden)) {
@@ -59,12 +64,17 @@ pub struct Tune {
     pub number: usize,
     /// `slalom/14` for a part's tune, `3` for a header's subtune.
     pub id: String,
+    /// The piece of the game that it is in.
     pub part: Part,
+    /// Its title.
     pub name: String,
+    /// Who wrote it. Empty if that is not known.
     pub author: String,
     /// The year and publisher, as in `1986 Epyx`.
     pub released: String,
+    /// Whether it is music or an effect.
     pub kind: Kind,
+    /// How it is known.
     pub source: Source,
     /// It is known that the game never starts it.
     pub unused: bool,
@@ -75,18 +85,25 @@ pub struct Tune {
     /// Nothing says which standard it was written for.
     pub clock_assumed: bool,
     /// The emulated cycles that measuring it may take, where its album has a budget to share.
+    #[doc(hidden)]
     pub measuring_budget: Option<Cycle>,
     /// The user has hidden it, so it is listed only on request.
     pub hidden: bool,
     /// What it was written for.
     pub standard: Standard,
+    /// The computer and its sound chips.
+    #[doc(hidden)]
     pub hardware: Hardware,
+    /// How to make that machine play it.
+    #[doc(hidden)]
     pub recipe: Recipe,
+    /// What HVSC or a profile says of it.
     pub documented: Documented,
 }
 
 impl Tune {
     /// A piece of music that has no id, name or credits yet.
+    #[doc(hidden)]
     pub fn new(source: Source, recipe: Recipe, hardware: &Hardware, standard: Standard) -> Self {
         Self {
             number: 1,
@@ -125,6 +142,7 @@ impl Tune {
     }
 
     /// The clock of this tune's machine under a standard.
+    #[doc(hidden)]
     pub fn clock(&self, standard: Standard) -> Clock {
         self.hardware.clock(standard)
     }
@@ -135,11 +153,13 @@ impl Tune {
     }
 
     /// Prepares the tune on its own hardware.
+    #[doc(hidden)]
     pub fn perform(&self, standard: Standard) -> Result<Performance, Fault> {
         Performance::start(&self.recipe, &self.hardware, standard)
     }
 
     /// Prepares the tune on the hardware of a rendition, whose model of SID a program can tell.
+    #[doc(hidden)]
     pub fn perform_as(&self, rendition: Rendition) -> Result<Performance, Fault> {
         let hardware = self.hardware.with_model(rendition.model);
         Performance::start(&self.recipe, &hardware, rendition.standard)
@@ -160,10 +180,12 @@ pub struct Documented {
     pub is_length_stated: bool,
     /// Whether it is a `.sid` file in BASIC, whose listed length counts from its first sound.
     pub is_in_basic: bool,
+    /// The other works that it plays.
     pub covers: Vec<Cover>,
     /// Those on the tune, then on its file, then on its folder.
     pub comments: Vec<Arc<str>>,
     /// The highest C in its driver's note table, where a profile gives it.
+    #[doc(hidden)]
     pub top_c: Option<Frequency>,
     /// Other names that it can be asked for by, where a profile gives them.
     pub aliases: Vec<String>,
@@ -172,7 +194,9 @@ pub struct Documented {
 /// A piece of a game that is loaded by itself. A plain `.sid` has one, with no id or name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Part {
+    /// The first half of its tunes' ids.
     pub id: String,
+    /// Its heading in lists.
     pub name: String,
 }
 
@@ -193,7 +217,9 @@ pub enum Role {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
+    /// A `.sid` file's header lists it.
     Header,
+    /// Its game's profile lists it.
     Profile,
     /// A search found its driver, or the lines of a BASIC program that poke the sound chip.
     Finder,

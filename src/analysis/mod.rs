@@ -13,9 +13,10 @@ mod stoppage;
 
 pub use ending::Ending;
 pub use listed::{Endings, measure, measure_both};
+#[cfg(feature = "internals")]
 pub use notes::{Transcript, transcribe};
 pub use onset::{NoOnset, Onset, find_onset};
 pub use sample_voices::sample_voices;
 pub use soundcheck::{Soundcheck, soundcheck};
-pub use span::{DEFAULT_FADE, DEFAULT_LENGTH, OWN_SOUND, Span, SpanOptions};
+pub use span::{DEFAULT_LENGTH, OWN_SOUND, Span, SpanOptions};
 pub use stoppage::{error_behind, error_within};

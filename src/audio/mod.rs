@@ -63,6 +63,7 @@ pub struct Mutes {
 }
 
 impl Mutes {
+    /// Mutes or unmutes a channel: 0 to 2 are the voices, and 3 is the samples.
     #[must_use]
     pub fn with(mut self, channel: usize, muted: bool) -> Self {
         if let Some(slot) = self.channels.get_mut(channel) {
@@ -71,14 +72,17 @@ impl Mutes {
         self
     }
 
+    /// Whether a channel is muted.
     pub fn is_muted(self, channel: usize) -> bool {
         self.channels.get(channel) == Some(&true)
     }
 
+    /// Whether any channel is muted.
     pub fn any(self) -> bool {
         self.channels.contains(&true)
     }
 
+    /// Mutes every chip but one, counted from 0.
     #[must_use]
     pub fn with_only_chip(self, chip: usize) -> Self {
         Self {
@@ -122,6 +126,7 @@ pub struct Output {
     pub stereo: Option<StereoWidth>,
     /// In place of each SID's own.
     pub filter: Option<FilterCurve>,
+    /// The channels to silence.
     pub mutes: Mutes,
     /// Whether samples beyond full scale are cut off, or left for the reader to turn down.
     pub clips: bool,

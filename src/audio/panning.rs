@@ -18,6 +18,7 @@ impl StereoWidth {
         (0.0..=1.0).contains(&width).then_some(Self { thousandths })
     }
 
+    /// The width, from 0 to 1.
     pub fn get(self) -> f32 {
         f32::from(self.thousandths) / 1000.0
     }

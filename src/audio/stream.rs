@@ -42,6 +42,7 @@ pub struct Stream {
 
 impl Stream {
     /// Switches a machine on and prepares the tune.
+    #[doc(hidden)]
     pub fn open(
         recipe: &Recipe,
         hardware: &Hardware,
@@ -89,6 +90,7 @@ impl Stream {
     }
 
     /// The tick at [`Self::position`], give or take a block of 2 ms.
+    #[doc(hidden)]
     pub fn tick(&self) -> Tick {
         self.feed.tick()
     }
@@ -99,11 +101,13 @@ impl Stream {
     }
 
     /// The running tune, which is up to a video frame ahead of the sound.
+    #[doc(hidden)]
     pub fn performance(&self) -> &Performance {
         &self.feed.performance
     }
 
     /// The same, to press its keys.
+    #[doc(hidden)]
     pub fn performance_mut(&mut self) -> &mut Performance {
         &mut self.feed.performance
     }
@@ -167,6 +171,7 @@ impl Stream {
 
     /// Moves the machine and the chips to a thread each, which render ahead as far as `horizon`.
     /// The samples stay the same.
+    #[doc(hidden)]
     pub fn into_threaded(mut self, horizon: Frames) -> io::Result<ThreadedStream> {
         self.ready.drain(..self.taken);
         let blocks = self.blocks_in(Frames(horizon.0.saturating_sub(self.position.0)));
@@ -200,6 +205,7 @@ impl Stream {
     }
 
     /// Whether each read fills the [monitor](Self::monitor). That makes it slower.
+    #[doc(hidden)]
     pub fn set_monitoring(&mut self, on: bool) {
         if on != self.is_monitoring {
             self.is_monitoring = on;
@@ -210,11 +216,13 @@ impl Stream {
     }
 
     /// Empty unless monitoring is on.
+    #[doc(hidden)]
     pub fn monitor(&self) -> &Monitor {
         &self.monitor
     }
 
     /// Does without vector instructions, as on a processor that has none. For comparison.
+    #[doc(hidden)]
     pub fn use_scalar_instructions(&mut self) {
         self.renderer.arch = pulp::Arch::Scalar;
         self.resampler.arch = pulp::Arch::Scalar;

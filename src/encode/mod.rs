@@ -31,8 +31,6 @@ mod timing;
 mod verdict;
 mod wav;
 
-use std::io::{Seek, Write};
-
 use serde::{Deserialize, Serialize};
 
 pub use alternation::Alternation;
@@ -51,7 +49,6 @@ pub use timing::Timing;
 use crate::album::{Album, Tune};
 use crate::analysis::SpanOptions;
 use crate::audio::Output;
-use crate::control::Control;
 use crate::hardware::{HardwareChoice, Rendition};
 use crate::time::Seconds;
 
@@ -105,19 +102,4 @@ pub struct LoopPoints {
     pub start: u64,
     /// The number of frames.
     pub length: u64,
-}
-
-/// Measures a tune and writes it, and gives what the user should know of the result.
-///
-/// Only FLAC seeks. A `.sid` file of several tunes is written by [`psid::write`].
-pub fn encode(
-    job: &Job,
-    format: Format,
-    settings: &EncodeSettings,
-    control: &Control,
-    out: &mut (impl Write + Seek),
-) -> Result<Vec<FileNote>, EncodeError> {
-    let mut task = EncodeTask::new(job, settings, Timing::of(job, settings, control)?, control);
-    task.write(format, out)?;
-    Ok(task.notes)
 }

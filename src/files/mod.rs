@@ -20,7 +20,6 @@ mod write;
 pub use inputs::{
     DEMO_NAME, InputOptions, files_with_programs, first_launch, is_game, read_limited, with_advice,
 };
-pub use names::{safe_name, standalone_name};
 pub use opening::{default_subtune, open};
 pub use search_cache::CacheFolder;
 pub use target::{OutputWriter, ProtectedFiles, Target, WriteError, shown};

@@ -25,6 +25,7 @@ impl FilterCurve {
         (-1.0..=1.0).contains(&curve).then_some(Self { hundredths })
     }
 
+    /// The curve, from -1 (dark) to 1 (bright).
     pub fn get(self) -> f32 {
         f32::from(self.hundredths) / 100.0
     }

@@ -17,9 +17,13 @@ const LASTING_SAMPLE_CHANGES: u32 = 16;
 /// Why a tune makes no sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Silence {
+    /// It never writes to the sound chip.
     NoWrites,
+    /// It starts no note.
     NoNote,
+    /// Its volume stays at 0.
     NoVolume,
+    /// Its notes have no waveform or pitch, or do not reach the output.
     NoTone,
 }
 

@@ -24,9 +24,12 @@ const LONGEST_SAMPLED_EFFECT: Seconds = Seconds(5.0);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
+    /// A piece of music.
     #[default]
     Music,
+    /// A national anthem or a fanfare.
     Anthem,
+    /// A sound that is not music.
     Effect,
 }
 

@@ -6,6 +6,8 @@ use crate::time::Seconds;
 
 /// Why a tune cannot go on. Times count from the start of listening.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it is")]
+#[non_exhaustive]
 pub enum Fault {
     #[error("the processor jammed at ${address:04X} after {after:.1}")]
     Jammed { address: u16, after: Seconds },

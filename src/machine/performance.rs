@@ -16,8 +16,10 @@ use crate::time::{Clock, Cycle, Seconds, Standard, Tick};
 /// Why [`Performance::play`] stopped short.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum PlayError {
+    /// The tune cannot go on.
     #[error(transparent)]
     Fault(#[from] Fault),
+    /// The work was cancelled.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }

@@ -55,20 +55,26 @@ pub struct OpenOptions {
     /// Also list the entries that a profile knows to be silent, and the finds that are doubtful.
     pub all: bool,
     /// Profiles that are tried before the built-in ones, in this order.
+    #[doc(hidden)]
     pub profiles: Vec<Profile>,
     /// Pressed from a program's start, in place of the keys that are tried on a silent one.
+    #[doc(hidden)]
     pub keys: Option<Script>,
     /// The computer that BASIC programs are for, in place of the guess.
+    #[doc(hidden)]
     pub machine: Option<ComputerKind>,
     /// The addresses of a program's further SIDs, in place of those that its writes show.
     pub sids: Option<Vec<u16>>,
     /// The user's own ROMs, in place of the built-in replacements.
+    #[doc(hidden)]
     pub roms: Roms,
     /// Which inputs are searched for drivers.
     pub search: SearchDepth,
     /// Use no built-in profile and no family's rule, so that the search can be measured alone.
+    #[doc(hidden)]
     pub finder_only: bool,
     /// Make one album, and so one profile, of all that the search finds.
+    #[doc(hidden)]
     pub as_one_game: bool,
     /// Where the results of searches are kept for the next time.
     pub cache: Option<Arc<dyn SearchCache>>,

@@ -25,7 +25,7 @@ pub use game::GameFrame;
 pub use message::{
     MonitorBlock, PlayRequest, PlaybackId, PlayerCommand, PlayerEvent, PlayerVolume, Playhead,
 };
-pub use ring::{FailureFlag, RingReader, StereoFrame};
+pub use ring::{RingReader, StereoFrame};
 pub use speaker::{Connection, DeviceError};
 
 #[cfg(feature = "playback")]

@@ -23,6 +23,7 @@ pub enum DeviceError {
     Forbidden,
     #[error("the sound device stopped working")]
     Failed,
+    #[cfg_attr(feature = "playback", allow(dead_code, reason = "this build has it"))]
     #[error("this build has no playback")]
     NotBuilt,
 }

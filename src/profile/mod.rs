@@ -29,7 +29,7 @@ pub use naming::key_in;
 pub use origin::{LoadPiece, Origin, PiecePlace, SectorOrder, Way};
 pub use part::{DriveName, PartProfile, TunePlayback, TuneProfile};
 pub use route::{FileSwap, Route, RunImage, visible_memory};
-pub use step::{Operand, StepPattern, steps_for};
+pub use step::{StepPattern, steps_for};
 
 /// The newest version of the format that this release reads.
 pub const FORMAT: u32 = 1;

@@ -6,8 +6,6 @@ mod nudges;
 mod screenshot;
 mod title;
 
-pub use boot::{Boot, Checkpoint, FirstSound, NoRecording, running};
-pub use explore::{
-    Effort, Exploration, FileLoad, KeptMoment, RunState, SoundTraits, Waypoint, explore, transfers,
-};
+pub use boot::{Boot, FirstSound, NoRecording, running};
+pub use explore::{Effort, Exploration, KeptMoment, explore, transfers};
 pub use screenshot::{Screenshot, screenshot, title_picture};

@@ -29,7 +29,7 @@ mod workers;
 
 pub use app::App;
 pub use event::{ExportOrder, ExportSummary, Measurement, UiEffect, UiEvent};
-pub use jobs::{FileJob, JobContext, opens_slowly};
+pub use jobs::{JobContext, opens_slowly};
 pub use keys::key_help;
 pub use library::TuneId;
 pub use panes::draw;

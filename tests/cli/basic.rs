@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use sidetrack::basic::token;
+use sidetrack::internals::basic::token;
 
 use crate::harness::Scratch;
 

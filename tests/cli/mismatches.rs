@@ -3,8 +3,8 @@
 use std::fs;
 
 use serde_json::Value;
-use sidetrack::files::InputOptions;
-use sidetrack::files::saved;
+use sidetrack::internals::files::InputOptions;
+use sidetrack::internals::files::saved;
 
 use crate::common::images::{D64, prg, sys_prg, zip};
 use crate::common::{shared, sid_writes};
@@ -27,8 +27,9 @@ fn rename(scratch: &Scratch, file: &str, name: &str) {
         ..InputOptions::default()
     };
     let album =
-        &sidetrack::files::open(&[scratch.path(file)], &options, &Default::default()).albums[0];
-    let edit = sidetrack::album::AlbumEdit::Name {
+        &sidetrack::internals::files::open(&[scratch.path(file)], &options, &Default::default())
+            .albums[0];
+    let edit = sidetrack::internals::album::AlbumEdit::Name {
         id: album.tunes[0].id.clone(),
         name: name.into(),
     };

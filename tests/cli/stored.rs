@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use sidetrack::open::DEMO;
+use sidetrack::internals::open::DEMO;
 
 use crate::common::images::prg;
 use crate::harness::Scratch;

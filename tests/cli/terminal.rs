@@ -345,7 +345,7 @@ fn a_panic_on_any_thread_restores_the_terminal() {
             }
             panic!("on cue");
         });
-        sidetrack::cli::main();
+        sidetrack::main();
         return;
     }
     let scratch = Scratch::new();

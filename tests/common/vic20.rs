@@ -1,9 +1,9 @@
 //! Tunes for a VIC-20 that are only pokes and waits.
 
-use sidetrack::album::{Kind, Source, Tune};
-use sidetrack::hardware::{Expansion, Hardware};
-use sidetrack::recipe::{Playback, Recipe, Step};
-use sidetrack::time::{Seconds, Standard};
+use sidetrack::internals::album::{Kind, Source, Tune};
+use sidetrack::internals::hardware::{Expansion, Hardware};
+use sidetrack::internals::recipe::{Playback, Recipe, Step};
+use sidetrack::internals::time::{Seconds, Standard};
 
 pub const BASS: u16 = 36874;
 pub const ALTO: u16 = 36875;

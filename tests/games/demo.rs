@@ -1,6 +1,6 @@
-use sidetrack::album::Kind;
-use sidetrack::analysis::{Ending, measure};
-use sidetrack::time::Standard;
+use sidetrack::internals::album::Kind;
+use sidetrack::internals::analysis::{Ending, measure};
+use sidetrack::internals::time::Standard;
 
 use crate::{album_of, tune, writes};
 

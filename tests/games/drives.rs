@@ -1,8 +1,8 @@
 //! The ways in which a profile keeps a tune going.
 
-use sidetrack::album::Tune;
-use sidetrack::analysis::measure;
-use sidetrack::time::Standard;
+use sidetrack::internals::album::Tune;
+use sidetrack::internals::analysis::measure;
+use sidetrack::internals::time::Standard;
 
 use crate::common::{Psid, RTS, sid_writes};
 use crate::{album_of_bytes, writes};

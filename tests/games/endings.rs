@@ -1,6 +1,6 @@
-use sidetrack::analysis::{Ending, measure};
-use sidetrack::listen::Silence;
-use sidetrack::time::Standard;
+use sidetrack::internals::analysis::{Ending, measure};
+use sidetrack::internals::listen::Silence;
+use sidetrack::internals::time::Standard;
 
 use crate::album_of;
 use crate::common::{Psid, RTS, shared_tune, sid_writes};

@@ -1,9 +1,9 @@
 //! World Games' driver, known by its shape.
 
-use sidetrack::album::Kind;
-use sidetrack::find::family;
-use sidetrack::find::search::{FoundDriver, Play, SearchImage};
-use sidetrack::time::Standard;
+use sidetrack::internals::album::Kind;
+use sidetrack::internals::find::family;
+use sidetrack::internals::find::search::{FoundDriver, Play, SearchImage};
+use sidetrack::internals::time::Standard;
 
 use crate::common::shared_tune;
 use crate::ram_of_rip;
@@ -27,7 +27,7 @@ fn an_anchor_at_the_end_of_memory_is_no_driver() {
 #[ignore = "needs ../shared"]
 fn shared_each_part_of_world_games_has_its_audible_tunes_in_its_table() {
     let rip = shared_tune("GAMES/S-Z/World_Games.sid");
-    let album = sidetrack::files::open(
+    let album = sidetrack::internals::files::open(
         std::slice::from_ref(&rip),
         &Default::default(),
         &Default::default(),

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use sidetrack::album::Tune;
-use sidetrack::log::Log;
-use sidetrack::time::{Cycle, Standard};
+use sidetrack::internals::album::Tune;
+use sidetrack::internals::log::Log;
+use sidetrack::internals::time::{Cycle, Standard};
 
 use crate::common::images::{LINES_ULTIMAX, crt};
 use crate::common::shared_tune;

@@ -23,21 +23,21 @@ mod world_games_disks;
 
 use std::path::{Path, PathBuf};
 
-use sidetrack::album::{Album, Tune};
-use sidetrack::files::InputOptions;
-use sidetrack::formats::psid::SidFile;
-use sidetrack::log::{Log, Write};
-use sidetrack::machine::Machine;
-use sidetrack::open::Found;
-use sidetrack::recipe::{Registers, Step};
-use sidetrack::time::{Standard, Tick};
+use sidetrack::internals::album::{Album, Tune};
+use sidetrack::internals::files::InputOptions;
+use sidetrack::internals::formats::psid::SidFile;
+use sidetrack::internals::log::{Log, Write};
+use sidetrack::internals::machine::Machine;
+use sidetrack::internals::open::Found;
+use sidetrack::internals::recipe::{Registers, Step};
+use sidetrack::internals::time::{Standard, Tick};
 
 /// The one album that the inputs make, with its silent entries.
 fn album_of(inputs: &[PathBuf]) -> Album {
-    let mut found = sidetrack::files::open(
+    let mut found = sidetrack::internals::files::open(
         inputs,
         &InputOptions {
-            open: sidetrack::open::OpenOptions {
+            open: sidetrack::internals::open::OpenOptions {
                 all: true,
                 ..Default::default()
             },
@@ -67,7 +67,7 @@ fn open_bytes(files: &[&[u8]], profile: Option<&str>) -> Found {
         .map(|(index, bytes)| save(&format!("input{index}"), bytes))
         .collect();
     let profile = profile.map(|text| save("game.toml", text.as_bytes()));
-    let found = sidetrack::files::open(
+    let found = sidetrack::internals::files::open(
         &paths,
         &InputOptions {
             profile,

@@ -1,9 +1,9 @@
 //! Each rule for finding notes, on a small stream of writes to voice 1 of a PAL machine.
 
-use sidetrack::analysis::Transcript;
-use sidetrack::analysis::notes::{InstrumentRole, NoteEvent, Transcriber};
-use sidetrack::log::{Log, Write};
-use sidetrack::time::{Cycle, Seconds, Tick};
+use sidetrack::internals::analysis::Transcript;
+use sidetrack::internals::analysis::notes::{InstrumentRole, NoteEvent, Transcriber};
+use sidetrack::internals::log::{Log, Write};
+use sidetrack::internals::time::{Cycle, Seconds, Tick};
 
 use crate::album_of;
 use crate::notes::names;

@@ -1,10 +1,10 @@
 //! The notes of whole tunes.
 
-use sidetrack::album::{Album, Tune};
-use sidetrack::analysis::notes::{NoteEvent, NoteSound};
-use sidetrack::analysis::{Transcript, transcribe};
-use sidetrack::hardware::Rendition;
-use sidetrack::time::{Seconds, Standard};
+use sidetrack::internals::album::{Album, Tune};
+use sidetrack::internals::analysis::notes::{NoteEvent, NoteSound};
+use sidetrack::internals::analysis::{Transcript, transcribe};
+use sidetrack::internals::hardware::Rendition;
+use sidetrack::internals::time::{Seconds, Standard};
 
 use crate::common::shared_tune;
 use crate::{album_of, tune};

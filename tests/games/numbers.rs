@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use sidetrack::basic::number::{Float, NumberError};
+use sidetrack::internals::basic::number::{Float, NumberError};
 
 fn number(text: &str) -> Float {
     Float::parse(text.as_bytes()).unwrap().0
@@ -24,7 +24,8 @@ fn a_loop_from_0_to_1_in_tenths_makes_ten_passes() {
 
 #[test]
 fn rnd_repeats_from_power_on_and_from_a_negative_seed() {
-    let mut seed = Float::from_bytes(Float::FIRST_SEED);
+    let at_power_on = [0x80, 0x4F, 0xC7, 0x52, 0x58];
+    let mut seed = Float::from_bytes(at_power_on);
     let printed = [1, 1, 1, -1, 1].map(|argument| {
         seed = Float::from_int(argument).rnd(seed, || [0; 4]).unwrap();
         seed.to_string()

@@ -1,8 +1,8 @@
 use std::fs;
 use std::path::Path;
 
-use sidetrack::files::InputOptions;
-use sidetrack::open::Found;
+use sidetrack::internals::files::InputOptions;
+use sidetrack::internals::open::Found;
 
 use crate::common::{Psid, RTS};
 use crate::{tune, writes};
@@ -33,10 +33,10 @@ tunes = [{{ number = 7, name = "Low", kind = "effect" }}, {{ number = 8, name = 
 fn open_with(folder: &Path, profile: &str, raw: bool) -> Found {
     let path = folder.join("game.toml");
     fs::write(&path, profile).unwrap();
-    sidetrack::files::open(
+    sidetrack::internals::files::open(
         &[game().save(folder, "game.sid")],
         &InputOptions {
-            open: sidetrack::open::OpenOptions {
+            open: sidetrack::internals::open::OpenOptions {
                 raw,
                 ..Default::default()
             },
@@ -96,7 +96,7 @@ fn a_folder_gives_each_tune_once_and_one_bad_file_hides_no_other() {
     game().titled(b"").save(folder.path(), "Untitled.SID");
     fs::write(inner.join("notes.txt"), "Not a tune").unwrap();
     fs::write(inner.join("cut.sid"), &game().bytes()[..50]).unwrap();
-    let found = sidetrack::files::open(
+    let found = sidetrack::internals::files::open(
         &[folder.path().to_owned(), named],
         &InputOptions::default(),
         &Default::default(),

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use sidetrack::album::{Album, Source};
-use sidetrack::formats::psid::SidFile;
-use sidetrack::open::DEMO;
+use sidetrack::internals::album::{Album, Source};
+use sidetrack::internals::formats::psid::SidFile;
+use sidetrack::internals::open::DEMO;
 
 use crate::common::images::{D64, prg, sys_prg, t64};
 use crate::common::{RTS, sid_writes};

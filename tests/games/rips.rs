@@ -3,15 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sidetrack::album::{Album, Source, Tune};
-use sidetrack::encode::{Format, Job};
-use sidetrack::files::InputOptions;
-use sidetrack::files::export::{self, Destination, ExportSettings, FileReport};
-use sidetrack::hardware::{Expansion, Hardware};
-use sidetrack::log::Log;
+use sidetrack::internals::album::{Album, Source, Tune};
+use sidetrack::internals::encode::{Format, Job};
+use sidetrack::internals::files::InputOptions;
+use sidetrack::internals::files::export::{self, Destination, ExportSettings, FileReport};
+use sidetrack::internals::hardware::{Expansion, Hardware};
+use sidetrack::internals::log::Log;
 
-use sidetrack::recipe::{Playback, Rate, Recipe, Registers, Step};
-use sidetrack::time::{Cycle, Seconds};
+use sidetrack::internals::recipe::{Playback, Rate, Recipe, Registers, Step};
+use sidetrack::internals::time::{Cycle, Seconds};
 
 use crate::common::{shared_tune, sid_writes};
 use crate::{album_of, stream, tune};
@@ -61,10 +61,10 @@ fn assert_lawful(file: &[u8]) {
 fn reopen(path: &Path) -> Vec<Tune> {
     assert_lawful(&fs::read(path).unwrap());
     let paths = [path.to_owned()];
-    let raw = sidetrack::files::open(
+    let raw = sidetrack::internals::files::open(
         &paths,
         &InputOptions {
-            open: sidetrack::open::OpenOptions {
+            open: sidetrack::internals::open::OpenOptions {
                 raw: true,
                 ..Default::default()
             },
@@ -273,10 +273,10 @@ fn samples_on_the_nmi_make_an_rsid() {
 
 #[test]
 fn subtunes_of_a_header_are_renumbered() {
-    let album = sidetrack::files::open(
+    let album = sidetrack::internals::files::open(
         &[],
         &InputOptions {
-            open: sidetrack::open::OpenOptions {
+            open: sidetrack::internals::open::OpenOptions {
                 raw: true,
                 ..Default::default()
             },
@@ -352,7 +352,7 @@ fn a_tune_that_fails_does_not_cost_its_part_the_others() {
 }
 
 fn assert_game_survives(rips: [&str; 2], count: usize) {
-    let album = sidetrack::files::open(
+    let album = sidetrack::internals::files::open(
         &rips.map(shared_tune),
         &InputOptions::default(),
         &Default::default(),

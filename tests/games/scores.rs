@@ -1,13 +1,13 @@
-use sidetrack::album::Album;
-use sidetrack::analysis::notes::{NoteEvent, NoteSound, NoteTime, Track, Transcript};
-use sidetrack::analysis::score::{
+use sidetrack::internals::album::Album;
+use sidetrack::internals::analysis::notes::{NoteEvent, NoteSound, NoteTime, Track, Transcript};
+use sidetrack::internals::analysis::score::{
     Certainty, Counting, Given, KeySignature, Meter, Position, Score, ScoredTune,
 };
-use sidetrack::analysis::{Span, SpanOptions, measure};
-use sidetrack::control::Control;
-use sidetrack::hardware::Rendition;
-use sidetrack::pitch::Note;
-use sidetrack::time::Seconds;
+use sidetrack::internals::analysis::{Span, SpanOptions, measure};
+use sidetrack::internals::control::Control;
+use sidetrack::internals::hardware::Rendition;
+use sidetrack::internals::pitch::Note;
+use sidetrack::internals::time::Seconds;
 
 use crate::common::shared_tune;
 use crate::{album_of, tune};

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use sidetrack::album::Album;
-use sidetrack::analysis::measure;
-use sidetrack::time::Standard;
+use sidetrack::internals::album::Album;
+use sidetrack::internals::analysis::measure;
+use sidetrack::internals::time::Standard;
 
 use crate::common::images::D64;
 use crate::common::shared_tune;

@@ -1,11 +1,11 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use sidetrack::album::{Album, Source};
-use sidetrack::analysis::{Ending, measure};
-use sidetrack::files::InputOptions;
+use sidetrack::internals::album::{Album, Source};
+use sidetrack::internals::analysis::{Ending, measure};
+use sidetrack::internals::files::InputOptions;
 
-use sidetrack::time::Standard;
+use sidetrack::internals::time::Standard;
 
 use crate::common::{shared, shared_tune};
 use crate::{album_of, tune, writes};
@@ -83,11 +83,14 @@ fn shared_the_rips_make_one_album_and_each_alone_gives_what_it_holds() {
     let [world, summer] = rips();
     let open = |inputs: &[&PathBuf]| {
         let inputs: Vec<_> = inputs.iter().copied().cloned().collect();
-        let [album] =
-            sidetrack::files::open(&inputs, &InputOptions::default(), &Default::default())
-                .albums
-                .try_into()
-                .unwrap();
+        let [album] = sidetrack::internals::files::open(
+            &inputs,
+            &InputOptions::default(),
+            &Default::default(),
+        )
+        .albums
+        .try_into()
+        .unwrap();
         (
             album.title,
             album.tunes.len(),
@@ -119,7 +122,7 @@ fn shared_a_revised_rip_is_recognised_and_a_damaged_part_is_reported() {
     bytes[0x2890 - 0x1406 + 0x7E] ^= 0xFF;
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    let found = sidetrack::files::open(
+    let found = sidetrack::internals::files::open(
         &[file.path().to_owned()],
         &InputOptions::default(),
         &Default::default(),

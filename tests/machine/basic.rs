@@ -1,13 +1,13 @@
 //! BASIC programs, judged by what they print, what they leave in memory and how long they take.
 
 use proptest::prelude::*;
-use sidetrack::basic::token;
-use sidetrack::hardware::{SidChip, SidModel};
-use sidetrack::log::Write;
-use sidetrack::machine::{Machine, Stop};
-use sidetrack::media::{File, FileKind, Name, Program, Volume};
-use sidetrack::recipe::Step;
-use sidetrack::time::{Cycle, Seconds, Standard};
+use sidetrack::internals::basic::token;
+use sidetrack::internals::hardware::{SidChip, SidModel};
+use sidetrack::internals::log::Write;
+use sidetrack::internals::machine::{Machine, Stop};
+use sidetrack::internals::media::{File, FileKind, Name, Program, Volume};
+use sidetrack::internals::recipe::Step;
+use sidetrack::internals::time::{Cycle, Seconds, Standard};
 
 const START: u16 = 0x0801;
 

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use sidetrack::album::{Documented, Tune};
-use sidetrack::analysis::{self, Ending, NoOnset};
-use sidetrack::files::InputOptions;
+use sidetrack::internals::album::{Documented, Tune};
+use sidetrack::internals::analysis::{self, Ending, NoOnset};
+use sidetrack::internals::files::InputOptions;
 
-use sidetrack::time::Seconds;
+use sidetrack::internals::time::Seconds;
 
 use super::common::shared;
 
@@ -25,7 +25,7 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 
 /// Each file's name and default subtune.
 fn tunes_under(folder: &Path) -> Vec<(String, Tune)> {
-    let found = sidetrack::files::open(
+    let found = sidetrack::internals::files::open(
         &files_under(folder),
         &InputOptions::default(),
         &Default::default(),

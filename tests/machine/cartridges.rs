@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use sidetrack::formats::{self, Content, cartridge::parse_crt};
-use sidetrack::hardware::{SidChip, SidModel};
-use sidetrack::machine::Machine;
-use sidetrack::media::{Bank, Cartridge, CartridgeKind, CartridgeLines};
-use sidetrack::recipe::Registers;
-use sidetrack::time::{Seconds, Standard};
+use sidetrack::internals::formats::{self, Content, cartridge::parse_crt};
+use sidetrack::internals::hardware::{SidChip, SidModel};
+use sidetrack::internals::machine::Machine;
+use sidetrack::internals::media::{Bank, Cartridge, CartridgeKind, CartridgeLines};
+use sidetrack::internals::recipe::Registers;
+use sidetrack::internals::time::{Seconds, Standard};
 
 use crate::common::images::{LINES_8K, cbm80_rom, crt, prg, ultimax_rom};
 

@@ -1,8 +1,8 @@
 //! The 6526, by its data sheet and Wolfgang Lorenz's measurements.
 
 use proptest::prelude::*;
-use sidetrack::chips::cia::*;
-use sidetrack::time::{Cycle, Standard};
+use sidetrack::internals::chips::cia::*;
+use sidetrack::internals::time::{Cycle, Standard};
 
 /// The writes are made on consecutive cycles that end at cycle 100.
 fn cia_after(writes: &[(u8, u8)]) -> Cia {

@@ -1,9 +1,9 @@
 //! Sprite collisions, by Christian Bauer's description of the VIC-II.
 
 use proptest::prelude::*;
-use sidetrack::machine::Machine;
-use sidetrack::recipe::Registers;
-use sidetrack::time::Cycle;
+use sidetrack::internals::machine::Machine;
+use sidetrack::internals::recipe::Registers;
+use sidetrack::internals::time::Cycle;
 
 use crate::screen::still;
 

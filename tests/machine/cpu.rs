@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use sidetrack::chips::cpu::{Bus, Cpu, Flags, Next};
+use sidetrack::internals::chips::cpu::{Bus, Cpu, Flags, Next};
 
 #[derive(Deserialize)]
 struct Case {

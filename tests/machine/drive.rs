@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use proptest::prelude::*;
-use sidetrack::formats::disk::gcr::{self, Ring};
-use sidetrack::formats::{self, Content};
-use sidetrack::machine::{Fault, Machine};
-use sidetrack::media::{Name, ReadError, Sector, Volume};
-use sidetrack::recipe::{Registers, Step};
-use sidetrack::time::{Cycle, Seconds, Standard};
+use sidetrack::internals::formats::disk::gcr::{self, Ring};
+use sidetrack::internals::formats::{self, Content};
+use sidetrack::internals::machine::{Fault, Machine};
+use sidetrack::internals::media::{Name, ReadError, Sector, Volume};
+use sidetrack::internals::recipe::{Registers, Step};
+use sidetrack::internals::time::{Cycle, Seconds, Standard};
 
 use crate::common::fast_loader;
 use crate::common::images::{D64, prg};

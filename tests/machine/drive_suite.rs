@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use sidetrack::formats::prg;
-use sidetrack::hardware::{SidChip, SidModel};
-use sidetrack::machine::Machine;
-use sidetrack::recipe::Step;
-use sidetrack::time::{Cycle, Standard};
+use sidetrack::internals::formats::prg;
+use sidetrack::internals::hardware::{SidChip, SidModel};
+use sidetrack::internals::machine::Machine;
+use sidetrack::internals::recipe::Step;
+use sidetrack::internals::time::{Cycle, Standard};
 
 use crate::drive::volume_of;
 

@@ -1,9 +1,9 @@
 //! The C64's entries inside the KERNAL and BASIC, by what the published memory maps say that they do.
 
-use sidetrack::formats::cartridge::parse_crt;
-use sidetrack::hardware::{SidChip, SidModel};
-use sidetrack::machine::{Fault, Machine};
-use sidetrack::time::Standard;
+use sidetrack::internals::formats::cartridge::parse_crt;
+use sidetrack::internals::hardware::{SidChip, SidModel};
+use sidetrack::internals::machine::{Fault, Machine};
+use sidetrack::internals::time::Standard;
 
 use crate::common::images::{LINES_8K, cbm80_rom, crt};
 use crate::firmware::{call, name_file, run, running, started, with_disk};
@@ -144,7 +144,7 @@ fn the_known_pokes_turn_the_stop_key_off() {
         let mut machine = started(&Vec::from_iter(line.chars().map(|code| code as u8)), &[]);
         run(&mut machine, 0.2).unwrap();
         machine
-            .apply(&sidetrack::recipe::Step::Keys(
+            .apply(&sidetrack::internals::recipe::Step::Keys(
                 "{stop 0.2}".parse().unwrap(),
             ))
             .unwrap();

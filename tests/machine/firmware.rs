@@ -1,12 +1,12 @@
 //! The KERNAL as programs call it, starting a program, and the keyboard.
 
-use sidetrack::files::roms::RomFolderError;
-use sidetrack::hardware::keys::{Script, ScriptError};
-use sidetrack::hardware::{RomError, SidChip, SidModel};
-use sidetrack::machine::{Fault, Machine};
-use sidetrack::media::{File, FileKind, Name, Program, Volume};
-use sidetrack::recipe::{Registers, Step};
-use sidetrack::time::{Seconds, Standard};
+use sidetrack::internals::files::roms::RomFolderError;
+use sidetrack::internals::hardware::keys::{Script, ScriptError};
+use sidetrack::internals::hardware::{RomError, SidChip, SidModel};
+use sidetrack::internals::machine::{Fault, Machine};
+use sidetrack::internals::media::{File, FileKind, Name, Program, Volume};
+use sidetrack::internals::recipe::{Registers, Step};
+use sidetrack::internals::time::{Seconds, Standard};
 
 const CHROUT: u16 = 0xFFD2;
 const SCREEN: usize = 0x0400;
@@ -264,7 +264,7 @@ fn a_snapshot_leaves_commodores_keyboard_scan_by_way_of_its_stack() {
 fn roms_are_known_by_content_and_booted() {
     let folder = tempfile::tempdir().unwrap();
     assert!(matches!(
-        sidetrack::files::roms::read(folder.path()),
+        sidetrack::internals::files::roms::read(folder.path()),
         Err(RomFolderError::Unusable(RomError::Empty))
     ));
     // From reset: it writes to a CIA, stores 42, and asks for input.
@@ -274,7 +274,7 @@ fn roms_are_known_by_content_and_booted() {
     kernal[0x1FFC..][..2].copy_from_slice(&[0x00, 0xE0]);
     std::fs::write(folder.path().join("a"), kernal).unwrap();
     assert!(matches!(
-        sidetrack::files::roms::read(folder.path()),
+        sidetrack::internals::files::roms::read(folder.path()),
         Err(RomFolderError::Unusable(RomError::Unpaired { .. }))
     ));
 
@@ -284,7 +284,7 @@ fn roms_are_known_by_content_and_booted() {
     let mut machine =
         Machine::boot(Standard::Pal, &[SidChip::built_in(SidModel::Mos6581)]).unwrap();
     machine
-        .fit_roms(&sidetrack::files::roms::read(folder.path()).unwrap())
+        .fit_roms(&sidetrack::internals::files::roms::read(folder.path()).unwrap())
         .unwrap();
     assert_eq!(machine.ram()[2], 42);
 }

@@ -1,6 +1,6 @@
 //! On which cycle the processor notices its interrupt lines.
 
-use sidetrack::chips::cpu::{Bus, Cpu, Flags};
+use sidetrack::internals::chips::cpu::{Bus, Cpu, Flags};
 
 const IRQ_HANDLER: u16 = 0x8000;
 const NMI_HANDLER: u16 = 0x9000;

@@ -24,12 +24,12 @@ mod vic2;
 mod vic20;
 
 use proptest::test_runner::{Config, RngSeed};
-use sidetrack::album::{Kind, Part, Source, Tune};
-use sidetrack::hardware::{Hardware, SidChip, SidModel};
-use sidetrack::log::Log;
-use sidetrack::machine::{Fault, Machine, Stop};
-use sidetrack::recipe::{Playback, Recipe, Step};
-use sidetrack::time::{Cycle, Seconds, Standard};
+use sidetrack::internals::album::{Kind, Part, Source, Tune};
+use sidetrack::internals::hardware::{Hardware, SidChip, SidModel};
+use sidetrack::internals::log::Log;
+use sidetrack::internals::machine::{Fault, Machine, Stop};
+use sidetrack::internals::recipe::{Playback, Recipe, Step};
+use sidetrack::internals::time::{Cycle, Seconds, Standard};
 
 /// Code, by its address.
 type Blocks<'a> = &'a [(u16, &'a [u8])];

@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 
 use proptest::prelude::*;
-use sidetrack::chips::cpu::Cpu;
-use sidetrack::control::{Cancelled, Control};
-use sidetrack::hardware::{SidChip, SidModel};
-use sidetrack::log::Log;
-use sidetrack::machine::{Fault, Machine, Memory, Observer, Overwritten, PlayError};
-use sidetrack::recipe::{Playback, Registers, Step};
-use sidetrack::time::{Cycle, Seconds, Standard};
+use sidetrack::internals::chips::cpu::Cpu;
+use sidetrack::internals::control::{Cancelled, Control};
+use sidetrack::internals::hardware::{SidChip, SidModel};
+use sidetrack::internals::log::Log;
+use sidetrack::internals::machine::{Fault, Machine, Memory, Observer, Overwritten, PlayError};
+use sidetrack::internals::recipe::{Playback, Registers, Step};
+use sidetrack::internals::time::{Cycle, Seconds, Standard};
 
 use crate::{perform, seeded, tune};
 

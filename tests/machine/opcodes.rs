@@ -5,8 +5,8 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
-use sidetrack::chips::cpu::opcode::OPCODES;
-use sidetrack::chips::cpu::{Bus, Cpu, Flags, Next};
+use sidetrack::internals::chips::cpu::opcode::OPCODES;
+use sidetrack::internals::chips::cpu::{Bus, Cpu, Flags, Next};
 
 use crate::seeded;
 

@@ -1,8 +1,8 @@
 //! Recipes whose play routine the host calls, and the board under them.
 
-use sidetrack::machine::{Fault, Machine};
-use sidetrack::recipe::{Playback, Registers, Step};
-use sidetrack::time::{Cycle, Standard};
+use sidetrack::internals::machine::{Fault, Machine};
+use sidetrack::internals::recipe::{Playback, Registers, Step};
+use sidetrack::internals::time::{Cycle, Standard};
 
 use crate::{gaps, perform, tune, written};
 
@@ -22,7 +22,7 @@ fn call(address: u16, a: u8) -> Step {
 fn play(address: u16, calls_per_frame: u8) -> Playback {
     Playback::Play {
         address,
-        rate: sidetrack::recipe::Rate::PerFrame(calls_per_frame),
+        rate: sidetrack::internals::recipe::Rate::PerFrame(calls_per_frame),
         takes_nmi: false,
     }
 }

@@ -1,10 +1,10 @@
 //! The picture, by the Programmer's Reference Guide and Christian Bauer's description of the VIC-II.
 
-use sidetrack::hardware::{Computer, Expansion, Hardware, SidModel};
-use sidetrack::machine::Machine;
-use sidetrack::picture::{CharacterSet, Picture};
-use sidetrack::recipe::Registers;
-use sidetrack::time::Standard;
+use sidetrack::internals::hardware::{Computer, Expansion, Hardware, SidModel};
+use sidetrack::internals::machine::Machine;
+use sidetrack::internals::picture::{CharacterSet, Picture};
+use sidetrack::internals::recipe::Registers;
+use sidetrack::internals::time::Standard;
 
 /// Where the graphics begin in a PAL picture. A sprite is there at X = 24 and Y = 50.
 const LEFT: usize = 32;

@@ -1,12 +1,12 @@
 //! The environment of the `.sid` format.
 
 use proptest::prelude::*;
-use sidetrack::album::Tune;
-use sidetrack::hardware::{Hardware, SidChip, SidModel};
-use sidetrack::log::Log;
-use sidetrack::machine::Fault;
-use sidetrack::recipe::{Playback, SidEnvironment, SidPlayback, Speed};
-use sidetrack::time::{Cycle, Standard};
+use sidetrack::internals::album::Tune;
+use sidetrack::internals::hardware::{Hardware, SidChip, SidModel};
+use sidetrack::internals::log::Log;
+use sidetrack::internals::machine::Fault;
+use sidetrack::internals::recipe::{Playback, SidEnvironment, SidPlayback, Speed};
+use sidetrack::internals::time::{Cycle, Standard};
 
 use crate::{Blocks, gaps, perform, tune, written};
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use sidetrack::log::Log;
-use sidetrack::media::{CiaState, CpuState, Snapshot, VicState};
-use sidetrack::recipe::{Playback, Step};
-use sidetrack::time::Standard;
+use sidetrack::internals::log::Log;
+use sidetrack::internals::media::{CiaState, CpuState, Snapshot, VicState};
+use sidetrack::internals::recipe::{Playback, Step};
+use sidetrack::internals::time::Standard;
 
 use crate::{gaps, perform, tune, written};
 

@@ -1,11 +1,11 @@
 //! Tapes: the KERNAL's encoding, LOAD, and loaders that read the pulses themselves.
 
 use proptest::prelude::*;
-use sidetrack::formats::{t64, tap};
-use sidetrack::hardware::{SidChip, SidModel};
-use sidetrack::machine::{Fault, Machine};
-use sidetrack::media::{FileFault, Volume};
-use sidetrack::time::{Seconds, Standard};
+use sidetrack::internals::formats::{t64, tap};
+use sidetrack::internals::hardware::{SidChip, SidModel};
+use sidetrack::internals::machine::{Fault, Machine};
+use sidetrack::internals::media::{FileFault, Volume};
+use sidetrack::internals::time::{Seconds, Standard};
 
 use crate::common::images::{self, prg};
 use crate::common::tape::{TURBO_PAGE, Tap};
@@ -37,7 +37,7 @@ fn parsed(tap: &Tap) -> Volume {
 }
 
 fn basic(listing: &str) -> Vec<u8> {
-    let program = sidetrack::formats::listing::parse(listing.as_bytes());
+    let program = sidetrack::internals::formats::listing::parse(listing.as_bytes());
     program.unwrap().unwrap().bytes.to_vec()
 }
 

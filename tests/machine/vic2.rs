@@ -1,8 +1,8 @@
 //! The VIC-II's timing, by Christian Bauer's description.
 
-use sidetrack::chips::vic2::Vic2;
-use sidetrack::chips::video_memory::VideoMemory;
-use sidetrack::time::{Clock, Cycle, Standard};
+use sidetrack::internals::chips::vic2::Vic2;
+use sidetrack::internals::chips::video_memory::VideoMemory;
+use sidetrack::internals::time::{Clock, Cycle, Standard};
 
 const PAL: Clock = Clock::c64(Standard::Pal);
 const EMPTY: &VideoMemory = &VideoMemory {

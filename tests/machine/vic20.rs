@@ -2,13 +2,13 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
-use sidetrack::basic::token;
-use sidetrack::chips::via::Via;
-use sidetrack::hardware::{Expansion, Hardware, Roms};
-use sidetrack::machine::Machine;
-use sidetrack::media::{Name, Program};
-use sidetrack::recipe::{Registers, Step};
-use sidetrack::time::{Cycle, Seconds, Standard};
+use sidetrack::internals::basic::token;
+use sidetrack::internals::chips::via::Via;
+use sidetrack::internals::hardware::{Expansion, Hardware, Roms};
+use sidetrack::internals::machine::Machine;
+use sidetrack::internals::media::{Name, Program};
+use sidetrack::internals::recipe::{Registers, Step};
+use sidetrack::internals::time::{Cycle, Seconds, Standard};
 
 /// The tape buffer.
 const CODE: u16 = 0x033C;
@@ -296,12 +296,12 @@ fn the_users_kernal_serves_the_standard_that_it_was_made_for() {
     basic[..2].copy_from_slice(&[0x78, 0xE3]);
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a"), kernal).unwrap();
-    let error = sidetrack::files::roms::read(folder.path())
+    let error = sidetrack::internals::files::roms::read(folder.path())
         .unwrap_err()
         .to_string();
     assert!(error.contains("VIC-20 KERNAL ROM but no BASIC"), "{error}");
     std::fs::write(folder.path().join("b"), basic).unwrap();
-    let roms = sidetrack::files::roms::read(folder.path()).unwrap();
+    let roms = sidetrack::internals::files::roms::read(folder.path()).unwrap();
     for (standard, stored) in [(Standard::Pal, 0x48), (Standard::Ntsc, 0)] {
         let mut machine = Machine::switch_on(standard, &Hardware::Vic20(Expansion::None)).unwrap();
         machine.fit_roms(&roms).unwrap();
@@ -312,7 +312,7 @@ fn the_users_kernal_serves_the_standard_that_it_was_made_for() {
 /// A machine with our ROMs, and one with Commodore's.
 fn beside_commodores(standard: Standard, expansion: Expansion) -> [Machine; 2] {
     let folder = std::env::var("SIDETRACK_VIC20_ROMS").expect("SIDETRACK_VIC20_ROMS");
-    let roms = sidetrack::files::roms::read(folder.as_ref()).unwrap();
+    let roms = sidetrack::internals::files::roms::read(folder.as_ref()).unwrap();
     let pair = [Roms::default(), roms].map(|roms| started_with(&roms, standard, expansion, LOOP));
     assert_ne!(word(&pair[0], 0xC004), word(&pair[1], 0xC004));
     pair

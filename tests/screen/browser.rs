@@ -3,7 +3,7 @@
 use std::fs;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use sidetrack::tui::UiEvent;
+use sidetrack::internals::tui::UiEvent;
 use tempfile::TempDir;
 
 use crate::common::Psid;

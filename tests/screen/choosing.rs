@@ -1,10 +1,10 @@
 //! Finding a tune: the filter, the mouse, and what plays next.
 
 use crossterm::event::MouseEventKind;
-use sidetrack::analysis::Ending;
-use sidetrack::player::{PlayerCommand, PlayerEvent};
-use sidetrack::time::{Seconds, Standard};
-use sidetrack::tui::{TuneId, UiEvent};
+use sidetrack::internals::analysis::Ending;
+use sidetrack::internals::player::{PlayerCommand, PlayerEvent};
+use sidetrack::internals::time::{Seconds, Standard};
+use sidetrack::internals::tui::{TuneId, UiEvent};
 
 use crate::harness::Harness;
 
@@ -126,7 +126,7 @@ fn shuffle_plays_each_piece_of_music_once_and_can_go_back() {
     let music = crate::harness::game()
         .tunes
         .into_iter()
-        .filter(|tune| tune.kind != sidetrack::album::Kind::Effect);
+        .filter(|tune| tune.kind != sidetrack::internals::album::Kind::Effect);
     let mut music: Vec<_> = music.map(|tune| tune.name).collect();
     assert_ne!(heard, music);
     heard.sort();

@@ -4,15 +4,15 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-use sidetrack::album::Tune;
-use sidetrack::analysis::Span;
-use sidetrack::audio::{Mutes, Output};
-use sidetrack::hardware::Rendition;
-use sidetrack::player::{
+use sidetrack::internals::album::Tune;
+use sidetrack::internals::analysis::Span;
+use sidetrack::internals::audio::{Mutes, Output};
+use sidetrack::internals::hardware::Rendition;
+use sidetrack::internals::player::{
     Connection, DeviceError, EngineHandle, PlaybackId, PlayerCommand, PlayerEvent, PlayerVolume,
     Playhead, Preferences, RingReader,
 };
-use sidetrack::time::{SampleRate, Seconds, Standard};
+use sidetrack::internals::time::{SampleRate, Seconds, Standard};
 
 use crate::common::Psid;
 use crate::harness::tune_of;

@@ -5,9 +5,9 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use ratatui::style::Color;
-use sidetrack::open::SearchDepth;
-use sidetrack::player::{DeviceError, EngineHandle, PlayerEvent};
-use sidetrack::tui::{ColourDepth, Startup, UiEffect};
+use sidetrack::internals::open::SearchDepth;
+use sidetrack::internals::player::{DeviceError, EngineHandle, PlayerEvent};
+use sidetrack::internals::tui::{ColourDepth, Startup, UiEffect};
 use tempfile::TempDir;
 
 use crate::common::images::sys_prg;
@@ -77,7 +77,7 @@ impl Evening {
         let mut evening = Self { ui, engine, heard };
         evening
             .engine
-            .send(sidetrack::player::PlayerCommand::Monitor(true));
+            .send(sidetrack::internals::player::PlayerCommand::Monitor(true));
         evening.ui.effects.clear();
         evening
     }

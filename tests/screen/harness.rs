@@ -7,14 +7,14 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
-use sidetrack::album::{Album, Kind, Part, Tune};
-use sidetrack::audio::Output;
-use sidetrack::files::InputOptions;
-use sidetrack::player::{
+use sidetrack::internals::album::{Album, Kind, Part, Tune};
+use sidetrack::internals::audio::Output;
+use sidetrack::internals::files::InputOptions;
+use sidetrack::internals::player::{
     MonitorBlock, PlayRequest, PlayerCommand, PlayerEvent, Playhead, Preferences,
 };
-use sidetrack::time::{Seconds, Standard};
-use sidetrack::tui::{
+use sidetrack::internals::time::{Seconds, Standard};
+use sidetrack::internals::tui::{
     self, App, ColourDepth, JobContext, Startup, Theme, ThemeName, UiEffect, UiEvent,
 };
 
@@ -23,7 +23,8 @@ use crate::common::Psid;
 pub fn tune_of(psid: &Psid) -> Tune {
     let folder = tempfile::tempdir().unwrap();
     let file = psid.save(folder.path(), "test.sid");
-    let mut found = sidetrack::files::open(&[file], &InputOptions::default(), &Default::default());
+    let mut found =
+        sidetrack::internals::files::open(&[file], &InputOptions::default(), &Default::default());
     found.albums.remove(0).tunes.remove(0)
 }
 

@@ -1,14 +1,14 @@
 //! What keys and news do.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use sidetrack::analysis::Ending;
-use sidetrack::analysis::score::{Beat, Meter};
-use sidetrack::control::Progress;
-use sidetrack::encode::Format;
-use sidetrack::player::{DeviceError, PlayerCommand, PlayerEvent};
-use sidetrack::time::Seconds;
-use sidetrack::time::Standard::{self, Ntsc, Pal};
-use sidetrack::tui::{ExportSummary, TuneId, UiEffect, UiEvent};
+use sidetrack::internals::analysis::Ending;
+use sidetrack::internals::analysis::score::{Beat, Meter};
+use sidetrack::internals::control::Progress;
+use sidetrack::internals::encode::Format;
+use sidetrack::internals::player::{DeviceError, PlayerCommand, PlayerEvent};
+use sidetrack::internals::time::Seconds;
+use sidetrack::internals::time::Standard::{self, Ntsc, Pal};
+use sidetrack::internals::tui::{ExportSummary, TuneId, UiEffect, UiEvent};
 
 use crate::harness::Harness;
 

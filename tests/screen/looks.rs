@@ -1,8 +1,8 @@
 //! What is drawn.
 
 use ratatui::style::Color;
-use sidetrack::files::InputOptions;
-use sidetrack::tui::{ColourDepth, Startup};
+use sidetrack::internals::files::InputOptions;
+use sidetrack::internals::tui::{ColourDepth, Startup};
 
 use crate::harness::{Harness, game};
 
@@ -23,7 +23,8 @@ fn the_first_screen_has_the_parts_the_clock_and_the_chip() {
 
 #[test]
 fn the_built_in_game_is_named_and_shows_notes_when_played() {
-    let mut found = sidetrack::files::open(&[], &InputOptions::default(), &Default::default());
+    let mut found =
+        sidetrack::internals::files::open(&[], &InputOptions::default(), &Default::default());
     let mut ui = Harness::of(found.albums.remove(0));
     ui.shows(&["Branch Line"]);
     ui.press("/ode joy\n");

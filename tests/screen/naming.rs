@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crossterm::event::{KeyCode, KeyEvent};
-use sidetrack::album::Album;
-use sidetrack::files::InputOptions;
-use sidetrack::open::{DEMO, Found};
-use sidetrack::tui::UiEvent;
+use sidetrack::internals::album::Album;
+use sidetrack::internals::files::InputOptions;
+use sidetrack::internals::open::{DEMO, Found};
+use sidetrack::internals::tui::UiEvent;
 use tempfile::TempDir;
 
 use crate::common::{Psid, sid_writes};
@@ -37,7 +37,7 @@ impl Home {
     }
 
     fn open_with(&self, options: &InputOptions) -> Found {
-        sidetrack::files::open(
+        sidetrack::internals::files::open(
             &[self.root.path().join("game.sid")],
             options,
             &Default::default(),
@@ -223,7 +223,7 @@ fn raw_ignores_a_saved_profile_and_a_given_one_comes_first() {
     fs::write(&given, text(&home.only_profile()).replace("Saved", "Given")).unwrap();
     for (raw, profile, name) in [(true, None, "Test #1"), (false, Some(given), "Given")] {
         let found = home.open_with(&InputOptions {
-            open: sidetrack::open::OpenOptions {
+            open: sidetrack::internals::open::OpenOptions {
                 raw,
                 ..home.options.open.clone()
             },
@@ -267,7 +267,7 @@ fn a_find_is_saved_with_its_recipe_for_its_own_file_alone() {
 
     let other = home.root.path().join("other.sid");
     fs::write(&other, hiding_a_tune(b"Other")).unwrap();
-    let found = sidetrack::files::open(
+    let found = sidetrack::internals::files::open(
         &[home.root.path().join("game.sid"), other],
         &home.options,
         &Default::default(),

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::PathBuf;
 
-use sidetrack::analysis::Ending;
-use sidetrack::files::user::UserFolders;
-use sidetrack::player::PlayerCommand;
-use sidetrack::time::{Seconds, Standard};
-use sidetrack::tui::{ColourDepth, Startup, TuneId, UiEvent};
+use sidetrack::internals::analysis::Ending;
+use sidetrack::internals::files::user::UserFolders;
+use sidetrack::internals::player::PlayerCommand;
+use sidetrack::internals::time::{Seconds, Standard};
+use sidetrack::internals::tui::{ColourDepth, Startup, TuneId, UiEvent};
 use tempfile::TempDir;
 
 use crate::common::Psid;

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use sidetrack::files::InputOptions;
-use sidetrack::tui::UiEvent;
+use sidetrack::internals::files::InputOptions;
+use sidetrack::internals::tui::UiEvent;
 use tempfile::TempDir;
 
 use crate::common::Psid;
@@ -80,9 +80,10 @@ fn nothing_found_comes_with_its_cause() {
 fn a_sid_offers_the_deeper_search_once_and_plays_on() {
     let folder = tempfile::tempdir().unwrap();
     let file = Psid::tone(0x2000).save(folder.path(), "tone.sid");
-    let album = sidetrack::files::open(&[file], &InputOptions::default(), &Default::default())
-        .albums
-        .remove(0);
+    let album =
+        sidetrack::internals::files::open(&[file], &InputOptions::default(), &Default::default())
+            .albums
+            .remove(0);
     let mut ui = Harness::of(album);
     ui.shows(&["s search for more"]);
     ui.press("\ns");

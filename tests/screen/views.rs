@@ -1,10 +1,10 @@
 //! Notes, scopes, the piano roll and the registers, from tunes that really play.
 
-use sidetrack::album::Tune;
-use sidetrack::analysis::Ending;
-use sidetrack::hardware::{Hardware, SidChip, SidModel};
-use sidetrack::time::{Seconds, Standard};
-use sidetrack::tui::{TuneId, UiEvent};
+use sidetrack::internals::album::Tune;
+use sidetrack::internals::analysis::Ending;
+use sidetrack::internals::hardware::{Hardware, SidChip, SidModel};
+use sidetrack::internals::time::{Seconds, Standard};
+use sidetrack::internals::tui::{TuneId, UiEvent};
 
 use crate::common::{Psid, sid_writes, vic20};
 use crate::harness::{Harness, game, tune_of};

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sidetrack::chips::sid::register::*;
-use sidetrack::chips::sid::{DigitalSid, Envelope, VoiceListener, Wave};
-use sidetrack::hardware::SidModel::{self, Mos6581, Mos8580};
-use sidetrack::time::Cycle;
+use sidetrack::internals::chips::sid::register::*;
+use sidetrack::internals::chips::sid::{DigitalSid, Envelope, VoiceListener, Wave};
+use sidetrack::internals::hardware::SidModel::{self, Mos6581, Mos8580};
+use sidetrack::internals::time::Cycle;
 
 use crate::reference::Reference;
 

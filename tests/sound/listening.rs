@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use sidetrack::album::Tune;
-use sidetrack::audio::{Mutes, Output, Stream};
-use sidetrack::files::InputOptions;
+use sidetrack::internals::album::Tune;
+use sidetrack::internals::audio::{Mutes, Output, Stream};
+use sidetrack::internals::files::InputOptions;
 
 use crate::common::{Psid, sid_writes};
 
@@ -12,13 +12,13 @@ pub const SECOND: usize = 48_000;
 
 pub fn first_tune(path: PathBuf) -> Tune {
     let options = InputOptions {
-        open: sidetrack::open::OpenOptions {
+        open: sidetrack::internals::open::OpenOptions {
             raw: true,
             ..Default::default()
         },
         ..Default::default()
     };
-    sidetrack::files::open(&[path], &options, &Default::default())
+    sidetrack::internals::files::open(&[path], &options, &Default::default())
         .albums
         .remove(0)
         .tunes

@@ -1,8 +1,8 @@
 //! What a listener may count on from a stream.
 
-use sidetrack::audio::{Fade, Output};
-use sidetrack::hardware::{Hardware, SidChip, SidModel};
-use sidetrack::time::{Frames, Standard};
+use sidetrack::internals::audio::{Fade, Output};
+use sidetrack::internals::hardware::{Hardware, SidChip, SidModel};
+use sidetrack::internals::time::{Frames, Standard};
 
 use crate::common::{Psid, shared_tune, sid_writes};
 use crate::listening::*;

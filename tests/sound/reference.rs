@@ -1,8 +1,8 @@
 //! The digital SID, one cycle at a time and with no short cuts.
 
-use sidetrack::chips::sid::combined_waveform;
-use sidetrack::chips::sid::register::*;
-use sidetrack::hardware::SidModel;
+use sidetrack::internals::chips::sid::combined_waveform;
+use sidetrack::internals::chips::sid::register::*;
+use sidetrack::internals::hardware::SidModel;
 
 const PERIODS: [u32; 16] = [
     9, 32, 63, 95, 149, 220, 267, 313, 392, 977, 1954, 3126, 3907, 11720, 19532, 31251,

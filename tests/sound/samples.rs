@@ -1,8 +1,8 @@
 //! Samples: their levels, and how they come apart from the voices.
 
-use sidetrack::album::Tune;
-use sidetrack::audio::SAMPLE_CHANNEL;
-use sidetrack::hardware::SidModel;
+use sidetrack::internals::album::Tune;
+use sidetrack::internals::audio::SAMPLE_CHANNEL;
+use sidetrack::internals::hardware::SidModel;
 
 use crate::common::{Psid, sid_writes};
 use crate::listening::*;

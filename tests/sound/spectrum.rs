@@ -2,10 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use sidetrack::audio::{Output, Stream};
-use sidetrack::hardware::{Rendition, SidModel};
-use sidetrack::time::Standard::{self, Ntsc, Pal};
-use sidetrack::time::{Frames, Hertz, SampleRate};
+use sidetrack::internals::audio::{Output, Stream};
+use sidetrack::internals::hardware::{Rendition, SidModel};
+use sidetrack::internals::time::Standard::{self, Ntsc, Pal};
+use sidetrack::internals::time::{Frames, Hertz, SampleRate};
 
 use crate::common::{Psid, sid_writes};
 use crate::listening::*;

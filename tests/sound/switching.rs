@@ -1,9 +1,9 @@
 //! Changes of machine and seeks, as the player makes them.
 
-use sidetrack::album::Tune;
-use sidetrack::audio::{Output, SeekableStream};
-use sidetrack::hardware::Rendition;
-use sidetrack::time::{Frames, Standard};
+use sidetrack::internals::album::Tune;
+use sidetrack::internals::audio::{Output, SeekableStream};
+use sidetrack::internals::hardware::Rendition;
+use sidetrack::internals::time::{Frames, Standard};
 
 use crate::common::{Psid, shared_tune, sid_writes};
 use crate::listening::{
@@ -114,7 +114,7 @@ fn shared_seeks_in_miami_vice_are_exact() {
 #[test]
 #[ignore = "needs ../shared"]
 fn shared_voice_3_of_world_games_is_silent_until_it_enters() {
-    use sidetrack::{log::Log, time::Seconds};
+    use sidetrack::internals::{log::Log, time::Seconds};
 
     let tune = first_tune(shared_tune("GAMES/S-Z/World_Games.sid"));
     let mut log = Log::default();

@@ -1,10 +1,10 @@
 //! What a VIC-20 sounds like.
 
-use sidetrack::album::Tune;
-use sidetrack::audio::Output;
-use sidetrack::hardware::{Rendition, SidModel};
-use sidetrack::time::Frames;
-use sidetrack::time::Standard::{Ntsc, Pal};
+use sidetrack::internals::album::Tune;
+use sidetrack::internals::audio::Output;
+use sidetrack::internals::hardware::{Rendition, SidModel};
+use sidetrack::internals::time::Frames;
+use sidetrack::internals::time::Standard::{Ntsc, Pal};
 
 use crate::common::Psid;
 use crate::common::vic20::*;

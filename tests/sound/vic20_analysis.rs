@@ -1,11 +1,11 @@
 //! What is read from a VIC-20's log.
 
-use sidetrack::analysis::notes::NoteSound;
-use sidetrack::analysis::{Ending, find_onset, measure, transcribe};
-use sidetrack::listen::Silence;
-use sidetrack::recipe::Playback;
-use sidetrack::time::Seconds;
-use sidetrack::time::Standard::Ntsc;
+use sidetrack::internals::analysis::notes::NoteSound;
+use sidetrack::internals::analysis::{Ending, find_onset, measure, transcribe};
+use sidetrack::internals::listen::Silence;
+use sidetrack::internals::recipe::Playback;
+use sidetrack::internals::time::Seconds;
+use sidetrack::internals::time::Standard::Ntsc;
 
 use crate::common::vic20::*;
 

@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sidetrack::chips::vic20::DigitalVic;
-use sidetrack::time::Cycle;
+use sidetrack::internals::chips::vic20::DigitalVic;
+use sidetrack::internals::time::Cycle;
 
 /// A register, its value, and the cycles until the next write.
 type Writes = [(u8, u8, u64)];

@@ -1,8 +1,8 @@
 //! The filter's curve and the stereo image.
 
-use sidetrack::album::Tune;
-use sidetrack::audio::{Output, StereoWidth, Stream};
-use sidetrack::hardware::{FilterCurve, Hardware, SidChip, SidModel};
+use sidetrack::internals::album::Tune;
+use sidetrack::internals::audio::{Output, StereoWidth, Stream};
+use sidetrack::internals::hardware::{FilterCurve, Hardware, SidChip, SidModel};
 
 use crate::common::{Psid, sid_writes};
 use crate::listening::*;

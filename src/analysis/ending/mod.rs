@@ -38,20 +38,27 @@ const LONGEST_BASIC_WAIT: Seconds = Seconds(240.0);
 pub enum Ending {
     /// `length` runs to the end of the last release.
     Ends {
+        /// Its length.
         length: Seconds,
     },
+    /// It repeats without a break.
     Loops {
+        /// The time before the loop.
         intro: Seconds,
+        /// One pass of the loop.
         period: Seconds,
     },
     /// It was not found to end, but has a length: one that is listed for it, or else the time that
     /// its driver takes to read its song. `repeat` is the intro and period of its loop.
     Listed {
+        /// Its length.
         length: Seconds,
+        /// Its loop, if one was found.
         repeat: Option<(Seconds, Seconds)>,
     },
     /// It did neither within the budget.
     Unknown,
+    /// It makes no sound.
     Silent(Silence),
 }
 
@@ -66,6 +73,7 @@ impl Ending {
         }
     }
 
+    /// The word for it in a list.
     pub fn label(self) -> &'static str {
         match self {
             Self::Ends { .. } | Self::Silent(_) => "ends",

@@ -35,6 +35,7 @@ use events::NoteSegmenter;
 use trace::{ChipTracer, VoiceTrace};
 
 /// The notes of a tune's first `length`.
+#[cfg(feature = "internals")]
 pub fn transcribe(
     tune: &Tune,
     rendition: Rendition,

@@ -88,14 +88,13 @@ pub struct Score {
     pub pickup: Position,
     pub key: KeySignature,
     pub certainty: Certainty,
-    /// The chance that the bars are right, by the model alone.
-    pub chance: f64,
     /// The next likeliest bars, best first.
     pub runners_up: Vec<Counting>,
 }
 
 impl Score {
     /// The score of a transcript by itself.
+    #[cfg(feature = "internals")]
     pub fn of(transcript: &Transcript, given: Given) -> Self {
         Self::with_opening(transcript, transcript, given)
     }
@@ -251,7 +250,6 @@ impl Score {
             } else {
                 Certainty::Guess
             },
-            chance,
             runners_up: runners_up.iter().map(counting).collect(),
         };
         let starts = events
@@ -283,7 +281,6 @@ impl Score {
             pickup: meter.left_after(rest),
             key: KeySignature::default(),
             certainty: Certainty::NoBeat,
-            chance: 0.0,
             runners_up: Vec::new(),
         };
         let starts = events

@@ -3,9 +3,6 @@
 use super::{BIAS, Calculated, Float, NumberError};
 
 impl Float {
-    /// `RND`'s seed at power-on.
-    pub const FIRST_SEED: [u8; 5] = [0x80, 0x4F, 0xC7, 0x52, 0x58];
-
     #[inline]
     pub fn plus(self, right: Self) -> Calculated {
         let left = self.rounded()?;

@@ -148,12 +148,6 @@ impl Float {
         self.exponent == 0
     }
 
-    /// As stored: 129 for the numbers from 1 up to 2, and 0 for zero.
-    #[inline]
-    pub fn exponent(self) -> u8 {
-        self.exponent
-    }
-
     /// The right operand is rounded only within its last byte.
     #[inline]
     pub fn compare(self, right: Self) -> Ordering {

@@ -24,10 +24,7 @@ pub const CLI: u8 = 0x58;
 pub const RTS: u8 = 0x60;
 pub const JMP: u8 = 0x4C;
 pub const JSR: u8 = 0x20;
-pub const JMP_INDIRECT: u8 = 0x6C;
-pub const RTI: u8 = 0x40;
 pub const BNE: u8 = 0xD0;
-pub const BEQ: u8 = 0xF0;
 /// One of the twelve that halt the processor.
 pub const JAM: u8 = 0x02;
 

@@ -11,6 +11,7 @@ pub mod register;
 mod wave;
 mod words;
 
+#[cfg(feature = "internals")]
 pub use combined::table as combined_waveform;
 pub use envelope::Envelope;
 pub use wave::{PEAK, Wave};

@@ -20,9 +20,8 @@ pub use batch::run;
 pub use collection::{Collection, CollectionError, CollectionEvent};
 pub use error::ExportError;
 pub use plan::check;
-pub use report::{BatchReport, FileReport, FileStatus, Remark, RemarkKind};
+pub use report::{BatchReport, FileReport, FileStatus, RemarkKind};
 pub use rerun::{FinishedWork, RequestDigest, searched_inputs};
-pub use tree::InputProblems;
 
 use super::ProtectedFiles;
 use crate::encode::{EncodeSettings, Format, Lufs};

@@ -25,7 +25,7 @@ pub use disassembly::DRIVER_SIZE;
 pub use driver::{FoundDriver, FoundTune, Nothing};
 pub use image::{Hints, SearchImage};
 pub use instruction::sid_stores;
-pub use order::{IMAGE_BUDGET, ImageReport, search};
+pub use order::{IMAGE_BUDGET, search};
 pub use sandbox::FULL_VOLUME;
 pub use start::{
     CpuRegister, LONGEST_SEQUENCE, NO_ROM, Play, RoutineCall, Snippet, Start, StartMethod,

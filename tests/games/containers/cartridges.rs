@@ -1,7 +1,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
-use sidetrack::formats::Content;
-use sidetrack::media::{Cartridge, CartridgeKind, CartridgeLines};
+use sidetrack::internals::formats::Content;
+use sidetrack::internals::media::{Cartridge, CartridgeKind, CartridgeLines};
 
 use super::{CODE, is_other_type, open, refusal, seeded};
 use crate::common::images::{LINES_8K, LINES_16K, LINES_ULTIMAX, cbm80_rom, crt, prg, ultimax_rom};

@@ -1,6 +1,6 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
-use sidetrack::media::{DiskDrive, FileFault, FileKind, ReadError, Volume};
+use sidetrack::internals::media::{DiskDrive, FileFault, FileKind, ReadError, Volume};
 
 use super::{CODE, is_other_type, listing, refusal, seeded, volume};
 use crate::common::images::{D64, prg, sys_prg, t64};

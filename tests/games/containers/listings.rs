@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use sidetrack::basic::token;
-use sidetrack::formats::{self, Content};
+use sidetrack::internals::basic::token;
+use sidetrack::internals::formats::{self, Content};
 
 use super::{is_other_type, program, refusal, seeded};
 

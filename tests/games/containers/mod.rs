@@ -12,8 +12,8 @@ mod snapshots;
 use std::path::Path;
 
 use proptest::test_runner::{Config, RngSeed};
-use sidetrack::formats::{self, Content};
-use sidetrack::media::{Program, Volume};
+use sidetrack::internals::formats::{self, Content};
+use sidetrack::internals::media::{Program, Volume};
 
 /// Sets the volume, and loops.
 const CODE: &[u8] = b"\xA9\x0F\x8D\x18\xD4\xEE\x20\xD0\x18\x90\xFA";

@@ -1,10 +1,10 @@
 //! Which computer a BASIC program is for.
 
-use sidetrack::formats::Content;
-use sidetrack::formats::placing::{ComputerKind, place};
-use sidetrack::hardware::Computer::{self, C64, Vic20};
-use sidetrack::hardware::Expansion;
-use sidetrack::media::{File, FileKind, Name, Program, Volume};
+use sidetrack::internals::formats::Content;
+use sidetrack::internals::formats::placing::{ComputerKind, place};
+use sidetrack::internals::hardware::Computer::{self, C64, Vic20};
+use sidetrack::internals::hardware::Expansion;
+use sidetrack::internals::media::{File, FileKind, Name, Program, Volume};
 
 use super::open;
 use crate::common::images::{p00, prg};

@@ -1,6 +1,6 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
-use sidetrack::media::{Name, Program};
+use sidetrack::internals::media::{Name, Program};
 
 use super::{CODE, is_other_type, program, refusal, seeded};
 use crate::common::images::{p00, prg, sys_prg};

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use sidetrack::formats::Content;
-use sidetrack::media::{CartridgeKind, FileFault};
+use sidetrack::internals::formats::Content;
+use sidetrack::internals::media::{CartridgeKind, FileFault};
 
 use super::{listing, open, refusal, volume};
 

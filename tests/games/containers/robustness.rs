@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use sidetrack::formats::archive::{Allowance, Archive, gunzip};
-use sidetrack::formats::{self, Content};
+use sidetrack::internals::formats::archive::{Allowance, Archive, gunzip};
+use sidetrack::internals::formats::{self, Content};
 
 use super::{CODE, seeded};
 use crate::common::images::*;

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
-use sidetrack::formats::Content;
-use sidetrack::hardware::SidModel;
-use sidetrack::media::{CartridgeLines, CpuState, Snapshot};
-use sidetrack::time::Standard;
+use sidetrack::internals::formats::Content;
+use sidetrack::internals::hardware::SidModel;
+use sidetrack::internals::media::{CartridgeLines, CpuState, Snapshot};
+use sidetrack::internals::time::Standard;
 
 use super::{CODE, open, refusal, seeded};
 use crate::common::images::{Vsf, cbm80_rom};

@@ -1,8 +1,8 @@
-use sidetrack::album::{Kind, Tune};
-use sidetrack::formats::psid::{Flavour, SidFile};
-use sidetrack::open::DEMO;
-use sidetrack::recipe::{Rate, Registers, Step};
-use sidetrack::time::{Cycle, Standard};
+use sidetrack::internals::album::{Kind, Tune};
+use sidetrack::internals::formats::psid::{Flavour, SidFile};
+use sidetrack::internals::open::DEMO;
+use sidetrack::internals::recipe::{Rate, Registers, Step};
+use sidetrack::internals::time::{Cycle, Standard};
 
 use super::finder::{
     CpuRegister, FoundDriver, Hints, Nothing, Play, RoutineCall, SearchImage, Snippet, StartMethod,
@@ -10,7 +10,7 @@ use super::finder::{
 use super::judge::tune_of;
 use super::search;
 use crate::{album_of, ram_of_rip, writes};
-use sidetrack::control::Control;
+use sidetrack::internals::control::Control;
 
 const LOAD: u16 = 0x1000;
 
@@ -176,7 +176,7 @@ fn random_bytes_give_nothing() {
 #[ignore = "needs the rips"]
 fn shared_world_games_is_recovered_from_its_nine_memories() {
     let rip = crate::common::shared_tune("GAMES/S-Z/World_Games.sid");
-    let mut album = sidetrack::files::open(
+    let mut album = sidetrack::internals::files::open(
         std::slice::from_ref(&rip),
         &Default::default(),
         &Default::default(),

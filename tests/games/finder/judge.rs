@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use sidetrack::album::Tune;
-use sidetrack::files::InputOptions;
-use sidetrack::log::Log;
+use sidetrack::internals::album::Tune;
+use sidetrack::internals::files::InputOptions;
+use sidetrack::internals::log::Log;
 
-use sidetrack::recipe::{Playback, Step};
-use sidetrack::time::Seconds;
+use sidetrack::internals::recipe::{Playback, Step};
+use sidetrack::internals::time::Seconds;
 
 use super::finder::{FoundDriver, FoundTune};
 
@@ -18,15 +18,16 @@ pub struct Notes([Vec<i32>; 3]);
 /// A rip's own subtunes, and which is the main one.
 pub fn subtunes(path: &Path) -> (Vec<Tune>, usize) {
     let options = InputOptions {
-        open: sidetrack::open::OpenOptions {
+        open: sidetrack::internals::open::OpenOptions {
             raw: true,
             ..Default::default()
         },
         ..InputOptions::default()
     };
-    let album = sidetrack::files::open(&[path.to_owned()], &options, &Default::default())
-        .albums
-        .remove(0);
+    let album =
+        sidetrack::internals::files::open(&[path.to_owned()], &options, &Default::default())
+            .albums
+            .remove(0);
     (album.tunes, album.first)
 }
 

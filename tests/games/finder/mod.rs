@@ -4,13 +4,13 @@ mod bare;
 mod judge;
 mod rips;
 
-use sidetrack::find::search as finder;
+use sidetrack::internals::find::search as finder;
 
 /// The drivers in an image, or why it has none.
 fn search(
     image: &finder::SearchImage,
     hints: &finder::Hints,
-    control: &sidetrack::control::Control,
+    control: &sidetrack::internals::control::Control,
 ) -> Result<Vec<finder::FoundDriver>, finder::Nothing> {
     let hints = finder::Hints {
         is_last_resort: true,

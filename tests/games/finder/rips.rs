@@ -4,12 +4,12 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use sidetrack::formats::psid::SidFile;
+use sidetrack::internals::formats::psid::SidFile;
 
 use super::finder::{Hints, SearchImage};
 use super::judge::{Notes, subtunes, tune_of};
 use super::search;
-use sidetrack::control::Control;
+use sidetrack::internals::control::Control;
 
 const SAMPLE: usize = 200;
 /// What the docs claim for the second sample.
