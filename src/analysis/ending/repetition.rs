@@ -18,6 +18,8 @@ const JITTER: Cycle = Cycle(6_000);
 const PROGRAM_JITTER: Cycle = Cycle(19_000);
 /// An event is noted only when its driver call is over.
 const LATENESS: Cycle = Cycle(100_000);
+/// First passes that end this close together are as good as each other.
+const TIE: Cycle = Cycle(2_000_000);
 /// Voices that meet again within this many passes make one longer loop.
 const MOST_PASSES: u64 = 4;
 
@@ -62,8 +64,10 @@ pub fn find(strands: &Strands, now: Cycle, clock: Clock, evidence: Evidence) -> 
         repetition.first_pass_end() + proof <= now
     };
     let of_voice = |events: &[StrandEvent]| {
-        let in_full = Some(of_strand(events, now, jitter))
+        let candidates = candidates(events, now, jitter);
+        let in_full = Some(soonest(&candidates))
             .filter(is_proven)
+            .filter(|&best| evidence != Evidence::NoNovelty || !has_rival(best, &candidates))
             .map(|found| with_first_entry(found, events, jitter));
         // Wide vibrato and slides from a free-running counter never repeat, but the notes do.
         // Failing those, the rhythm may.
@@ -135,23 +139,46 @@ fn common_period(repetitions: &[Repetition]) -> Cycle {
 
 /// The repetition whose first pass ends soonest.
 fn of_strand(events: &[StrandEvent], now: Cycle, jitter: Cycle) -> Repetition {
-    let Some(last) = events.last() else {
-        return Repetition::default();
+    soonest(&candidates(events, now, jitter))
+}
+
+fn soonest(candidates: &[Repetition]) -> Repetition {
+    let soonest = candidates
+        .iter()
+        .min_by_key(|candidate| candidate.first_pass_end());
+    soonest.copied().unwrap_or_default()
+}
+
+/// Whether a strand could as well go back to another place: its start comes again within its loop.
+fn has_rival(best: Repetition, candidates: &[Repetition]) -> bool {
+    let is_rival = |other: &Repetition| {
+        other.period.0 > 0
+            && other.period.0.abs_diff(best.period.0) > 2 * TIE.0
+            && other.first_pass_end() < best.first_pass_end() + TIE
     };
-    let mut best = Repetition {
+    best.period.0 > 0 && candidates.iter().any(is_rival)
+}
+
+/// The repetitions whose first pass ends soonest, or nearly so, among some that end later.
+fn candidates(events: &[StrandEvent], now: Cycle, jitter: Cycle) -> Vec<Repetition> {
+    let Some(last) = events.last() else {
+        return Vec::new();
+    };
+    let mut found = vec![Repetition {
         from: last.at,
         period: Cycle(0),
-    };
+    }];
+    let mut too_late = last.at + TIE;
     // Near misses could make the comparisons grow with the square of the length.
     let mut allowance = events.len() * 32;
     for (shift, &matching) in matching_tails(events).iter().enumerate().skip(1) {
         let earlier = events.len() - 1 - shift;
         let period = last.at - events[earlier].at.min(last.at);
-        if period >= best.first_pass_end() || allowance == 0 {
+        if period >= too_late || allowance == 0 {
             break;
         }
         let next_is_overdue = events[earlier + 1].at + period + LATENESS < now;
-        let cannot_win = events[events.len() - matching.max(1) - 1].at >= best.first_pass_end();
+        let cannot_win = events[events.len() - matching.max(1) - 1].at >= too_late;
         if matching == 0 || period.0 == 0 || next_is_overdue || cannot_win {
             continue;
         }
@@ -161,11 +188,10 @@ fn of_strand(events: &[StrandEvent], now: Cycle, jitter: Cycle) -> Repetition {
             from: last_difference(events, shift, same, period),
             period,
         };
-        if candidate.first_pass_end() < best.first_pass_end() {
-            best = candidate;
-        }
+        too_late = too_late.min(candidate.first_pass_end() + TIE);
+        found.push(candidate);
     }
-    best
+    found
 }
 
 /// A voice's first note finds other values in its registers than it does on later passes, however
@@ -263,16 +289,19 @@ mod tests {
     const BEAT: u64 = 500_000;
 
     /// One note a beat from beat 1 on, each letter a semitone, and `.` a rest.
-    fn repetition(score: &str) -> (u64, u64) {
+    fn events(score: &str) -> Vec<StrandEvent> {
         let notes = score.bytes().zip(1..).filter(|(letter, _)| *letter != b'.');
-        let events: Vec<_> = notes
+        notes
             .map(|(letter, beat)| StrandEvent {
                 at: Cycle(beat * BEAT),
                 kind: EventKind::Note,
                 cents: u16::from(letter) * 100,
             })
-            .collect();
-        let found = of_strand(&events, Cycle(score.len() as u64 * BEAT), JITTER);
+            .collect()
+    }
+
+    fn repetition(score: &str) -> (u64, u64) {
+        let found = of_strand(&events(score), Cycle(score.len() as u64 * BEAT), JITTER);
         (found.from.0 / BEAT, found.period.0 / BEAT)
     }
 
@@ -284,6 +313,16 @@ mod tests {
     #[test]
     fn a_repeated_verse_is_not_the_loop() {
         assert_eq!(repetition("ababab cdababab cdababab"), (0, 9));
+    }
+
+    #[test]
+    fn an_opening_that_comes_twice_leaves_the_loop_open_until_it_is_past() {
+        let is_open = |score: &str| {
+            let found = candidates(&events(score), Cycle(score.len() as u64 * BEAT), JITTER);
+            has_rival(soonest(&found), &found)
+        };
+        assert!(is_open("abcdefghijklabcdefmnopqrabcde"));
+        assert!(!is_open("abcdefghijklabcdefmnopqrabcdefghi"));
     }
 
     #[test]
