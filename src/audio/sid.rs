@@ -185,20 +185,23 @@ impl SidSynth {
         if write.register < CUTOFF_LOW {
             return;
         }
-        let is_sample =
-            write.register == MODE_VOLUME && self.samples.volume().is_sampling(write.cycle);
+        let is_sampling = self.samples.volume().is_sampling(write.cycle);
+        let is_sample = write.register == MODE_VOLUME && is_sampling;
+        let moves_volume = write.register == MODE_VOLUME && changes & VOLUME != 0;
         if !self.voices.mutes.is_muted(SAMPLE_CHANNEL) {
             // A muted voice still carries its share of a sample, though not its own sound.
             let carriers = match is_sample && self.voices.mutes.any() {
                 true => self.voices.muted_levels(&self.digital),
                 false => [0.0; _],
             };
-            self.set_mixer(cycle, (self.set_up_changes == 0).then_some(carriers));
+            // Outside samples, the click of a new routing or mode would only be a pop.
+            let clicks = self.set_up_changes == 0 && (moves_volume || is_sampling);
+            self.set_mixer(cycle, clicks.then_some(carriers));
         } else if !is_sample || !self.samples.mode().has_sampled() && changes & !VOLUME != 0 {
             self.steady.update(write.cycle, &self.samples);
             self.set_mixer(cycle, None);
         }
-        if write.register == MODE_VOLUME && changes & VOLUME != 0 {
+        if moves_volume {
             if self.set_up_changes > 0 {
                 self.set_up_changes -= 1;
                 self.mean_volume = self.volume().into();

@@ -17,6 +17,16 @@ fn setting_up_the_volume_makes_no_pop() {
 }
 
 #[test]
+fn a_change_of_routing_after_the_last_note_makes_no_pop() {
+    let pluck = sid_writes(&[(24, 0x1F), (1, 0x20), (5, 0x04), (4, 0x21)]);
+    // INC $FB, LDA $FB, AND #7, STA $D417
+    let reroute = [0xE6, 0xFB, 0xA5, 0xFB, 0x29, 7, 0x8D, 0x17, 0xD4];
+    let samples = listen(&mut open(&tune(&Psid::new(&pluck, &reroute))), SECOND);
+    assert!(peak(&samples) > 0.05);
+    assert_eq!(peak(&samples[SECOND * 3 / 4..]), 0.0);
+}
+
+#[test]
 fn samples_are_heard_from_the_start_unless_muted() {
     // INX, STX $D418, JMP $1000
     let ramp = tune(&Psid::new(&[0xE8, 0x8E, 0x18, 0xD4, 0x4C, 0x00, 0x10], &[]));
