@@ -40,6 +40,7 @@ pub struct CheckArguments {
     workers: Workers,
 }
 
+/// The kinds of `.sid` file that are counted apart.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum SidKind {
@@ -48,6 +49,7 @@ enum SidKind {
     Basic,
 }
 
+/// What can be wrong with a file.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Trouble {
@@ -63,6 +65,7 @@ enum Trouble {
     Unreadable,
 }
 
+/// A file that does not play as it should.
 #[derive(Serialize)]
 struct TroubledFile {
     file: String,
@@ -73,6 +76,7 @@ struct TroubledFile {
     sounded: bool,
 }
 
+/// The counts for one kind of file.
 #[derive(Serialize)]
 struct Total {
     format: SidKind,
@@ -86,6 +90,7 @@ struct Total {
     stopped: usize,
 }
 
+/// The result of a whole check.
 #[derive(Serialize)]
 struct CheckReport {
     totals: [Total; 3],

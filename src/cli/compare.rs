@@ -136,6 +136,7 @@ impl CompareArguments {
     }
 }
 
+/// One tune's figures on both machines.
 #[derive(Serialize)]
 struct Comparison {
     number: usize,

@@ -24,6 +24,7 @@ const HOMONYMS: [(&str, &[&str]); 2] = [
 #[derive(Default)]
 pub struct Config(Vec<Setting>);
 
+/// A default for one option, as the words that would be typed.
 struct Setting {
     /// The command whose table it stands in. With none, it is for all that have the option.
     command: Option<String>,

@@ -156,6 +156,7 @@ impl<'a> MeasuredTune<'a> {
     }
 }
 
+/// One tune, as `--json` gives it.
 #[derive(Serialize)]
 struct TuneJson {
     number: usize,

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
+/// The side of its column that a cell keeps to.
 #[derive(Clone, Copy)]
 pub enum Align {
     Left,

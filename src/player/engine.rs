@@ -19,6 +19,7 @@ const BLOCKS_PER_REPORT: usize = 7;
 const MOST_LAYERS: usize = 4;
 const POLL: Duration = Duration::from_millis(5);
 
+/// The state of the engine's thread.
 pub(super) struct Engine {
     speaker: Speaker,
     report: Box<dyn Fn(PlayerEvent)>,

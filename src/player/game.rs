@@ -27,6 +27,7 @@ pub struct GameFrame {
     pub holds: Vec<Hold>,
 }
 
+/// The keys and joysticks of a running game, and the record of them.
 #[derive(Default)]
 pub(super) struct GameControls {
     waiting: VecDeque<Pressed>,

@@ -14,6 +14,7 @@ use crate::time::{Cycle, Frames, SampleRate, Seconds, Standard};
 /// Skipped after each block in which a game loads in silence, so that a disk or tape is no long wait.
 const LOADING_LEAP: Seconds = Seconds(0.25);
 
+/// A tune's sound, with its length on each machine and its fade.
 pub(super) struct PlayingTune {
     request: PlayRequest,
     rate: SampleRate,

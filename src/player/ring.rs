@@ -17,6 +17,7 @@ const LONGEST_WAIT: Duration = Duration::from_millis(500);
 /// A device that takes nothing for this long after an error has failed.
 const RECOVERY: Duration = Duration::from_millis(500);
 
+/// What the ring's two ends tell each other.
 struct RingState {
     /// More frames are on their way, so an empty ring means that the engine is late.
     flowing: AtomicBool,

@@ -13,6 +13,7 @@ const RETRY: Duration = Duration::from_secs(1);
 const LINGER: Duration = Duration::from_secs(5);
 const RATE_WITHOUT_DEVICE: SampleRate = SampleRate(48_000);
 
+/// Why there is no sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DeviceError {
     #[error("no sound device")]
@@ -37,6 +38,7 @@ pub struct Connection {
 
 pub(super) type Connect = Box<dyn FnMut(RingReader) -> Result<Connection, DeviceError>>;
 
+/// What drains the frames at present.
 enum SpeakerOutput {
     /// The writer is dropped first, which releases a device that is waiting on it.
     Device {
@@ -48,6 +50,7 @@ enum SpeakerOutput {
     },
 }
 
+/// The engine's output, which opens, closes and replaces the device as needed.
 pub(super) struct Speaker {
     connect: Connect,
     outlet: SpeakerOutput,

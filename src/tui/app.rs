@@ -111,6 +111,7 @@ pub struct CurrentTune {
     pub history: SoundHistory,
 }
 
+/// Whether the current tune is being heard.
 #[derive(Clone, Copy, PartialEq)]
 pub enum PlayState {
     Playing,

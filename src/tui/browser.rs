@@ -12,6 +12,7 @@ use crate::files::index::{FolderIndex, IndexEntry};
 /// The name of the row that leads up.
 pub const PARENT: &str = "..";
 
+/// The state of the file browser, which lasts while it is closed.
 #[derive(Default)]
 pub struct Browser {
     pub is_visible: bool,

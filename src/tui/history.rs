@@ -24,6 +24,7 @@ const STEPS_OF_SAMPLES: usize = 6;
 /// A smaller step is the output settling.
 const SMALLEST_STEP: f32 = 0.02;
 
+/// What the chips have done lately, gathered from the engine's playheads.
 #[derive(Default)]
 pub struct SoundHistory {
     pub chips: Vec<ChipState>,

@@ -7,6 +7,7 @@ use std::env;
 
 use ratatui::style::{Color, Style};
 
+/// The themes, as `--theme` names them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum ThemeName {
     #[default]
@@ -23,6 +24,7 @@ pub enum ColourDepth {
     Full,
 }
 
+/// A style for each role that text can have.
 #[derive(Clone, Copy, Debug)]
 pub struct Theme {
     name: ThemeName,

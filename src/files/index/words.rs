@@ -38,6 +38,7 @@ const SHORTEST_FOR_TYPOS: [usize; 2] = [4, 8];
 /// Later words of a query are ignored.
 const MOST_WORDS: usize = 12;
 
+/// The distinct words of some entries, and what ranking needs to know of each entry.
 pub struct WordIndex {
     words: Vec<IndexedWord>,
     /// For each entry, the letters in its title.
@@ -46,6 +47,7 @@ pub struct WordIndex {
     precedence: Vec<u32>,
 }
 
+/// A word, and the entries that have it.
 struct IndexedWord {
     text: Box<str>,
     /// The letters that it has, which rules most words out as typos at no cost.

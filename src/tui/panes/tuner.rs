@@ -16,6 +16,7 @@ use crate::tui::Theme;
 const SWEEP: f64 = 0.95;
 const SEMITONE: f64 = 100.0;
 
+/// A tuner that is set for one tune and the standard that it is heard on.
 pub struct Tuner<'a> {
     theme: &'a Theme,
     own: Standard,
