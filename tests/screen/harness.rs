@@ -49,6 +49,7 @@ pub fn game() -> Album {
             name,
             kind,
             standard: Standard::Ntsc,
+            clock_assumed: false,
             ..model.clone()
         })
         .collect();
