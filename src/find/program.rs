@@ -104,7 +104,13 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
                         .push(format!("The sound after {time:.1} has no play code: {why}"));
                 }
             }
-            let is_unexplained = driver.is_err() || moment.sound.has_samples;
+            // The effects of a known driver can seem a tune while the game is played.
+            let is_effects = !moment.sound.is_new_driver
+                && !self
+                    .searches
+                    .known_stores(moment.state.machine.ram())
+                    .is_empty();
+            let is_unexplained = driver.is_err() && !is_effects || moment.sound.has_samples;
             if is_unexplained
                 && moment.sound.lasts
                 && moment.swap.is_none()
@@ -285,6 +291,11 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
                 |driver| driver.role,
             );
             part.nmi_set_up = nmi_set_up(moment);
+            if part.role == Role::Game && moment.swap.is_none() {
+                // Whatever starts it, the file that came last may have brought this tune.
+                self.music_loads
+                    .extend(self.exploration.loads_before(moment).first());
+            }
             self.parts.push(part);
         }
     }

@@ -12,6 +12,8 @@ use crate::time::Seconds;
 
 /// The length that an effect with no end is given.
 const ENDLESS_EFFECT: Seconds = Seconds(8.0);
+/// What is heard for less is no music, whatever notes go on unheard.
+const SHORTEST_MUSIC: Seconds = Seconds(1.0);
 /// A find that is silent for longer has only stumbled on a sound.
 const LONGEST_WAIT: Seconds = Seconds(12.0);
 /// So many tunes of a driver are tried with NMIs, each for so long.
@@ -186,7 +188,9 @@ impl<'a> Sifter<'a> {
                     let is_late = !hearing.opening.is_melody()
                         && entry.kind == Kind::Effect
                         && !entry.is_numbered;
-                    if (is_late || !entry.may_be_music) && !hearing.opening.has_samples() {
+                    let is_blip = hearing.sounds.is_none_or(|(_, last)| last < SHORTEST_MUSIC);
+                    if (is_late || is_blip || !entry.may_be_music) && !hearing.opening.has_samples()
+                    {
                         hearing.kind = Kind::Effect;
                     }
                     // A theme may be too slow or too strange to have a melody.

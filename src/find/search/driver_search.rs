@@ -209,6 +209,18 @@ impl DriverSearch<'_, '_> {
             .into_iter()
             .partition(|call| call.method.is_fixed());
         let mut candidates = probing::calls(sandbox, routines, sites);
+        // A stretch of a routine that takes a number is no start of its own.
+        let is_inside = |snippet: &StartCandidate| {
+            let routines = candidates
+                .iter()
+                .filter(|routine| !routine.method.is_fixed());
+            let mut runs = routines.flat_map(|routine| &routine.effects);
+            runs.any(|effects| effects.footprint.has_run(snippet.method.address()))
+        };
+        let numbered: Vec<_> = numbered
+            .into_iter()
+            .filter(|snippet| !is_inside(snippet))
+            .collect();
         candidates.extend(probing::pokes(sandbox, &idle, sites));
         candidates.extend(numbered);
         candidates.retain(|candidate| !self.takes_pointer(candidate.method));
@@ -261,7 +273,11 @@ impl DriverSearch<'_, '_> {
             }
             return (watched.worth() + usize::from(!idle.is_audible), watched);
         }
-        let methods = || candidates.iter().map(|candidate| candidate.method);
+        // A snippet is the main start only where no routine takes a number.
+        let is_numbered = |method: StartMethod, is_routine: bool| matches!(method, StartMethod::Numbered { code, .. } if code.until.is_none() == is_routine);
+        let all = || candidates.iter().map(|candidate| candidate.method);
+        let has_routine = all().any(|method| is_numbered(method, true));
+        let methods = || all().filter(|&method| !(has_routine && is_numbered(method, false)));
         let is_called =
             |method: &StartMethod| self.has_callers && self.is_used(*method, &TuneTable::default());
         let called: Vec<_> = methods().filter(is_called).take(RIVALS / 2).collect();
@@ -349,7 +365,12 @@ impl DriverSearch<'_, '_> {
             if idle.is_audible && self.trial(Some(effects.start), SHORT_TRIAL).digest == unasked {
                 continue;
             }
-            let entry = self.counter.entry(effects.start, Trust::Game);
+            let trust = if self.has_callers {
+                Trust::Game
+            } else {
+                Trust::Other
+            };
+            let entry = self.counter.entry(effects.start, trust);
             let is_own = !idle.is_audible || background.judge(&entry.trial, Trust::Other).is_ok();
             if is_own && entry.trial.changes > 1 && !entry.trial.is_suspect() {
                 table.offer(entry).ok();

@@ -76,11 +76,14 @@ pub fn search(image: &SearchImage, hints: &Hints, budget: Cycle, control: &Contr
     } else if hints.port.is_some_and(|port| port != NO_ROM) && is_open {
         search.look_under_roms(&mut sandbox, image);
     }
+    // Code that holds a driver in its place and no game has the others' tunes only in part.
+    let wants_copies = hints.has_game || search.report.drivers.is_empty();
     for relocation in relocation::relocations(image)
         .into_iter()
         .take(MOST_RELOCATIONS)
     {
         if is_open
+            && wants_copies
             && !relocation
                 .stores
                 .iter()

@@ -145,7 +145,7 @@ impl<'a> Sandbox<'a> {
                 self.rewind();
                 return false;
             }
-            self.listen(&mut audition);
+            self.listen(&mut audition, Cycle(0), Cycle(0));
             audition.restart();
             self.settle_move();
             self.tracer.settle(self.base.tracer);
@@ -187,10 +187,15 @@ impl<'a> Sandbox<'a> {
         outcome == Ok(true) && !self.tracer.has_crashed
     }
 
-    fn listen(&mut self, audition: &mut Audition) {
+    /// Hears the latest writes as if they came `late`, and a `wait` after them.
+    fn listen(&mut self, audition: &mut Audition, late: Cycle, wait: Cycle) {
         self.log.clear();
         self.log.writes.extend(self.machine.take_writes());
-        audition.hear(&self.log, self.machine.now());
+        self.log
+            .writes
+            .iter_mut()
+            .for_each(|write| write.cycle += late);
+        audition.hear(&self.log, self.machine.now() + late + wait);
     }
 
     /// Each address that has been written since the set-up, with the value that it had then.
@@ -306,7 +311,7 @@ impl<'a> Sandbox<'a> {
         };
         let frame = self.machine.clock().frame();
         let mut least_work = self.spent + LEAST_WORK;
-        let began = self.spent;
+        let (began, mut waited) = (self.spent, Cycle(0));
         for made in 0..LONG_TRIAL {
             has_crashed |=
                 (self.spent - began).0 > HEAVIEST_PLAY * u64::from(made + SHORT_TRIAL / 8);
@@ -322,8 +327,10 @@ impl<'a> Sandbox<'a> {
             let (changes, due) = (self.tracer.changes, self.machine.now() + frame);
             has_crashed = !self.run(&call, LONGEST_PLAY);
             least_work += OVERHEAD;
-            self.machine.wait_until(due);
-            self.listen(&mut audition);
+            // The machine skips the wait between calls, which only the audition needs.
+            let wait = Cycle(due.0.saturating_sub(self.machine.now().0));
+            self.listen(&mut audition, waited, wait);
+            waited += wait;
             if self.tracer.changes == changes {
                 break;
             }

@@ -64,10 +64,9 @@ impl DriverSearch<'_, '_> {
         });
         let entries: HashSet<_> = in_driver.map(|call| call.method.address()).collect();
         let is_entry = |address| entries.contains(&address) && !run.has_run(address);
-        let mut snippets = self
-            .counter
-            .sites
-            .snippets(is_entry, |address| self.inputs.contains(address));
+        // With no game in memory, the code that stores to a driver's variables is its own.
+        let is_variable = |address| self.has_callers && self.inputs.contains(address);
+        let mut snippets = self.counter.sites.snippets(is_entry, is_variable);
         snippets.retain(|snippet| !run.has_run(snippet.address));
         (routines, snippets)
     }

@@ -17,6 +17,8 @@ pub struct Sightings {
     pub new_code: usize,
     /// Whether the program looked at the keys or the joysticks, or may have had the KERNAL look.
     pub listens: bool,
+    /// Whether any code outside the ROMs ran.
+    pub runs_own_code: bool,
 }
 
 pub struct Coverage {
@@ -85,6 +87,7 @@ impl Observer for Coverage {
         if cpu.pc >= 0xA000 && memory.is_rom(cpu.pc) {
             (self.sightings.listens, self.is_new) = (true, false);
         } else {
+            self.sightings.runs_own_code = true;
             self.note(cpu.pc, memory.peek(cpu.pc).unwrap_or(0));
         }
     }

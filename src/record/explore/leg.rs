@@ -123,6 +123,8 @@ pub struct LegReport {
     pub has_loaded: bool,
     /// Whether the program heeds the keys at its end.
     pub listens: bool,
+    /// Whether code outside the ROMs is still running then.
+    pub runs_own_code: bool,
     pub sounds: Vec<SoundStart>,
     /// The files that began to load, each with the state a little before.
     pub loads: Vec<(Name, RunState)>,
@@ -201,6 +203,7 @@ impl<'a> LegRunner<'a> {
             let is_first_news = report.new_code == 0 && seen.new_code > 0;
             report.new_code += seen.new_code;
             report.has_loaded |= is_loading;
+            report.runs_own_code = seen.runs_own_code;
             musical_loading = if is_loading && state.silent_frames < SILENT_FRAMES {
                 musical_loading + 1
             } else {

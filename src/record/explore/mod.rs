@@ -197,6 +197,7 @@ impl Exploration<'_> {
             new_code,
             has_loaded,
             listens,
+            runs_own_code,
             sounds,
             loads,
             fault,
@@ -238,7 +239,7 @@ impl Exploration<'_> {
                 branch,
             }));
         }
-        let is_over = fault.is_some() || state.machine.is_at_prompt();
+        let is_over = fault.is_some() || state.machine.is_at_prompt() && !runs_own_code;
         let merit = new_code.min(CODE_MERIT) + usize::from(is_new_program) * PROGRAM_MERIT;
         self.branches.push(Branch {
             state,

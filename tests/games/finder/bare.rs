@@ -38,6 +38,7 @@ fn openings_found(like: &Tune, address: u16, bytes: &[u8]) -> Vec<(Kind, Vec<[u8
     let drivers = search_bytes(address, bytes).unwrap();
     (drivers.iter())
         .flat_map(|driver| driver.tunes.iter().map(move |find| (driver, find)))
+        .filter(|(_, find)| find.doubt.is_none())
         .map(|(driver, find)| {
             (
                 find.kind,
