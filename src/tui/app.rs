@@ -144,6 +144,8 @@ pub struct Opening {
     pub waiting: VecDeque<PathBuf>,
     /// In the files that are done.
     pub finds: usize,
+    /// Whether it searches a moment that the user played to, which would take playing again.
+    pub is_of_moment: bool,
     /// The changes that were saved meanwhile, each with its game.
     pub missed_edits: Vec<(Option<GameKey>, AlbumEdit)>,
 }
@@ -185,7 +187,7 @@ pub enum Popup {
     Help,
     Problems,
     Formats,
-    /// Asks whether to quit during an export.
+    /// Asks whether to quit while there is work that would be lost.
     Quit,
 }
 
@@ -263,6 +265,14 @@ impl App {
         self.last_job += 1;
         self.effects.push(UiEffect::Job(JobId(self.last_job), job));
         JobId(self.last_job)
+    }
+
+    /// The work that quitting would lose, as in `An export`.
+    pub(super) fn unfinished_work(&self) -> Option<&'static str> {
+        let searches = self.moment_to_search.is_some()
+            || self.openings.iter().any(|opening| opening.is_of_moment);
+        let export = (!self.exports.pending.is_empty()).then_some("An export");
+        export.or(searches.then_some("The search of your game"))
     }
 
     pub(super) fn next_playback(&mut self) -> PlaybackId {

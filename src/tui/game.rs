@@ -98,8 +98,12 @@ impl GameSession {
     /// are often the tiles of a picture, so they count as text only where they spell words.
     pub fn text(&self, has_graphics: bool) -> Option<&TextScreen> {
         let text = self.frame.as_ref()?.text.as_ref()?;
-        let reads_as_text =
-            text.set != CharacterSet::Own || !has_graphics && text.quote().is_some();
+        // With no character on it, a screen may still have sprites or bars of colour.
+        let has_characters = text.cells.iter().any(|cell| cell.character != ' ');
+        let reads_as_text = match text.set {
+            CharacterSet::Own => !has_graphics && text.quote().is_some(),
+            _ => has_characters,
+        };
         (reads_as_text != self.is_view_swapped).then_some(text)
     }
 

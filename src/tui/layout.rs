@@ -106,7 +106,7 @@ impl Areas {
         self.views = [first, second, third];
     }
 
-    /// The picture stands beside the first view if both fit. Else it takes that view's place while
+    /// The picture stands beside the first view if both fit. Else it takes the views' place while
     /// nothing plays, or when it is the view that is chosen.
     fn make_room_for_picture(&mut self, app: &App) {
         let first = self.views[0];
@@ -116,7 +116,10 @@ impl Areas {
         if app.view == View::Picture
             || !fits_beside && app.view == View::Scopes && app.active().is_none()
         {
-            self.picture = std::mem::take(&mut self.views[0]);
+            let views = std::mem::take(&mut self.views).into_iter();
+            self.picture = views
+                .filter(|view| !view.is_empty())
+                .fold(first, Rect::union);
         } else if fits_beside {
             [self.picture, self.views[0]] =
                 Layout::horizontal([Length(width), Fill(1)]).areas(first);

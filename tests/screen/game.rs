@@ -133,7 +133,9 @@ fn music_behind_a_password_is_found_by_playing_and_is_there_the_next_day() {
         evening.ui.resize(width, height);
         evening.ui.cells();
     }
-    evening.press("\x1b");
+    evening.ui.press("\x06\x1bq");
+    evening.ui.shows(&["The search of your game is running"]);
+    evening.press("n");
     evening.ui.shows(&["♪ Tune"]);
 
     let next_day = Evening::with(&folder, SearchDepth::None);

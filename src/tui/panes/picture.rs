@@ -61,10 +61,15 @@ pub fn draw(app: &App, picture: &Picture, frame: &mut Frame, area: Rect) {
         let count = columns.len() * rows.len();
         let pixels =
             rows.flat_map(|row| &picture.pixels()[row * picture.width()..][columns.clone()]);
+        // Light adds up as about the square of these values, so thin bright lines stay in sight.
         let add = |sum: [usize; 3], &pixel: &u8| {
-            std::array::from_fn(|part| sum[part] + usize::from(colours[usize::from(pixel)][part]))
+            std::array::from_fn(|part| {
+                sum[part] + usize::from(colours[usize::from(pixel)][part]).pow(2)
+            })
         };
-        let mean = pixels.fold([0; 3], add).map(|sum| (sum / count) as u8);
+        let mean = pixels
+            .fold([0; 3], add)
+            .map(|sum| (sum / count).isqrt() as u8);
         match depth {
             ColourDepth::None => (mean[1] >= 96).then_some(Color::Reset),
             _ => Some(depth.colour(mean)),

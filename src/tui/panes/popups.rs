@@ -60,14 +60,13 @@ fn content(app: &App, popup: Popup) -> (&'static str, Vec<Line<'static>>) {
         Popup::Help => ("Keys", help(app)),
         Popup::Problems => ("Warnings and errors", problems(app)),
         Popup::Formats => ("Export the album as", formats(app)),
-        Popup::Quit if app.exports.pending.is_empty() => (
-            "Quit?",
-            vec!["The export has finished. y quits, and n stays.".into()],
-        ),
-        Popup::Quit => (
-            "Quit?",
-            vec!["An export is running. y cancels it and quits, and n stays.".into()],
-        ),
+        Popup::Quit => {
+            let question = match app.unfinished_work() {
+                Some(work) => format!("{work} is running. y cancels it and quits, and n stays."),
+                None => "All is done. y quits, and n stays.".into(),
+            };
+            ("Quit?", vec![question.into()])
+        }
     }
 }
 

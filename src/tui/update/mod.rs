@@ -248,7 +248,7 @@ fn act(app: &mut App, action: KeyAction) {
         Problems => toggle_popup(app, Popup::Problems),
         Help => toggle_popup(app, Popup::Help),
         Suspend => app.effects.push(UiEffect::Suspend),
-        Quit if !app.exports.pending.is_empty() => app.popup = Some(Popup::Quit),
+        Quit if app.unfinished_work().is_some() => app.popup = Some(Popup::Quit),
         Quit | Interrupt => app.effects.push(UiEffect::Quit),
     }
 }

@@ -66,8 +66,10 @@ pub fn begin_search(app: &mut App, file: PathBuf, job: impl FnOnce(Control) -> F
 fn order(app: &mut App, job: impl FnOnce(Control) -> FileJob) -> Opening {
     (app.notice, app.why_empty) = (None, None);
     let control = Control::default();
+    let job = job(control.clone());
     Opening {
-        job: RunningJob::new(app.order_job(job(control.clone())), control),
+        is_of_moment: matches!(job, FileJob::SearchMoment { .. }),
+        job: RunningJob::new(app.order_job(job), control),
         list_change: ListChange::Append,
         on_arrival: None,
         waiting: Default::default(),
