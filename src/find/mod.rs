@@ -31,10 +31,11 @@ pub use writing::{PART_ID, profile_of};
 use crate::album::{Album, Input, Role, Source, Tune};
 use crate::control::Control;
 use crate::formats::Content;
-use crate::formats::psid::SidFile;
+use crate::formats::psid::{Flavour, SidFile};
 use crate::hardware::keys::Script;
 use crate::hardware::{Computer, Hardware, Roms};
 use crate::listen::Follower;
+use crate::log::Log;
 use crate::profile::{FORMAT, MemoryImage, Profile, Route, Way, as_ripped, as_stored};
 use crate::recipe::{Launch, Registers};
 use crate::record::{self, Effort};
@@ -43,7 +44,7 @@ use crate::time::{Cycle, Seconds, Standard};
 use images::ImageSearches;
 use part::{FoundPart, PartBasis};
 use program::ProgramSearch;
-use search::{Hints, Nothing, RoutineCall};
+use search::{Hints, Nothing, Play, RoutineCall};
 use sift::Sifter;
 use source::ImageSource;
 
@@ -304,7 +305,7 @@ impl InputSearch<'_> {
 
     /// Searches a `.sid` file as it is stored, and as the init of its first tune leaves it.
     fn search_rip(&mut self, file: &SidFile, first: &Tune) -> Option<ImageSource> {
-        let mut hints = watch_rip(first).unwrap_or_default();
+        let mut hints = watch_rip(file, first).unwrap_or_default();
         let registers = Registers {
             a: (file.first_subtune - 1) as u8,
             ..Registers::default()
@@ -338,15 +339,22 @@ impl InputSearch<'_> {
     }
 }
 
-fn watch_rip(tune: &Tune) -> Option<Hints> {
+/// The play code of a rip, and the rate at which its first tune has that called.
+fn watch_rip(file: &SidFile, tune: &Tune) -> Option<Hints> {
     let mut performance = tune.perform(tune.standard).ok()?;
-    let onset = performance.now() + performance.clock().cycles(Seconds(0.5));
-    performance
-        .run_until(performance.now() + Cycle(1), &mut Default::default())
-        .ok()?;
-    Some(
-        watch::watch(performance.machine(), &Follower::new(&tune.hardware), onset)
-            .ok()?
-            .hints(),
-    )
+    let (clock, mut log) = (performance.clock(), Log::default());
+    let onset = performance.now() + clock.cycles(Seconds(0.5));
+    performance.run_until(onset, &mut log).ok()?;
+    let Flavour::Psid {
+        play: Some(play), ..
+    } = file.flavour
+    else {
+        let watched = watch::watch(performance.machine(), &Follower::new(&tune.hardware), onset);
+        return Some(watched.ok()?.hints());
+    };
+    let times: Vec<_> = log.ticks.iter().map(|tick| tick.cycle).collect();
+    (times.len() > 2).then(|| Hints {
+        plays: vec![(Play::Routine(play), watch::rate(&times, clock.frame()))],
+        ..Hints::default()
+    })
 }

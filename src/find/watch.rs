@@ -254,7 +254,8 @@ fn sequences(
     rounds.into_iter().filter_map(schedule).collect()
 }
 
-fn rate(times: &[Cycle], frame: Cycle) -> Rate {
+/// The rate of three or more calls.
+pub fn rate(times: &[Cycle], frame: Cycle) -> Rate {
     let mut gaps: Vec<_> = times.windows(2).map(|pair| (pair[1] - pair[0]).0).collect();
     // The first call often comes out of step, and a pause is no part of the rate.
     gaps.remove(0);

@@ -303,6 +303,8 @@ impl<'a> Sandbox<'a> {
         }
         let mut has_crashed = start.is_some_and(|start| !self.run(&start.step(), LONGEST_START));
         let start_footprint = self.tracer.take_footprint();
+        let has_written =
+            self.tracer.position() > self.base.tracer || !start_footprint.sid_stores.is_empty();
         let has_moved = self.settle_move();
         let mut audition = Audition::clone(&self.base.audition);
         let call = Step::Call {
@@ -339,6 +341,7 @@ impl<'a> Sandbox<'a> {
         Trial {
             has_crashed,
             has_moved,
+            is_ignored: start.is_some() && !has_written,
             ..self.conclude(start_footprint, footprint, &audition)
         }
     }
@@ -356,6 +359,7 @@ impl<'a> Sandbox<'a> {
             },
             has_crashed: false,
             has_moved: false,
+            is_ignored: false,
             timer: self.tracer.timer,
             is_audible: audition.is_audible(),
             voices: audition.voices_heard(),

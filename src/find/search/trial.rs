@@ -16,6 +16,8 @@ pub struct Trial {
     pub has_crashed: bool,
     /// The start moved code or data into place.
     pub has_moved: bool,
+    /// The start returned without writing anything.
+    pub is_ignored: bool,
     /// The latch that it gave to CIA 1's timer A, or 0.
     pub timer: u16,
     pub is_audible: bool,

@@ -25,6 +25,7 @@ pub enum Trust {
 /// Why a trial is not a new tune.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rejection {
+    Ignored,
     Silent,
     Repeat,
     Disturbance,
@@ -35,6 +36,7 @@ pub enum Rejection {
 impl fmt::Display for Rejection {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
+            Self::Ignored => "the driver ignores it",
             Self::Silent => "it is silent",
             Self::Repeat => "it sounds like an earlier one",
             Self::Disturbance => "it reads almost no data of its own",
@@ -160,6 +162,8 @@ impl TuneTable {
             Err(Rejection::Overrun)
         } else if trial.has_crashed || wildness > WEIGHTS.fatal_wild_reads {
             Err(Rejection::Broken)
+        } else if trial.is_ignored {
+            Err(Rejection::Ignored)
         } else if !trial.is_audible {
             Err(Rejection::Silent)
         } else if self.digests.contains(&trial.digest) {
