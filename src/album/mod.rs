@@ -47,6 +47,12 @@ pub struct Album {
 }
 
 impl Album {
+    /// Whether a tune of this album is the one that its `.sid` file's header starts with.
+    pub fn is_start_song(&self, tune: &Tune) -> bool {
+        let first = self.tunes.get(self.first);
+        tune.source == Source::Header && first.is_some_and(|first| first.id == tune.id)
+    }
+
     /// Numbers the tunes from 1, in their order. Hidden ones count last, so that listing them changes no other number.
     #[doc(hidden)]
     pub fn renumber(&mut self) {

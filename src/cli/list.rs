@@ -175,6 +175,8 @@ struct TuneJson {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     clock_assumed: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    default: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     hidden: bool,
     clock: Standard,
     machine: &'static str,
@@ -213,6 +215,7 @@ impl TuneJson {
             role: tune.role,
             doubtful: tune.doubtful,
             clock_assumed: tune.clock_assumed,
+            default: entry.album.is_start_song(tune),
             hidden: tune.hidden,
             clock: entry.rendition.standard,
             machine: match tune.hardware.computer() {

@@ -5,6 +5,18 @@ use serde_json::json;
 use crate::harness::{Scratch, album, beep};
 
 #[test]
+fn json_marks_the_start_song_alone() {
+    let scratch = Scratch::new();
+    let mut bytes = album(3).bytes();
+    // The header's start song, counted from 1.
+    bytes[0x11] = 2;
+    std::fs::write(scratch.path("tune.sid"), bytes).unwrap();
+    let tunes = scratch.list("tune.sid");
+    let marks: Vec<_> = tunes.iter().map(|tune| tune["default"] == true).collect();
+    assert_eq!(marks, [false, true, false]);
+}
+
+#[test]
 fn json_describes_each_subtune() {
     let tunes = Scratch::with(&album(3)).list("tune.sid");
     assert_eq!(tunes.len(), 3);
