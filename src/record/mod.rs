@@ -8,4 +8,5 @@ mod title;
 
 pub use boot::{Boot, FirstSound, NoRecording, running};
 pub use explore::{Effort, Exploration, KeptMoment, explore, transfers};
-pub use screenshot::{Screenshot, screenshot, title_picture};
+pub use screenshot::Screenshot;
+pub use title::{screenshot, title_picture};

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::title::find_title;
 use crate::control::{Cancelled, Control};
 use crate::hardware::Roms;
 use crate::hardware::keys::Script;
@@ -34,48 +33,6 @@ impl Screenshot {
     }
 }
 
-/// A game's title screen, as for a cover. `None` if it shows nothing, or crashes there.
-pub fn title_picture(
-    launch: &Launch,
-    roms: &Roms,
-    control: &Control,
-) -> Result<Option<Picture>, Cancelled> {
-    match screenshot(launch, roms, None, None, control) {
-        Ok(shot) => Ok((shot.fault.is_none() && !shot.is_empty()).then_some(shot.picture)),
-        Err(_) => control.check().map(|()| None),
-    }
-}
-
-/// The screen at a time from the program's start, or with none its title screen. `keys` take the
-/// place of those that are tried on the way there.
-pub fn screenshot(
-    launch: &Launch,
-    roms: &Roms,
-    keys: Option<&Script>,
-    at: Option<Seconds>,
-    control: &Control,
-) -> Result<Screenshot, PlayError> {
-    let mut recipe = launch.recipe(keys);
-    recipe.roms = roms.clone();
-    let machine = Performance::start(&recipe, &launch.hardware, launch.standard)?.into_machine();
-    let mut run = PicturedRun {
-        origin: machine.now(),
-        machine,
-        keys: keys.cloned().unwrap_or_default(),
-        fault: None,
-        control,
-    };
-    let until = at.unwrap_or(run.keys.length());
-    while run.fault.is_none() && run.machine.now() < run.origin + run.machine.clock().cycles(until)
-    {
-        run.go_on(STEP.min(until - run.time()).max(Seconds(1e-6)))?;
-    }
-    if at.is_some() || launch.is_resumed() {
-        return Ok(run.screenshot());
-    }
-    Ok(find_title(run, keys.is_none())?)
-}
-
 /// A program that is being run for its pictures.
 #[derive(Clone)]
 pub(super) struct PicturedRun<'a> {
@@ -86,7 +43,35 @@ pub(super) struct PicturedRun<'a> {
     control: &'a Control,
 }
 
-impl PicturedRun<'_> {
+impl<'a> PicturedRun<'a> {
+    /// Runs a program up to a time, or with none to the end of its keys.
+    pub fn start(
+        launch: &Launch,
+        roms: &Roms,
+        keys: Option<&Script>,
+        at: Option<Seconds>,
+        control: &'a Control,
+    ) -> Result<Self, PlayError> {
+        let mut recipe = launch.recipe(keys);
+        recipe.roms = roms.clone();
+        let machine =
+            Performance::start(&recipe, &launch.hardware, launch.standard)?.into_machine();
+        let mut run = Self {
+            origin: machine.now(),
+            machine,
+            keys: keys.cloned().unwrap_or_default(),
+            fault: None,
+            control,
+        };
+        let until = at.unwrap_or(run.keys.length());
+        while run.fault.is_none()
+            && run.machine.now() < run.origin + run.machine.clock().cycles(until)
+        {
+            run.go_on(STEP.min(until - run.time()).max(Seconds(1e-6)))?;
+        }
+        Ok(run)
+    }
+
     fn time(&self) -> Seconds {
         self.machine
             .clock()

@@ -4,9 +4,13 @@
 use std::collections::BTreeMap;
 
 use super::screenshot::{LEAST_DETAIL, PicturedRun, STEP, Screenshot, detail};
-use crate::control::Cancelled;
-use crate::machine::Machine;
-use crate::time::Cycle;
+use crate::control::{Cancelled, Control};
+use crate::hardware::Roms;
+use crate::hardware::keys::Script;
+use crate::machine::{Machine, PlayError};
+use crate::picture::Picture;
+use crate::recipe::Launch;
+use crate::time::{Cycle, Seconds};
 
 /// For so many steps a screen has to build up. Later it may give way to a demonstration.
 const SHOWING_STEPS: usize = 8;
@@ -59,8 +63,36 @@ const TRAINER_KEYS: [&str; 9] = [
     "{fire}",
 ];
 
+/// A game's title screen, as for a cover. `None` if it shows nothing, or crashes there.
+pub fn title_picture(
+    launch: &Launch,
+    roms: &Roms,
+    control: &Control,
+) -> Result<Option<Picture>, Cancelled> {
+    match screenshot(launch, roms, None, None, control) {
+        Ok(shot) => Ok((shot.fault.is_none() && !shot.is_empty()).then_some(shot.picture)),
+        Err(_) => control.check().map(|()| None),
+    }
+}
+
+/// The screen at a time from the program's start, or with none its title screen. `keys` take the
+/// place of those that are tried on the way there.
+pub fn screenshot(
+    launch: &Launch,
+    roms: &Roms,
+    keys: Option<&Script>,
+    at: Option<Seconds>,
+    control: &Control,
+) -> Result<Screenshot, PlayError> {
+    let run = PicturedRun::start(launch, roms, keys, at, control)?;
+    if at.is_some() || launch.is_resumed() {
+        return Ok(run.screenshot());
+    }
+    Ok(find_title(run, keys.is_none())?)
+}
+
 /// Runs on to the title screen. Keys are pressed only if it `tries_keys`.
-pub(super) fn find_title(mut run: PicturedRun, tries_keys: bool) -> Result<Screenshot, Cancelled> {
+fn find_title(mut run: PicturedRun, tries_keys: bool) -> Result<Screenshot, Cancelled> {
     let mut title: Option<Screenshot> = None;
     let mut detail_to_beat = 0;
     for _ in 0..MOST_SCREENS {
