@@ -85,9 +85,9 @@ fn a_call_that_never_returns_runs_out_of_budget() {
 fn a_gap_in_the_rom_is_named() {
     let fault = |code| perform(&tune(&[(0x1000, code)], vec![], play(0x1000, 1)), 1.0).unwrap_err();
     assert!(matches!(
-        fault(&[0x20, 0x9E, 0xAD]),
+        fault(&[0x20, 0xF0, 0xA1]),
         Fault::MissingRom {
-            address: 0xAD9E,
+            address: 0xA1F0,
             ..
         }
     ));
