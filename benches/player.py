@@ -31,6 +31,7 @@ LISTENING = 8.0
 # A little longer than the player keeps an idle device open.
 LINGER = 5.5
 ENTER, PAUSE, LEFT, RIGHT = "\r", " ", "\x1b[D", "\x1b[C"
+OTHER_VIEW = "\x14"
 # The first screen names the chip.
 FIRST_SCREEN = "6581"
 
@@ -130,6 +131,19 @@ def load(bench: Bench) -> list[Figure]:
     ]
 
 
+def game(bench: Bench, file: Path) -> list[Figure]:
+    """The game's own screen as a picture or as text, whichever costs more."""
+    with bench.player(file, "--no-search") as player:
+        player.wait_for(FIRST_SCREEN)
+        player.wait_until_idle()
+        player.press("t")
+        player.watch(LISTENING)
+        loads = [player.load(LISTENING)]
+        player.press(OTHER_VIEW)
+        loads.append(player.load(LISTENING))
+    return [Figure("CPU, playing a game", f"{max(loads):.1%}")]
+
+
 def steady_tone() -> bytes:
     """A PSID that holds a sawtooth, in which any run of zeros is a gap."""
     writes = [(24, 15), (1, 0x20), (6, 0xF0), (4, 0x21)]
@@ -169,11 +183,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sidetrack", type=Path, help="the binary to measure")
     parser.add_argument("--music", type=Path, default=MUSIC, help="HVSC's C64Music folder")
+    parser.add_argument("--game", type=Path, help="a program or disk to play by hand")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, paced_sink(Path(name)) as sink:
         bench = Bench(arguments.sidetrack.resolve(), arguments.music.resolve(), Path(name), sink)
         parts = [start_up, seeking, load, underruns]
-        return report([figure for part in parts for figure in part(bench)])
+        figures = [figure for part in parts for figure in part(bench)]
+        return report(figures + (game(bench, arguments.game.resolve()) if arguments.game else []))
 
 
 if __name__ == "__main__":
