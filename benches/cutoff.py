@@ -76,7 +76,8 @@ def octaves_apart(ours: Floats, real: Floats) -> Floats:
 
 
 def median_of(chips: Floats) -> Floats:
-    return np.asarray(np.ma.median(np.ma.masked_invalid(chips), axis=0).filled(np.nan))
+    known = [column[~np.isnan(column)] for column in chips.T]
+    return np.array([np.median(column) if column.size else np.nan for column in known])
 
 
 def rendered(sidetrack: Path, model: str, curve: str) -> Floats:
