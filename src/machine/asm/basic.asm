@@ -28,20 +28,24 @@ RELINK:
     host
     rts
 
+#addr basic_rom + 0x0558
+end_input_line:
+    lda #0
+    sta INPUT_BUFFER, x
+    jmp new_line
+
 #addr basic_rom + 0x0560
 input_line:
     ldx #0
 .next:
     jsr input_character
     cmp #13                 ; $A565, where a snapshot taken at READY returns to
-    beq .done
+    beq end_input_line
     sta INPUT_BUFFER, x
     cpx #88
     bcs .next
     inx
     bne .next
-.done:
-    jmp end_input_line
 
 #addr basic_rom + 0x0642    ; NEW
     nop
@@ -114,7 +118,7 @@ SPELL_NUMBER:
     host
     jmp print_text
 
-#addr basic_rom + 0x1530
+#addr basic_rom + 0x1538
 print_from_pointer:
     sta TEXT_INDEX
     sty TEXT_INDEX + 1
@@ -154,11 +158,6 @@ move_block:
 .same_page:
     dec 0, x
     rts
-
-end_input_line:
-    lda #0
-    sta INPUT_BUFFER, x
-    jmp new_line
 
 say_ready:
     lda #ready_text & 0xff

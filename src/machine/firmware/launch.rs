@@ -6,7 +6,7 @@ use super::serial::END_OF_FILE;
 use super::{Fault, Machine, kernal};
 use crate::chips::cpu::Cpu;
 use crate::chips::cpu::opcode::JAM;
-use crate::hardware::{Roms, map};
+use crate::hardware::{Computer, Roms, map};
 use crate::machine::drive::{DATA, DEVICE};
 use crate::media::Program;
 use crate::recipe::Registers;
@@ -34,6 +34,8 @@ const BOOT_BUDGET: Seconds = Seconds(6.0);
 
 /// A file that changes anything here starts by itself: the top of the stack, and the vectors.
 const HOOKS: [Range<usize>; 3] = [0x01F9..0x01FB, 0x0300..0x030C, 0x0314..0x0334];
+/// The system's variables, but for the port, the jiffy clock and the stack.
+const VARIABLES: [Range<usize>; 3] = [0x0002..0x00A0, 0x00A3..0x0100, 0x0200..0x0400];
 const STACK_AT_PROMPT: u8 = 0xFA;
 
 impl Machine {
@@ -64,7 +66,26 @@ impl Machine {
 
     fn boot_to_prompt(&mut self) -> Result<(), Fault> {
         let reset = [Cpu::RESET_VECTOR, Cpu::RESET_VECTOR + 1].map(|address| self.peek(address));
-        self.jump(u16::from_le_bytes(reset), Registers::default());
+        self.run_to_prompt(u16::from_le_bytes(reset))
+    }
+
+    /// Brings the built-in KERNAL to READY. On a C64 that always takes the same time, whatever its
+    /// reset has to do, since stored profiles count cycles from there.
+    fn start_up(&mut self) -> Result<(), Fault> {
+        if self.computer != Computer::C64 {
+            return self.boot_to_prompt();
+        }
+        let mut reset = self.clone();
+        reset.boot_to_prompt()?;
+        self.run_to_prompt(kernal::START_UP)?;
+        for variables in VARIABLES {
+            self.load(variables.start as u16, &reset.ram()[variables]);
+        }
+        Ok(())
+    }
+
+    fn run_to_prompt(&mut self, entry: u16) -> Result<(), Fault> {
+        self.jump(entry, Registers::default());
         self.run(self.now() + self.clock.cycles(BOOT_BUDGET), Some(CHRIN))?;
         self.cpu.flags.interrupts_masked = true;
         Ok(())
@@ -75,7 +96,7 @@ impl Machine {
     /// that when it next runs.
     pub fn start(&mut self, program: &Program) -> Result<(), Fault> {
         if self.firmware.patches.is_none() {
-            self.boot_to_prompt()?;
+            self.start_up()?;
         }
         if self.type_tape_load(program) {
             return Ok(());

@@ -180,3 +180,44 @@ set_up_and_measure:
 ; that were moved to disk jump through them, to hide where they go.
 #addr 0xfc2a
     word 0x8009
+
+; The way to READY for a program that the host starts. Profiles count cycles from there, so its
+; timing must never change, which is why it has idle jumps. The host takes the variables that it
+; leaves out from a whole reset.
+#addr 0xfc30
+START_UP:
+    sei
+    cld
+    ldx #0xff
+    txs
+    jsr 0xfd02
+    bne .go
+.go:
+    stx vic + 0x16
+    jsr 0xff84
+    jsr .memory
+    jsr 0xff8a
+    jsr .screen
+    cli
+    jmp [0xa000]
+.memory:
+    jmp set_up_memory
+.screen:
+    jmp .timer
+.timer:
+    jsr start_jiffy_timer
+    jmp .editor
+.editor:
+    jsr .channels
+    lda #first_text_colour
+    sta TEXT_COLOUR
+    lda #10
+    sta KEY_BUFFER_SIZE
+    sta cursor_off
+    jmp CLEAR_SCREEN
+.channels:
+    lda #0
+    sta INPUT_DEVICE
+    lda #3
+    sta OUTPUT_DEVICE
+    jmp set_up_video
