@@ -16,7 +16,7 @@ const UPPER_CASE: &str = "@ABCDEFGHIJKLMNOPQRSTUVWXYZ[£]↑← !\"#$%&'()*+,-./
                           ─♠│────││╮╰╯└╲╱┌┐●─♥│╭╳○♣│♦┼▒│π◥ ▌▄▔▁▎▒▕▒◤▕├▗└┐▂┌┴┬┤▎▍▐▔▀▃┘▖▝┘▘▚";
 
 /// The rows of a character from the top, with the leftmost pixel in the highest bit.
-type Glyph = [u8; 8];
+type CharacterShape = [u8; 8];
 
 /// The 4 KiB of both sets, each followed by its reverse.
 pub fn character_rom() -> &'static [u8; 0x1000] {
@@ -49,7 +49,7 @@ pub(super) fn character(code: u8, set: CharacterSet) -> char {
     }
 }
 
-fn drawn(character: char) -> Option<Glyph> {
+fn drawn(character: char) -> Option<CharacterShape> {
     const BAND_LINES: usize = 10;
     const CELL_WIDTH: usize = 9;
     static LINES: LazyLock<Vec<&str>> = LazyLock::new(|| LETTERS.lines().collect());
@@ -60,11 +60,11 @@ fn drawn(character: char) -> Option<Glyph> {
     })
 }
 
-fn shape(is_set: impl Fn(usize, usize) -> bool) -> Glyph {
+fn shape(is_set: impl Fn(usize, usize) -> bool) -> CharacterShape {
     std::array::from_fn(|y| (0..8).fold(0, |row, x| row << 1 | u8::from(is_set(x, y))))
 }
 
-fn by_rule(code: u8, set: CharacterSet) -> Glyph {
+fn by_rule(code: u8, set: CharacterSet) -> CharacterShape {
     shape(|x, y| {
         // A line is two pixels thick.
         let row = |top: usize| y == top || y == top + 1;
