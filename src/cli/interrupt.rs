@@ -67,10 +67,10 @@ pub fn on_signal(handle: impl Fn(i32) + Send + 'static) -> anyhow::Result<()> {
 }
 
 fn stop_signals() -> Vec<i32> {
-    let mut signals = TERM_SIGNALS.to_vec();
+    let signals = TERM_SIGNALS.iter().copied();
     #[cfg(unix)]
-    signals.extend((!ignores_hangup()).then_some(signal_hook::consts::SIGHUP));
-    signals
+    let signals = signals.chain((!ignores_hangup()).then_some(signal_hook::consts::SIGHUP));
+    signals.collect()
 }
 
 /// Whether the process was started with SIGHUP ignored, as by `nohup`. A handler would undo that.

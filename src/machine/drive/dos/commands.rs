@@ -182,6 +182,6 @@ impl Drive {
 /// Decimal, with anything else between them.
 fn numbers(text: &[u8]) -> Vec<u8> {
     text.split(|byte| !byte.is_ascii_digit())
-        .filter_map(|digits| str::from_utf8(digits).ok()?.parse().ok())
+        .filter_map(|digits| str::from_utf8(digits).ok()?.parse::<u8>().ok())
         .collect()
 }
