@@ -195,7 +195,9 @@ impl SidSynth {
                 false => [0.0; _],
             };
             // Outside samples, the click of a new routing or mode would only be a pop.
-            let clicks = self.set_up_changes == 0 && (moves_volume || is_sampling);
+            let is_heard =
+                moves_volume || is_sampling || self.samples.mode().is_sampling(write.cycle);
+            let clicks = self.set_up_changes == 0 && is_heard;
             self.set_mixer(cycle, clicks.then_some(carriers));
         } else if !is_sample || !self.samples.mode().has_sampled() && changes & !VOLUME != 0 {
             self.steady.update(write.cycle, &self.samples);
