@@ -409,7 +409,8 @@ impl DriverSearch<'_, '_> {
         let mut extended = table.clone();
         self.counter.add_numbers(method, &mut extended, trust);
         let added = &extended.entries[table.entries.len().min(extended.entries.len())..];
-        let is_called = added.iter().any(|entry| entry.trust == Trust::Game);
+        // With no game in memory, the one call to a start may be the main start's own.
+        let is_called = self.has_callers && added.iter().any(|entry| entry.trust == Trust::Game);
         if (added.len() >= fewest || is_called) && !added.iter().any(is_foreign) {
             *table = extended;
         }
