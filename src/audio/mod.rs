@@ -118,7 +118,7 @@ pub(crate) struct Voicing {
 /// How a tune is rendered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Output {
-    /// Within [`RATES`].
+    /// From 8,000 to 192,000. Another is taken as the nearest of those.
     pub rate: SampleRate,
     /// Mixes several chips into one channel.
     pub mono: bool,

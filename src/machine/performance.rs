@@ -13,7 +13,7 @@ use crate::log::{Log, TickStart, Write};
 use crate::recipe::{Playback, Rate, Recipe, Registers, Step};
 use crate::time::{Clock, Cycle, Seconds, Standard, Tick};
 
-/// Why [`Performance::play`] stopped short.
+/// Why playing or measuring a tune stopped short.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum PlayError {
     /// The tune cannot go on.
