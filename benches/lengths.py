@@ -14,7 +14,7 @@ from pathlib import Path
 
 from harness import Figure, report
 
-CLAIMED = 0.84
+CLAIMED = 133 / 150
 
 
 @dataclass(frozen=True)
