@@ -28,6 +28,7 @@ const PROGRAMS: &[(&str, &str)] = &[
 
 /// The opcode that halts the processor.
 const JAM: u8 = 0x02;
+const NOP: u8 = 0xEA;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = PathBuf::from(env::var("OUT_DIR")?);
@@ -119,6 +120,11 @@ fn only_opcodes(output: &util::BitVec, files: &dyn util::FileServer, bytes: &[u8
         let is_mnemonic = word.len() == 3 && word.bytes().all(|letter| letter.is_ascii_lowercase());
         if is_mnemonic {
             opcodes[bit / 8] = bytes[bit / 8];
+            // Programs enter the `JSR $EA87` at `$EA7B` on its last byte, which does no harm.
+            let last = (bit + piece.size) / 8 - 1;
+            if bytes[last] == NOP {
+                opcodes[last] = NOP;
+            }
         }
     }
     opcodes

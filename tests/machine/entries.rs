@@ -86,6 +86,13 @@ fn every_routine_of_the_memory_maps_returns() {
 }
 
 #[test]
+fn a_handler_may_leave_through_the_nop_inside_the_keyboard_scans_call() {
+    // LDA #$7D, STA $0314: the interrupt now goes to $EA7D.
+    let mut machine = running(b"\xA9\x7D\x8D\x14\x03\x60");
+    assert_eq!(run(&mut machine, 0.1), Ok(()));
+}
+
+#[test]
 fn the_middle_of_an_instruction_or_a_table_is_a_fault_that_names_it() {
     for entry in [
         0xFFD3, 0xFFD4, 0xFF85, 0xEA32, 0xFD31, 0xECF1, 0xEB81, 0xA000,
