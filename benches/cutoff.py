@@ -10,12 +10,12 @@ low-pass and high-pass spectra cross. This plays the same writes and uses the sa
 import argparse
 import csv
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
-from audio_distance import Floats, read_wav
-from harness import Figure, cost_of, psid, report, sid_writes
+from audio_distance import Floats
+from harness import Figure, psid, report, sid_writes
+from own_tunes import render
 
 FFT = 2048
 CUTOFFS = [*range(0, 2048, 128), 1016]
@@ -82,12 +82,7 @@ def median_of(chips: Floats) -> Floats:
 
 def rendered(sidetrack: Path, model: str, curve: str) -> Floats:
     seconds = int(STEP_SECONDS * len(CUTOFFS) * len(MODES)) + 1
-    with tempfile.TemporaryDirectory() as folder:
-        tune, sound = Path(folder, "cutoff.sid"), Path(folder, "cutoff.wav")
-        tune.write_bytes(test_tune(model))
-        options = ["--raw", "--length", str(seconds), f"--filter={curve}"]
-        cost_of([sidetrack, "export", tune, *options, "-o", sound])
-        return crossings(*read_wav(sound))
+    return crossings(*render(sidetrack, test_tune(model), "--length", str(seconds), f"--filter={curve}"))
 
 
 def main() -> int:

@@ -3,7 +3,6 @@
 
 import argparse
 import re
-import struct
 import sys
 import tempfile
 import time
@@ -20,7 +19,9 @@ from harness import (
     Terminal,
     cost_of,
     median_of,
+    psid,
     report,
+    sid_writes,
     sidplayfp,
     terminal,
 )
@@ -147,9 +148,7 @@ def game(bench: Bench, file: Path) -> list[Figure]:
 def steady_tone() -> bytes:
     """A PSID that holds a sawtooth, in which any run of zeros is a gap."""
     writes = [(24, 15), (1, 0x20), (6, 0xF0), (4, 0x21)]
-    init = b"".join(bytes([0xA9, value, 0x8D, register, 0xD4]) for register, value in writes)
-    header = struct.pack(">4s7HI96s6x", b"PSID", 2, 0x7C, 0, 0x1000, 0x1000 + len(init), 1, 1, 0, b"Tone")
-    return header + b"\x00\x10" + init + b"\x60"
+    return psid("6581", [sid_writes(writes) + b"\x60", b"\x60"])
 
 
 def underruns(bench: Bench) -> list[Figure]:

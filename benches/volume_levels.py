@@ -8,12 +8,12 @@ write for each step of a sample. A sine is sent through it, and then through the
 import argparse
 import re
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
-from audio_distance import Floats, read_wav
-from harness import Figure, cost_of, psid, report, sid_writes
+from audio_distance import Floats
+from harness import Figure, psid, report, sid_writes
+from own_tunes import render
 
 # Each value is written in turn with 0, a frame each, for this many frames.
 FRAMES = 8
@@ -35,12 +35,7 @@ def test_tune(model: str) -> bytes:
 def levels(sidetrack: Path, model: str) -> Floats:
     """The step that each value makes from 0, with that of $0F as 1."""
     seconds = 257 * FRAMES * FRAME_SECONDS
-    with tempfile.TemporaryDirectory() as folder:
-        tune, sound = Path(folder, "levels.sid"), Path(folder, "levels.wav")
-        tune.write_bytes(test_tune(model))
-        options = ["--raw", "--bits", "24", "--length", f"{seconds:.0f}"]
-        cost_of([sidetrack, "export", tune, *options, "-o", sound])
-        samples, rate = read_wav(sound)
+    samples, rate = render(sidetrack, test_tune(model), "--bits", "24", "--length", f"{seconds:.0f}")
     # The first step that is heard is that to the value 1. The later ones follow on its grid.
     first = int(np.argmax(np.abs(samples) > np.abs(samples[: rate // 4]).max() / 2))
     frames = np.maximum(np.arange(256) - 1, 0) * FRAMES + 2
