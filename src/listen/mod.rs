@@ -9,6 +9,7 @@ mod kind;
 mod note_times;
 mod samples;
 mod sid_state;
+mod voice;
 
 pub use audibility::{Audibility, FrameActivity, Silence};
 pub use audition::Audition;
@@ -18,3 +19,4 @@ pub use kind::{Kind, classify};
 pub use note_times::{NoteCount, NoteCounter, NoteTimes};
 pub use samples::SampleDetector;
 pub use sid_state::SidState;
+pub use voice::Waveform;

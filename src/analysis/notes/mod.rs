@@ -1,6 +1,6 @@
 //! The notes of a tune, found in its log. `docs/reference/midi.md` gives the rules.
 //!
-//! `sid` and `vic20` alone know registers. They make a `VoiceTrace` of each voice, which the rest cuts into notes.
+//! `sid` and `vic20` group a followed chip's writes into a `VoiceTrace` of each voice, which the rest cuts into notes.
 
 mod arpeggio;
 mod drums;
@@ -17,10 +17,10 @@ mod transcript;
 mod tuning;
 mod vic20;
 
+pub use crate::listen::Waveform;
 pub use instruments::{Instrument, InstrumentPart, InstrumentRole};
 pub use transcript::{
     Contour, Drum, NoteBend, NoteEvent, NoteSound, NoteTime, Patch, Timbre, Track, Transcript,
-    Waveform,
 };
 
 use std::ops::ControlFlow;
@@ -28,6 +28,7 @@ use std::ops::ControlFlow;
 use crate::album::Tune;
 use crate::control::Control;
 use crate::hardware::{Hardware, Rendition};
+use crate::listen::Follower;
 use crate::log::Log;
 use crate::machine::PlayError;
 use crate::time::{Cents, Clock, Cycle, Seconds};
@@ -89,16 +90,21 @@ impl Transcriber {
     pub fn new(tune: &Tune, rendition: Rendition, origin: Cycle, length: Seconds) -> Self {
         let (clock, written) = (tune.clock(rendition.standard), tune.clock(tune.standard));
         let shift = |standard| tune.clock(standard).hertz().cents_above(written.hertz());
-        let tracer = |_| -> Box<dyn ChipTracer> {
+        let tracer = |chip| -> Box<dyn ChipTracer> {
             match tune.hardware {
                 Hardware::C64(_) | Hardware::RareC64(..) => {
-                    Box::new(sid::SidTracer::new(clock, written, origin))
+                    Box::new(sid::SidTracer::new(chip, clock, written, origin))
                 }
-                Hardware::Vic20(_) => Box::new(vic20::Vic20Tracer::new(clock, written, origin)),
+                Hardware::Vic20(_) => {
+                    Box::new(vic20::Vic20Tracer::new(chip, clock, written, origin))
+                }
             }
         };
         Self {
-            chips: (0..tune.hardware.chip_count()).map(tracer).collect(),
+            chips: Follower::all_of(&tune.hardware)
+                .into_iter()
+                .map(tracer)
+                .collect(),
             ticks: vec![Seconds(0.0)],
             clock,
             origin,

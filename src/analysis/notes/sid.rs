@@ -1,10 +1,10 @@
-//! Follows a SID's registers, and traces its voices and samples.
+//! Traces a SID's voices and samples.
 
 use super::Waveform;
 use super::samples::SampleTracer;
 use super::trace::{ChipTracer, TracePoint, TracedChannel, VoiceTrace};
-use crate::chips::sid::register::{self, VOICES};
-use crate::listen::SidState;
+use crate::chips::sid::register::{VOICES, VOLUME};
+use crate::listen::{Follower, RegisterUse};
 use crate::log::Write;
 use crate::pitch;
 use crate::time::{Clock, Cycle, Hertz, Seconds};
@@ -20,16 +20,13 @@ const VOLUME_HOLD: Cycle = Cycle(15_000);
 /// Below this a voice only ticks.
 const LOWEST: Hertz = Hertz(15.0);
 
-/// The release rate's bits of its register.
-const RELEASE: u8 = 0x0F;
-
 /// The writes to a voice that have yet to be traced.
 #[derive(Clone, Copy)]
 struct VoiceWrites {
     start: Cycle,
     strikes: bool,
-    /// Whether the low and the high byte of the frequency were written.
-    bytes: [bool; 2],
+    /// The registers of the frequency that were written, a bit for each.
+    pitch_registers: u32,
 }
 
 #[derive(Default)]
@@ -41,7 +38,7 @@ struct TracedVoice {
 }
 
 pub struct SidTracer {
-    state: SidState,
+    chip: Follower,
     voices: [TracedVoice; VOICES],
     samples: SampleTracer,
     /// The machine's clock, which gives times.
@@ -55,9 +52,9 @@ pub struct SidTracer {
 }
 
 impl SidTracer {
-    pub fn new(clock: Clock, written: Clock, origin: Cycle) -> Self {
+    pub fn new(chip: Follower, clock: Clock, written: Clock, origin: Cycle) -> Self {
         Self {
-            state: SidState::default(),
+            chip,
             voices: Default::default(),
             samples: SampleTracer::new(clock, written),
             clock,
@@ -76,7 +73,7 @@ impl SidTracer {
             if due > now {
                 return;
             }
-            self.state.advance_to(due);
+            self.chip.advance_to(due);
             self.hold_volume(due);
             let looks = due == self.next_look;
             for voice in 0..VOICES {
@@ -96,8 +93,8 @@ impl SidTracer {
     }
 
     fn hold_volume(&mut self, now: Cycle) {
-        if self.state.volume() >= self.volume || now > self.volume_at + VOLUME_HOLD {
-            (self.volume, self.volume_at) = (self.state.volume(), now);
+        if self.chip.volume() >= self.volume || now > self.volume_at + VOLUME_HOLD {
+            (self.volume, self.volume_at) = (self.chip.volume(), now);
         }
     }
 
@@ -106,8 +103,10 @@ impl SidTracer {
             is_struck: burst.strikes,
             ..self.point(index, burst.start)
         };
+        let writes_one_byte = burst.pitch_registers.is_power_of_two();
         let first_half = self.voices[index].half_written.filter(|first| {
-            first.bytes == burst.bytes.map(|byte| !byte)
+            writes_one_byte
+                && first.pitch_registers != burst.pitch_registers
                 && burst.start <= first.start + BETWEEN_BYTES
         });
         let since = first_half.map(|first| self.seconds(first.start));
@@ -115,34 +114,25 @@ impl SidTracer {
         if let Some(since) = since {
             voice.trace.amend_pitch(since, point.pitch);
         }
-        if burst.bytes != [false; 2] {
-            voice.half_written = (since.is_none() && burst.bytes != [true; 2]).then_some(burst);
+        if burst.pitch_registers != 0 {
+            voice.half_written = (since.is_none() && writes_one_byte).then_some(burst);
         }
         voice.trace.push(point);
         voice.burst = None;
     }
 
     fn point(&self, voice: usize, at: Cycle) -> TracePoint {
-        let control = self.state.control(voice);
-        let (hertz, waveform) = (
-            self.state.frequency(voice).hertz(self.written),
-            waveform(control),
-        );
-        let runs = self.state.oscillates(voice)
-            && hertz.0 > 0.0
-            && (hertz >= LOWEST || waveform == Waveform::Noise);
-        let is_heard = self.state.reaches_output(voice) && !self.state.is_flat(voice);
-        let gain = f32::from(self.volume * u8::from(is_heard)) / f32::from(register::VOLUME);
+        let sound = self.chip.sound(voice, self.written);
+        let hertz = sound
+            .hertz
+            .filter(|&hertz| hertz >= LOWEST || sound.waveform == Waveform::Noise);
         TracePoint {
             at: self.seconds(at),
-            pitch: runs.then(|| pitch::height(hertz)),
-            waveform,
-            envelope: u16::from_be_bytes([
-                self.state.of_voice(voice, register::ATTACK_DECAY),
-                self.state.of_voice(voice, register::SUSTAIN_RELEASE) & RELEASE,
-            ]),
-            level: gain * f32::from(self.state.level(voice)) / f32::from(u8::MAX),
-            is_held: control & register::GATE != 0,
+            pitch: hertz.map(pitch::height),
+            waveform: sound.waveform,
+            envelope: sound.envelope,
+            level: sound.level * f32::from(self.volume) / f32::from(VOLUME),
+            is_held: sound.is_held,
             is_struck: false,
         }
     }
@@ -159,27 +149,25 @@ impl SidTracer {
 impl ChipTracer for SidTracer {
     fn hear(&mut self, write: &Write) {
         self.advance_to(write.cycle);
-        let changed = self.state.write(write);
-        if write.register == register::MODE_VOLUME {
-            self.hold_volume(write.cycle);
-            let level = f32::from(self.state.volume()) / f32::from(register::VOLUME);
-            self.samples.hear(self.elapsed(write.cycle), level);
-        }
-        let Some((voice, offset)) = register::of_voice(write.register) else {
-            return;
-        };
-        let is_frequency = offset <= register::FREQUENCY_HIGH;
-        if is_frequency || (offset == register::CONTROL && changed != 0) {
-            let burst = self.voices[voice].burst.get_or_insert(VoiceWrites {
-                start: write.cycle,
-                strikes: false,
-                bytes: [false; 2],
-            });
-            if is_frequency {
-                burst.bytes[usize::from(offset)] = true;
-            } else if !burst.strikes && changed & write.value & register::GATE != 0 {
-                (burst.start, burst.strikes) = (write.cycle, true);
+        let outcome = self.chip.write(write);
+        let (voice, pitch_register) = match outcome.role {
+            RegisterUse::Pitch { voice } => (voice, 1 << write.register),
+            RegisterUse::Gate { voice, .. } if outcome.changes => (voice, 0),
+            RegisterUse::Volume => {
+                self.hold_volume(write.cycle);
+                let level = f32::from(self.chip.volume()) / f32::from(VOLUME);
+                return self.samples.hear(self.elapsed(write.cycle), level);
             }
+            _ => return,
+        };
+        let burst = self.voices[voice].burst.get_or_insert(VoiceWrites {
+            start: write.cycle,
+            strikes: false,
+            pitch_registers: 0,
+        });
+        burst.pitch_registers |= pitch_register;
+        if outcome.strikes.is_some() && !burst.strikes {
+            (burst.start, burst.strikes) = (write.cycle, true);
         }
     }
 
@@ -193,20 +181,5 @@ impl ChipTracer for SidTracer {
         let samples = self.samples.finish(end.max(self.origin) - self.origin);
         let voices = self.voices.map(|voice| channel(voice.trace, false));
         voices.into_iter().chain([channel(samples, true)]).collect()
-    }
-}
-
-fn waveform(control: u8) -> Waveform {
-    let has = |bits| control & bits == bits;
-    if has(register::NOISE) {
-        Waveform::Noise
-    } else if has(register::TRIANGLE | register::RING) {
-        Waveform::Metallic
-    } else if has(register::PULSE) {
-        Waveform::Pulse
-    } else if has(register::SAWTOOTH) {
-        Waveform::Sawtooth
-    } else {
-        Waveform::Triangle
     }
 }

@@ -1,5 +1,6 @@
 //! The notes of a performance, as plain data.
 
+use crate::listen::Waveform;
 use crate::pitch::Note;
 use crate::time::{Cents, Seconds, Tick};
 
@@ -118,18 +119,6 @@ pub struct Patch {
     pub waveform: Waveform,
     /// The rates of the envelope, as the chip holds them. Its level is left out, since that only sets the volume.
     pub envelope: u16,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Waveform {
-    Triangle,
-    Sawtooth,
-    #[default]
-    Pulse,
-    /// Ring-modulated.
-    Metallic,
-    Noise,
-    Sample,
 }
 
 /// The shape of an envelope.

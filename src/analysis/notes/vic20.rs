@@ -1,8 +1,9 @@
-//! Follows the VIC-20's sound registers, and traces its voices.
+//! Traces the VIC-20's voices.
 
 use super::Waveform;
 use super::trace::{ChipTracer, TracePoint, TracedChannel, VoiceTrace};
-use crate::chips::vic20::{self, ENABLE, NOISE, SoundRegisters, VOICE_NAMES, VOICES, VOLUME};
+use crate::chips::vic20::{VOICE_NAMES, VOICES, VOLUME};
+use crate::listen::Follower;
 use crate::log::Write;
 use crate::pitch;
 use crate::time::{Cents, Clock, Cycle};
@@ -17,13 +18,13 @@ const NOISE_OCTAVES: Cents = Cents(2400.0);
 /// The writes that have yet to be traced.
 struct ChipWrites {
     start: Cycle,
-    before: SoundRegisters,
+    before: Follower,
     /// The voices that were switched on.
     opened: [bool; VOICES],
 }
 
 pub struct Vic20Tracer {
-    registers: SoundRegisters,
+    chip: Follower,
     traces: [VoiceTrace; VOICES],
     burst: Option<ChipWrites>,
     /// The machine's clock, which gives times.
@@ -34,9 +35,9 @@ pub struct Vic20Tracer {
 }
 
 impl Vic20Tracer {
-    pub fn new(clock: Clock, written: Clock, origin: Cycle) -> Self {
+    pub fn new(chip: Follower, clock: Clock, written: Clock, origin: Cycle) -> Self {
         Self {
-            registers: SoundRegisters::default(),
+            chip,
             traces: Default::default(),
             burst: None,
             clock,
@@ -45,38 +46,33 @@ impl Vic20Tracer {
         }
     }
 
-    fn settle(
-        &mut self,
-        ChipWrites {
-            start,
-            before,
-            opened,
-        }: ChipWrites,
-    ) {
-        let (now, at) = (self.registers, start.max(self.origin) - self.origin);
-        let is_accented = now.volume() >= before.volume() + ACCENT;
+    fn settle(&mut self, burst: ChipWrites) {
+        let at = self
+            .clock
+            .seconds(burst.start.max(self.origin) - self.origin);
+        let is_accented = self.chip.volume() >= burst.before.volume() + ACCENT;
         for (voice, trace) in self.traces.iter_mut().enumerate() {
-            let sounds =
-                |registers: SoundRegisters| registers.is_on(voice) && registers.volume() > 0;
-            let (waveform, shift) = match voice {
-                NOISE => (Waveform::Noise, NOISE_OCTAVES),
-                _ => (Waveform::Pulse, Cents(0.0)),
-            };
-            let tone = TracePoint {
-                pitch: Some(pitch::height(now.hertz(voice, self.written)) - shift),
-                waveform,
-                level: f32::from(now.volume()) / f32::from(VOLUME),
-                is_held: true,
-                is_struck: sounds(before) && (opened[voice] || is_accented),
-                ..TracePoint::default()
+            let sounds = |chip: &Follower| chip.setting(voice).is_held && chip.volume() > 0;
+            if !sounds(&self.chip) {
+                trace.push(TracePoint {
+                    at,
+                    ..TracePoint::default()
+                });
+                continue;
+            }
+            let sound = self.chip.sound(voice, self.written);
+            let shift = match sound.waveform {
+                Waveform::Noise => NOISE_OCTAVES,
+                _ => Cents(0.0),
             };
             trace.push(TracePoint {
-                at: self.clock.seconds(at),
-                ..if sounds(now) {
-                    tone
-                } else {
-                    TracePoint::default()
-                }
+                at,
+                pitch: sound.hertz.map(|hertz| pitch::height(hertz) - shift),
+                waveform: sound.waveform,
+                envelope: sound.envelope,
+                level: f32::from(self.chip.volume()) / f32::from(VOLUME),
+                is_held: true,
+                is_struck: sounds(&burst.before) && (burst.opened[voice] || is_accented),
             });
         }
     }
@@ -90,18 +86,22 @@ impl ChipTracer for Vic20Tracer {
         {
             self.settle(burst);
         }
-        let before = self.registers;
-        let changed = self.registers.set(write.register, write.value);
-        if changed == 0 {
+        let before = self.chip.clone();
+        let outcome = self.chip.write(write);
+        if !outcome.changes {
             return;
         }
+        // The follower takes each new pitch for a strike, but here that may be a step of a slide.
+        let opened = outcome
+            .strikes
+            .filter(|&voice| !before.setting(voice).is_held);
         let burst = self.burst.get_or_insert(ChipWrites {
             start: write.cycle,
             before,
             opened: [false; VOICES],
         });
-        if let Some(voice) = vic20::voice_of(write.register) {
-            burst.opened[voice] |= changed & write.value & ENABLE != 0;
+        if let Some(voice) = opened {
+            burst.opened[voice] = true;
         }
     }
 
