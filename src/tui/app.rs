@@ -7,29 +7,26 @@ use std::sync::Arc;
 use ratatui::layout::Size;
 
 use super::browser::Browser;
-use super::editor::LineEditor;
+use super::dialog::{Popup, Prompt};
 use super::filter::TuneFilter;
 use super::game::{GameProgram, GameSession, TitlePicture};
 use super::graphics::TerminalGraphics;
-use super::history::SoundHistory;
 use super::jobs::{FileJob, JobId, RunningJob};
 use super::keys::KeyMode;
-use super::layout::Columns;
+use super::layout::{Columns, Pane, View};
 use super::library::{Library, TuneRef};
 use super::list::TuneList;
+use super::notice::Notice;
+use super::opening::Opening;
 use super::order::PlayOrder;
-use super::session::ResumePoint;
+use super::subject::CurrentTune;
 use super::{Theme, UiEffect};
-use crate::album::{AlbumEdit, GameKey};
-use crate::analysis::Span;
 use crate::encode::Format;
 use crate::files::m3u::M3uEntry;
+use crate::hardware::HardwareChoice;
 use crate::hardware::keys::Script;
-use crate::hardware::{HardwareChoice, Rendition, SidModel};
-use crate::open::Found;
 use crate::picture::Picture;
-use crate::player::{DeviceError, PlaybackId, PlayerVolume, Playhead, Preferences};
-use crate::time::Standard;
+use crate::player::{DeviceError, PlaybackId, PlayerVolume, Preferences};
 
 /// The state of the player.
 pub struct App {
@@ -83,48 +80,6 @@ pub struct App {
     last_playback: usize,
 }
 
-/// A pane that can have the focus. Any but the list then fills the screen.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Pane {
-    List,
-    View,
-    Notes,
-}
-
-/// What the pane beside the list shows.
-#[derive(Clone, Copy, PartialEq)]
-pub enum View {
-    Scopes,
-    Roll,
-    Registers,
-    Spectrum,
-    /// The game's title picture.
-    Picture,
-}
-
-/// The tune that was last started.
-pub struct CurrentTune {
-    pub tune: TuneRef,
-    pub playback: PlaybackId,
-    pub state: PlayState,
-    pub playhead: Option<Playhead>,
-    pub history: SoundHistory,
-}
-
-/// Whether the current tune is being heard.
-#[derive(Clone, Copy, PartialEq)]
-pub enum PlayState {
-    Playing,
-    Paused,
-    Stopped,
-}
-
-/// A message at the foot of the screen.
-pub enum Notice {
-    News(String),
-    Trouble(String),
-}
-
 /// The exports that are under way, and the format of the next.
 pub struct ExportState {
     /// The formats of the orders that are running or waiting.
@@ -132,63 +87,6 @@ pub struct ExportState {
     /// How far the running one is, from 0 to 1.
     pub progress: f64,
     pub format: Format,
-}
-
-/// Inputs that are being opened and searched behind the list.
-pub struct Opening {
-    pub job: RunningJob,
-    pub list_change: ListChange,
-    /// What to do with the tunes, once there are any.
-    pub on_arrival: Option<Arrival>,
-    /// The file that is being searched, and those to come.
-    pub waiting: VecDeque<PathBuf>,
-    /// In the files that are done.
-    pub finds: usize,
-    /// Whether it searches a moment that the user played to, which would take playing again.
-    pub is_of_moment: bool,
-    /// The changes that were saved meanwhile, each with its game.
-    pub missed_edits: Vec<(Option<GameKey>, AlbumEdit)>,
-}
-
-/// Where opened albums go in the list.
-#[derive(Clone, Copy, PartialEq)]
-pub enum ListChange {
-    Replace,
-    Append,
-}
-
-/// What happens when opened tunes arrive in the list.
-pub enum Arrival {
-    Select,
-    Play,
-    /// The footer says that they were added.
-    Announce,
-    Resume(ResumePoint),
-}
-
-/// A line that is being typed at the foot of the screen.
-pub struct Prompt {
-    pub question: Question,
-    pub editor: LineEditor,
-}
-
-/// What a [`Prompt`] asks for.
-pub enum Question {
-    TuneName(TuneRef),
-    AlbumTitle(TuneRef),
-    AlbumAuthor(TuneRef),
-    /// With the name of a file that the user has been told exists.
-    PlaylistFile(Option<String>),
-}
-
-/// A box over the panes.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Popup {
-    Help,
-    Problems,
-    Formats,
-    /// Asks whether to quit while there is work that would be lost.
-    Quit,
 }
 
 impl App {
@@ -310,111 +208,5 @@ impl App {
         {
             current.tune = tune.clone();
         }
-    }
-
-    pub(super) fn announce(&mut self, news: impl Into<String>) {
-        self.notice = Some(Notice::News(news.into()));
-    }
-
-    /// Says why a key did nothing.
-    pub(super) fn refuse(&mut self, reason: impl Into<String>) {
-        self.notice = Some(Notice::Trouble(reason.into()));
-    }
-
-    /// Shows a problem now, and keeps it for the list of them.
-    pub(super) fn report(&mut self, problem: String) {
-        self.report_all([problem]);
-    }
-
-    /// Shows the first of some problems, and keeps them all.
-    pub(super) fn report_all(&mut self, problems: impl IntoIterator<Item = String>) {
-        let mut problems = Vec::from_iter(problems);
-        match problems.as_slice() {
-            [] => return,
-            [only] => self.refuse(only),
-            [first, rest @ ..] => self.refuse(format!("{first} (! shows {} more)", rest.len())),
-        }
-        problems.append(&mut self.problems);
-        let mut seen = std::collections::HashSet::new();
-        problems.retain(|problem| seen.insert(problem.clone()));
-        self.problems = problems;
-    }
-
-    /// Reports what went wrong in opening: errors, and then warnings.
-    pub(super) fn report_opening(&mut self, found: &Found) {
-        let errors = found.errors.iter().map(ToString::to_string);
-        self.report_all(errors.chain(found.warnings.iter().map(ToString::to_string)));
-    }
-
-    /// The tune that the switches describe: the one that is sounding, or else the cursor's.
-    pub(super) fn subject(&self) -> Option<&TuneRef> {
-        self.active()
-            .map(|current| &current.tune)
-            .or(self.list.selected())
-    }
-
-    /// The current tune, unless it is over.
-    pub(super) fn active(&self) -> Option<&CurrentTune> {
-        self.current
-            .as_ref()
-            .filter(|current| current.state != PlayState::Stopped)
-    }
-
-    pub(super) fn playhead(&self) -> Option<&Playhead> {
-        self.active()?.playhead.as_ref()
-    }
-
-    pub(super) fn is_favourite(&self, tune: &TuneRef) -> bool {
-        self.favourites
-            .iter()
-            .any(|entry| entry.picks(&tune.album.files, &tune.id))
-    }
-
-    pub(super) fn rendition(&self, tune: &TuneRef) -> Rendition {
-        self.preferences.rendition(tune)
-    }
-
-    /// The model that a tune's first SID is played on, if it has one.
-    pub(super) fn model(&self, tune: &TuneRef) -> Option<SidModel> {
-        let own = tune.hardware.sids().first()?.model;
-        Some(self.preferences.hardware.model.unwrap_or(own))
-    }
-
-    /// The choices that keep a tune from its own hardware, as in `PAL pitch`.
-    pub(super) fn overrides(&self, tune: &TuneRef) -> Vec<String> {
-        let Rendition {
-            standard,
-            pitch,
-            model,
-        } = self.rendition(tune);
-        let clock = match [standard, pitch].map(|heard| heard != tune.standard) {
-            [true, true] => Some(standard.to_string()),
-            [true, false] => Some(format!("{standard} tempo")),
-            [false, true] => Some(format!("{pitch} pitch")),
-            [false, false] => None,
-        };
-        let model =
-            model.filter(|&model| tune.hardware.sids().iter().any(|sid| sid.model != model));
-        let filter = self.preferences.output.filter;
-        let filter =
-            filter.filter(|&curve| tune.hardware.sids().iter().any(|sid| sid.filter != curve));
-        let others = [
-            model.map(|model| model.to_string()),
-            filter.map(|curve| format!("filter {curve}")),
-        ];
-        clock
-            .into_iter()
-            .chain(others.into_iter().flatten())
-            .collect()
-    }
-
-    /// How long a tune plays for, once that is known.
-    pub(super) fn span(&self, tune: &TuneRef, standard: Standard) -> Option<Span> {
-        let span_options = self.preferences.span_options;
-        Span::exact(span_options).or_else(|| {
-            // A tune that faults plays until it does, so it needs no limit.
-            let ending = self.library.ending(tune.key, standard)?.as_ref().ok()?;
-            Some(Span::of(tune.kind, *ending, span_options))
-        })
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Weak;
 use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::Size;
 
+use super::graphics::TerminalGraphics;
 use super::jobs::{FileJob, JobId, JobReport};
 use super::library::{TuneId, TuneRef};
 use crate::album::Album;
@@ -24,6 +25,8 @@ pub enum UiEvent {
     Pasted(String),
     Mouse(MouseEvent),
     Resized(Size),
+    /// The terminal has said what it can show.
+    Graphics(TerminalGraphics),
     Player(PlayerEvent),
     Measured(TuneId, Standard, Result<Ending, Fault>),
     /// `None` for a tune with no beat.

@@ -1,123 +1,107 @@
 //! Pictures in pixels, on a terminal that speaks kitty's, iTerm2's or the sixel protocol.
 
-#[cfg(feature = "graphics")]
-pub use with_pixels::TerminalGraphics;
+use std::cell::RefCell;
+use std::io::{self, Write};
+use std::time::Instant;
 
-/// Stands in for a terminal's graphics in a build that has none.
-#[cfg(not(feature = "graphics"))]
+use image::RgbImage;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui_image::picker::cap_parser::{Parser, QueryStdioOptions};
+use ratatui_image::picker::{Picker, ProtocolType};
+use ratatui_image::protocol::StatefulProtocol;
+use ratatui_image::{Resize, StatefulImage};
+
+use crate::picture::Picture;
+
+/// A moving picture is sent again only after this many times what the last one took.
+const REST: u32 = 4;
+
+/// The terminal's protocol, if it has one, and the picture that it was last sent.
 #[derive(Default)]
-pub struct TerminalGraphics {}
+pub struct TerminalGraphics {
+    picker: Option<Picker>,
+    sent: RefCell<Option<Box<SentPicture>>>,
+}
 
-#[cfg(not(feature = "graphics"))]
+struct SentPicture {
+    picture: Picture,
+    protocol: StatefulProtocol,
+    began: Instant,
+    /// `None` until the terminal has taken all of it.
+    next_due: Option<Instant>,
+}
+
 impl TerminalGraphics {
+    /// Asks the terminal for its status, through tmux if need be, and says whether it was asked.
+    /// One that does not know its size in pixels is not.
+    pub fn call() -> bool {
+        if !crossterm::terminal::window_size().is_ok_and(|size| size.width > 0) {
+            return false;
+        }
+        let (start, escape, end) =
+            Parser::tmux_start_escape_end(Picker::halfblocks().tmux_detected());
+        let mut out = io::stdout().lock();
+        write!(out, "{start}{escape}[5n{end}")
+            .and_then(|()| out.flush())
+            .is_ok()
+    }
+
+    /// Asks the terminal what it can show. This swallows all input until it has answered.
     pub fn detect() -> Self {
-        Self {}
+        let options = QueryStdioOptions {
+            kitty_compression: true,
+            ..QueryStdioOptions::default()
+        };
+        let picker = Picker::from_query_stdio_with_options(options).ok();
+        Self {
+            picker: picker.filter(|picker| picker.protocol_type() != ProtocolType::Halfblocks),
+            sent: RefCell::default(),
+        }
     }
 
     pub fn is_available(&self) -> bool {
-        false
+        self.picker.is_some()
     }
 
-    pub fn draw(
-        &self,
-        _: &crate::picture::Picture,
-        _: &mut ratatui::Frame,
-        _: ratatui::layout::Rect,
-    ) {
-    }
-}
-
-#[cfg(feature = "graphics")]
-mod with_pixels {
-    use std::cell::RefCell;
-    use std::time::Instant;
-
-    use image::RgbImage;
-    use ratatui::Frame;
-    use ratatui::layout::Rect;
-    use ratatui_image::picker::cap_parser::QueryStdioOptions;
-    use ratatui_image::picker::{Picker, ProtocolType};
-    use ratatui_image::protocol::StatefulProtocol;
-    use ratatui_image::{Resize, StatefulImage};
-
-    use crate::picture::Picture;
-
-    const QUERY_MILLISECONDS: i32 = 300;
-    /// A moving picture is encoded again only after this many times what the last one took.
-    const REST: u32 = 4;
-
-    /// The terminal's protocol, if it has one, and the picture that it was last sent.
-    #[derive(Default)]
-    pub struct TerminalGraphics {
-        picker: Option<Picker>,
-        sent: RefCell<Option<SentPicture>>,
-    }
-
-    struct SentPicture {
-        picture: Picture,
-        protocol: StatefulProtocol,
-        next_due: Instant,
-    }
-
-    impl TerminalGraphics {
-        /// Asks the terminal, which reads its answer from standard input. One that does not know
-        /// its size in pixels is not asked, so nobody waits for a terminal that will not answer.
-        pub fn detect() -> Self {
-            let has_pixels = crossterm::terminal::window_size().is_ok_and(|size| size.width > 0);
-            let options = QueryStdioOptions {
-                timeout_ms: QUERY_MILLISECONDS,
-                ..QueryStdioOptions::default()
+    pub fn draw(&self, picture: &Picture, frame: &mut Frame, area: Rect) {
+        let (Some(picker), now) = (&self.picker, Instant::now()) else {
+            return;
+        };
+        let mut sent = self.sent.borrow_mut();
+        let is_new = sent.as_ref().is_none_or(|sent| {
+            sent.next_due.is_some_and(|due| now >= due) && sent.picture != *picture
+        });
+        let (width, height) = (picture.width() as u32, picture.height() as u32);
+        if is_new && let Some(image) = RgbImage::from_raw(width, height, picture.to_rgb()) {
+            // Under the same id, kitty replaces its picture and does not keep them all.
+            let protocol = match sent.take() {
+                Some(old) => StatefulProtocol::new(
+                    image.into(),
+                    picker.font_size(),
+                    None,
+                    old.protocol.protocol_type_owned(),
+                ),
+                None => picker.new_resize_protocol(image.into()),
             };
-            let picker = has_pixels.then(|| Picker::from_query_stdio_with_options(options).ok());
-            let picker = picker
-                .flatten()
-                .filter(|picker| picker.protocol_type() != ProtocolType::Halfblocks);
-            Self {
-                picker,
-                sent: RefCell::default(),
-            }
+            *sent = Some(Box::new(SentPicture {
+                picture: picture.clone(),
+                protocol,
+                began: now,
+                next_due: None,
+            }));
         }
-
-        pub fn is_available(&self) -> bool {
-            self.picker.is_some()
+        if let Some(sent) = &mut *sent {
+            let image = StatefulImage::default().resize(Resize::Scale(None));
+            frame.render_stateful_widget(image, area, &mut sent.protocol);
         }
+    }
 
-        pub fn draw(&self, picture: &Picture, frame: &mut Frame, area: Rect) {
-            let (Some(picker), start) = (&self.picker, Instant::now()) else {
-                return;
-            };
-            let mut sent = self.sent.borrow_mut();
-            let is_new = sent
-                .as_ref()
-                .is_none_or(|sent| start >= sent.next_due && sent.picture != *picture);
-            let (width, height) = (picture.width() as u32, picture.height() as u32);
-            if is_new && let Some(image) = RgbImage::from_raw(width, height, picture.to_rgb()) {
-                // Under the same id, kitty replaces its picture and does not keep them all.
-                let protocol = match sent.take() {
-                    Some(old) => StatefulProtocol::new(
-                        image.into(),
-                        picker.font_size(),
-                        None,
-                        old.protocol.protocol_type_owned(),
-                    ),
-                    None => picker.new_resize_protocol(image.into()),
-                };
-                *sent = Some(SentPicture {
-                    picture: picture.clone(),
-                    protocol,
-                    next_due: start,
-                });
-            }
-            if let Some(sent) = &mut *sent {
-                frame.render_stateful_widget(
-                    StatefulImage::default().resize(Resize::Scale(None)),
-                    area,
-                    &mut sent.protocol,
-                );
-                if is_new {
-                    sent.next_due = start + start.elapsed() * REST;
-                }
-            }
+    /// Notes that a frame has been written. A slow terminal gets fewer pictures, and so leaves time for the keys.
+    pub fn finish_frame(&mut self) {
+        if let Some(sent) = self.sent.get_mut() {
+            sent.next_due
+                .get_or_insert(sent.began + sent.began.elapsed() * REST);
         }
     }
 }

@@ -4,7 +4,6 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect, Size};
 
 use super::App;
-use super::app::{Pane, View};
 use super::panes::picture;
 
 /// The least that shows the list and the other panes side by side.
@@ -20,6 +19,25 @@ const NARROWEST_VIEW: u16 = 34;
 const LEAST_NOTES: u16 = 5;
 /// The least that a view beside or under another gets.
 const LEAST_VIEW: Size = Size::new(60, 10);
+
+/// A pane that can have the focus. Any but the list then fills the screen.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pane {
+    List,
+    View,
+    Notes,
+}
+
+/// What the pane beside the list shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum View {
+    Scopes,
+    Roll,
+    Registers,
+    Spectrum,
+    /// The game's title picture.
+    Picture,
+}
 
 /// The panes' areas. One that is not shown has an empty area.
 #[derive(Default)]

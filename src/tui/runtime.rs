@@ -36,13 +36,13 @@ pub fn run(
     );
     let (sender, events) = mpsc::channel();
     let user = context.user.clone();
-    let (screen, graphics) = FullScreen::open(&sender).context("cannot use this terminal")?;
+    let screen = FullScreen::open(&sender).context("cannot use this terminal")?;
     let mut app = App::new(preferences, theme, screen.size()?);
-    app.graphics = graphics;
     let mut runtime = Runtime::start(screen, exports, context, sender)?;
     app.shows_all = runtime.context.options.open.all;
     runtime.perform(start(&mut app, startup), &mut app)?;
     while !runtime.is_over() && runtime.screen.draw(|frame| draw(&app, frame))? {
+        app.graphics.finish_frame();
         runtime.handle_events(&mut app, &events)?;
     }
     drop(runtime);

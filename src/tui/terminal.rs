@@ -1,4 +1,4 @@
-//! Takes over the terminal, listens to it, and gives it back however the program ends.
+//! Takes over the terminal, and gives it back however the program ends.
 
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
@@ -8,14 +8,12 @@ use std::time::{Duration, Instant};
 use std::{panic, process, thread};
 
 use crossterm::event::{
-    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
-    Event as Input, KeyCode, KeyModifiers, MouseEventKind,
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
 use ratatui::layout::Size;
 use ratatui::{DefaultTerminal, Frame};
 
-use super::UiEvent;
-use super::graphics::TerminalGraphics;
+use super::{UiEvent, input};
 
 /// The status of a Rust program whose main thread panics.
 const PANIC_STATUS: i32 = 101;
@@ -32,8 +30,7 @@ pub struct FullScreen {
 }
 
 impl FullScreen {
-    /// Also finds what graphics the terminal has, which can be asked only before its input is being read.
-    pub fn open(events: &Sender<UiEvent>) -> io::Result<(Self, TerminalGraphics)> {
+    pub fn open(events: &Sender<UiEvent>) -> io::Result<Self> {
         #[cfg(unix)]
         forward_signals(events.clone())?;
         let screen = Self {
@@ -41,13 +38,12 @@ impl FullScreen {
             interrupted: Arc::default(),
         };
         exit_on_panic();
-        let graphics = TerminalGraphics::detect();
         capture_input()?;
         let (events, interrupted) = (events.clone(), Arc::clone(&screen.interrupted));
         thread::Builder::new()
             .name("input".into())
-            .spawn(move || forward_input(&events, &interrupted))?;
-        Ok((screen, graphics))
+            .spawn(move || input::forward(&events, &interrupted))?;
+        Ok(screen)
     }
 
     pub fn size(&self) -> io::Result<Size> {
@@ -56,6 +52,8 @@ impl FullScreen {
 
     /// Draws a frame, and says whether the terminal is still there.
     pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> io::Result<bool> {
+        // The input thread's questions must not land inside a frame.
+        let _stdout = io::stdout().lock();
         match self.terminal.draw(render) {
             Ok(_) => Ok(true),
             Err(_) if !io::stdout().is_terminal() => Ok(false),
@@ -98,6 +96,7 @@ fn capture_input() -> io::Result<()> {
 }
 
 fn restore() {
+    let _stdout = io::stdout().lock();
     // These fail only if the terminal has gone.
     let _ = crossterm::execute!(io::stdout(), DisableMouseCapture, DisableBracketedPaste);
     let _ = ratatui::try_restore();
@@ -119,39 +118,6 @@ fn exit_on_panic() {
         restore_and_report(info);
         process::exit(PANIC_STATUS);
     }));
-}
-
-/// Waits for input, for as long as there is a terminal. One that has gone reads as empty, not as an error.
-fn next_input() -> Option<Input> {
-    while !event::poll(Duration::from_millis(500)).ok()? {
-        io::stdout().is_terminal().then_some(())?;
-    }
-    event::read().ok()
-}
-
-fn forward_input(events: &Sender<UiEvent>, interrupted: &OnceLock<Instant>) {
-    while let Some(input) = next_input() {
-        let event = match input {
-            Input::Key(key) => {
-                if (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL) {
-                    interrupted.get_or_init(Instant::now);
-                }
-                // A key that follows Esc at once is read as that key with Alt, which has no use here.
-                if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT && cfg!(unix) {
-                    events.send(UiEvent::Key(KeyCode::Esc.into())).ok();
-                }
-                UiEvent::Key(key)
-            }
-            Input::Paste(text) => UiEvent::Pasted(text),
-            Input::Mouse(mouse) if mouse.kind != MouseEventKind::Moved => UiEvent::Mouse(mouse),
-            Input::Resize(width, height) => UiEvent::Resized(Size::new(width, height)),
-            _ => continue,
-        };
-        if events.send(event).is_err() {
-            return;
-        }
-    }
-    let _ = events.send(UiEvent::Terminated);
 }
 
 #[cfg(unix)]

@@ -23,7 +23,15 @@ fn alsa_config(scratch: &Scratch, text: &str) -> std::path::PathBuf {
 /// Keeps a command from the user's folders and sound card.
 fn isolate(command: &mut CommandBuilder, scratch: &Scratch) {
     command.cwd(scratch.path(""));
-    command.env_remove("HVSC_BASE");
+    for name in [
+        "HVSC_BASE",
+        "TERM_PROGRAM",
+        "LC_TERMINAL",
+        "KONSOLE_VERSION",
+        "WEZTERM_EXECUTABLE",
+    ] {
+        command.env_remove(name);
+    }
     for (name, folder) in scratch.user_folders() {
         command.env(name, folder);
     }
@@ -42,8 +50,12 @@ struct Terminal {
 }
 
 impl Terminal {
-    fn run(mut command: CommandBuilder, scratch: &Scratch) -> Self {
-        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+    fn run(command: CommandBuilder, scratch: &Scratch) -> Self {
+        Self::of_size(command, scratch, PtySize::default())
+    }
+
+    fn of_size(mut command: CommandBuilder, scratch: &Scratch, size: PtySize) -> Self {
+        let pair = native_pty_system().openpty(size).unwrap();
         let modes_at_start = format!("{:?}", pair.master.get_termios().unwrap());
         isolate(&mut command, scratch);
         let mut reader = pair.master.try_clone_reader().unwrap();
@@ -92,6 +104,18 @@ impl Terminal {
         while !self.parser.screen().contents().contains(text) {
             let alive = self.read() && start.elapsed() < TIMEOUT;
             assert!(alive, "no {text:?} in\n{}", self.parser.screen().contents());
+        }
+    }
+
+    /// Waits for an escape code, which is then forgotten with all before it.
+    #[cfg(feature = "graphics")]
+    #[track_caller]
+    fn wait_for_code(&mut self, code: &str) {
+        loop {
+            if let Some(at) = memchr::memmem::find(&self.everything, code.as_bytes()) {
+                return drop(self.everything.drain(..at + code.len()));
+            }
+            assert!(self.read(), "no {code:?}");
         }
     }
 
@@ -237,6 +261,61 @@ fn play_pauses_and_skips_at_a_key() {
             .count(),
         2
     );
+}
+
+/// A terminal's status: the question, and the answer that all is well.
+#[cfg(feature = "graphics")]
+const STATUS: [&str; 2] = ["\x1b[5n", "\x1b[0n"];
+
+/// The player on a game with a title screen, in a terminal that knows its size in pixels.
+#[cfg(feature = "graphics")]
+fn player_with_pixels(scratch: &Scratch) -> Terminal {
+    let listing = "10 print \"{clr}the quick brown fox jumps\":print \"over the lazy dog\"
+        20 poke54296,15:poke54278,240:poke54273,30:poke54276,33\n30 goto 30\n";
+    fs::write(scratch.path("game.bas"), listing).unwrap();
+    let mut command = CommandBuilder::new(BINARY);
+    command.args(["game.bas", "--no-search"]);
+    let size = PtySize {
+        pixel_width: 800,
+        pixel_height: 480,
+        ..PtySize::default()
+    };
+    Terminal::of_size(command, scratch, size)
+}
+
+#[test]
+#[cfg(feature = "graphics")]
+fn a_title_screen_is_sent_in_the_protocol_that_the_terminal_says_it_has() {
+    // The answers and the starts of a picture, from xterm's and kitty's manuals.
+    for (answer, picture) in [
+        ("\x1b[?63;4c", "\x1bP"),
+        ("\x1b_Gi=31;OK\x1b\\\x1b[?62c", "a=T"),
+    ] {
+        let scratch = Scratch::new();
+        let mut terminal = player_with_pixels(&scratch);
+        terminal.wait_for_code(STATUS[0]);
+        terminal.press(STATUS[1]);
+        terminal.wait_for_code(STATUS[0]);
+        terminal.press(&format!("{answer}\x1b[6;20;10t{}", STATUS[1]));
+        terminal.wait_for_code(picture);
+        terminal.press("q");
+        assert_eq!(terminal.finish(), 0);
+    }
+}
+
+#[test]
+#[cfg(feature = "graphics")]
+fn a_terminal_that_never_answers_loses_no_key_and_gets_half_blocks() {
+    let scratch = Scratch::new();
+    let mut terminal = player_with_pixels(&scratch);
+    terminal.wait_for_code(STATUS[0]);
+    terminal.press("z");
+    terminal.wait_for("shuffle ·");
+    terminal.wait_for("Title screen");
+    assert!(terminal.parser.screen().contents().contains(['▀', '█']));
+    terminal.press("q");
+    assert_eq!(terminal.finish(), 0);
+    assert!(memchr::memmem::find(&terminal.everything, b"\x1b_G").is_none());
 }
 
 #[test]

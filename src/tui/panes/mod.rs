@@ -27,10 +27,10 @@ use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, BorderType, Padding};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::app::PlayState;
 use super::editor::LineEditor;
 use super::history::SoundHistory;
 use super::layout::Areas;
+use super::subject::PlayState;
 use super::{App, Theme};
 use crate::text::printable;
 use voices::ViewContext;

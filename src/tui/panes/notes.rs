@@ -8,8 +8,7 @@ use ratatui::text::Line;
 use super::{clip, draw_scrolled, frame_titled, hint, wrap};
 use crate::player::credits;
 use crate::tui::App;
-use crate::tui::app::Pane;
-use crate::tui::layout::Areas;
+use crate::tui::layout::{Areas, Pane};
 
 pub fn draw(app: &App, frame: &mut Frame, area: Rect) {
     if area.is_empty() {

@@ -14,9 +14,9 @@ use crate::pitch::Note;
 use crate::player::credits;
 use crate::time::{Hertz, Standard};
 use crate::tui::App;
-use crate::tui::app::PlayState;
 use crate::tui::layout::Areas;
 use crate::tui::library::TuneRef;
+use crate::tui::subject::PlayState;
 
 const STANDARDS: [Standard; 2] = [Standard::Pal, Standard::Ntsc];
 /// The cells of a row's label, of PAL's figure, and of the whole table.

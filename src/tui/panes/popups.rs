@@ -9,7 +9,7 @@ use ratatui::widgets::Clear;
 
 use super::{draw_scrolled, fit, frame_titled, wrap};
 use crate::encode::Format;
-use crate::tui::app::Popup;
+use crate::tui::dialog::Popup;
 use crate::tui::{App, keys};
 
 /// The cells of the help's keys, and of a whole column of it.

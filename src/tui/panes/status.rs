@@ -8,8 +8,10 @@ use ratatui::widgets::{Clear, Paragraph, Wrap};
 use super::{clip, edited, hint};
 use crate::encode::Format;
 use crate::text::printable;
-use crate::tui::app::{Notice, Opening, Prompt, Question};
+use crate::tui::dialog::{Prompt, Question};
 use crate::tui::layout::Areas;
+use crate::tui::notice::Notice;
+use crate::tui::opening::Opening;
 use crate::tui::{App, keys};
 
 const MOST_LINES: usize = 4;

@@ -8,8 +8,8 @@ use super::{clip, symbol};
 use crate::analysis::{self, Ending};
 use crate::time::Seconds;
 use crate::tui::App;
-use crate::tui::app::PlayState;
 use crate::tui::layout::Areas;
+use crate::tui::subject::PlayState;
 
 /// The bar, and the words on either side of it.
 struct ProgressLine {

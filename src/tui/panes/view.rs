@@ -6,7 +6,7 @@ use ratatui::widgets::Padding;
 
 use super::voices::ViewContext;
 use super::{clip, frame_titled, hint, registers, roll, scopes, spectrum};
-use crate::tui::app::{Pane, View};
+use crate::tui::layout::{Pane, View};
 
 /// Draws the chosen view in the first area, and others in any more that there are.
 pub fn draw(context: &ViewContext, frame: &mut Frame, areas: [Rect; 3]) {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::opening;
 use crate::control::Control;
 use crate::tui::App;
-use crate::tui::app::{Arrival, ListChange};
 use crate::tui::jobs::{FileJob, JobId, JobReport, OpenSource, RunningJob};
+use crate::tui::opening::{Arrival, ListChange};
 
 /// Opens the browser where it was.
 pub fn show(app: &mut App) {

@@ -6,9 +6,10 @@ use super::{lengths, opening, typing};
 use crate::album::{Album, AlbumEdit, Kind};
 use crate::files::saved::SaveError;
 use crate::tui::App;
-use crate::tui::app::{ListChange, Question};
+use crate::tui::dialog::Question;
 use crate::tui::jobs::{FileJob, OpenSource};
 use crate::tui::library::{TuneRef, entries_of};
+use crate::tui::opening::ListChange;
 
 /// Opens a prompt on a text of the cursor's tune.
 pub fn ask(app: &mut App, question: fn(TuneRef) -> Question, text: fn(&TuneRef) -> &str) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::encode::Format;
 use crate::text::counted;
-use crate::tui::app::Popup;
+use crate::tui::dialog::Popup;
 use crate::tui::library::TuneRef;
 use crate::tui::{App, ExportOrder, ExportSummary, UiEffect};
 

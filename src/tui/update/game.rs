@@ -9,9 +9,9 @@ use crate::picture::Picture;
 use crate::player::{PlayerCommand, PlayerEvent};
 use crate::record;
 use crate::time::Seconds;
-use crate::tui::app::PlayState;
 use crate::tui::game::{Arrows, GameProgram, GameSession, TitlePicture};
 use crate::tui::jobs::{FileJob, JobId, RunningJob};
+use crate::tui::subject::PlayState;
 use crate::tui::{App, UiEffect};
 
 /// The title pictures of more games than this are found again when they are wanted.

@@ -14,11 +14,12 @@ mod typing;
 
 use std::path::PathBuf;
 
-use super::app::{Arrival, ListChange, Pane, Popup, Question, View};
+use super::dialog::{Popup, Question};
 use super::filter::TuneFilter;
 use super::jobs::{FileJob, JobId, JobReport, OpenSource};
 use super::keys::{self, KeyAction, KeyMode};
-use super::layout::Areas;
+use super::layout::{Areas, Pane, View};
+use super::opening::{Arrival, ListChange};
 use super::{App, UiEffect, UiEvent, panes};
 use crate::audio::Mutes;
 use crate::encode::Format;
@@ -120,6 +121,7 @@ fn handle(app: &mut App, event: UiEvent) {
             app.size = size;
             app.relist();
         }
+        UiEvent::Graphics(graphics) => app.graphics = graphics,
         UiEvent::Player(event) => {
             if let Some(event) = game::receive(app, event) {
                 playback::receive(app, event);

@@ -10,9 +10,10 @@ use crate::files::queue::OpenQueue;
 use crate::open::Found;
 use crate::player::PlayerCommand;
 use crate::text::counted;
-use crate::tui::app::{Arrival, ListChange, Notice, Opening};
 use crate::tui::jobs::{FileJob, JobId, JobReport, OpenSource, RunningJob};
 use crate::tui::library::TuneRef;
+use crate::tui::notice::Notice;
+use crate::tui::opening::{Arrival, ListChange, Opening};
 use crate::tui::{App, UiEffect};
 
 pub fn begin(

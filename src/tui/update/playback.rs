@@ -5,9 +5,9 @@ use crate::album::Kind;
 use crate::analysis::{Ending, Span};
 use crate::player::{PlaybackId, PlayerCommand, PlayerEvent};
 use crate::time::Standard;
-use crate::tui::app::{CurrentTune, PlayState};
 use crate::tui::history::SoundHistory;
 use crate::tui::library::TuneRef;
+use crate::tui::subject::{CurrentTune, PlayState};
 use crate::tui::{App, TuneId, UiEffect};
 
 pub fn play(app: &mut App, tune: TuneRef) {

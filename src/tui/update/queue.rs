@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{browsing, lengths, typing};
 use crate::files::m3u::{M3u, is_m3u};
 use crate::tui::App;
-use crate::tui::app::Question;
+use crate::tui::dialog::Question;
 use crate::tui::jobs::{FileJob, OpenSource};
 use crate::tui::library::entries_of;
 

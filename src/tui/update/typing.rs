@@ -3,10 +3,11 @@
 use super::{curating, lengths, queue};
 use crate::album::AlbumEdit;
 use crate::tui::App;
-use crate::tui::app::{Pane, Prompt, Question};
+use crate::tui::dialog::{Prompt, Question};
 use crate::tui::editor::{LineEditor, TextEdit};
 use crate::tui::filter::TuneFilter;
 use crate::tui::keys::KeyMode;
+use crate::tui::layout::Pane;
 
 pub fn press(app: &mut App, key: TextEdit) {
     if app.mode() == KeyMode::Filter
