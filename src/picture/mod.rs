@@ -1,5 +1,6 @@
 //! What a machine's screen shows: a picture, or its text.
 
+mod card;
 mod characters;
 mod palette;
 mod text_screen;

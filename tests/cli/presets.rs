@@ -290,3 +290,16 @@ fn the_title_screen_is_a_soundtracks_cover() {
         .says(&["cover.png", "kept"]);
     assert_eq!(scratch.read(&cover), b"mine");
 }
+
+#[test]
+fn a_rip_gets_a_square_card_with_its_title_for_a_cover() {
+    let cover = |title: &[u8]| {
+        let scratch = Scratch::with(&beep().titled(title));
+        let (folder, _) = exported(&scratch, "tune.sid --preset soundtrack -t 1 --length 1");
+        scratch.read(&format!("{folder}/cover.png"))
+    };
+    let covers = [&b"H\xFClsbeck"[..], b"HULSBECK", &[b'W'; 32]].map(cover);
+    assert!(covers[0] == covers[1] && covers[0] != covers[2]);
+    let decoder = png::Decoder::new(std::io::Cursor::new(&covers[2]));
+    assert_eq!(decoder.read_info().unwrap().info().size(), (720, 720));
+}

@@ -1,21 +1,32 @@
-//! A soundtrack's cover: the game's title screen.
+//! A soundtrack's cover: the game's title screen, or else a title card.
 
 use std::fs;
 use std::path::Path;
 
+use deunicode::deunicode;
+
 use super::{ExportError, FileStatus};
 use crate::control::Control;
-use crate::encode::{CoverArt, Job};
+use crate::encode::{CoverArt, Job, Tags};
 use crate::files::{ProtectedFiles, Target, WriteError};
+use crate::picture::Picture;
 use crate::record::title_picture;
 
 pub const COVER: &str = "cover.png";
 
-/// Runs the job's game to its title screen. A rip of the music has none, nor has a blank screen.
+/// Runs the job's game to its title screen. A rip of the music, or a game whose screen is blank, gets a card.
 pub fn draw(job: &Job, control: &Control) -> Option<CoverArt> {
-    let launch = job.album.launch.as_ref()?;
-    let picture = title_picture(launch, &job.tune.recipe.roms, control).ok()??;
-    CoverArt::of(&picture).ok()
+    let screen = match &job.album.launch {
+        Some(launch) => title_picture(launch, &job.tune.recipe.roms, control).ok()?,
+        None => None,
+    };
+    CoverArt::of(&screen.unwrap_or_else(|| title_card(job))).ok()
+}
+
+fn title_card(job: &Job) -> Picture {
+    let tags = Tags::of(job);
+    let credits = [tags.album_author, tags.copyright].map(|credit| deunicode(&credit));
+    Picture::title_card(&deunicode(&tags.album), &credits)
 }
 
 /// Writes the cover's file. Another picture of that name gives way only to `force`.
