@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use super::clefs::{self, Clef};
+use super::clefs::{Clef, StaffClefs};
 use super::measures::Measure;
 use super::notes::NoteWriter;
 use super::rhythm::{self, Glyph};
@@ -34,61 +34,50 @@ impl SheetPart<'_> {
         shown: &mut ShownChords,
     ) -> io::Result<()> {
         let glyphs = rhythm::of(&self.staff.chords, measures);
-        let clefs = clefs::of(&glyphs, self.is_top);
-        // An octave sign over the whole staff is part of its clef.
-        let is_constant = clefs.iter().all(|clef| *clef == clefs[0]);
-        let octaves = |index: usize| {
-            clefs
-                .get(index)
-                .filter(|_| !is_constant)
-                .map_or(0, |clef| clef.octaves)
-        };
+        let clefs = StaffClefs::of(&glyphs, self.is_top);
         let mut notes = NoteWriter::new(self.id, self.staff, self.score.key);
-        let mut marked_bpm = f64::INFINITY;
+        let (mut marked_bpm, mut written) = (f64::INFINITY, 0);
         for (index, (measure, glyphs)) in measures.iter().zip(&glyphs).enumerate() {
             let number = (index + usize::from(!measures[0].is_upbeat())).to_string();
             let attributes = [("number", &*number), ("implicit", "yes")];
-            xml.nest(
-                "measure",
-                &attributes[..2 - usize::from(measure.is_whole())],
-                |xml| {
-                    let last = index.checked_sub(1);
-                    if measure.opens_repeat {
-                        barline(xml, "left", Some("forward"))?;
-                    }
-                    let meter = Some(measure.meter)
-                        .filter(|&meter| last.is_none_or(|last| measures[last].meter != meter));
-                    let clef = Clef {
-                        octaves: clefs[index].octaves - octaves(index),
-                        ..clefs[index]
-                    };
-                    let clef = Some(clef)
-                        .filter(|clef| last.is_none_or(|last| clefs[last].is_bass != clef.is_bass));
-                    self.attributes(xml, index == 0, meter, clef)?;
-                    let bpm = self.score.bpm_over(measure.written.clone());
-                    if self.is_top && (marked_bpm / bpm - 1.0).abs() > NEW_TEMPO {
-                        marked_bpm = bpm;
-                        tempo(xml, bpm, self.score.meter())?;
-                    }
-                    let sign = octaves(index);
-                    if sign != 0 && last.is_none_or(|last| octaves(last) != sign) {
+            let attributes = &attributes[..2 - usize::from(measure.is_whole())];
+            xml.nest("measure", attributes, |xml| {
+                if measure.opens_repeat {
+                    barline(xml, "left", Some("forward"))?;
+                }
+                let meter = Some(measure.meter)
+                    .filter(|&meter| index == 0 || measures[index - 1].meter != meter);
+                self.attributes(xml, index == 0, meter, clefs.new_clef(written))?;
+                let bpm = self.score.bpm_over(measure.written.clone());
+                if self.is_top && (marked_bpm / bpm - 1.0).abs() > NEW_TEMPO {
+                    marked_bpm = bpm;
+                    tempo(xml, bpm, self.score.meter())?;
+                }
+                notes.start_measure();
+                for (nth, glyph) in glyphs.iter().enumerate() {
+                    self.attributes(
+                        xml,
+                        false,
+                        None,
+                        clefs.new_clef(written).filter(|_| nth > 0),
+                    )?;
+                    let sign = clefs.sign(written);
+                    if sign != 0 && sign != clefs.sign(written.wrapping_sub(1)) {
                         // MusicXML names the way in which the printed notes are moved.
                         octave_sign(xml, sign, if sign > 0 { "down" } else { "up" })?;
                     }
-                    notes.start_measure();
-                    for (nth, glyph) in glyphs.iter().enumerate() {
-                        self.chord_symbol(xml, glyph, measure, shown)?;
-                        notes.write(xml, glyphs, nth, measure)?;
-                    }
-                    if sign != 0 && octaves(index + 1) != sign {
+                    self.chord_symbol(xml, glyph, measure, shown)?;
+                    notes.write(xml, glyphs, nth, measure)?;
+                    written += 1;
+                    if sign != 0 && sign != clefs.sign(written) {
                         octave_sign(xml, sign, "stop")?;
                     }
-                    if index + 1 == measures.len() {
-                        barline(xml, "right", measure.closes_repeat.then_some("backward"))?;
-                    }
-                    Ok(())
-                },
-            )?;
+                }
+                if index + 1 == measures.len() {
+                    barline(xml, "right", measure.closes_repeat.then_some("backward"))?;
+                }
+                Ok(())
+            })?;
         }
         Ok(())
     }
