@@ -225,30 +225,52 @@ impl Blender {
         }
     }
 
-    /// Takes the interleaved samples that begin at `position`.
-    pub fn apply(&mut self, position: Frames, channels: usize, samples: &mut [f32]) {
-        let last = position.0 + (samples.len() / channels) as u64;
-        // The frames of the blend that ends at `end`, each with its index in the blend.
-        let overlap = |end: Frames| {
-            let first = end.0 - self.blend;
-            let frames = first.max(position.0)..end.0.min(last);
-            frames.map(move |at| ((at - position.0) as usize * channels, (at - first) as usize))
-        };
-        for (at, _) in overlap(self.seam.start) {
-            self.lead_in.extend(&samples[at..at + channels]);
+    /// For sound whose ends have been made alike, and then given other gains. It never raises a peak.
+    pub fn of_like_ends(seam: Seam, rate: SampleRate) -> Self {
+        let correlation = 1.0;
+        Self::new(
+            Seam {
+                correlation,
+                ..seam
+            },
+            rate,
+        )
+    }
+
+    /// Keeps what leads up to the loop's start, of the interleaved samples that begin at `position`.
+    pub fn listen(&mut self, position: Frames, channels: usize, samples: &[f32]) {
+        for (at, _) in self.overlap(self.seam.start, position, samples.len() / channels) {
+            self.lead_in.extend(&samples[at * channels..][..channels]);
         }
+    }
+
+    /// Blends that into the loop's end.
+    pub fn apply(&self, position: Frames, channels: usize, samples: &mut [f32]) {
         let correlation = self.seam.correlation.clamp(LEAST_CORRELATION, 1.0);
-        for (at, index) in overlap(self.seam.start + self.seam.length) {
+        let end = self.seam.start + self.seam.length;
+        for (at, index) in self.overlap(end, position, samples.len() / channels) {
             let new = 0.5 - 0.5 * (PI * (index + 1) as f32 / self.blend as f32).cos();
             let old = 1.0 - new;
             // Unlike waves add up to less power than like ones, which would leave a dip.
             let gain = (old * old + new * new + 2.0 * old * new * correlation)
                 .sqrt()
                 .recip();
-            let lead_in = &self.lead_in[index * channels..];
-            for (sample, lead_in) in samples[at..at + channels].iter_mut().zip(lead_in) {
+            let frame = &mut samples[at * channels..][..channels];
+            for (sample, lead_in) in frame.iter_mut().zip(&self.lead_in[index * channels..]) {
                 *sample = gain * (old * *sample + new * lead_in);
             }
         }
+    }
+
+    /// The frames of a block that are in the blend that ends at `end`: their indices in the block, and in the blend.
+    fn overlap(
+        &self,
+        end: Frames,
+        position: Frames,
+        frames: usize,
+    ) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let first = end.0 - self.blend;
+        let shared = first.max(position.0)..end.0.min(position.0 + frames as u64);
+        shared.map(move |at| ((at - position.0) as usize, (at - first) as usize))
     }
 }

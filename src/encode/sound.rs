@@ -127,6 +127,7 @@ impl Blocks {
         block.resize(sounding as usize * channels, 0.0);
         self.source.read(block)?;
         if let Some(blender) = &mut self.blender {
+            blender.listen(position, channels, block);
             blender.apply(position, channels, block);
         }
         let fading_in = (position - excerpt.start).0..excerpt.fade_in.0;
@@ -150,8 +151,12 @@ impl Blocks {
 pub struct Mixdown {
     blocks: Blocks,
     limiter: Limiter,
+    /// The limiter's gain may differ between a loop's two ends, which are then joined again.
+    blender: Option<Blender>,
     block: Vec<f32>,
     ahead: Vec<f32>,
+    /// Where `ahead` begins in the tune.
+    position: Frames,
 }
 
 impl Mixdown {
@@ -159,9 +164,12 @@ impl Mixdown {
         let (mut blocks, mut ahead) = (Blocks::open(task)?, Vec::new());
         blocks.read(&mut ahead)?;
         task.excerpt = Some(blocks.excerpt);
+        let (Excerpt { seam, start, .. }, rate) = (blocks.excerpt, task.settings.output.rate);
         Ok(Self {
             blocks,
             limiter: Limiter::before(&ahead),
+            blender: seam.map(|seam| Blender::of_like_ends(seam, rate)),
+            position: start,
             block: Vec::new(),
             ahead,
         })
@@ -185,9 +193,16 @@ impl Mixdown {
             return Ok(None);
         }
         std::mem::swap(&mut self.block, &mut self.ahead);
+        let position = std::mem::replace(&mut self.position, self.blocks.position);
+        let channels = self.channels();
         self.blocks.read(&mut self.ahead)?;
-        self.limiter
-            .apply(&mut self.block, &self.ahead, self.blocks.channels());
+        self.limiter.apply(&mut self.block, &self.ahead, channels);
+        if let Some(blender) = &mut self.blender {
+            blender.listen(position, channels, &self.block);
+            if self.limiter.note().is_some() {
+                blender.apply(position, channels, &mut self.block);
+            }
+        }
         Ok(Some(&self.block))
     }
 
