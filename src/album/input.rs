@@ -14,6 +14,7 @@ use crate::recipe::{Launch, Step, Unreadable, is_runnable, launches};
 const LARGEST_SCORES: usize = 2048;
 
 /// One game file: a `.sid`, a program, a disk, a tape, a cartridge or a snapshot.
+#[derive(Clone)]
 pub struct Input {
     /// What to call it. A zip's member is `archive/member`.
     pub path: PathBuf,

@@ -53,6 +53,12 @@ impl Album {
         tune.source == Source::Header && first.is_some_and(|first| first.id == tune.id)
     }
 
+    /// Whether a profile made it, of as many files as the game has.
+    #[doc(hidden)]
+    pub fn is_from_profile(&self) -> bool {
+        self.tunes.iter().any(|tune| tune.source == Source::Profile)
+    }
+
     /// Numbers the tunes from 1, in their order. Hidden ones count last, so that listing them changes no other number.
     #[doc(hidden)]
     pub fn renumber(&mut self) {

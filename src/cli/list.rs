@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
-use std::ptr;
+use std::ops::ControlFlow;
 use std::sync::mpsc;
+use std::{mem, ptr};
 
 use clap::Args;
 use rayon::prelude::*;
@@ -34,48 +35,84 @@ pub struct ListArguments {
 }
 
 pub fn run(arguments: &ListArguments) -> Result<(), Failure> {
-    let ListArguments {
-        json,
-        workers,
-        hardware,
-        ..
-    } = arguments;
-    arguments
+    let mut printer = AlbumPrinter::new(
+        arguments.json.is_wanted,
+        &arguments.workers,
+        &arguments.hardware,
+    );
+    let result = arguments
         .tunes
-        .with_selected(|tunes| show(tunes, json.is_wanted, workers, hardware))
+        .with_selected_in_turn(|tunes| printer.print(tunes));
+    printer.close().and(result)
 }
 
-/// Measures the tunes, and prints each album as soon as it and those before it are done.
+/// Lists tunes that are all at hand.
 pub fn show(
     tunes: &[(&Album, &Tune)],
     as_json: bool,
     workers: &Workers,
     hardware: &HardwareOptions,
 ) -> Result<(), Failure> {
-    hardware.note_unused(tunes);
-    let pool = workers.pool(tunes.len())?;
-    let bar = report::progress_bar("Measuring", tunes.len() as u64);
-    let (sender, measured) = mpsc::channel();
-    pool.in_place_scope(|scope| {
-        // A bridge hands the tunes out in order. Sending fails once nobody is reading.
-        scope.spawn(|_| {
-            let each = tunes.iter().enumerate().par_bridge();
-            each.try_for_each_with(sender, |sender, (index, &(album, tune))| {
-                let entry = MeasuredTune::measure(album, tune, hardware);
-                bar.inc(1);
-                sender.send((index, entry)).ok()
+    let mut printer = AlbumPrinter::new(as_json, workers, hardware);
+    printer.print(tunes).and_then(|_| printer.close())
+}
+
+/// A list under way.
+struct AlbumPrinter<'a> {
+    workers: &'a Workers,
+    hardware: &'a HardwareOptions,
+    json: Option<JsonArray>,
+    has_begun: bool,
+}
+
+impl<'a> AlbumPrinter<'a> {
+    fn new(as_json: bool, workers: &'a Workers, hardware: &'a HardwareOptions) -> Self {
+        Self {
+            workers,
+            hardware,
+            json: as_json.then(JsonArray::default),
+            has_begun: false,
+        }
+    }
+
+    /// Measures the tunes, and prints each album as soon as it and those before it are done. Breaks off once nobody is reading.
+    fn print(&mut self, tunes: &[(&Album, &Tune)]) -> Result<ControlFlow<()>, Failure> {
+        let hardware = self.hardware;
+        hardware.note_unused(tunes);
+        let pool = self.workers.pool(tunes.len())?;
+        let bar = report::progress_bar("Measuring", tunes.len() as u64);
+        let (sender, measured) = mpsc::channel();
+        let mut flow = ControlFlow::Break(());
+        pool.in_place_scope(|scope| {
+            // A bridge hands the tunes out in order. Sending fails once nobody is reading.
+            scope.spawn(|_| {
+                let each = tunes.iter().enumerate().par_bridge();
+                each.try_for_each_with(sender, |sender, (index, &(album, tune))| {
+                    let entry = MeasuredTune::measure(album, tune, hardware);
+                    bar.inc(1);
+                    sender.send((index, entry)).ok()
+                });
             });
-        });
-        let mut entries = in_order(measured);
-        report::print(|out| {
-            let mut json = as_json.then(JsonArray::default);
-            for (index, album) in tunes.chunk_by(|a, b| ptr::eq(a.0, b.0)).enumerate() {
-                let entries: Vec<_> = entries.by_ref().take(album.len()).collect();
-                bar.suspend(|| write_album(out, &entries, json.as_mut(), index == 0))?;
-            }
-            json.map_or(Ok(()), |array| array.close(out))
-        })
-    })
+            let mut entries = in_order(measured);
+            report::print(|out| {
+                for album in tunes.chunk_by(|a, b| ptr::eq(a.0, b.0)) {
+                    let entries: Vec<_> = entries.by_ref().take(album.len()).collect();
+                    let is_first = !mem::replace(&mut self.has_begun, true);
+                    bar.suspend(|| write_album(out, &entries, self.json.as_mut(), is_first))?;
+                }
+                flow = ControlFlow::Continue(());
+                Ok(())
+            })
+        })?;
+        Ok(flow)
+    }
+
+    fn close(self) -> Result<(), Failure> {
+        match self.json.filter(|_| self.has_begun) {
+            Some(array) => report::print(|out| array.close(out)),
+            None => Ok(()),
+        }
+    }
 }
 
 /// Puts numbered items back in their order.
@@ -126,7 +163,7 @@ struct MeasuredTune<'a> {
     error: Option<BasicError>,
 }
 
-impl MeasuredTune<'_> {
+impl<'a> MeasuredTune<'a> {
     fn fault(&self) -> Option<Fault> {
         (self.ending.clone().err()).or(self.error.map(Fault::Basic))
     }
@@ -138,9 +175,7 @@ impl MeasuredTune<'_> {
     fn models(&self) -> Vec<String> {
         self.tune.hardware.chip_names(self.rendition)
     }
-}
 
-impl<'a> MeasuredTune<'a> {
     fn measure(album: &'a Album, tune: &'a Tune, hardware: &HardwareOptions) -> Self {
         let rendition = hardware.rendition(tune);
         let ending = analysis::measure(tune, rendition.standard);

@@ -9,6 +9,7 @@ mod interrupt;
 mod json_array;
 mod list;
 mod manual;
+mod opening;
 mod options;
 mod picture;
 mod play;

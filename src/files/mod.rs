@@ -20,7 +20,7 @@ mod write;
 pub use inputs::{
     DEMO_NAME, InputOptions, files_with_programs, first_launch, is_game, read_limited, with_advice,
 };
-pub use opening::{default_subtune, open};
+pub use opening::{default_subtune, open, open_in_turn};
 pub use search_cache::CacheFolder;
 pub use target::{OutputWriter, ProtectedFiles, Target, WriteError, shown};
 pub use walk::{files_below, walk};

@@ -19,6 +19,7 @@ use std::path::Path;
 use crate::media::{Cartridge, Program, Snapshot, Volume};
 use psid::SidFile;
 
+#[derive(Clone)]
 pub enum Content {
     Sid(SidFile),
     Program(Program),

@@ -14,7 +14,8 @@ use clap::Args;
 use indicatif::ProgressBar;
 
 use super::interrupt;
-use super::options::{self, HardwareOptions, Midi, MixOptions, Tunes, Workers, Writing};
+use super::opening::report_problems;
+use super::options::{HardwareOptions, Midi, MixOptions, Tunes, Workers, Writing};
 use super::report::{self, Failure};
 use crate::album::{Album, Source, Tune};
 use crate::control::Progress;
@@ -99,7 +100,7 @@ fn export_named(
     let found = remaining.open_quietly()?.found;
     match arguments.quiet {
         true => found.errors.iter().for_each(report::error),
-        false => options::report_problems(&found),
+        false => report_problems(&found),
     }
     let sources = found.albums.iter().flat_map(|album| &album.files);
     settings.inputs = settings.inputs.with_named(sources);

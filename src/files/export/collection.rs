@@ -148,7 +148,7 @@ impl Collection<'_> {
                         let tracks = TrackList::new(album, selected, self.settings.encoding.preset);
                         super::check(&Vec::from_iter(tracks.jobs(self.hardware)), self.settings)?;
                         let album = &tracks.album;
-                        let folder = if tree::is_known_game(album) {
+                        let folder = if album.is_from_profile() {
                             names.by_title(&parent, album)
                         } else {
                             names.by_title_and_file(&parent, album)

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::folder::drop_exported;
-use crate::album::{Album, Source};
+use crate::album::Album;
 use crate::control::Control;
 use crate::files::{self, InputOptions, files_below, is_game, with_advice};
 use crate::formats::FormatError;
@@ -91,14 +91,6 @@ pub fn bare(folder: &Path) -> String {
     Diagnostic { path, cause }.to_string()
 }
 
-/// Whether a profile made the album, of as many files as the game has.
-pub fn is_known_game(album: &Album) -> bool {
-    album
-        .tunes
-        .iter()
-        .any(|tune| tune.source == Source::Profile)
-}
-
 impl InputFolder {
     /// Gives each lot of albums, with its errors and its number of files, to `take` until that fails.
     pub fn open<E>(
@@ -117,8 +109,8 @@ impl InputFolder {
         let mut waiting = BTreeSet::new();
         for lot in self.files.chunks(FILES_AT_ONCE) {
             let (mut files, mut found) = (lot.to_vec(), open(lot));
-            if lot.len() < self.files.len() && found.albums.iter().any(is_known_game) {
-                let games = found.albums.iter().filter(|album| is_known_game(album));
+            if lot.len() < self.files.len() && found.albums.iter().any(Album::is_from_profile) {
+                let games = found.albums.iter().filter(|album| album.is_from_profile());
                 waiting.extend(games.flat_map(|game| game.files.clone()));
                 files.retain(|file| !waiting.contains(file));
                 found = open(&files);
