@@ -348,7 +348,7 @@ def main() -> None:
             if not midi.exists():
                 sid = args.hvsc / truth.path.lstrip("/")
                 command = [
-                    str(args.binary),
+                    str(args.binary.resolve()),
                     "export",
                     str(sid),
                     "--raw",
