@@ -31,6 +31,8 @@ pub fn tag(comments: &[(String, String)], cover: Option<&CoverArt>) -> Vec<u8> {
         let body = [CoverArt::MEDIA_TYPE.as_bytes(), &kind, &cover.png].concat();
         frames.extend(frame(b"APIC", &body));
     }
+    // Some readers of WAV files miss the byte that follows a chunk of odd size. ID3 has padding of its own.
+    frames.resize(frames.len().next_multiple_of(2), 0);
     [&b"ID3\x04\0\0"[..], &synchsafe(frames.len()), &frames].concat()
 }
 

@@ -33,7 +33,7 @@ struct SentPicture {
 }
 
 impl TerminalGraphics {
-    /// Asks the terminal for its status, through tmux if need be, and says whether it was asked.
+    /// Asks the terminal where its cursor is, through tmux if need be, and says whether it was asked.
     /// One that does not know its size in pixels is not.
     pub fn call() -> bool {
         if !crossterm::terminal::window_size().is_ok_and(|size| size.width > 0) {
@@ -42,7 +42,7 @@ impl TerminalGraphics {
         let (start, escape, end) =
             Parser::tmux_start_escape_end(Picker::halfblocks().tmux_detected());
         let mut out = io::stdout().lock();
-        write!(out, "{start}{escape}[5n{end}")
+        write!(out, "{start}{escape}[6n{end}")
             .and_then(|()| out.flush())
             .is_ok()
     }

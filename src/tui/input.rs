@@ -35,7 +35,7 @@ pub fn forward(events: &Sender<UiEvent>, interrupted: &OnceLock<Instant>) {
 
 /// Finds whether the terminal answers, and sends on the keys meanwhile. Asking for its graphics loses any
 /// key that comes before the answer, so only one that has answered once is asked. Input that makes
-/// no event is that answer.
+/// no event is that answer: crossterm keeps a cursor's place to itself, but would block on a report that it does not know.
 fn answers(send: impl Fn(Input) -> Option<()>) -> Option<bool> {
     let send_waiting = || {
         let mut count = 0;

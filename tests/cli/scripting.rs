@@ -150,7 +150,7 @@ fn list_prints_an_album_before_it_has_run_the_next_program() {
     let scratch = Scratch::new();
     let tone = "10 poke54296,15:poke54278,240:poke54273,30:poke54276,33\n20 goto 20\n";
     std::fs::write(scratch.path("first.bas"), tone).unwrap();
-    std::fs::write(scratch.path("silent.bas"), "10 end\n").unwrap();
+    std::fs::write(scratch.path("silent.bas"), "10 print \"hello\"\n20 end\n").unwrap();
     let both = std::fs::File::create(scratch.path("both.txt")).unwrap();
     let mut command = scratch.command("list first.bas silent.bas --no-search");
     let status = command
@@ -160,7 +160,7 @@ fn list_prints_an_album_before_it_has_run_the_next_program() {
     assert_eq!(status.unwrap().code(), Some(1));
     let text = String::from_utf8(scratch.read("both.txt")).unwrap();
     assert!(
-        text.find("1 tune").unwrap() < text.find("silent.bas").unwrap(),
+        text.find("first · PAL").unwrap() < text.find("silent.bas").unwrap(),
         "{text}"
     );
 }

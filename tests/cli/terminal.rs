@@ -263,9 +263,9 @@ fn play_pauses_and_skips_at_a_key() {
     );
 }
 
-/// A terminal's status: the question, and the answer that all is well.
+/// The question of where the cursor is.
 #[cfg(feature = "graphics")]
-const STATUS: [&str; 2] = ["\x1b[5n", "\x1b[0n"];
+const WHERE: &str = "\x1b[6n";
 
 /// The player on a game with a title screen, in a terminal that knows its size in pixels.
 #[cfg(feature = "graphics")]
@@ -293,10 +293,10 @@ fn a_title_screen_is_sent_in_the_protocol_that_the_terminal_says_it_has() {
     ] {
         let scratch = Scratch::new();
         let mut terminal = player_with_pixels(&scratch);
-        terminal.wait_for_code(STATUS[0]);
-        terminal.press(STATUS[1]);
-        terminal.wait_for_code(STATUS[0]);
-        terminal.press(&format!("{answer}\x1b[6;20;10t{}", STATUS[1]));
+        terminal.wait_for_code(WHERE);
+        terminal.press("\x1b[24;80R");
+        terminal.wait_for_code("\x1b[5n");
+        terminal.press(&format!("{answer}\x1b[6;20;10t\x1b[0n"));
         terminal.wait_for_code(picture);
         terminal.press("q");
         assert_eq!(terminal.finish(), 0);
@@ -308,7 +308,7 @@ fn a_title_screen_is_sent_in_the_protocol_that_the_terminal_says_it_has() {
 fn a_terminal_that_never_answers_loses_no_key_and_gets_half_blocks() {
     let scratch = Scratch::new();
     let mut terminal = player_with_pixels(&scratch);
-    terminal.wait_for_code(STATUS[0]);
+    terminal.wait_for_code(WHERE);
     terminal.press("z");
     terminal.wait_for("shuffle ·");
     terminal.wait_for("Title screen");
