@@ -95,7 +95,7 @@ pub fn read_whole(root: &Path, name: &str) -> String {
     text
 }
 
-/// Each tune's lengths, by its file's fingerprint.
+/// Each tune's lengths, by its file's digest.
 pub type ListedLengths = BTreeMap<songlengths::SidDigest, Vec<Option<Seconds>>>;
 
 /// The lengths of every collection that one of these files is in, or of the one that is named.
@@ -118,9 +118,7 @@ pub fn all_lengths<'a>(
     let mut lengths = ListedLengths::new();
     for path in found.iter().filter_map(|root| document(root, LENGTHS)) {
         let add = |text: &str| {
-            lengths.extend(
-                songlengths::entries(text).map(|entry| (entry.fingerprint, entry.lengths())),
-            );
+            lengths.extend(songlengths::entries(text).map(|entry| (entry.digest, entry.lengths())));
         };
         read_document(&path, ';', add).map_err(|cause| Diagnostic::new(&path, cause))?;
     }
@@ -195,14 +193,14 @@ fn add_lengths(document: &Path, queries: &mut [Query]) -> Result<(), Cause> {
         let Content::Sid(file) = &query.input.content else {
             continue;
         };
-        wanted.entry(file.fingerprint).or_default().push(query);
+        wanted.entry(file.digest).or_default().push(query);
     }
     read_document(document, ';', |text| {
         if wanted.len() <= FEW && !wanted.keys().any(|print| print.may_be_in(text)) {
             return;
         }
         for entry in songlengths::entries(text) {
-            for query in wanted.remove(&entry.fingerprint).into_iter().flatten() {
+            for query in wanted.remove(&entry.digest).into_iter().flatten() {
                 query.input.hvsc.lengths = entry.lengths();
                 // This is how a file that was copied or renamed finds its description.
                 query.paths.extend(entry.path.map(str::to_ascii_lowercase));

@@ -110,7 +110,7 @@ pub fn default_subtune(
     }
     let file = SidFile::parse(&bytes).map_err(FormatError::from)?;
     let mut input = Input::new(path, path, &bytes, Content::Sid(file.clone()));
-    input.hvsc.lengths = lengths.get(&file.fingerprint).cloned().unwrap_or_default();
+    input.hvsc.lengths = lengths.get(&file.digest).cloned().unwrap_or_default();
     let mut album = header_album(&input, &file);
     Ok((file.flavour, album.tunes.swap_remove(album.first)))
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::code;
 use super::fields::{array, up_to, word};
+use crate::hardware::map::IO_1;
 use crate::media::{Bank, CBM80, Cartridge, CartridgeKind, CartridgeLines, ROM_SIZE};
 
 const HEADER: usize = 64;
@@ -194,7 +195,7 @@ fn read_crt(image: &[u8]) -> Result<Cartridge, CartridgeError> {
             _ => bank,
         };
         // What a GMod2 has saved may follow its ROM. Games are run as they were sold.
-        if kind == CartridgeKind::GMod2 && address == 0xDE00 {
+        if kind == CartridgeKind::GMod2 && address == IO_1 {
             at += CHIP_HEADER + length;
             continue;
         }

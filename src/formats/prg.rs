@@ -3,17 +3,15 @@
 use super::code;
 use super::fields::{padded_name, word};
 use crate::basic::token::is_basic;
-use crate::chips::cpu::opcode::{JMP, JSR};
+use crate::chips::cpu::opcode::{JMP, JSR, RTS};
+use crate::hardware::Computer;
+use crate::hardware::map::{MEMORY_SIZE, PORT};
 use crate::media::{Name, Program};
 
 pub const P00_SIGNATURE: &[u8] = b"C64File\0";
 const P00_HEADER: usize = 26;
 
-const MEMORY: usize = 0x1_0000;
-/// No program loads over the processor's port.
-const PORT: u16 = 1;
-const BASIC_START: u16 = 0x0801;
-const RTS: u8 = 0x60;
+const BASIC_START: u16 = Computer::C64.basic_start();
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PrgError {
@@ -30,7 +28,7 @@ pub enum PrgError {
 /// `None` if the file is of another type.
 pub fn parse(file: &[u8]) -> Option<Result<Program, PrgError>> {
     let (address, bytes) = (word(file, 0)?, &file[2..]);
-    let fits = usize::from(address) + bytes.len() <= MEMORY;
+    let fits = usize::from(address) + bytes.len() <= MEMORY_SIZE;
     let at_basic_start = BASIC_START
         .checked_sub(address)
         .and_then(|skip| bytes.get(skip.into()..));
@@ -62,10 +60,10 @@ pub fn parse(file: &[u8]) -> Option<Result<Program, PrgError>> {
 /// SID: a bare driver, or all of memory, with or without a load address.
 pub fn parse_bare(file: &[u8]) -> Option<Program> {
     let (address, bytes) = match file.len() {
-        MEMORY => (0, file),
+        MEMORY_SIZE => (0, file),
         _ => (word(file, 0)?, &file[2..]),
     };
-    let fits = usize::from(address) + bytes.len() <= MEMORY;
+    let fits = usize::from(address) + bytes.len() <= MEMORY_SIZE;
     (fits && !code::is_text_or_picture(file) && code::writes_to_sid(bytes)).then(|| Program {
         name: Name::default(),
         address,
@@ -77,8 +75,9 @@ pub fn parse_bare(file: &[u8]) -> Option<Program> {
 pub fn refusal(file: &[u8]) -> PrgError {
     match word(file, 0) {
         Some(address)
-            if file.len() > MEMORY + 2
-                || address == BASIC_START && file.len() - 2 > MEMORY - usize::from(address) =>
+            if file.len() > MEMORY_SIZE + 2
+                || address == BASIC_START
+                    && file.len() - 2 > MEMORY_SIZE - usize::from(address) =>
         {
             PrgError::TooLong {
                 address,
@@ -121,5 +120,6 @@ fn is_machine_code(file: &[u8], address: u16) -> bool {
     };
     let is_code =
         || jumps_inside(0) && jumps_inside(3) || code::is_code(bytes, address, 0) && is_at_home();
+    // No program loads over the processor's port.
     address > PORT && !code::is_text_or_picture(file) && is_code()
 }

@@ -4,13 +4,14 @@ pub mod write;
 
 use std::sync::Arc;
 
+use super::fields::up_to;
 use super::hvsc::songlengths::SidDigest;
+use crate::hardware::map::MEMORY_SIZE;
 use crate::hardware::{SidChip, SidModel};
 use crate::time::Standard;
 
 const V1_HEADER: usize = 0x76;
 const V2_HEADER: usize = 0x7C;
-const MEMORY: usize = 0x1_0000;
 const LOWEST_RSID_ADDRESS: u16 = 0x07E8;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +33,7 @@ pub struct SidFile {
     pub chips: Vec<SidChip>,
     /// The first page and the number of pages that the tune leaves alone.
     pub free_pages: Option<(u8, u8)>,
-    pub fingerprint: SidDigest,
+    pub digest: SidDigest,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,7 +147,7 @@ impl SidFile {
                 _ => None,
             },
             chips: header.chips(),
-            fingerprint: SidDigest::of(bytes),
+            digest: SidDigest::of(bytes),
             free_pages: match (header.bytes[0x78], header.bytes[0x79]) {
                 (0, _) => None,
                 (0xFF, _) => Some((0xFF, 0)),
@@ -173,7 +174,7 @@ impl SidFile {
         if self.data.is_empty() {
             return Err(SidError::NoData);
         }
-        if usize::from(self.load) + self.data.len() > MEMORY {
+        if usize::from(self.load) + self.data.len() > MEMORY_SIZE {
             return Err(SidError::PastMemory(self.load, self.data.len()));
         }
         if !matches!(self.flavour, Flavour::Psid { .. }) && self.load < LOWEST_RSID_ADDRESS {
@@ -232,10 +233,7 @@ impl SidHeader {
     }
 
     fn text(&self, at: usize) -> String {
-        let field = self.bytes[at..at + 32]
-            .split(|&byte| byte == 0)
-            .next()
-            .unwrap_or_default();
+        let field = up_to(0, &self.bytes[at..][..write::LONGEST_TEXT]);
         encoding_rs::WINDOWS_1252
             .decode_without_bom_handling(field)
             .0

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::cartridge::{self, CartridgeError};
 use super::fields::{array, size, up_to, word};
+use crate::hardware::map::MEMORY_SIZE;
 use crate::hardware::{RareVic, SidModel};
 use crate::media::{
     Bank, CartridgeKind, CartridgeLines, CartridgeState, CiaState, CpuState, ROM_SIZE, Snapshot,
@@ -93,7 +94,7 @@ pub fn parse(file: &[u8]) -> Result<Snapshot, SnapshotError> {
     let modules = Modules::split(rest)?;
     let (clock, cpu) = modules.read("MAINCPU", 1, cpu)?;
     let ([port_data, port_direction], ram) = modules.read("C64MEM", 0, |module| {
-        let ram: Arc<[u8]> = module.body.get(4..4 + 0x1_0000)?.into();
+        let ram: Arc<[u8]> = module.body.get(4..4 + MEMORY_SIZE)?.into();
         Some((array(module.body, 0)?, ram.try_into().ok()?))
     })?;
     let video = modules.read("VIC-II", 1, |module| {

@@ -91,7 +91,8 @@ impl Pressed {
             return self;
         }
         let is_down = |name| key(name).is_some_and(|key| key.keys & self.keys != 0);
-        let keys = (names(computer).enumerate())
+        let keys = names(computer)
+            .enumerate()
             .map(|(number, name)| u64::from(is_down(name)) << number)
             .sum();
         Self { keys, ..self }

@@ -7,6 +7,16 @@ pub const MEMORY_SIZE: usize = 0x1_0000;
 pub const PORT: u16 = 0x0001;
 /// The first register of the VIC-II.
 pub const VIC: u16 = 0xD000;
+/// The VIC-II's register that blanks the screen, and holds bit 8 of the raster line.
+pub const VIC_CONTROL_1: u16 = VIC + 0x11;
+/// The raster line, and when written the line that interrupts.
+pub const VIC_RASTER: u16 = VIC + 0x12;
+/// Where the VIC-II finds the screen and the characters.
+pub const VIC_MEMORY_POINTERS: u16 = VIC + 0x18;
+/// The VIC-II's interrupt flags.
+pub const VIC_INTERRUPT: u16 = VIC + 0x19;
+/// Which of them interrupt the processor.
+pub const VIC_INTERRUPT_ENABLE: u16 = VIC + 0x1A;
 /// The first register of the built-in SID.
 pub const SID: u16 = 0xD400;
 /// The built-in SID's register for the filter's mode and the volume.
@@ -15,6 +25,12 @@ pub const SID_VOLUME: u16 = SID + 0x18;
 pub const COLOUR_RAM: u16 = 0xD800;
 /// The first register of the CIA that scans the keyboard and raises IRQ.
 pub const CIA_1: u16 = 0xDC00;
+/// The low byte of its timer A, which gives the usual interrupt.
+pub const CIA_1_TA_LO: u16 = CIA_1 + 0x04;
+/// Its interrupt control register.
+pub const CIA_1_ICR: u16 = CIA_1 + 0x0D;
+/// The control register of its timer A.
+pub const CIA_1_CRA: u16 = CIA_1 + 0x0E;
 /// The first register of the CIA that works the serial bus and raises NMI.
 pub const CIA_2: u16 = 0xDD00;
 /// The first of the two pages that lead to the expansion port.

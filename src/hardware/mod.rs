@@ -4,6 +4,7 @@ mod computer;
 mod filter_curve;
 pub mod keys;
 pub mod map;
+pub mod petscii;
 mod roms;
 
 use std::fmt;

@@ -187,19 +187,4 @@ impl Machine {
             None => Ok(true),
         }
     }
-
-    /// Calls a routine as [`Step::Call`] does, and says whether it returned within `limit`.
-    pub fn call_observed(
-        &mut self,
-        address: u16,
-        registers: Registers,
-        limit: Cycle,
-        observer: &mut impl Observer,
-    ) -> Result<bool, Fault> {
-        self.apply_observed(
-            &Step::Call { address, registers },
-            self.now() + limit,
-            observer,
-        )
-    }
 }

@@ -17,7 +17,7 @@ impl Controls {
     /// Amends what was read from a register of CIA 1, and until when it will read the same.
     pub fn overlay(&self, at: Cycle, cia: &Cia, register: u8, read: (u8, Cycle)) -> (u8, Cycle) {
         let port = register & 0x0F;
-        if port > cia::PORT_B {
+        if port > cia::PRB {
             return read;
         }
         let (pressed, until) = self.pressed(at);

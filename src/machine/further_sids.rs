@@ -3,15 +3,14 @@
 //! A program that merely uses a mirror treats all addresses as one chip. One that expects another
 //! chip sets that chip's volume too, and holds different notes on the same voice of both.
 
-use crate::chips::sid::register::{CONTROL, MODE_VOLUME, PER_VOICE, VOICES};
+use crate::chips::sid::register::{
+    CONTROL, GATE, MODE_VOLUME, PER_VOICE, VOICES, VOLUME, WAVEFORM,
+};
 use crate::hardware::{SidChip, map};
 use crate::time::Cycle;
 
 /// Longer than a frame, in which a driver may write each note to one address and then the other.
 const SHORTEST_DUET: Cycle = Cycle(40_000);
-const GATE: u8 = 0x01;
-const WAVEFORMS: u8 = 0xF0;
-const VOLUME: u8 = 0x0F;
 
 /// What has been written to one block of 32 addresses.
 #[derive(Clone, Copy, Default)]
@@ -25,8 +24,7 @@ impl Written {
             [registers[0], registers[1]],
             registers[usize::from(CONTROL)],
         );
-        (control & GATE != 0 && control & WAVEFORMS != 0 && frequency != [0; 2])
-            .then_some(frequency)
+        (control & GATE != 0 && control & WAVEFORM != 0 && frequency != [0; 2]).then_some(frequency)
     }
 
     fn has_volume(&self) -> bool {

@@ -39,7 +39,7 @@ pub use usage::{Usage, Use};
 
 use crate::chips::cpu::{Bus, Cpu, Flags, Next};
 use crate::chips::video_memory::VideoMemory;
-use crate::hardware::{Computer, Hardware, SidChip};
+use crate::hardware::{Computer, Hardware};
 use crate::log::Write;
 use crate::recipe::Registers;
 use crate::time::{Clock, Cycle, Seconds, Standard};
@@ -78,7 +78,8 @@ impl Machine {
     pub const STACK_AT_SYS: u8 = 0xF6;
 
     /// Switches on a C64 with these SIDs.
-    pub fn boot(standard: Standard, chips: &[SidChip]) -> Result<Self, Fault> {
+    #[cfg(feature = "internals")]
+    pub fn boot(standard: Standard, chips: &[crate::hardware::SidChip]) -> Result<Self, Fault> {
         Self::switch_on(standard, &Hardware::C64(chips.into()))
     }
 
@@ -146,6 +147,7 @@ impl Machine {
     }
 
     /// Skipping is on from the start. It changes nothing but speed.
+    #[cfg(feature = "internals")]
     pub fn set_idle_skipping(&mut self, skips: bool) {
         self.skips_idle = skips;
     }

@@ -1,14 +1,8 @@
 //! Runs a stretch of a BASIC program.
 
 use super::{Fault, Machine, Observer, Stop, kernal};
-use crate::basic::token;
-use crate::chips::cpu::Cpu;
 use crate::recipe::{PassageEnd, Place};
 use crate::time::Cycle;
-
-/// The bytes that a loop and a subroutine take on the stack, from their tokens on.
-const LOOP_FRAME: usize = 18;
-const SUBROUTINE_FRAME: usize = 7;
 
 impl Machine {
     /// Runs until a statement is next, and gives the address of its first token.
@@ -29,19 +23,6 @@ impl Machine {
             }
         }
         Ok(None)
-    }
-
-    /// Between statements, how many GOSUBs have yet to return.
-    pub(super) fn subroutine_depth(&self) -> usize {
-        let stack = &self.ram()[usize::from(Cpu::STACK)..][..0x100];
-        let (mut at, mut depth) = (usize::from(self.cpu.s) + 1, 0);
-        loop {
-            match stack.get(at) {
-                Some(&token::FOR) => at += LOOP_FRAME,
-                Some(&token::GOSUB) => (at, depth) = (at + SUBROUTINE_FRAME, depth + 1),
-                _ => return depth,
-            }
-        }
     }
 
     /// Says whether the passage has ended. It began inside `depth` subroutines.

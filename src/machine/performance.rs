@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::calls::Call;
-use super::sid_file::SidDriver;
+use super::sid_file::{SidDriver, playsid_sample};
 use super::{Fault, Machine, Observer, Stop};
 use crate::control::{Cancelled, Control};
 use crate::hardware::Hardware;
-use crate::hardware::keys::Pressed;
+use crate::hardware::keys::{Pressed, Script};
 use crate::log::{Log, TickStart, Write};
 use crate::recipe::{Playback, Rate, Recipe, Registers, Step};
 use crate::time::{Clock, Cycle, Seconds, Standard, Tick};
@@ -29,24 +29,31 @@ pub enum PlayError {
 enum PlayStage {
     /// So many of the start steps have been begun.
     Starting(usize),
-    /// The host calls the play routine.
-    Calling {
-        address: u16,
-        calls_per_tick: u64,
-        tick: Cycle,
-        takes_nmi: bool,
-        first: Cycle,
-        made: u64,
-    },
-    /// The machine runs by itself.
-    Running {
-        driver: SidDriver,
-        next_frame: Cycle,
-        last_play: Cycle,
-    },
+    Calling(PlayCalls),
+    Running(DrivenRun),
     /// The machine runs with no driver of ours.
     Free,
     Halted,
+}
+
+/// The host's calls of a play routine.
+#[derive(Clone, Copy)]
+struct PlayCalls {
+    address: u16,
+    calls_per_tick: u64,
+    tick: Cycle,
+    takes_nmi: bool,
+    /// When the first call was due, and how many have been made.
+    first: Cycle,
+    made: u64,
+}
+
+/// A `.sid` file that runs by itself, under its driver.
+#[derive(Clone, Copy)]
+struct DrivenRun {
+    driver: SidDriver,
+    next_frame: Cycle,
+    last_play: Cycle,
 }
 
 /// A tune being played on a machine. A clone is a checkpoint.
@@ -140,7 +147,7 @@ impl Performance {
     }
 
     /// See [`Machine::type_keys`].
-    pub fn type_keys(&mut self, script: &crate::hardware::keys::Script) {
+    pub fn type_keys(&mut self, script: &Script) {
         self.machine.type_keys(script);
     }
 
@@ -150,6 +157,7 @@ impl Performance {
     }
 
     /// See [`Machine::set_idle_skipping`].
+    #[cfg(feature = "internals")]
     pub fn set_idle_skipping(&mut self, skips: bool) {
         self.machine.set_idle_skipping(skips);
     }
@@ -220,28 +228,14 @@ impl Performance {
             self.collect(log);
             result?;
         }
-        self.refuse_playsid_samples(&log.writes[first..])
-    }
-
-    /// A tune without its samples would be a wrong result.
-    fn refuse_playsid_samples(&self, writes: &[Write]) -> Result<(), Fault> {
-        const START: u8 = 0x1D;
-        const STOP: u8 = 0xFD;
-        if !matches!(self.playback, Playback::Sid(sid) if sid.is_for_playsid) {
-            return Ok(());
-        }
-        let mut before = None::<Write>;
-        for &write in writes {
-            // A loop that fills all the registers passes there too.
-            let is_fill = before.replace(write).is_some_and(|before| {
-                before.register.abs_diff(START) == 1 && before.value == write.value
-            });
-            if write.register == START && !matches!(write.value, 0 | STOP) && !is_fill {
-                let after = self
-                    .clock()
-                    .seconds(write.cycle.max(self.origin()) - self.origin());
-                return Err(Fault::PlaySidSample { after });
-            }
+        // A tune without its samples would be a wrong result.
+        if matches!(self.playback, Playback::Sid(sid) if sid.is_for_playsid)
+            && let Some(start) = playsid_sample(&log.writes[first..])
+        {
+            let after = self
+                .clock()
+                .seconds(start.max(self.origin()) - self.origin());
+            return Err(Fault::PlaySidSample { after });
         }
         Ok(())
     }
@@ -255,10 +249,7 @@ impl Performance {
         if let Some(call) = self.call {
             if call.resume(&mut self.machine, until, observer)? {
                 self.call = None;
-                if let PlayStage::Calling {
-                    takes_nmi: true, ..
-                } = self.stage
-                {
+                if matches!(self.stage, PlayStage::Calling(calls) if calls.takes_nmi) {
                     self.machine.rest(true);
                 }
             }
@@ -272,47 +263,8 @@ impl Performance {
                 }
                 None => self.begin_playback(log),
             },
-            PlayStage::Calling {
-                address,
-                calls_per_tick,
-                tick,
-                takes_nmi,
-                first,
-                made,
-            } => {
-                let due = first + Cycle(made * tick.0 / calls_per_tick);
-                if takes_nmi {
-                    self.machine.serve_nmis(due, until, observer)?;
-                } else {
-                    self.machine.wait_until(due.min(until));
-                }
-                if self.now() < until && !observer.is_done() {
-                    if made % calls_per_tick == 0 {
-                        self.begin_tick(self.now(), log);
-                    }
-                    self.call = Some(Call::begin(
-                        &mut self.machine,
-                        address,
-                        Registers::default(),
-                    ));
-                    self.machine.backplane.interrupts.are_connected = takes_nmi;
-                    self.stage = PlayStage::Calling {
-                        address,
-                        calls_per_tick,
-                        tick,
-                        takes_nmi,
-                        first,
-                        made: made + 1,
-                    };
-                }
-            }
-            PlayStage::Running {
-                driver,
-                next_frame,
-                last_play,
-            } => {
-                self.run_freely(driver, next_frame, last_play, until, log, observer)?;
-            }
+            PlayStage::Calling(calls) => self.call_play(calls, until, log, observer)?,
+            PlayStage::Running(run) => self.run_driven(run, until, log, observer)?,
             PlayStage::Free => match self.machine.run_observed(until, None, observer) {
                 Err(_) if self.machine.has_verdict() => self.stage = PlayStage::Halted,
                 outcome => outcome.map(drop)?,
@@ -340,14 +292,14 @@ impl Performance {
                 if takes_nmi {
                     self.machine.rest(true);
                 }
-                PlayStage::Calling {
+                PlayStage::Calling(PlayCalls {
                     address,
                     calls_per_tick,
                     tick,
                     takes_nmi,
                     first: self.now(),
                     made: 0,
-                }
+                })
             }
             Playback::Sid(sid) => {
                 let driver = SidDriver::new(sid);
@@ -355,47 +307,72 @@ impl Performance {
                     self.begin_tick(self.now(), log);
                 }
                 driver.launch(&mut self.machine);
-                PlayStage::Running {
+                PlayStage::Running(DrivenRun {
                     driver,
                     next_frame: self.frame_after(self.now()),
                     last_play: self.now(),
-                }
+                })
             }
             Playback::Free => PlayStage::Free,
             Playback::Halt => PlayStage::Halted,
         };
     }
 
-    /// Runs to the next play call or video frame. Frames are the ticks while play is not being called.
-    fn run_freely(
+    /// Waits until the next call of play is due, and begins it.
+    fn call_play(
         &mut self,
-        driver: SidDriver,
-        mut next_frame: Cycle,
-        mut last_play: Cycle,
+        mut calls: PlayCalls,
         until: Cycle,
         log: &mut Log,
         observer: &mut impl Observer,
     ) -> Result<(), Fault> {
-        let stop =
-            self.machine
-                .run_observed(until.min(next_frame), driver.play_call(), observer)?;
+        let due = calls.first + Cycle(calls.made * calls.tick.0 / calls.calls_per_tick);
+        if calls.takes_nmi {
+            self.machine.serve_nmis(due, until, observer)?;
+        } else {
+            self.machine.wait_until(due.min(until));
+        }
+        if self.now() < until && !observer.is_done() {
+            if calls.made.is_multiple_of(calls.calls_per_tick) {
+                self.begin_tick(self.now(), log);
+            }
+            self.call = Some(Call::begin(
+                &mut self.machine,
+                calls.address,
+                Registers::default(),
+            ));
+            self.machine.backplane.interrupts.are_connected = calls.takes_nmi;
+            calls.made += 1;
+            self.stage = PlayStage::Calling(calls);
+        }
+        Ok(())
+    }
+
+    /// Runs to the next play call or video frame. Frames are the ticks while play is not being called.
+    fn run_driven(
+        &mut self,
+        mut run: DrivenRun,
+        until: Cycle,
+        log: &mut Log,
+        observer: &mut impl Observer,
+    ) -> Result<(), Fault> {
+        let (driver, until) = (run.driver, until.min(run.next_frame));
+        let stop = self
+            .machine
+            .run_observed(until, driver.play_call(), observer)?;
         if stop == Stop::Breakpoint {
             driver.prepare_return(&mut self.machine);
-            last_play = self.now();
-            self.begin_tick(last_play, log);
+            run.last_play = self.now();
+            self.begin_tick(run.last_play, log);
         }
-        if self.now() >= next_frame {
+        if self.now() >= run.next_frame {
             let patience = self.clock().cycles(driver.patience(&self.machine));
-            if stop != Stop::Breakpoint && next_frame >= last_play + patience {
-                self.begin_tick(next_frame, log);
+            if stop != Stop::Breakpoint && run.next_frame >= run.last_play + patience {
+                self.begin_tick(run.next_frame, log);
             }
-            next_frame += self.clock().frame();
+            run.next_frame += self.clock().frame();
         }
-        self.stage = PlayStage::Running {
-            driver,
-            next_frame,
-            last_play,
-        };
+        self.stage = PlayStage::Running(run);
         Ok(())
     }
 

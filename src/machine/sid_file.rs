@@ -1,7 +1,10 @@
 //! The environment that the `.sid` format promises a tune.
 
+use std::iter;
+
 use super::{Machine, kernal};
 use crate::hardware::map::{self, bank_for};
+use crate::log::Write;
 use crate::recipe::{Registers, SidEnvironment, SidPlayback, Speed};
 use crate::time::{Cycle, Seconds, Standard};
 
@@ -122,8 +125,8 @@ impl SidDriver {
             machine.load(kernal::IRQ_VECTOR, &self.handler());
         }
         // The raster passes line 0 on the way, so a tune at frame speed plays as soon as init returns.
-        machine.poke(0xD011, 0x1B);
-        machine.poke(0xD012, 0);
+        machine.poke(map::VIC_CONTROL_1, 0x1B);
+        machine.poke(map::VIC_RASTER, 0);
         let frame = machine.clock().frame().0;
         machine.wait_until(Cycle(machine.now().0.next_multiple_of(frame)));
         machine.poke(map::SID_VOLUME, 0x0F);
@@ -134,11 +137,11 @@ impl SidDriver {
         self.install(machine);
         let phase = StartPhase::of(self.tune.environment, machine.standard);
         let top = Cycle(machine.now().0 - machine.now().0 % machine.clock().frame().0);
-        machine.poke(0xDC0D, 0x7F);
-        machine.poke(0xDC0E, 0x10);
+        machine.poke(map::CIA_1_ICR, 0x7F);
+        machine.poke(map::CIA_1_CRA, 0x10);
         machine.wait_until(top + phase.timer);
-        machine.poke(0xDC0E, 0x01);
-        machine.read(0xDC0D);
+        machine.poke(map::CIA_1_CRA, 0x01);
+        machine.read(map::CIA_1_ICR);
         let (speed, bank) = match self.tune.environment {
             SidEnvironment::Psid { speed, .. } => {
                 // An init outside the tune is the KERNAL's, which must then be banked in.
@@ -147,14 +150,14 @@ impl SidDriver {
                 (speed, bank_for(if own { self.tune.init } else { 0 }))
             }
             SidEnvironment::Rsid => {
-                machine.poke(0xD011, 0x9B);
-                machine.poke(0xD012, 0x37);
+                machine.poke(map::VIC_CONTROL_1, 0x9B);
+                machine.poke(map::VIC_RASTER, 0x37);
                 (Speed::Timer, 0x37)
             }
         };
         match speed {
-            Speed::Frame => machine.poke(0xD01A, 0x01),
-            Speed::Timer => machine.poke(0xDC0D, 0x81),
+            Speed::Frame => machine.poke(map::VIC_INTERRUPT_ENABLE, 0x01),
+            Speed::Timer => machine.poke(map::CIA_1_ICR, 0x81),
         }
         machine.poke(map::PORT, bank);
         machine.wait_until(top + phase.init - JSR_TIME);
@@ -185,4 +188,19 @@ impl SidDriver {
         fill(driver::PLAY_BANK, &[bank_for(play)]);
         fill(driver::PLAY, &play.to_le_bytes());
     }
+}
+
+/// When some writes first start a sample through PlaySID's register `$D41D`, which no C64 has.
+pub(super) fn playsid_sample(writes: &[Write]) -> Option<Cycle> {
+    const START: u8 = 0x1D;
+    const STOP: u8 = 0xFD;
+    let befores = iter::once(None).chain(writes.iter().map(Some));
+    let starts = |&(write, before): &(&Write, Option<&Write>)| {
+        // A loop that fills all the registers passes there too.
+        let is_fill = before.is_some_and(|before| {
+            before.register.abs_diff(START) == 1 && before.value == write.value
+        });
+        write.register == START && !matches!(write.value, 0 | STOP) && !is_fill
+    };
+    Some(writes.iter().zip(befores).find(starts)?.0.cycle)
 }

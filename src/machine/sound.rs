@@ -2,14 +2,13 @@
 
 use super::further_sids::FurtherSidWatch;
 use crate::chips::sid::DigitalSid;
-use crate::hardware::SidChip;
+use crate::chips::sid::register::CUTOFF_LOW;
+use crate::hardware::{SidChip, map};
 use crate::log::Write;
 use crate::time::{Cycle, Tick};
 
 /// How many writes a chip may fall behind by.
 const BACKLOG_LIMIT: usize = 2048;
-/// From here on, a write does nothing that can be read back but leave its value on the bus.
-const FIRST_FILTER_REGISTER: u8 = 0x15;
 /// Where hardware test programs write their result, expecting the emulator to stop.
 const VERDICT: u16 = 0xD7FF;
 const BELOW_VERDICT: u16 = VERDICT - 1;
@@ -86,7 +85,7 @@ impl SoundChips {
             .sockets
             .iter()
             .position(|socket| socket.address == address & !0x1F);
-        let index = own.or((0xD400..0xD800).contains(&address).then_some(0))?;
+        let index = own.or((map::SID..map::COLOUR_RAM).contains(&address).then_some(0))?;
         Some((index as u8, self.sockets.get_mut(index)?))
     }
 
@@ -128,9 +127,8 @@ impl SoundChips {
             register: address as u8 & 0x1F,
             value,
         };
-        socket
-            .backlog
-            .pop_if(|last| last.register >= FIRST_FILTER_REGISTER);
+        // A write to the filter leaves nothing to read back but its value on the bus.
+        socket.backlog.pop_if(|last| last.register >= CUTOFF_LOW);
         if socket.backlog.len() == BACKLOG_LIMIT {
             socket.catch_up();
         }

@@ -1,9 +1,12 @@
 //! Which memory a tune needs, found by watching every access that it makes.
 
 use super::{Memory, Observer};
+use crate::chips::cia;
 use crate::chips::cpu::opcode::{Mode, OPCODES};
 use crate::chips::cpu::{Cpu, Next};
-use crate::hardware::map::MEMORY_SIZE;
+use crate::hardware::map::{
+    CIA_1, COLOUR_RAM, IO_1, MEMORY_SIZE, SID, VIC, VIC_CONTROL_1, VIC_RASTER,
+};
 use crate::time::Cycle;
 
 /// What has been done with a byte of RAM.
@@ -56,14 +59,15 @@ impl Usage {
             BusCycle::Ram(address, first) if self.ram[usize::from(address)] == Use::Untouched => {
                 self.ram[usize::from(address)] = first;
             }
-            BusCycle::ChipRead(
-                0xD011 | 0xD012 | 0xD400..0xD800 | 0xDC04..0xDC0C | 0xDD04..0xDD0C,
-            ) => {
+            BusCycle::ChipRead(VIC_CONTROL_1 | VIC_RASTER | SID..COLOUR_RAM) => {
                 self.depends_on_timing = true;
             }
-            BusCycle::ChipWrite(address @ (0xD000..0xD400 | 0xDC00..0xDE00), value) => {
+            BusCycle::ChipRead(address @ CIA_1..IO_1) => {
+                self.depends_on_timing |= (cia::TA_LO..=cia::TOD_HR).contains(&(address as u8));
+            }
+            BusCycle::ChipWrite(address @ (VIC..SID | CIA_1..IO_1), value) => {
                 // A CIA's interrupt mask is set by one write and cleared by another.
-                let is_mask = address & 0xFE0F == 0xDC0D;
+                let is_mask = address >= CIA_1 && address as u8 & 0x0F == cia::ICR;
                 self.chip_settings
                     .retain(|&(other, old)| other != address || is_mask && old != value);
                 self.chip_settings.push((address, value));

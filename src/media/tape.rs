@@ -1,6 +1,6 @@
 //! A cassette: its pulses, and the blocks on it that the KERNAL can read.
 
-use super::{File, FileFault, FileKind, Name};
+use super::{File, FileFault, FileKind, Name, checksum};
 use crate::time::Standard;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -106,10 +106,6 @@ impl TapeBlock {
         let bytes = self.bytes.get(..=length);
         bytes.is_some_and(|bytes| checksum(bytes) == 0)
     }
-}
-
-fn checksum(bytes: &[u8]) -> u8 {
-    bytes.iter().fold(0, |sum, byte| sum ^ byte)
 }
 
 impl Tape {

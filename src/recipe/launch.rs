@@ -8,7 +8,7 @@ use crate::basic::token;
 use crate::formats::Content;
 use crate::hardware::keys::Script;
 use crate::hardware::{Computer, Hardware, SidModel};
-use crate::media::{FileFault, FileKind, Name, Program, Volume};
+use crate::media::{File, FileFault, FileKind, Name, Program, Volume};
 use crate::time::Standard;
 
 /// The stack, and the vectors of BASIC and the KERNAL: a file that loads over them starts itself.
@@ -120,7 +120,7 @@ impl Launch {
     }
 
     /// The files of all its volumes, in order.
-    pub fn files(&self) -> Vec<&crate::media::File> {
+    pub fn files(&self) -> Vec<&File> {
         self.volumes().flat_map(|volume| &volume.files).collect()
     }
 
@@ -170,7 +170,8 @@ impl Launch {
 fn programs(volume: &Volume) -> Vec<Result<Launch, Unreadable>> {
     let inserted = Step::Insert(Arc::new(volume.clone()));
     let (mut launches, mut seen) = (Vec::new(), HashSet::new());
-    for file in (volume.files.iter()).filter(|file| file.kind == FileKind::Program) {
+    let is_program = |file: &&File| file.kind == FileKind::Program;
+    for file in volume.files.iter().filter(is_program) {
         // Lines of art may all lead to the sectors of one real file.
         let shared = file.bytes.as_ref().map(|bytes| bytes.as_ptr());
         if shared.is_ok_and(|bytes| !seen.insert(bytes)) {

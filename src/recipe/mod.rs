@@ -23,7 +23,6 @@ pub struct Recipe {
     pub roms: Roms,
 }
 
-/// One thing that is done to the machine.
 impl Recipe {
     /// A recipe with no start steps, for the built-in ROMs.
     pub fn new(prepare: impl Into<Arc<[Step]>>, playback: Playback) -> Self {
@@ -36,6 +35,7 @@ impl Recipe {
     }
 }
 
+/// One thing that is done to the machine.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     /// Puts bytes in RAM, whatever is banked in above it.

@@ -1,6 +1,6 @@
 //! Tunes for a VIC-20 that are only pokes and waits.
 
-use sidetrack::internals::album::{Kind, Source, Tune};
+use sidetrack::internals::album::{Source, Tune};
 use sidetrack::internals::hardware::{Expansion, Hardware};
 use sidetrack::internals::recipe::{Playback, Recipe, Step};
 use sidetrack::internals::time::{Seconds, Standard};
@@ -19,29 +19,14 @@ pub fn poked(standard: Standard, pokes: &[(u16, u8, f64)]) -> Tune {
             Step::Wait(Seconds(wait).into()),
         ]
     });
+    let recipe = Recipe {
+        start: steps.collect(),
+        ..Recipe::new([Step::Rest { masked: true }], Playback::Halt)
+    };
+    let hardware = Hardware::Vic20(Expansion::None);
     Tune {
-        number: 1,
         id: "1".into(),
-        part: Default::default(),
         name: "Pokes".into(),
-        author: String::new(),
-        released: String::new(),
-        kind: Kind::Music,
-        source: Source::Played,
-        standard,
-        hardware: Hardware::Vic20(Expansion::None),
-        unused: false,
-        role: Default::default(),
-        doubtful: false,
-        clock_assumed: false,
-        measuring_budget: None,
-        hidden: false,
-        documented: Default::default(),
-        recipe: Recipe {
-            prepare: [Step::Rest { masked: true }].into(),
-            start: steps.collect(),
-            playback: Playback::Halt,
-            roms: Default::default(),
-        },
+        ..Tune::new(Source::Played, recipe, &hardware, standard)
     }
 }

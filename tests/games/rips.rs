@@ -57,24 +57,20 @@ fn assert_lawful(file: &[u8]) {
     }
 }
 
+/// The albums of some files, or of the built-in game, with no profile applied.
+fn raw_albums(paths: &[std::path::PathBuf]) -> Vec<Album> {
+    let mut options = InputOptions::default();
+    options.open.raw = true;
+    sidetrack::internals::files::open(paths, &options, &Default::default()).albums
+}
+
 /// With and without profiles, which must make no difference.
 fn reopen(path: &Path) -> Vec<Tune> {
     assert_lawful(&fs::read(path).unwrap());
     let paths = [path.to_owned()];
-    let raw = sidetrack::internals::files::open(
-        &paths,
-        &InputOptions {
-            open: sidetrack::internals::open::OpenOptions {
-                raw: true,
-                ..Default::default()
-            },
-            ..InputOptions::default()
-        },
-        &Default::default(),
-    );
     let album = album_of(&paths);
     assert!(
-        raw.albums == [album.clone()],
+        raw_albums(&paths) == [album.clone()],
         "{} is taken for a game",
         path.display()
     );
@@ -273,19 +269,7 @@ fn samples_on_the_nmi_make_an_rsid() {
 
 #[test]
 fn subtunes_of_a_header_are_renumbered() {
-    let album = sidetrack::internals::files::open(
-        &[],
-        &InputOptions {
-            open: sidetrack::internals::open::OpenOptions {
-                raw: true,
-                ..Default::default()
-            },
-            ..InputOptions::default()
-        },
-        &Default::default(),
-    )
-    .albums
-    .remove(0);
+    let album = raw_albums(&[]).remove(0);
     let last = album.tunes.last().unwrap();
     let (_, copies) = rip(&album, &[last]);
     assert_eq!(copies.len(), 1);

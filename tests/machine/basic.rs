@@ -4,8 +4,9 @@ use proptest::prelude::*;
 use sidetrack::internals::basic::token;
 use sidetrack::internals::hardware::{SidChip, SidModel};
 use sidetrack::internals::log::Write;
-use sidetrack::internals::machine::{Machine, Stop};
+use sidetrack::internals::machine::Machine;
 use sidetrack::internals::media::{File, FileKind, Name, Program, Volume};
+use sidetrack::internals::recipe::Place;
 use sidetrack::internals::recipe::Step;
 use sidetrack::internals::time::{Cycle, Seconds, Standard};
 
@@ -308,14 +309,21 @@ fn a_program_reads_a_file_and_chains_to_the_next() {
 fn the_host_can_follow_and_steer_a_program() {
     let mut machine = loaded("A=1:A=A+1\nEND\nPRINTA");
     let mut seen = Vec::new();
-    while machine.run_to_statement(Cycle(500_000)) == Ok(Stop::Breakpoint) {
+    while machine.next_statement(Cycle(500_000)).unwrap().is_some() {
         seen.extend(machine.next_basic_statement());
     }
-    let places: Vec<_> = seen.iter().map(|it| (it.line, it.address)).collect();
+    let places: Vec<_> = seen
+        .iter()
+        .map(|place| (place.line, place.address))
+        .collect();
     assert_eq!(places, [(10, 0x0805), (10, 0x0809), (20, 0x0813)]);
     machine.go_to_statement(seen[1]);
     machine = run(machine, 0.1);
-    machine.type_line(b"GOTO30");
+    // END and its line take 6 bytes before the next line's 4.
+    machine.go_to_statement(Place {
+        line: 30,
+        address: 0x0819,
+    });
     assert_eq!(screen(&run(machine, 0.1)), "3");
 }
 

@@ -14,12 +14,7 @@ fn cia_after(writes: &[(u8, u8)]) -> Cia {
 }
 
 fn timer_a(latch: u8, control: u8) -> Cia {
-    cia_after(&[
-        (TIMER_A_LOW, latch),
-        (TIMER_A_HIGH, 0),
-        (INTERRUPT_CONTROL, 0x81),
-        (CONTROL_A, control),
-    ])
+    cia_after(&[(TA_LO, latch), (TA_HI, 0), (ICR, 0x81), (CRA, control)])
 }
 
 fn watch(cia: &mut Cia, register: u8, cycles: u64) -> Vec<u8> {
@@ -31,7 +26,7 @@ fn watch(cia: &mut Cia, register: u8, cycles: u64) -> Vec<u8> {
 #[test]
 fn a_timer_starts_late_and_shows_its_latch_twice_in_place_of_zero() {
     assert_eq!(
-        watch(&mut timer_a(3, 0x01), TIMER_A_LOW, 9),
+        watch(&mut timer_a(3, 0x01), TA_LO, 9),
         [3, 3, 2, 1, 3, 3, 2, 1, 3]
     );
 }
@@ -39,49 +34,44 @@ fn a_timer_starts_late_and_shows_its_latch_twice_in_place_of_zero() {
 #[test]
 fn a_one_shot_timer_reloads_and_stops() {
     let mut cia = timer_a(3, 0x09);
-    assert_eq!(watch(&mut cia, TIMER_A_LOW, 8), [3, 3, 2, 1, 3, 3, 3, 3]);
-    assert_eq!(cia.read(Cycle(200), CONTROL_A), 0x08);
+    assert_eq!(watch(&mut cia, TA_LO, 8), [3, 3, 2, 1, 3, 3, 3, 3]);
+    assert_eq!(cia.read(Cycle(200), CRA), 0x08);
 }
 
 #[test]
 fn the_interrupt_follows_its_flag_by_a_cycle_and_a_read_between_loses_it() {
-    let read_at = |cycle| timer_a(3, 0x09).read(Cycle(cycle), INTERRUPT_CONTROL);
+    let read_at = |cycle| timer_a(3, 0x09).read(Cycle(cycle), ICR);
     assert_eq!([104, 105, 106].map(read_at), [0x00, 0x01, 0x81]);
     let mut cia = timer_a(3, 0x09);
-    cia.read(Cycle(105), INTERRUPT_CONTROL);
+    cia.read(Cycle(105), ICR);
     cia.run_to(Cycle(110));
     assert!(!cia.is_interrupting());
 }
 
 #[test]
 fn an_underflow_pulses_pb6_for_one_cycle() {
-    let pins = watch(&mut timer_a(3, 0x03), PORT_B, 6);
+    let pins = watch(&mut timer_a(3, 0x03), PRB, 6);
     assert_eq!(pins, [0xBF, 0xBF, 0xBF, 0xBF, 0xFF, 0xBF]);
 }
 
 #[test]
 fn timer_b_counts_the_underflows_of_timer_a() {
-    let mut cia = cia_after(&[
-        (TIMER_A_LOW, 99),
-        (TIMER_A_HIGH, 0),
-        (CONTROL_B, 0x41),
-        (CONTROL_A, 0x01),
-    ]);
-    assert_eq!(cia.read(Cycle(100 + 1050), TIMER_B_LOW), 0xFF - 10);
+    let mut cia = cia_after(&[(TA_LO, 99), (TA_HI, 0), (CRB, 0x41), (CRA, 0x01)]);
+    assert_eq!(cia.read(Cycle(100 + 1050), TB_LO), 0xFF - 10);
 }
 
 #[test]
 fn the_clock_passes_noon_a_tenth_of_a_second_after_eleven_fifty_nine() {
     let mut cia = cia_after(&[
-        (CONTROL_A, 0x80),
-        (HOURS, 0x11),
+        (CRA, 0x80),
+        (TOD_HR, 0x11),
         (0xA, 0x59),
         (0x9, 0x59),
-        (TENTHS, 9),
+        (TOD_10THS, 9),
     ]);
-    assert_eq!(cia.read(Cycle(90_000), TENTHS), 9);
+    assert_eq!(cia.read(Cycle(90_000), TOD_10THS), 9);
     assert_eq!(
-        [HOURS, 0xA, 0x9, TENTHS].map(|register| cia.read(Cycle(99_000), register)),
+        [TOD_HR, 0xA, 0x9, TOD_10THS].map(|register| cia.read(Cycle(99_000), register)),
         [0x92, 0, 0, 0]
     );
 }
@@ -89,9 +79,9 @@ fn the_clock_passes_noon_a_tenth_of_a_second_after_eleven_fifty_nine() {
 #[test]
 fn a_serial_byte_takes_sixteen_underflows_at_most() {
     let mut cia = timer_a(99, 0x41);
-    cia.write(Cycle(110), SERIAL_DATA, 0x55);
-    assert_eq!(cia.read(Cycle(100 + 1450), INTERRUPT_CONTROL) & 8, 0);
-    assert_eq!(cia.read(Cycle(100 + 1650), INTERRUPT_CONTROL) & 8, 8);
+    cia.write(Cycle(110), SDR, 0x55);
+    assert_eq!(cia.read(Cycle(100 + 1450), ICR) & 8, 0);
+    assert_eq!(cia.read(Cycle(100 + 1650), ICR) & 8, 8);
 }
 
 /// As measured on real chips by VICE's `cia-sdr-icr`.
@@ -99,8 +89,8 @@ fn a_serial_byte_takes_sixteen_underflows_at_most() {
 fn an_underflow_in_the_cycle_after_a_serial_write_does_not_start_the_byte() {
     let sent_at = |written| {
         let mut cia = timer_a(9, 0x41);
-        cia.write(Cycle(written), SERIAL_DATA, 0x55);
-        (written + 1..400).find(|&cycle| cia.read(Cycle(cycle), INTERRUPT_CONTROL) & 8 != 0)
+        cia.write(Cycle(written), SDR, 0x55);
+        (written + 1..400).find(|&cycle| cia.read(Cycle(cycle), ICR) & 8 != 0)
     };
     // The timer underflows in cycle 111 and every tenth after. The flag follows the 15th by 4.
     assert_eq!([109, 110].map(sent_at), [Some(255), Some(265)]);
@@ -122,8 +112,8 @@ proptest! {
             }
             now += gap;
             let value = match register {
-                TIMER_A_LOW | TIMER_B_LOW => value % 16,
-                TIMER_A_HIGH | TIMER_B_HIGH => 0,
+                TA_LO | TB_LO => value % 16,
+                TA_HI | TB_HI => 0,
                 _ => value,
             };
             for cia in [&mut sleeper, &mut stepper] {

@@ -24,8 +24,8 @@ mod vic2;
 mod vic20;
 
 use proptest::test_runner::{Config, RngSeed};
-use sidetrack::internals::album::{Kind, Part, Source, Tune};
-use sidetrack::internals::hardware::{Hardware, SidChip, SidModel};
+use sidetrack::internals::album::{Source, Tune};
+use sidetrack::internals::hardware::{Computer, Hardware, SidModel};
 use sidetrack::internals::log::Log;
 use sidetrack::internals::machine::{Fault, Machine, Stop};
 use sidetrack::internals::recipe::{Playback, Recipe, Step};
@@ -43,37 +43,18 @@ fn seeded() -> Config {
 }
 
 fn tune(blocks: Blocks, start: Vec<Step>, playback: Playback) -> Tune {
-    let prepare = blocks
-        .iter()
-        .map(|&(address, bytes)| Step::Load {
-            address,
-            bytes: bytes.into(),
-        })
-        .collect();
+    let load = |&(address, bytes): &(u16, &[u8])| Step::Load {
+        address,
+        bytes: bytes.into(),
+    };
+    let recipe = Recipe {
+        start,
+        ..Recipe::new(Vec::from_iter(blocks.iter().map(load)), playback)
+    };
+    let hardware = Hardware::stock(Computer::C64, SidModel::Mos6581);
     Tune {
-        number: 1,
         id: "1".into(),
-        part: Part::default(),
-        name: String::new(),
-        author: String::new(),
-        released: String::new(),
-        kind: Kind::Music,
-        source: Source::Header,
-        standard: Standard::Pal,
-        hardware: Hardware::C64(vec![SidChip::built_in(SidModel::Mos6581)]),
-        unused: false,
-        role: Default::default(),
-        doubtful: false,
-        clock_assumed: false,
-        measuring_budget: None,
-        hidden: false,
-        documented: Default::default(),
-        recipe: Recipe {
-            roms: Default::default(),
-            prepare,
-            start,
-            playback,
-        },
+        ..Tune::new(Source::Header, recipe, &hardware, Standard::Pal)
     }
 }
 

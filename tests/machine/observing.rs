@@ -54,7 +54,11 @@ fn an_observer_sees_each_step_and_write_and_can_stop_the_run() {
     let call = |last| {
         let (mut machine, mut tracer) = (machine_with(&code), Tracer::default());
         tracer.last = last;
-        let returned = machine.call_observed(0x1000, Registers::default(), Cycle(100), &mut tracer);
+        let call = Step::Call {
+            address: 0x1000,
+            registers: Registers::default(),
+        };
+        let returned = machine.apply_observed(&call, machine.now() + Cycle(100), &mut tracer);
         (returned.unwrap(), tracer)
     };
     let (returned, whole) = call(None);

@@ -36,6 +36,7 @@ pub struct Float {
 impl Float {
     pub const ZERO: Self = Self::from_int(0);
     pub const ONE: Self = Self::from_int(1);
+    pub const TEN: Self = Self::from_int(10);
     /// The machine's is a step too small, and so prints as 3.14159265.
     pub const PI: Self = Self {
         mantissa: ((std::f64::consts::PI * (1u64 << 30) as f64) as u64 - 1) << 8,

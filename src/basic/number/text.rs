@@ -6,8 +6,6 @@ use std::fmt;
 use super::{Calculated, Float, NumberError};
 use crate::basic::token::{MINUS, PLUS};
 
-const TEN: Float = Float::from_int(10);
-
 impl Float {
     /// The number that `text` starts with, or zero, and the bytes that it takes with any spaces in and after it.
     pub fn parse(text: &[u8]) -> Result<(Self, usize), NumberError> {
@@ -38,7 +36,7 @@ impl Float {
         }
         for _ in 0..scale.abs() {
             value = if scale < 0 {
-                value.over(TEN)?
+                value.over(Float::TEN)?
             } else {
                 value.tenfold()?
             };
@@ -75,7 +73,7 @@ impl Float {
             power -= 9;
         }
         while most.compare(self) == Ordering::Less {
-            self = self.over(TEN)?;
+            self = self.over(Float::TEN)?;
             power += 1;
         }
         while least.compare(self) != Ordering::Less {

@@ -15,21 +15,23 @@ use serial::Serial;
 use time_of_day::TimeOfDay;
 use timer::Timer;
 
-pub const PORT_A: u8 = 0x0;
-pub const PORT_B: u8 = 0x1;
-pub const DIRECTION_A: u8 = 0x2;
-pub const DIRECTION_B: u8 = 0x3;
-pub const TIMER_A_LOW: u8 = 0x4;
-pub const TIMER_A_HIGH: u8 = 0x5;
-pub const TIMER_B_LOW: u8 = 0x6;
-pub const TIMER_B_HIGH: u8 = 0x7;
-pub const TENTHS: u8 = 0x8;
-pub const HOURS: u8 = 0xB;
-pub const SERIAL_DATA: u8 = 0xC;
-pub const INTERRUPT_CONTROL: u8 = 0xD;
-pub const CONTROL_A: u8 = 0xE;
-pub const CONTROL_B: u8 = 0xF;
+// The registers, by the data sheet's names.
+pub const PRA: u8 = 0x0;
+pub const PRB: u8 = 0x1;
+pub const DDRA: u8 = 0x2;
+pub const DDRB: u8 = 0x3;
+pub const TA_LO: u8 = 0x4;
+pub const TA_HI: u8 = 0x5;
+pub const TB_LO: u8 = 0x6;
+pub const TB_HI: u8 = 0x7;
+pub const TOD_10THS: u8 = 0x8;
+pub const TOD_HR: u8 = 0xB;
+pub const SDR: u8 = 0xC;
+pub const ICR: u8 = 0xD;
+pub const CRA: u8 = 0xE;
+pub const CRB: u8 = 0xF;
 
+// The bits of CRA and CRB.
 const COUNTS_PIN: u8 = 0x20;
 const A_SENDS_SERIAL: u8 = 0x40;
 const A_FIFTY_HERTZ: u8 = 0x80;
@@ -105,9 +107,9 @@ impl Cia {
     pub fn steady_until(&self, register: u8) -> Cycle {
         let drives_port = self.a.output().or(self.b.output()).is_some();
         match register & 0x0F {
-            PORT_B if drives_port => Cycle(self.now),
-            PORT_A..=DIRECTION_B | SERIAL_DATA | CONTROL_A | CONTROL_B => self.next_event(),
-            INTERRUPT_CONTROL => self.idle_poll_until(),
+            PRB if drives_port => Cycle(self.now),
+            PRA..=DDRB | SDR | CRA | CRB => self.next_event(),
+            ICR => self.idle_poll_until(),
             _ => Cycle(self.now),
         }
     }
@@ -210,18 +212,18 @@ impl Cia {
     pub fn read(&mut self, at: Cycle, register: u8) -> u8 {
         self.run_to(at);
         match register & 0x0F {
-            PORT_A => self.port_a(),
-            PORT_B => self.port_b(),
-            register @ (DIRECTION_A | DIRECTION_B) => self.ports[usize::from(register)],
-            TIMER_A_LOW => self.a.counter as u8,
-            TIMER_A_HIGH => (self.a.counter >> 8) as u8,
-            TIMER_B_LOW => self.b.counter as u8,
-            TIMER_B_HIGH => (self.b.counter >> 8) as u8,
-            register @ TENTHS..=HOURS => self.time_of_day.read((register - TENTHS).into()),
-            SERIAL_DATA => self.serial.data,
-            INTERRUPT_CONTROL if self.idle_poll_until() > at => 0,
-            INTERRUPT_CONTROL => self.interrupts.read(),
-            CONTROL_A => self.a.control,
+            PRA => self.port_a(),
+            PRB => self.port_b(),
+            register @ (DDRA | DDRB) => self.ports[usize::from(register)],
+            TA_LO => self.a.counter as u8,
+            TA_HI => (self.a.counter >> 8) as u8,
+            TB_LO => self.b.counter as u8,
+            TB_HI => (self.b.counter >> 8) as u8,
+            register @ TOD_10THS..=TOD_HR => self.time_of_day.read((register - TOD_10THS).into()),
+            SDR => self.serial.data,
+            ICR if self.idle_poll_until() > at => 0,
+            ICR => self.interrupts.read(),
+            CRA => self.a.control,
             _ => self.b.control,
         }
     }
@@ -240,21 +242,21 @@ impl Cia {
     pub fn write(&mut self, at: Cycle, register: u8, value: u8) {
         self.run_to(at);
         match register & 0x0F {
-            register @ PORT_A..=DIRECTION_B => self.ports[usize::from(register)] = value,
-            TIMER_A_LOW => self.a.set_latch_low(value),
-            TIMER_A_HIGH => self.a.set_latch_high(value),
-            TIMER_B_LOW => self.b.set_latch_low(value),
-            TIMER_B_HIGH => self.b.set_latch_high(value),
-            register @ TENTHS..=HOURS => {
+            register @ PRA..=DDRB => self.ports[usize::from(register)] = value,
+            TA_LO => self.a.set_latch_low(value),
+            TA_HI => self.a.set_latch_high(value),
+            TB_LO => self.b.set_latch_low(value),
+            TB_HI => self.b.set_latch_high(value),
+            register @ TOD_10THS..=TOD_HR => {
                 let to_alarm = self.b.control & B_SETS_ALARM != 0;
                 self.alarm_ringing |=
                     self.time_of_day
-                        .write((register - TENTHS).into(), value, to_alarm);
+                        .write((register - TOD_10THS).into(), value, to_alarm);
                 self.schedule_mains();
             }
-            SERIAL_DATA => self.serial.write(value),
-            INTERRUPT_CONTROL => self.interrupts.write(value),
-            CONTROL_A => {
+            SDR => self.serial.write(value),
+            ICR => self.interrupts.write(value),
+            CRA => {
                 if (value ^ self.a.control) & A_SENDS_SERIAL != 0 {
                     self.serial.turn_round(value & A_SENDS_SERIAL != 0);
                 }

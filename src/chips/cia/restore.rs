@@ -1,6 +1,6 @@
 //! A CIA in the state that a snapshot holds.
 
-use super::{CONTROL_A, CONTROL_B, Cia, INTERRUPT_CONTROL, TENTHS, TIMER_A_LOW};
+use super::{CRA, CRB, Cia, ICR, TA_LO, TOD_10THS};
 use crate::media::CiaState;
 use crate::time::{Cycle, Standard};
 
@@ -22,17 +22,17 @@ impl Cia {
         // A clock that still reads as it did at power-on was never started.
         if state.time_of_day[..3] != [0; 3] {
             for (digit, &value) in state.time_of_day.iter().enumerate().rev() {
-                cia.write(before, TENTHS + digit as u8, value);
+                cia.write(before, TOD_10THS + digit as u8, value);
             }
         }
-        cia.write(before, CONTROL_A, state.controls[0]);
-        cia.write(before, CONTROL_B, state.controls[1]);
-        cia.write(before, INTERRUPT_CONTROL, 0x80 | state.interrupt_mask);
+        cia.write(before, CRA, state.controls[0]);
+        cia.write(before, CRB, state.controls[1]);
+        cia.write(before, ICR, 0x80 | state.interrupt_mask);
         cia.interrupts.step(state.interrupt_flags & 0x1F);
         let latches = state.latches.iter().flat_map(|latch| latch.to_le_bytes());
         // Until the pipelines have filled, the counters are far from 0.
         cia.run_to(Cycle(now.0.saturating_sub(1)));
-        for (register, byte) in (TIMER_A_LOW..).zip(latches) {
+        for (register, byte) in (TA_LO..).zip(latches) {
             cia.write(Cycle(cia.now), register, byte);
         }
         cia.run_to(now);

@@ -7,7 +7,9 @@ use super::layout::{Addresses, PIECE_ENTRY};
 use crate::chips::cpu::opcode::*;
 use crate::formats::psid::write::MARK;
 use crate::formats::psid::{Flavour, Speeds};
-use crate::hardware::map::{CIA_1, PORT, VIC};
+use crate::hardware::map::{
+    CIA_1_CRA, CIA_1_ICR, CIA_1_TA_LO, PORT, VIC_INTERRUPT, VIC_INTERRUPT_ENABLE,
+};
 use crate::recipe::{Playback, Rate, Recipe, Registers, Speed, Step};
 use crate::time::{Clock, Seconds, Standard};
 
@@ -16,11 +18,6 @@ mod fixed {
 }
 
 const USUAL_DIRECTIONS: u8 = 0x2F;
-const RASTER_FLAGS: u16 = VIC + 0x19;
-const RASTER_MASK: u16 = VIC + 0x1A;
-const TA_LO: u16 = CIA_1 + 0x04;
-const ICR: u16 = CIA_1 + 0x0D;
-const CRA: u16 = CIA_1 + 0x0E;
 /// The subtune, from 0, whose speed bit stands for all after it.
 const LAST_SPEED_BIT: usize = 31;
 /// A copy is unrolled.
@@ -231,12 +228,12 @@ impl RipDriver<'_> {
                 Rate::Every(period) => period.0,
             };
             let latch = u16::try_from(period.saturating_sub(1)).map_err(|_| Unfit::Rate)?;
-            code.poke_word(TA_LO, latch);
-            code.poke(CRA, 0x11);
+            code.poke_word(CIA_1_TA_LO, latch);
+            code.poke(CIA_1_CRA, 0x11);
         }
         match self.style {
             DriverStyle::Plain => {}
-            DriverStyle::Guarded => code.poke(ICR, 0x81),
+            DriverStyle::Guarded => code.poke(CIA_1_ICR, 0x81),
             DriverStyle::Real => code.absolute(JMP, label(code, fixed::PLAY_FOR_EVER)),
         }
         code.put(&[RTS]);
@@ -295,10 +292,10 @@ fn fixed_part(base: u16) -> Assembler {
 }
 
 fn stop_interrupts(code: &mut Assembler) {
-    code.poke(ICR, 0x7F);
-    code.absolute(LDA, ICR);
-    code.poke(RASTER_MASK, 0);
-    code.poke(RASTER_FLAGS, 0xFF);
+    code.poke(CIA_1_ICR, 0x7F);
+    code.absolute(LDA, CIA_1_ICR);
+    code.poke(VIC_INTERRUPT_ENABLE, 0);
+    code.poke(VIC_INTERRUPT, 0xFF);
 }
 
 fn enter(code: &mut Assembler, opcode: u8, address: u16, Registers { a, x, y }: Registers) {

@@ -61,7 +61,8 @@ impl NeededMemory {
     /// What the driver must copy into place.
     pub fn pieces_outside(&self, core: &Addresses) -> Vec<Addresses> {
         let cut = |run: Addresses| {
-            (run.clone().step_by(LONGEST_PIECE)).map(move |at| at..run.end.min(at + LONGEST_PIECE))
+            let starts = run.clone().step_by(LONGEST_PIECE);
+            starts.map(move |at| at..run.end.min(at + LONGEST_PIECE))
         };
         [0..core.start, core.end..MEMORY_SIZE]
             .into_iter()
@@ -82,13 +83,12 @@ impl NeededMemory {
         } else {
             core.clone()
         };
-        (runs(LOWEST..MEMORY_SIZE, 0, |address| {
-            suits(address, self.uses[address])
-        })
-        .into_iter())
-        .filter(|run| run.len() >= size)
-        .map(|run| near.start.clamp(run.start, run.end - size))
-        .min_by_key(|&at| hull(&near, &(at..at + size)).len())
+        let is_suitable = |address| suits(address, self.uses[address]);
+        runs(LOWEST..MEMORY_SIZE, 0, is_suitable)
+            .into_iter()
+            .filter(|run| run.len() >= size)
+            .map(|run| near.start.clamp(run.start, run.end - size))
+            .min_by_key(|&at| hull(&near, &(at..at + size)).len())
     }
 
     /// The span of a file that holds `core` and a driver, and its bytes.

@@ -16,7 +16,6 @@ use crate::encode::tags::UNKNOWN;
 use crate::encode::{EncodeError, Job};
 use crate::formats::psid::write::{Draft, LONGEST_TEXT, MARK};
 use crate::formats::psid::{Flavour, SidFile, Speeds};
-use crate::hardware::SidChip;
 use crate::hardware::map::{PORT, bank_for, is_always_ram};
 use crate::machine::Use;
 use crate::recipe::sid::subtune_recipe;
@@ -41,7 +40,7 @@ struct RipBuilder<'a> {
 
 /// The file's bytes, and how closely it was found to play. There is at least one job.
 pub fn make(jobs: &[Job], control: &Control) -> Result<(Vec<u8>, Strictness), EncodeError> {
-    let rip = RipBuilder::footprint(jobs, control)?;
+    let rip = RipBuilder::new(jobs, control)?;
     let images = rip.images()?;
     let mut stray = &jobs[0];
     for strictness in [
@@ -68,7 +67,7 @@ fn own_header(job: &Job) -> Option<SidPlayback> {
 }
 
 impl<'a> RipBuilder<'a> {
-    fn footprint(jobs: &'a [Job<'a>], control: &Control) -> Result<Self, EncodeError> {
+    fn new(jobs: &'a [Job<'a>], control: &Control) -> Result<Self, EncodeError> {
         let footprints: Result<Vec<_>, _> = jobs
             .par_iter()
             .map(|job| Footprint::of(job, control))
@@ -101,16 +100,16 @@ impl<'a> RipBuilder<'a> {
         let styles = [DriverStyle::Plain, DriverStyle::Guarded, DriverStyle::Real]
             .into_iter()
             .filter(suits);
-        let built: Vec<_> = styles.map(|style| self.driven(style)).collect();
-        match built
-            .iter()
-            .map(|image| image.as_ref().err())
-            .collect::<Option<Vec<_>>>()
-            .as_deref()
-        {
-            Some([unfit, ..]) => Err((*unfit).clone()),
-            _ => Ok(built.into_iter().flatten().collect()),
+        let (mut images, mut first_cause) = (Vec::new(), None);
+        for style in styles {
+            match self.driven(style) {
+                Ok(image) => images.push(image),
+                Err(cause) => _ = first_cause.get_or_insert(cause),
+            }
         }
+        first_cause
+            .filter(|_| images.is_empty())
+            .map_or(Ok(images), Err)
     }
 
     fn driven(&self, style: DriverStyle) -> Result<RipImage, Unfit> {
@@ -165,8 +164,9 @@ impl<'a> RipBuilder<'a> {
             ..
         } = playbacks[0];
         let core = self.memory.extent(first.into()..usize::from(last) + 1);
-        let is_renumbered =
-            !(playbacks.iter().zip(0..=u8::MAX)).all(|(playback, index)| playback.subtune == index);
+        let is_renumbered = (0..=u8::MAX)
+            .zip(playbacks)
+            .any(|(index, playback)| playback.subtune != index);
         let is_rsid = environment == SidEnvironment::Rsid;
         let addition = |base: usize| {
             let mut code = Assembler::at(base as u16);
@@ -197,7 +197,8 @@ impl<'a> RipBuilder<'a> {
             Use::Scratch => !is_renumbered,
             Use::Needed => false,
         };
-        let base = (self.memory.room(addition(0).0.len(), &core, suits)).ok_or(Unfit::NoRoom)?;
+        let room = self.memory.room(addition(0).0.len(), &core, suits);
+        let base = room.ok_or(Unfit::NoRoom)?;
         let (code, init) = addition(base);
         let (span, data) = self.memory.data(&core, base, &code);
         let speed = |playback: &SidPlayback| match playback.environment {
@@ -231,12 +232,7 @@ impl<'a> RipBuilder<'a> {
 
     fn file(&self, image: &RipImage) -> Vec<u8> {
         let (Job { album, tune, .. }, rendition) = (self.jobs[0], self.jobs[0].rendition());
-        let chips: Vec<_> = (tune.hardware.sids().iter())
-            .map(|chip| SidChip {
-                model: rendition.model.unwrap_or(chip.model),
-                ..*chip
-            })
-            .collect();
+        let hardware = tune.hardware.with_model(rendition.model);
         let known = |text: &str| {
             if text.is_empty() {
                 UNKNOWN.into()
@@ -269,7 +265,7 @@ impl<'a> RipBuilder<'a> {
             subtunes: self.jobs.len() as u16,
             first_subtune: first.unwrap_or(0) as u16 + 1,
             standard: rendition.standard,
-            chips: &chips,
+            chips: hardware.sids(),
             free_pages: image.free_pages,
         }
         .to_bytes()

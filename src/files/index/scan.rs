@@ -93,7 +93,7 @@ fn header(file: &Path, cached: Option<&IndexedHeader>) -> Option<IndexedHeader> 
         released: sid.released,
         subtunes: sid.subtunes,
         first_subtune: sid.first_subtune,
-        md5: sid.fingerprint.to_string(),
+        md5: sid.digest.to_string(),
         stamp,
     })
 }
@@ -133,7 +133,7 @@ fn add_lengths(root: &Path, entries: &mut [IndexEntry]) {
     let listed: Vec<_> = songlengths::entries(&text).collect();
     let by_md5: HashMap<_, _> = listed
         .iter()
-        .map(|entry| (entry.fingerprint.to_string(), entry))
+        .map(|entry| (entry.digest.to_string(), entry))
         .collect();
     // A file that has been mended since the list was made is still about as long.
     let by_path: HashMap<_, _> = listed

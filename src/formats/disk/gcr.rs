@@ -1,7 +1,7 @@
 //! Group code recording: how a 1541 lays sectors out as a ring of bits, and finds them again.
 
 use super::{SECTOR, sectors_on};
-use crate::media::{DiskDrive, ReadError, Sector};
+use crate::media::{DiskDrive, ReadError, Sector, checksum};
 
 /// The five bits on the disk for each value of four.
 pub const CODES: [u8; 16] = [
@@ -44,11 +44,6 @@ pub fn zone_of(track: u8) -> u8 {
 /// The bytes that fit on a track which is written in a zone.
 pub fn capacity(zone: u8) -> usize {
     TURN as usize / (32 - 2 * usize::from(zone))
-}
-
-/// The XOR of some bytes, which is how blocks are checked.
-pub fn checksum(bytes: &[u8]) -> u8 {
-    bytes.iter().fold(0, |sum, byte| sum ^ byte)
 }
 
 /// Five bytes for each four.

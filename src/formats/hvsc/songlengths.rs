@@ -44,7 +44,7 @@ impl std::fmt::Display for SidDigest {
 }
 
 pub struct LengthsEntry<'a> {
-    pub fingerprint: SidDigest,
+    pub digest: SidDigest,
     /// From the collection's root, as in `/GAMES/S-Z/World_Games.sid`.
     pub path: Option<&'a str>,
     times: &'a str,
@@ -67,7 +67,7 @@ pub fn entries(text: &str) -> impl Iterator<Item = LengthsEntry<'_>> {
         let (key, times) = line.split_once('=')?;
         Some(LengthsEntry {
             path: path.take(),
-            fingerprint: SidDigest::parse(key.trim_ascii())?,
+            digest: SidDigest::parse(key.trim_ascii())?,
             times,
         })
     })
@@ -91,7 +91,7 @@ mod tests {
         let text = "[Database]\r; /A/b.sid\r\
             900150983CD24FB0D6963F7D28E17F72=1:02 1:02.5 1:02.500 ? 0:06(G) 0:inf";
         let entry = entries(text).next().unwrap();
-        assert_eq!(entry.fingerprint, SidDigest::of(b"abc"));
+        assert_eq!(entry.digest, SidDigest::of(b"abc"));
         assert_eq!(entry.path, Some("/A/b.sid"));
         let expected = [Some(62.0), Some(62.5), Some(62.5), None, Some(6.0), None];
         assert_eq!(entry.lengths(), expected.map(|time| time.map(Seconds)));

@@ -1,7 +1,8 @@
 //! How listings write the characters that ASCII lacks.
 
 use super::LineFault;
-use crate::basic::token::{PI, SHIFT};
+use crate::basic::token::PI;
+use crate::hardware::petscii::{with_commodore, with_control, with_shift};
 
 /// Each code's names, in lower case and without spaces or hyphens.
 const NAMES: [(u8, &str); 44] = [
@@ -55,10 +56,6 @@ const NAMES: [(u8, &str); 44] = [
 ];
 const FUNCTION_KEYS: [&str; 8] = ["f1", "f3", "f5", "f7", "f2", "f4", "f6", "f8"];
 const F1: u8 = 133;
-/// The keys whose left-hand graphics have the codes from `$A1`. A space is a gap.
-const GRAPHICS: &[u8] = b"KIT@G+M\\ NQDZSPAERWHJLYUO FCXVB";
-/// Control with 0 to 9: reverse off, the first eight colours, and reverse on.
-const CONTROL_DIGITS: [u8; 10] = [146, 144, 5, 28, 159, 156, 30, 31, 158, 18];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keystroke {
@@ -171,8 +168,13 @@ fn code(name: &str) -> Option<u8> {
         .ok()
         .or_else(|| u8::from_str_radix(name.strip_prefix('$')?, 16).ok())
         .or_else(|| named(name))
-        .or_else(|| with_shift(modified(&["shift", "shft", "sh"])?))
-        .or_else(|| with_commodore(modified(&["commodore", "cbm", "cmd", "cm", "c="])?))
+        .or_else(|| changed(modified(&["shift", "shft", "sh"])?, with_shift))
+        .or_else(|| {
+            changed(
+                modified(&["commodore", "cbm", "cmd", "cm", "c="])?,
+                with_commodore,
+            )
+        })
         .or_else(|| with_control(modified(&["control", "ctrl", "ct"])?))
 }
 
@@ -188,37 +190,10 @@ fn only_character(text: &str) -> Option<char> {
     text.parse().ok()
 }
 
-fn with_shift(key: u8) -> Option<u8> {
-    Some(match key {
-        b'A'..=b'Z' | b' ' | b'\r' | 19 => key | SHIFT,
-        b'*' => 0xC0,
-        b'+' => 0xDB,
-        b'-' => 0xDD,
-        b'@' => 0xBA,
-        b'\\' => 0xA9,
-        b'^' => PI,
-        _ => return None,
-    })
-}
-
-fn with_commodore(key: u8) -> Option<u8> {
-    match key {
-        b'1' => Some(129),
-        b'2'..=b'8' => Some(149 + (key - b'2')),
-        b'*' => Some(0xDF),
-        b'-' => Some(0xDC),
-        b' ' | b'^' => with_shift(key),
-        _ => GRAPHICS
-            .iter()
-            .zip(0xA1..)
-            .find_map(|(&it, code)| (it == key).then_some(code)),
-    }
-}
-
-fn with_control(key: u8) -> Option<u8> {
-    match key {
-        b'0'..=b'9' => Some(CONTROL_DIGITS[usize::from(key - b'0')]),
-        b'A'..=b'_' => Some(key & 0x1F),
-        _ => None,
+/// What a key types with Shift or Commodore, if that is something else. BASIC has its own code for π.
+fn changed(key: u8, modifier: fn(u8) -> u8) -> Option<u8> {
+    match modifier(key) {
+        _ if key == b'^' => Some(PI),
+        code => (code != key).then_some(code),
     }
 }

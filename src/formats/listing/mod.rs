@@ -180,7 +180,7 @@ fn is_listing(title: &[TextLine], body: &[TextLine]) -> bool {
         .take(SAMPLE)
         .map(|row| likeness(row))
         .collect();
-    let prose = sample.iter().filter(|&&it| it == Likeness::Prose).count();
+    let prose = sample.iter().filter(|&&row| row == Likeness::Prose).count();
     title.len() <= TITLE.max(numbered.len())
         && body.len() <= 2 * numbered.len()
         && 2 * prose <= sample.len()

@@ -52,6 +52,10 @@ pub struct C64Board {
     pub serial_lines: LineWatch,
 }
 
+fn cias_at_power_on(standard: Standard, clock: Clock) -> [Cia; 2] {
+    [(); 2].map(|()| Cia::new(standard).clocked_by(clock))
+}
+
 impl C64Board {
     pub fn new(standard: Standard, clock: Clock) -> Self {
         Self {
@@ -59,7 +63,7 @@ impl C64Board {
             clock,
             due: [0; DEVICES.len()],
             vic: Vic2::new(clock),
-            cias: [Cia::new(standard), Cia::new(standard)],
+            cias: cias_at_power_on(standard, clock),
             slot: None,
             serial_lines: LineWatch::default(),
         }
@@ -260,7 +264,7 @@ impl C64Board {
     fn read_cia(&mut self, backplane: &mut Backplane, address: u16) -> (u8, Cycle) {
         let (at, register) = (Cycle(backplane.now), address as u8 & 0x0F);
         let index = usize::from(address >= CIA_2);
-        if index == 1 && register == cia::PORT_A {
+        if index == 1 && register == cia::PRA {
             return self.read_serial_port(backplane);
         }
         let cia = &mut self.cias[index];
@@ -275,12 +279,12 @@ impl C64Board {
     fn write_cia(&mut self, backplane: &mut Backplane, address: u16, value: u8) {
         let (at, register) = (Cycle(backplane.now), address as u8 & 0x0F);
         let index = usize::from(address >= CIA_2);
-        if index == 1 && register == cia::PORT_A {
+        if index == 1 && register == cia::PRA {
             self.cias[1].set_port_a(!0, value);
             return self.write_serial_lines(backplane);
         }
         self.cias[index].write(at, register, value);
-        if index == 1 && register == cia::DIRECTION_A {
+        if index == 1 && register == cia::DDRA {
             self.write_serial_lines(backplane);
         }
         self.schedule(backplane, CIAS[index], self.cias[index].next_event());

@@ -22,7 +22,7 @@ use crate::media::{FileFault, Name};
 use crate::time::{Clock, Cycle};
 use board::DriveBoard;
 use dos::{BusRole, Dos};
-pub use dos::{CLOSE, DATA, DEVICE, OPEN};
+pub use dos::{CLOSE, DATA, DEVICE, OPEN, SAVE_CHANNEL};
 use serial_bus::ClockRatio;
 pub use serial_bus::SerialLines;
 use sides::Sides;

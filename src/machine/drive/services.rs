@@ -7,7 +7,7 @@ use super::{Drive, ProcessorState, rom};
 use crate::chips::cpu::{Cpu, Next};
 use crate::formats::disk::gcr::{self, Ring, SectorHeader};
 use crate::formats::disk::sectors_on;
-use crate::media::DiskDrive;
+use crate::media::{DiskDrive, checksum};
 
 /// The GCR of a data block is 325 bytes: a buffer, and this many more at the top of the stack's page.
 const OVERFLOW: usize = 69;
@@ -85,7 +85,7 @@ impl Drive {
         let page = buffer & 0xFF00;
         match entry {
             rom::CHECKSUM => {
-                let sum = gcr::checksum(&self.variables::<256>(buffer));
+                let sum = checksum(&self.variables::<256>(buffer));
                 (self.cpu.y, self.cpu.a) = (0, sum);
             }
             rom::DECODE_BLOCK | rom::DECODE_WRITTEN_BLOCK => {
@@ -141,7 +141,7 @@ impl Drive {
                 self.note_header(SectorHeader::new(track, sector, id));
             }
             rom::SUM_HEADER => {
-                let sum = gcr::checksum(&self.variables::<4>(rom::HEADER));
+                let sum = checksum(&self.variables::<4>(rom::HEADER));
                 self.store(rom::HEADER + 4, &[sum]);
             }
             rom::ENCODE_HEADER => {

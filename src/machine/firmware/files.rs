@@ -5,12 +5,12 @@ use super::{BRIEF, Fault, Machine, kernal};
 use crate::machine::drive;
 use crate::time::Cycle;
 
-const KEYBOARD: u8 = 0;
-const TAPE: u8 = 1;
+// The devices, by their numbers.
+pub(super) const KEYBOARD: u8 = 0;
+pub(super) const TAPE: u8 = 1;
 const SCREEN: u8 = 3;
 const FIRST_ON_BUS: u8 = 4;
 
-const SAVE_CHANNEL: u8 = 1;
 const MOST_FILES: u8 = 10;
 /// A file's number, device and secondary address, in the order of their tables.
 const PARAMETERS: [u16; 3] = [kernal::FILE_NUMBER, kernal::DEVICE, kernal::SECONDARY];
@@ -210,7 +210,7 @@ impl Machine {
     pub(super) fn save_file(&mut self) -> Result<Cycle, Fault> {
         self.store(kernal::IO_STATUS, 0);
         if self.variable(kernal::DEVICE) == drive::DEVICE {
-            self.store(kernal::SECONDARY, drive::DATA | SAVE_CHANNEL);
+            self.store(kernal::SECONDARY, drive::DATA | drive::SAVE_CHANNEL);
             self.open_on_bus()?;
             self.address_file(drive::DATA, false)?;
             let (start, end) = (

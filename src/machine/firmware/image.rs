@@ -3,14 +3,13 @@
 use std::sync::LazyLock;
 
 use super::basic::STATEMENTS;
-use super::{editor, entries, keyboard};
+use super::{entries, keyboard};
 use crate::basic::number::Float;
 use crate::basic::token;
 use crate::chips::cpu::opcode::{JAM, RTS};
-use crate::hardware::{Computer, Expansion};
+use crate::hardware::{Computer, Expansion, petscii};
 use crate::machine::{kernal, vic20_kernal};
-
-const ROM_SIZE: usize = 0x2000;
+use crate::media::ROM_SIZE;
 
 /// BASIC and then the KERNAL, twice over.
 pub struct FirmwareImage {
@@ -80,7 +79,7 @@ impl FirmwareImage {
 
     fn c64() -> Self {
         let mut image = Self::new(Computer::C64, kernal::BYTES, kernal::OPCODES);
-        image.put(kernal::COLOUR_CODES, &editor::COLOUR_CODES);
+        image.put(kernal::COLOUR_CODES, &petscii::COLOUR_CODES);
         // Each is the address before the routine's, since it is reached by an RTS.
         image.put(
             STATEMENT_TABLE,

@@ -1,8 +1,8 @@
 //! The keyboard scan and its buffer.
 
-use super::editor::COLOUR_CODES;
 use super::{BRIEF, Machine, kernal};
 use crate::chips::cpu::Cpu;
+use crate::hardware::petscii::{plain, with_commodore, with_control, with_shift};
 use crate::hardware::{Computer, keys};
 use crate::time::Cycle;
 
@@ -16,8 +16,6 @@ const CONTROL: u8 = 4;
 
 /// In the tables, for a key that types nothing.
 const NOTHING: u8 = 0xFF;
-/// The keys whose left graphics are PETSCII `$A1` to `$BF`. A space is one that no key has there.
-const COMMODORE_GRAPHICS: &[u8; 31] = b"KIT@G+M\\ NQDZSPAERWHJLYUO FCXVB";
 
 /// In scans.
 const REPEAT_DELAY: u8 = 20;
@@ -137,7 +135,10 @@ pub fn tables(computer: Computer) -> [(u16, Vec<u8>); 4] {
         (kernal::PLAIN_KEYS, table(|code| code, true)),
         (kernal::SHIFTED_KEYS, table(with_shift, true)),
         (kernal::COMMODORE_KEYS, table(with_commodore, true)),
-        (kernal::CONTROL_KEYS, table(with_control, false)),
+        (
+            kernal::CONTROL_KEYS,
+            table(|code| with_control(code).unwrap_or(NOTHING), false),
+        ),
     ]
 }
 
@@ -147,69 +148,5 @@ fn modifier(name: &str) -> Option<u8> {
         "commodore" => Some(COMMODORE),
         "ctrl" => Some(CONTROL),
         _ => None,
-    }
-}
-
-/// The PETSCII that a key types by itself.
-fn plain(name: &str) -> u8 {
-    match name {
-        "stop" => 0x03,
-        "return" => 0x0D,
-        "cursor-down" => 0x11,
-        "home" => 0x13,
-        "del" => 0x14,
-        "cursor-right" => 0x1D,
-        "space" => b' ',
-        "£" => 0x5C,
-        "f1" => 0x85,
-        "f3" => 0x86,
-        "f5" => 0x87,
-        "f7" => 0x88,
-        _ => name.bytes().next().unwrap_or(0).to_ascii_uppercase(),
-    }
-}
-
-fn with_shift(plain: u8) -> u8 {
-    match plain {
-        b'1'..=b'9' => plain - 0x10,
-        b',' | b'.' | b'/' => plain + 0x10,
-        b':' => b'[',
-        b';' => b']',
-        0x85.. => plain + 4,
-        ..=b' ' | b'A'..=b'Z' | b'^' => plain | 0x80,
-        // The graphics on the right of the keys' fronts.
-        b'+' => 0xDB,
-        b'-' => 0xDD,
-        b'*' => 0xC0,
-        b'@' => 0xBA,
-        b'\\' => 0xA9,
-        _ => plain,
-    }
-}
-
-fn with_commodore(plain: u8) -> u8 {
-    let graphic = COMMODORE_GRAPHICS
-        .iter()
-        .position(|&key| key == plain && key != b' ');
-    match (plain, graphic) {
-        (_, Some(place)) => 0xA1 + place as u8,
-        (b'1'..=b'8', _) => COLOUR_CODES[8 + usize::from(plain - b'1')],
-        (b'-', _) => 0xDC,
-        (b'*', _) => 0xDF,
-        _ => with_shift(plain),
-    }
-}
-
-fn with_control(plain: u8) -> u8 {
-    match plain {
-        b'1'..=b'8' => COLOUR_CODES[usize::from(plain - b'1')],
-        // Reverse on and off.
-        b'9' => 0x12,
-        b'0' => 0x92,
-        b'@'..=b'^' => plain & 0x1F,
-        b':' | b';' => with_shift(plain) & 0x1F,
-        b'=' => 0x1F,
-        b'_' => 0x06,
-        _ => NOTHING,
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::files::{KernalError, VERIFY_FAILED};
 use super::serial::{BYTE_TIME, END_OF_FILE};
 use super::{BRIEF, Fault, Machine, kernal};
-use crate::hardware::map::{CIA_1, PORT, VIC};
+use crate::hardware::map::{CIA_1_ICR, PORT, VIC_CONTROL_1};
 use crate::machine::board::Datasette;
 use crate::machine::drive::Refusal;
 use crate::media::{HeaderKind, Name, Program, Tape, TapeBlock, TapeHeader, Volume};
@@ -263,14 +263,14 @@ impl Machine {
         const TAPE_INTERRUPT_ONLY: [u8; 2] = [0x7F, 0x90];
         const SCREEN_ON: u8 = 0x10;
         for mask in TAPE_INTERRUPT_ONLY {
-            self.poke(CIA_1 + 0x0D, mask);
+            self.poke(CIA_1_ICR, mask);
         }
-        let control = self.read(VIC + 0x11);
-        self.poke(VIC + 0x11, control & !SCREEN_ON);
+        let control = self.read(VIC_CONTROL_1);
+        self.poke(VIC_CONTROL_1, control & !SCREEN_ON);
         self.set_pointer(kernal::SAVED_IRQ, self.pointer(kernal::IRQ_VECTOR));
         self.set_pointer(kernal::IRQ_VECTOR, kernal::TAPE_IRQ);
         self.poke(PORT, self.variable(PORT) & !MOTOR_OFF);
-        self.read(CIA_1 + 0x0D);
+        self.read(CIA_1_ICR);
         self.read_block()?;
         self.give(1);
         Ok(())

@@ -11,7 +11,7 @@ impl C64Board {
         let now = Cycle(backplane.now);
         self.serve_events(backplane, memory);
         memory.write_port(now, 0, 0);
-        self.cias = [Cia::new(self.standard), Cia::new(self.standard)];
+        self.cias = super::cias_at_power_on(self.standard, self.clock);
         self.vic
             .set_registers(now, &[0; 0x40], 0, &self.video_memory(backplane, memory));
         self.adopt_chips(backplane);

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{COMMAND_CHANNEL, DosChannel, NO_CHANNEL, NOT_FOUND, OK, directory};
+use super::{
+    COMMAND_CHANNEL, DosChannel, LOAD_CHANNEL, NO_CHANNEL, NOT_FOUND, OK, SAVE_CHANNEL, directory,
+};
 use crate::formats::disk::directory::{Layout, chain};
 use crate::machine::drive::controller::buffer_address;
 use crate::machine::drive::{Drive, Refusal, rom};
 use crate::media::{File, FileKind, Name, Program, Volume};
 
-const LOAD_CHANNEL: u8 = 0;
-const SAVE_CHANNEL: u8 = 1;
 /// The last buffer holds the disk's header, and the others are handed out from the top.
 const HEADER_BUFFER: u8 = 4;
 /// A program that asks for one file so many times running will not do without it.

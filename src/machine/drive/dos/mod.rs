@@ -21,6 +21,8 @@ pub const DATA: u8 = 0x60;
 pub const CLOSE: u8 = 0xE0;
 pub const OPEN: u8 = 0xF0;
 
+const LOAD_CHANNEL: u8 = 0;
+pub const SAVE_CHANNEL: u8 = 1;
 const COMMAND_CHANNEL: u8 = 15;
 /// A command or a name is cut short here, where its buffer ends.
 const LONGEST_COMMAND: usize = 42;

@@ -73,8 +73,8 @@ pub(super) fn routine_at(entry: u16) -> Option<BasicRoutine> {
         0xB782 => |basic| basic.take_length(),                                      // LEN1
         0xB7B5 => |basic| basic.value_of_text(),                                    // within VAL
         0xB8F7 => |basic| basic.change(|_| Ok(Float::ZERO)),                        // ZEROFC
-        0xBAE2 => |basic| basic.change(|number| Ok(number.times(TEN)?)),            // MUL10
-        0xBAFE => |basic| basic.change(|number| Ok(number.abs().over(TEN)?)),       // DIV10
+        0xBAE2 => |basic| basic.change(|number| Ok(number.times(Float::TEN)?)),     // MUL10
+        0xBAFE => |basic| basic.change(|number| Ok(number.abs().over(Float::TEN)?)), // DIV10
         0xBBC7 => |basic| basic.store_at(TEMPF2),                                   // MOV2F
         0xBBCA => |basic| basic.store_at(TEMPF1),                                   // MOV1F
         0xBBD0 => |basic| basic.store_at(basic.word(FORPNT)),                       // MOVVF
@@ -101,8 +101,6 @@ pub(super) fn routine_at(entry: u16) -> Option<BasicRoutine> {
         _ => return None,
     })
 }
-
-const TEN: Float = Float::from_int(10);
 
 /// The token of the statement that is carried out at an address.
 pub(super) fn statement_at(entry: u16) -> Option<u8> {

@@ -1,11 +1,10 @@
 //! The statements that go through the KERNAL's files.
 
 use super::{Interpreter, Message, Outcome, kernal};
+use crate::machine::firmware::files::{TAPE, VERIFY_FAILED};
 
-const TAPE: u8 = 1;
 const FIRST_WITHOUT_DEFAULT_CHANNEL: u8 = 3;
 const NO_SECONDARY: u8 = 0xFF;
-const VERIFY_FAILED: u8 = 0x10;
 
 impl Interpreter<'_> {
     /// Reads a file's number, and hands it to CHKIN or CHKOUT.

@@ -1,7 +1,7 @@
 //! Jumps, loops and subroutines, whose frames lie on the processor's stack.
 
 use super::expression::Value;
-use super::{EMPTY_STACK, Interpreter, Message, Outcome, cost, kernal};
+use super::{EMPTY_STACK, Interpreter, Machine, Message, Outcome, cost, kernal};
 use crate::basic::number::Float;
 use crate::basic::token;
 use crate::chips::cpu::Cpu;
@@ -21,6 +21,21 @@ const LOOP_SIZE: u8 = 18;
 const CALL_LINE: u16 = 1;
 const CALL_TEXT: u16 = 3;
 const CALL_SIZE: u8 = 7;
+
+impl Machine {
+    /// Between statements, how many GOSUBs have yet to return.
+    pub(in crate::machine) fn subroutine_depth(&self) -> usize {
+        let stack = &self.ram()[usize::from(Cpu::STACK)..][..0x100];
+        let (mut at, mut depth) = (usize::from(self.cpu.s) + 1, 0);
+        loop {
+            match stack.get(at) {
+                Some(&token::FOR) => at += usize::from(LOOP_SIZE),
+                Some(&token::GOSUB) => (at, depth) = (at + usize::from(CALL_SIZE), depth + 1),
+                _ => return depth,
+            }
+        }
+    }
+}
 
 impl Interpreter<'_> {
     pub(super) fn check_stack(&self, needed: u8) -> Outcome {

@@ -1,14 +1,13 @@
 //! READ, GET and INPUT.
 
 use super::expression::Value;
-use super::steering::LONGEST_INPUT;
 use super::strings::Text;
-use super::text::QUOTE;
+use super::text::{LONGEST_INPUT, QUOTE};
 use super::variables::{Storage, VariableKind};
 use super::{Interpreter, Message, Outcome, cost, kernal};
 use crate::basic::token;
+use crate::machine::firmware::files::KEYBOARD;
 
-const KEYBOARD: u8 = 0;
 const RETURN: u8 = b'\r';
 
 impl Interpreter<'_> {

@@ -181,6 +181,6 @@ impl<'a> Interpreter<'a> {
 
     /// Nothing while a typed line runs.
     fn line(&self) -> Option<u16> {
-        (self.byte(kernal::LINE_NUMBER + 1) != TYPED).then(|| self.word(kernal::LINE_NUMBER))
+        self.machine.basic_line()
     }
 }

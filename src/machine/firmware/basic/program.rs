@@ -1,7 +1,6 @@
 //! The program's lines. Each has the address of the next, its number, its text and a 0.
 
-use super::steering::LONGEST_INPUT;
-use super::text::{LONGEST_LINE, QUOTE};
+use super::text::{LONGEST_INPUT, LONGEST_LINE, QUOTE};
 use super::{BRIEF, Interpreter, Machine, Message, Outcome, TYPED, cost, kernal};
 use crate::basic::token;
 use crate::time::Cycle;

@@ -1,21 +1,16 @@
 //! Following and steering a BASIC program from the host.
 
-use super::{BasicError, EMPTY_STACK, Fault, Machine, TYPED, kernal};
+use super::{BasicError, EMPTY_STACK, Machine, TYPED, kernal};
 use crate::chips::cpu::Next;
-use crate::machine::Stop;
 use crate::recipe::Place;
-use crate::time::Cycle;
-
-/// As much as BASIC's input buffer takes.
-pub(super) const LONGEST_INPUT: usize = 88;
 
 impl Machine {
     /// The line that is running or ran last, unless that was a typed one.
-    pub fn basic_line(&self) -> Option<u16> {
+    pub(super) fn basic_line(&self) -> Option<u16> {
         (self.variable(kernal::LINE_NUMBER + 1) != TYPED).then(|| self.pointer(kernal::LINE_NUMBER))
     }
 
-    /// The statement that is next, once [`Self::run_to_statement`] has reached one in the program.
+    /// The statement that is next, if the machine is between two of its program.
     pub fn next_basic_statement(&self) -> Option<Place> {
         Some(Place {
             line: self.basic_line().filter(|_| self.is_between_statements())?,
@@ -33,12 +28,6 @@ impl Machine {
         self.firmware.basic.is_at_prompt
     }
 
-    /// Runs until a statement is about to begin, which gives [`Stop::Breakpoint`]. The one before
-    /// has then had its time and made its writes.
-    pub fn run_to_statement(&mut self, until: Cycle) -> Result<Stop, Fault> {
-        self.run(until, Some(self.entry(kernal::DISPATCH)))
-    }
-
     /// Makes a statement the next. Between statements, open loops and subroutines are kept.
     pub fn go_to_statement(&mut self, statement: Place) {
         if !self.is_between_statements() {
@@ -46,26 +35,13 @@ impl Machine {
         }
         self.set_pointer(kernal::LINE_NUMBER, statement.line);
         self.set_pointer(kernal::TEXT_POINTER, statement.address.wrapping_sub(1));
-        self.divert(kernal::DISPATCH);
-    }
-
-    /// Abandons what is running for a line of PETSCII, as if typed at READY. Variables are kept.
-    pub fn type_line(&mut self, line: &[u8]) {
-        let line = &line[..line.len().min(LONGEST_INPUT)];
-        self.load(kernal::INPUT_BUFFER, &[line, &[0]].concat());
-        [self.cpu.x, self.cpu.y] = (kernal::INPUT_BUFFER - 1).to_le_bytes();
-        self.cpu.s = EMPTY_STACK;
-        self.divert(kernal::ENTER_LINE);
+        (self.cpu.pc, self.cpu.next) = (self.entry(kernal::DISPATCH), Next::Instruction);
+        self.cpu.flags.interrupts_masked = false;
+        let basic = &mut self.firmware.basic;
+        (basic.is_at_prompt, basic.error) = (false, None);
     }
 
     fn is_between_statements(&self) -> bool {
         self.cpu.pc == self.entry(kernal::DISPATCH)
-    }
-
-    fn divert(&mut self, label: u16) {
-        (self.cpu.pc, self.cpu.next) = (self.entry(label), Next::Instruction);
-        let basic = &mut self.firmware.basic;
-        (basic.is_at_prompt, basic.error) = (false, None);
-        self.cpu.flags.interrupts_masked = false;
     }
 }

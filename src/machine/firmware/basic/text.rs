@@ -2,10 +2,12 @@
 
 use super::{Interpreter, Message, Outcome, cost};
 use crate::basic::number::Float;
+use crate::basic::token::LAST_LINE_NUMBER;
 
 pub(super) const QUOTE: u8 = b'"';
 pub(super) const LONGEST_LINE: u16 = 255;
-const HIGHEST_LINE: u16 = 63_999;
+/// As much as BASIC's input buffer takes.
+pub(super) const LONGEST_INPUT: usize = 88;
 
 impl Interpreter<'_> {
     pub(super) fn peek(&mut self) -> u8 {
@@ -71,7 +73,7 @@ impl Interpreter<'_> {
     pub(super) fn line_number(&mut self) -> Outcome<u16> {
         let mut number = 0;
         while let Some(digit) = self.take_if(u8::is_ascii_digit) {
-            if number > HIGHEST_LINE / 10 {
+            if number > LAST_LINE_NUMBER / 10 {
                 return Err(Message::Syntax.into());
             }
             number = number * 10 + u16::from(digit - b'0');

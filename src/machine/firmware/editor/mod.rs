@@ -6,7 +6,8 @@ mod input;
 mod layout;
 
 use super::{Machine, kernal};
-use crate::hardware::Computer;
+use crate::hardware::petscii::COLOUR_CODES;
+use crate::hardware::{Computer, map};
 use crate::time::Cycle;
 
 #[derive(Clone, Copy)]
@@ -25,19 +26,14 @@ struct Geometry {
     copy_time: Cycle,
 }
 
-/// The PETSCII code that chooses each colour.
-pub const COLOUR_CODES: [u8; 16] = [
-    144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151, 152, 153, 154, 155,
-];
-
 const C64: Geometry = Geometry {
     columns: 40,
     rows: 25,
     rows_in_a_line: 2,
-    colour_memory: 0xD800,
+    colour_memory: map::COLOUR_RAM,
     colour_codes: &COLOUR_CODES,
     blank_colour: None,
-    character_set: 0xD018,
+    character_set: map::VIC_MEMORY_POINTERS,
     draw_time: Cycle(30),
     copy_time: Cycle(30),
 };
