@@ -9,7 +9,8 @@ use crate::time::Cycle;
 pub struct SidState {
     registers: [u8; 32],
     envelopes: [Envelope; VOICES],
-    now: Cycle,
+    /// How far each envelope has been run.
+    reached: [Cycle; VOICES],
     /// Whether each gate has opened lately. A click can rise and die away between two looks at its level.
     struck: [bool; VOICES],
 }
@@ -42,7 +43,7 @@ impl SidState {
         if changed != 0
             && let Some((voice, offset @ register::CONTROL..)) = register::of_voice(write.register)
         {
-            self.advance_to(write.cycle);
+            self.advance_voice(voice, write.cycle);
             self.struck[voice] |=
                 offset == register::CONTROL && changed & write.value & register::GATE != 0;
             let envelope = &mut self.envelopes[voice];
@@ -56,11 +57,13 @@ impl SidState {
     }
 
     pub fn advance_to(&mut self, now: Cycle) {
-        if now > self.now {
-            self.envelopes
-                .iter_mut()
-                .for_each(|envelope| envelope.advance(now - self.now));
-            self.now = now;
+        (0..VOICES).for_each(|voice| self.advance_voice(voice, now));
+    }
+
+    fn advance_voice(&mut self, voice: usize, now: Cycle) {
+        if now > self.reached[voice] {
+            self.envelopes[voice].advance(now - self.reached[voice]);
+            self.reached[voice] = now;
         }
     }
 

@@ -5,6 +5,8 @@
 //! so an interrupt still lands on the cycle of the loop that it would have.
 
 use crate::chips::cpu::Cpu;
+use crate::chips::vic2::Lull;
+use crate::time::Cycle;
 
 /// A loop with subroutines in it jumps backwards more than once.
 const MOST_JUMPS_IN_A_LOOP: u8 = 8;
@@ -20,10 +22,11 @@ pub(super) struct IdleWatch {
 }
 
 impl IdleWatch {
-    /// To be called after each backward jump. Moves `now` on, no further than `until`.
+    /// To be called after each backward jump. Moves `now` on, no further than the next event.
     ///
     /// `changes` is not 0 once anything has happened that a loop could tell from its last time
     /// round, and the registers that were read stay as they are until `steady_until`.
+    /// `lull` is given that time, and whether the loop has only one backward jump.
     #[inline(always)]
     pub fn jumped_back(
         &mut self,
@@ -31,7 +34,7 @@ impl IdleWatch {
         now: &mut u64,
         changes: &mut u8,
         steady_until: &mut u64,
-        until: u64,
+        lull: impl FnOnce(Cycle, bool) -> Lull,
     ) {
         if *changes == 0 {
             if cpu.pc != self.anchor.pc && self.jumps < MOST_JUMPS_IN_A_LOOP {
@@ -39,7 +42,7 @@ impl IdleWatch {
                 return;
             }
             if *cpu == self.anchor {
-                *now += self.skip(*now, until.min(*steady_until));
+                *now += self.skip(*now, lull(Cycle(*steady_until), self.jumps == 0));
             }
         }
         (self.anchor, self.anchored_at, self.jumps) = (*cpu, *now, 0);
@@ -47,9 +50,10 @@ impl IdleWatch {
     }
 
     /// The time of the whole iterations that there is room for.
-    fn skip(&mut self, now: u64, until: u64) -> u64 {
-        let room = until.saturating_sub(now);
-        let span = room - room.checked_rem(now - self.anchored_at).unwrap_or(room);
+    fn skip(&mut self, now: u64, Lull { end, stolen }: Lull) -> u64 {
+        let room = end.0.saturating_sub(now);
+        let spare = (room - stolen.0).checked_rem(now - self.anchored_at);
+        let span = room - spare.unwrap_or(room);
         self.skipped += span;
         span
     }

@@ -38,6 +38,7 @@ pub use rewind::Mark;
 pub use usage::{Usage, Use};
 
 use crate::chips::cpu::{Bus, Cpu, Flags, Next};
+use crate::chips::vic2::Lull;
 use crate::chips::video_memory::VideoMemory;
 use crate::hardware::{Computer, Hardware};
 use crate::log::Write;
@@ -183,22 +184,26 @@ impl Machine {
 
     /// Writes as the processor would, in one cycle.
     pub fn poke(&mut self, address: u16, value: u8) {
-        self.bus(&mut ()).write(address, value);
+        self.on_bus(|bus| bus.write(address, value));
     }
 
     /// Reads as the processor would, in one cycle.
     fn read(&mut self, address: u16) -> u8 {
-        self.bus(&mut ()).read(address)
+        self.on_bus(|bus| bus.read(address))
     }
 
-    #[inline(always)]
-    fn bus<'a, O>(&'a mut self, observer: &'a mut O) -> SystemBus<'a, O> {
-        SystemBus {
+    /// Makes one of the processor's accesses.
+    fn on_bus<T>(&mut self, access: impl FnOnce(&mut SystemBus<()>) -> T) -> T {
+        let mut bus = SystemBus {
+            now: self.backplane.now,
             backplane: &mut self.backplane,
             memory: &mut self.memory,
             board: &mut self.board,
-            observer,
-        }
+            observer: &mut (),
+        };
+        let result = access(&mut bus);
+        bus.backplane.now = bus.now;
+        result
     }
 
     /// Does something to the board, if it is a C64's.
@@ -285,35 +290,52 @@ impl Machine {
         let breakpoint = breakpoint.map_or(u32::MAX, u32::from);
         // The caller may have changed anything since the last run.
         self.backplane.changes = 1;
-        // A local copy can live in the host's registers.
-        let mut cpu = self.cpu;
-        let mut stop = Stop::Time;
-        while self.backplane.now < until.0 && cpu.next != Next::Jammed {
-            observer.before_step(&cpu, &self.memory, self.now());
-            if observer.is_done() {
-                stop = Stop::Observer;
-                break;
+        // The processor stays in memory: a local copy is too much for the host's registers.
+        let cpu = &mut self.cpu;
+        let mut bus = SystemBus {
+            now: self.backplane.now,
+            backplane: &mut self.backplane,
+            memory: &mut self.memory,
+            board: &mut self.board,
+            observer,
+        };
+        let stop = loop {
+            if bus.now >= until.0 || cpu.next == Next::Jammed {
+                break Stop::Time;
+            }
+            bus.observer.before_step(cpu, bus.memory, Cycle(bus.now));
+            if bus.observer.is_done() {
+                break Stop::Observer;
             }
             let from = cpu.pc;
-            cpu.step(&mut self.bus(observer));
-            observer.after_step(&cpu, &self.memory);
-            if u32::from(cpu.pc) == breakpoint && cpu.next == Next::Instruction {
-                stop = Stop::Breakpoint;
-                break;
+            cpu.step(&mut bus);
+            bus.observer.after_step(cpu, bus.memory);
+            if u32::from(cpu.pc) == breakpoint {
+                std::hint::cold_path();
+                if cpu.next == Next::Instruction {
+                    break Stop::Breakpoint;
+                }
             }
-            if cpu.pc <= from && self.skips_idle && !observer.is_done() {
+            if cpu.pc <= from && self.skips_idle && !bus.observer.is_done() {
                 let Backplane {
-                    now,
                     next_event,
                     changes,
                     steady_until,
                     ..
-                } = &mut self.backplane;
+                } = bus.backplane;
+                let (now, is_one_jump) = (Cycle(bus.now), cpu.pc == from);
+                let lull = |steady: Cycle, jumps_once| {
+                    let limit = until.min(steady);
+                    // A jump to itself only reads, so it is delayed by just the cycles that are stolen.
+                    let board = bus.board.c64().filter(|_| is_one_jump && jumps_once);
+                    let passing = board.and_then(|board| board.only_bad_lines(now, limit));
+                    passing.unwrap_or(Lull::until(limit.min(Cycle(*next_event))))
+                };
                 self.idle
-                    .jumped_back(&cpu, now, changes, steady_until, until.0.min(*next_event));
+                    .jumped_back(cpu, &mut bus.now, changes, steady_until, lull);
             }
-        }
-        self.cpu = cpu;
+        };
+        bus.backplane.now = bus.now;
         stop
     }
 

@@ -24,6 +24,18 @@ pub enum PlayError {
     Cancelled(#[from] Cancelled),
 }
 
+impl PlayError {
+    /// Parts a fault, which is a fact about the tune, from being cancelled.
+    #[doc(hidden)]
+    pub fn apart<T>(outcome: Result<T, Self>) -> Result<Result<T, Fault>, Cancelled> {
+        match outcome {
+            Ok(value) => Ok(Ok(value)),
+            Err(Self::Fault(fault)) => Ok(Err(fault)),
+            Err(Self::Cancelled(cancelled)) => Err(cancelled),
+        }
+    }
+}
+
 /// What is keeping the machine going.
 #[derive(Clone, Copy)]
 enum PlayStage {

@@ -1,14 +1,18 @@
 //! The sound chips as the processor sees them: writes are recorded, and a SID runs only to be read.
 
+use std::collections::VecDeque;
+use std::sync::Arc;
+
 use super::further_sids::FurtherSidWatch;
-use crate::chips::sid::DigitalSid;
-use crate::chips::sid::register::CUTOFF_LOW;
+use crate::chips::sid::{DataBus, DigitalSid, register};
 use crate::hardware::{SidChip, map};
 use crate::log::Write;
 use crate::time::{Cycle, Tick};
 
-/// How many writes a chip may fall behind by.
-const BACKLOG_LIMIT: usize = 2048;
+/// A chip may fall behind by this many batches of so many writes: about ten minutes of music.
+/// Most tunes never read it, and so it never runs.
+const MOST_BATCHES: usize = 128;
+const BATCH: usize = 1024;
 /// Where hardware test programs write their result, expecting the emulator to stop.
 const VERDICT: u16 = 0xD7FF;
 const BELOW_VERDICT: u16 = VERDICT - 1;
@@ -37,14 +41,63 @@ impl VerdictWatch {
 struct Socket {
     address: u16,
     chip: DigitalSid,
-    backlog: Vec<Write>,
+    bus: DataBus,
+    /// The voices' registers, after the backlog.
+    registers: [u8; register::CUTOFF_LOW as usize],
+    /// The backlog: its full batches, which clones share, and then the rest.
+    batches: VecDeque<Arc<[Write]>>,
+    latest: Vec<Write>,
 }
 
 impl Socket {
-    fn catch_up(&mut self) {
-        for write in self.backlog.drain(..) {
-            self.chip.write(write.cycle, write.register, write.value);
+    fn new(chip: &SidChip) -> Self {
+        Self {
+            address: chip.address,
+            chip: DigitalSid::new(chip.model),
+            bus: DataBus::new(chip.model),
+            registers: [0; _],
+            batches: VecDeque::new(),
+            latest: Vec::new(),
         }
+    }
+
+    fn write(&mut self, write: Write) {
+        self.bus.drive(write.cycle, write.value);
+        let stored = self.registers.get_mut(usize::from(write.register));
+        if stored.is_none_or(|stored| std::mem::replace(stored, write.value) == write.value) {
+            return;
+        }
+        self.latest.push(write);
+        if self.latest.len() == BATCH {
+            self.batches.push_back(self.latest.drain(..).collect());
+            self.run_batches(self.batches.len().saturating_sub(MOST_BATCHES));
+        }
+    }
+
+    fn read(&mut self, at: Cycle, register: u8) -> u8 {
+        if register::READABLE.contains(&register) {
+            self.catch_up();
+            self.bus.drive(at, self.chip.read(at, register));
+        }
+        self.bus.read(at)
+    }
+
+    fn run_batches(&mut self, count: usize) {
+        for batch in self.batches.drain(..count) {
+            give(&mut self.chip, &batch);
+        }
+    }
+
+    fn catch_up(&mut self) {
+        self.run_batches(self.batches.len());
+        give(&mut self.chip, &self.latest);
+        self.latest.clear();
+    }
+}
+
+fn give(chip: &mut DigitalSid, writes: &[Write]) {
+    for write in writes {
+        chip.write(write.cycle, write.register, write.value);
     }
 }
 
@@ -60,13 +113,8 @@ pub struct SoundChips {
 
 impl SoundChips {
     pub fn new(chips: &[SidChip]) -> Self {
-        let socket = |chip: &SidChip| Socket {
-            address: chip.address,
-            chip: DigitalSid::new(chip.model),
-            backlog: Vec::new(),
-        };
         Self {
-            sockets: chips.iter().map(socket).collect(),
+            sockets: chips.iter().map(Socket::new).collect(),
             writes: Vec::new(),
             further_sids: FurtherSidWatch::default(),
             verdict: None,
@@ -95,8 +143,7 @@ impl SoundChips {
 
     pub fn read(&mut self, at: Cycle, address: u16) -> Option<u8> {
         let (_, socket) = self.select(address)?;
-        socket.catch_up();
-        Some(socket.chip.read(at, address as u8 & 0x1F))
+        Some(socket.read(at, address as u8 & 0x1F))
     }
 
     /// Logs a write to a VIC-20's sound registers.
@@ -127,12 +174,7 @@ impl SoundChips {
             register: address as u8 & 0x1F,
             value,
         };
-        // A write to the filter leaves nothing to read back but its value on the bus.
-        socket.backlog.pop_if(|last| last.register >= CUTOFF_LOW);
-        if socket.backlog.len() == BACKLOG_LIMIT {
-            socket.catch_up();
-        }
-        socket.backlog.push(write);
+        socket.write(write);
         self.writes.push(write);
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sidetrack::internals::chips::sid::register::*;
-use sidetrack::internals::chips::sid::{DigitalSid, Envelope, VoiceListener, Wave};
+use sidetrack::internals::chips::sid::{DataBus, DigitalSid, Envelope, VoiceListener, Wave};
 use sidetrack::internals::hardware::SidModel::{self, Mos6581, Mos8580};
 use sidetrack::internals::time::Cycle;
 
@@ -143,9 +143,10 @@ fn a_floating_output_and_the_bus_hold_their_values_and_then_fade() {
     let mut sid = third_voice(Mos6581, PULSE);
     sid.write(Cycle(10), 14 + CONTROL, 0);
     assert_eq!(sid.read(Cycle(1000), OSC3), 0xFF);
-    assert_eq!(sid.read(Cycle(2000), FREQUENCY_LOW), 0xFF);
-    assert_eq!(sid.read(Cycle(20_000), FREQUENCY_LOW), 0);
     assert_eq!(sid.read(Cycle(3_000_000), OSC3), 0);
+    let mut bus = DataBus::new(Mos6581);
+    bus.drive(Cycle(1000), 0xFF);
+    assert_eq!([2000, 20_000].map(|at| bus.read(Cycle(at))), [0xFF, 0]);
 }
 
 #[test]

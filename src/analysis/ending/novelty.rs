@@ -26,7 +26,7 @@ impl Novelty {
 
 /// Keeps a [`Novelty`] up to date.
 pub struct NoveltyObserver {
-    was_read: Box<[bool; MEMORY_SIZE]>,
+    was_read: [bool; MEMORY_SIZE],
     /// For each address, a bit for each value that it has been given. Little of it is ever touched.
     values: Vec<[u64; 4]>,
     /// Those that have not been dated.
@@ -37,7 +37,7 @@ pub struct NoveltyObserver {
 impl Default for NoveltyObserver {
     fn default() -> Self {
         Self {
-            was_read: Box::new([false; _]),
+            was_read: [false; _],
             values: vec![[0; 4]; MEMORY_SIZE],
             new_reads: 0,
             has_new_write: false,

@@ -140,17 +140,19 @@ impl Cia {
     /// Runs up to and including a cycle.
     pub fn run_to(&mut self, Cycle(end): Cycle) {
         while self.now < end {
-            let quiet = self.quiet_cycles().min(end - self.now);
-            if quiet == 0 {
-                self.step();
-            } else {
+            if self.now + 1 < end {
+                let quiet = self.quiet_cycles().min(end - self.now);
                 self.a.skip(quiet);
                 self.b.skip(quiet);
                 self.now += quiet;
             }
+            if self.now < end {
+                self.step();
+            }
         }
     }
 
+    #[inline(always)]
     fn quiet_cycles(&self) -> u64 {
         if !self.interrupts.is_settled()
             || self.alarm_ringing

@@ -43,6 +43,7 @@ impl Timer {
     }
 
     /// Runs one cycle, and says whether the timer underflowed in it.
+    #[inline(always)]
     pub fn step(&mut self) -> bool {
         self.counter = self.counter.wrapping_sub(self.count_now.into());
         self.count_now = self.count_next || (self.pulse && self.has(START));
@@ -70,6 +71,7 @@ impl Timer {
     }
 
     /// How many of the coming cycles do nothing but count, or nothing at all.
+    #[inline(always)]
     pub fn quiet_cycles(&self) -> u64 {
         let running = self.clocked && self.has(START);
         let settled = self.load == 0
@@ -94,6 +96,7 @@ impl Timer {
     }
 
     /// Runs any number of cycles in constant time. Underflows go unreported.
+    #[inline(always)]
     pub fn skip(&mut self, mut cycles: u64) {
         while cycles > 0 {
             let quiet = self.quiet_cycles().min(cycles);

@@ -52,6 +52,7 @@ pub struct Flags {
 impl Flags {
     const BREAK: u8 = 0x10;
 
+    #[inline(always)]
     pub fn from_byte(byte: u8) -> Self {
         Self {
             carry: byte & 0x01 != 0,
@@ -64,6 +65,7 @@ impl Flags {
     }
 
     /// As an interrupt pushes it: bit 5 set and bit 4 clear.
+    #[inline(always)]
     pub fn to_byte(self) -> u8 {
         u8::from(self.carry)
             | u8::from(self.zero) << 1
@@ -111,6 +113,7 @@ impl Cpu {
             self.pc = self.pc.wrapping_add(1);
             instruction_set::execute(self, opcode, bus);
         } else if self.next == Next::Interrupt {
+            std::hint::cold_path();
             self.idle(bus);
             self.idle(bus);
             self.enter_handler(bus, 0);
@@ -121,6 +124,7 @@ impl Cpu {
     #[inline(always)]
     fn poll(&mut self, bus: &impl Bus) {
         if bus.nmi(1) || (!self.flags.interrupts_masked && bus.irq(1)) {
+            std::hint::cold_path();
             self.next = Next::Interrupt;
         }
     }

@@ -83,7 +83,34 @@ impl VoiceListener for Nobody {
     fn hear(&mut self, _: usize, _: Range<usize>, _: &Wave, _: u8) {}
 }
 
-/// All of a SID that a program can read back.
+/// What is left on a SID's data bus, which is what its write-only registers read as.
+#[derive(Clone, Copy)]
+pub struct DataBus {
+    hold: Cycle,
+    value: u8,
+    fades_at: Cycle,
+}
+
+impl DataBus {
+    pub fn new(model: SidModel) -> Self {
+        Self {
+            hold: Cycle(Leakage::of(model).bus_hold),
+            value: 0,
+            fades_at: Cycle(0),
+        }
+    }
+
+    /// Takes a value that is written, or read from a register that can be.
+    pub fn drive(&mut self, at: Cycle, value: u8) {
+        (self.value, self.fades_at) = (value, at + self.hold);
+    }
+
+    pub fn read(self, at: Cycle) -> u8 {
+        if at < self.fades_at { self.value } else { 0 }
+    }
+}
+
+/// A SID's registers, oscillators and envelopes.
 #[derive(Clone, Debug)]
 pub struct DigitalSid {
     model: SidModel,
@@ -91,8 +118,6 @@ pub struct DigitalSid {
     registers: [u8; WRITABLE],
     oscillators: [Oscillator; VOICES],
     envelopes: [Envelope; VOICES],
-    /// The last value on the data bus, and when it was put there.
-    bus: (u8, Cycle),
 }
 
 /// The voice that syncs and ring-modulates another.
@@ -108,7 +133,6 @@ impl DigitalSid {
             registers: [0; WRITABLE],
             oscillators: array::from_fn(|_| Oscillator::new(model)),
             envelopes: Default::default(),
-            bus: (0, Cycle(0)),
         }
     }
 
@@ -140,7 +164,6 @@ impl DigitalSid {
     /// Writes once `at` cycles have run. A time in the past counts as now.
     /// The chip is run up to then only if the write changes a voice.
     pub fn write(&mut self, at: Cycle, register: u8, value: u8) {
-        self.bus = (value, at.max(self.now));
         let stored = self.registers.get_mut(usize::from(register));
         let changes = stored.is_some_and(|stored| std::mem::replace(stored, value) != value);
         let Some((voice, offset)) = register::of_voice(register).filter(|_| changes) else {
@@ -164,21 +187,14 @@ impl DigitalSid {
         }
     }
 
-    /// A register that cannot be read gives what is left on the data bus.
+    /// Reads one of the [`register::READABLE`] registers. No paddle is plugged in.
     pub fn read(&mut self, at: Cycle, register: u8) -> u8 {
         self.skip_to(at);
-        let value = match register {
-            register::PADDLE_X | register::PADDLE_Y => 0xFF,
+        match register {
             register::OSC3 => self.oscillators[2].read(self.oscillators[source_of(2)].ramp()),
             register::ENV3 => self.envelopes[2].level(),
-            _ => {
-                let (value, since) = self.bus;
-                let held = self.now.0.saturating_sub(since.0) < Leakage::of(self.model).bus_hold;
-                return if held { value } else { 0 };
-            }
-        };
-        self.bus = (value, self.now);
-        value
+            _ => 0xFF,
+        }
     }
 
     /// Runs with no output.

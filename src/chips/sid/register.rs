@@ -1,5 +1,7 @@
 //! The SID's register numbers and control bits.
 
+use std::ops::RangeInclusive;
+
 pub const VOICES: usize = 3;
 /// Each voice has this many registers, starting at its number times this.
 pub const PER_VOICE: u8 = 7;
@@ -21,9 +23,9 @@ pub const CUTOFF_HIGH: u8 = 0x16;
 pub const RESONANCE_ROUTING: u8 = 0x17;
 pub const MODE_VOLUME: u8 = 0x18;
 pub const PADDLE_X: u8 = 0x19;
-pub const PADDLE_Y: u8 = 0x1A;
 pub const OSC3: u8 = 0x1B;
 pub const ENV3: u8 = 0x1C;
+pub const READABLE: RangeInclusive<u8> = PADDLE_X..=ENV3;
 
 // Bits of CONTROL.
 pub const GATE: u8 = 0x01;

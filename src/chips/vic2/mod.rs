@@ -21,7 +21,24 @@ const LAST_TEXT_LINE: u64 = 0xF7;
 
 /// A bad line takes 40 cycles, and stops reads three cycles ahead of them.
 const BAD_LINE_START: u64 = 11;
-const BAD_LINE_CYCLES: u128 = ((1 << 43) - 1) << BAD_LINE_START;
+const BAD_LINE_LENGTH: u64 = 43;
+const BAD_LINE_CYCLES: u128 = ((1 << BAD_LINE_LENGTH) - 1) << BAD_LINE_START;
+
+/// A time in which the chip does nothing but steal cycles.
+#[derive(Clone, Copy)]
+pub struct Lull {
+    /// It is more than an instruction away from any stolen cycle before it.
+    pub end: Cycle,
+    pub stolen: Cycle,
+}
+
+impl Lull {
+    /// One in which nothing is stolen.
+    pub fn until(end: Cycle) -> Self {
+        let stolen = Cycle(0);
+        Self { end, stolen }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Vic2 {
@@ -93,6 +110,31 @@ impl Vic2 {
         Cycle(match &self.sequencer {
             Some(sequencer) => next.min(self.next_sequencer_event(sequencer)),
             None => next,
+        })
+    }
+
+    /// The lull that begins with a bad line at `start`, and ends by `limit` and with the frame.
+    pub fn lull(&self, start: Cycle, limit: Cycle) -> Option<Lull> {
+        let is_shown = self.registers[CONTROL_1] & DEN != 0
+            && (self.has_bad_lines || self.line < FIRST_TEXT_LINE);
+        let is_plain = !self.has_sprites() && self.sequencer.is_none();
+        if !is_shown || !is_plain || start.0 != self.next_bad_line() {
+            return None;
+        }
+        let first = (self.line + (start.0 - self.line_start) / self.line_length) % self.lines;
+        let (row, rows) = (
+            8 * self.line_length,
+            LAST_TEXT_LINE.checked_sub(first)? / 8 + 1,
+        );
+        let limit = limit.min(self.next_match()).0;
+        // Each row that is passed is over with a line to spare.
+        let passed = rows.min(limit.checked_sub(start.0 + 2 * self.line_length)? / row + 1);
+        let next = start.0 + passed * row;
+        let in_next_frame = start.0 + (self.lines - first + FIRST_TEXT_LINE) * self.line_length;
+        let end = if passed < rows { next } else { in_next_frame };
+        Some(Lull {
+            end: Cycle(end.min(limit)),
+            stolen: Cycle(passed * BAD_LINE_LENGTH),
         })
     }
 

@@ -5,7 +5,7 @@ mod serial_bus;
 
 use super::{Backplane, NEVER, Wiring};
 use crate::chips::cia::{self, Cia};
-use crate::chips::vic2::Vic2;
+use crate::chips::vic2::{Lull, Vic2};
 use crate::chips::video_memory::VideoMemory;
 use crate::hardware::map::{CIA_1, CIA_2, COLOUR_RAM, IO_1, KERNAL, SID, VIC};
 use crate::machine::cartridge::Slot;
@@ -160,6 +160,15 @@ impl C64Board {
         } else if before <= backplane.next_event {
             backplane.next_event = self.due.into_iter().fold(NEVER, u64::min);
         }
+    }
+
+    /// The time up to `until` in which nothing but bad lines happens, if it has one.
+    #[inline(never)]
+    pub fn only_bad_lines(&self, now: Cycle, until: Cycle) -> Option<Lull> {
+        let [vic, others @ ..] = self.due;
+        let end = others.into_iter().fold(until.0, u64::min);
+        let is_next = (now.0..end).contains(&vic);
+        is_next.then(|| self.vic.lull(Cycle(vic), Cycle(end)))?
     }
 
     fn sample_interrupts(&self, backplane: &mut Backplane, at: u64) {

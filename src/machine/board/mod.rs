@@ -31,7 +31,29 @@ pub struct InterruptLines {
     pub are_connected: bool,
 }
 
+// A count of cycles cannot overflow, and checking it would slow every access in a debug build.
 impl InterruptLines {
+    /// See [`Bus::irq`]. `now` is the cycle of the next access.
+    #[inline(always)]
+    pub fn irq(&self, now: u64, cycles_ago: u64) -> bool {
+        let at = now.wrapping_sub(cycles_ago + 1);
+        if at >= self.irq_rose {
+            return false;
+        }
+        std::hint::cold_path();
+        at >= self.irq_fell && self.are_connected
+    }
+
+    /// See [`Bus::nmi`].
+    #[inline(always)]
+    pub fn nmi(&self, now: u64, cycles_ago: u64) -> bool {
+        if self.nmi_fell >= now.wrapping_sub(cycles_ago) {
+            return false;
+        }
+        std::hint::cold_path();
+        self.are_connected
+    }
+
     fn set(&mut self, at: u64, irq: bool, nmi: bool) {
         if irq != (self.irq_rose == NEVER) {
             if irq && at > self.irq_rose {
@@ -70,7 +92,6 @@ pub struct Backplane {
     pub loading_time: u64,
 }
 
-// A count of cycles cannot overflow, and checking it would slow every access in a debug build.
 impl Backplane {
     pub fn new(hardware: &Hardware, standard: Standard) -> Self {
         let computer = hardware.computer();
@@ -96,20 +117,6 @@ impl Backplane {
             datasette: None,
             loading_time: 0,
         }
-    }
-
-    /// See [`Bus::irq`].
-    #[inline(always)]
-    pub fn irq(&self, cycles_ago: u64) -> bool {
-        let (lines, at) = (&self.interrupts, self.now.wrapping_sub(cycles_ago + 1));
-        at < lines.irq_rose && at >= lines.irq_fell && lines.are_connected
-    }
-
-    /// See [`Bus::nmi`].
-    #[inline(always)]
-    pub fn nmi(&self, cycles_ago: u64) -> bool {
-        let lines = &self.interrupts;
-        lines.nmi_fell < self.now.wrapping_sub(cycles_ago) && lines.are_connected
     }
 }
 
@@ -163,38 +170,44 @@ impl Board {
         }
     }
 
+    /// A read cycle in which a device is due, or that is not of memory.
     #[cold]
     #[inline(never)]
-    fn before_write(&mut self, backplane: &mut Backplane, memory: &mut Memory) {
-        backplane.changes = 1;
-        on_either!(self, serve_events(backplane, memory));
+    fn read_slowly(
+        &mut self,
+        backplane: &mut Backplane,
+        memory: &mut Memory,
+        address: u16,
+        is_opcode: bool,
+    ) -> u8 {
+        if backplane.now >= backplane.next_event {
+            let start = backplane.now;
+            backplane.changes = 1;
+            on_either!(self, wait_for_bus(backplane, memory));
+            (backplane.stall_ended, backplane.stall_length) =
+                (backplane.now + 1, backplane.now - start);
+        }
+        memory.fetch(address, is_opcode).unwrap_or_else(|| {
+            let (value, steady_until) = on_either!(self, read(backplane, memory, address));
+            backplane.steady_until = backplane.steady_until.min(steady_until.0);
+            value
+        })
     }
 
+    /// A write cycle in which a device is due, or that does not go straight to RAM.
     #[cold]
     #[inline(never)]
-    fn before_read(&mut self, backplane: &mut Backplane, memory: &mut Memory) {
-        let start = backplane.now;
-        backplane.changes = 1;
-        on_either!(self, wait_for_bus(backplane, memory));
-        (backplane.stall_ended, backplane.stall_length) =
-            (backplane.now + 1, backplane.now - start);
-    }
-
-    #[inline(never)]
-    fn read_io(&mut self, backplane: &mut Backplane, memory: &mut Memory, address: u16) -> u8 {
-        let (value, steady_until) = on_either!(self, read(backplane, memory, address));
-        backplane.steady_until = backplane.steady_until.min(steady_until.0);
-        value
-    }
-
-    #[inline(never)]
-    fn write_trapped(
+    fn write_slowly(
         &mut self,
         backplane: &mut Backplane,
         memory: &mut Memory,
         address: u16,
         value: u8,
     ) {
+        if backplane.now >= backplane.next_event {
+            backplane.changes = 1;
+            on_either!(self, serve_events(backplane, memory));
+        }
         if memory.is_io(address) {
             backplane.changes = 1;
             on_either!(self, write(backplane, memory, address, value));
@@ -206,6 +219,8 @@ impl Board {
 
 /// All that the processor is wired to, with an observer of its accesses.
 pub struct SystemBus<'a, O> {
+    /// Stands in for the backplane's, so that it can live in one of the host's registers.
+    pub now: u64,
     pub backplane: &'a mut Backplane,
     pub memory: &'a mut Memory,
     pub board: &'a mut Board,
@@ -213,17 +228,28 @@ pub struct SystemBus<'a, O> {
 }
 
 impl<O: Observer> SystemBus<'_, O> {
-    /// A read cycle, in which `look` gives what memory holds.
+    /// Does something that needs the backplane's time, and may move it on.
     #[inline(always)]
-    fn read_by(&mut self, address: u16, look: impl Fn(&Memory, u16) -> Option<u8>) -> u8 {
-        if self.backplane.now >= self.backplane.next_event {
-            self.board.before_read(self.backplane, self.memory);
-        }
-        let value = match look(self.memory, address) {
-            Some(value) => value,
-            None => self.board.read_io(self.backplane, self.memory, address),
+    fn on_board<T>(
+        &mut self,
+        action: impl FnOnce(&mut Board, &mut Backplane, &mut Memory) -> T,
+    ) -> T {
+        self.backplane.now = self.now;
+        let result = action(self.board, self.backplane, self.memory);
+        self.now = self.backplane.now;
+        result
+    }
+
+    #[inline(always)]
+    fn read_cycle(&mut self, address: u16, is_opcode: bool) -> u8 {
+        let value = match self.memory.fetch(address, is_opcode) {
+            Some(value) if self.now < self.backplane.next_event => value,
+            _ => self.on_board(
+                #[inline(always)]
+                |board, backplane, memory| board.read_slowly(backplane, memory, address, is_opcode),
+            ),
         };
-        self.backplane.now = self.backplane.now.wrapping_add(1);
+        self.now = self.now.wrapping_add(1);
         self.observer.read(address, value, self.memory);
         value
     }
@@ -232,32 +258,32 @@ impl<O: Observer> SystemBus<'_, O> {
 impl<O: Observer> Bus for SystemBus<'_, O> {
     #[inline(always)]
     fn read(&mut self, address: u16) -> u8 {
-        self.read_by(address, Memory::peek)
+        self.read_cycle(address, false)
     }
 
     #[inline(always)]
     fn read_opcode(&mut self, address: u16) -> u8 {
-        self.read_by(address, Memory::opcode)
+        self.read_cycle(address, true)
     }
 
     #[inline(always)]
     fn write(&mut self, address: u16, value: u8) {
         self.observer.write(address, value, self.memory);
-        if self.backplane.now >= self.backplane.next_event {
-            self.board.before_write(self.backplane, self.memory);
-        }
         match self.memory.plain_ram(address) {
-            Some(byte) => self.backplane.changes |= std::mem::replace(byte, value) ^ value,
-            None => self
-                .board
-                .write_trapped(self.backplane, self.memory, address, value),
+            Some(byte) if self.now < self.backplane.next_event => {
+                self.backplane.changes |= std::mem::replace(byte, value) ^ value;
+            }
+            _ => self.on_board(
+                #[inline(always)]
+                |board, backplane, memory| board.write_slowly(backplane, memory, address, value),
+            ),
         }
-        self.backplane.now = self.backplane.now.wrapping_add(1);
+        self.now = self.now.wrapping_add(1);
     }
 
     #[inline(always)]
     fn stall(&self) -> u64 {
-        if self.backplane.stall_ended == self.backplane.now {
+        if self.backplane.stall_ended == self.now {
             self.backplane.stall_length
         } else {
             0
@@ -266,12 +292,12 @@ impl<O: Observer> Bus for SystemBus<'_, O> {
 
     #[inline(always)]
     fn irq(&self, cycles_ago: u64) -> bool {
-        self.backplane.irq(cycles_ago)
+        self.backplane.interrupts.irq(self.now, cycles_ago)
     }
 
     #[inline(always)]
     fn nmi(&self, cycles_ago: u64) -> bool {
-        self.backplane.nmi(cycles_ago)
+        self.backplane.interrupts.nmi(self.now, cycles_ago)
     }
 
     #[inline(always)]

@@ -18,6 +18,7 @@ mod rom {
 
 use super::idle::IdleWatch;
 use crate::chips::cpu::{Cpu, Flags, Next};
+use crate::chips::vic2::Lull;
 use crate::media::{FileFault, Name};
 use crate::time::{Clock, Cycle};
 use board::DriveBoard;
@@ -296,7 +297,9 @@ impl Drive {
                     ..
                 } = board;
                 self.idle
-                    .jumped_back(&cpu, now, changes, steady_until, until);
+                    .jumped_back(&cpu, now, changes, steady_until, |steady, _| {
+                        Lull::until(steady.min(Cycle(until)))
+                    });
             }
         }
         self.cpu = cpu;

@@ -132,9 +132,12 @@ impl Memory {
         self.bytes.get(self.place(address)).copied()
     }
 
-    /// As [`Self::peek`], for the first byte of an instruction.
+    /// As [`Self::peek`], which the first byte of an instruction may differ from.
     #[inline(always)]
-    pub(super) fn opcode(&self, address: u16) -> Option<u8> {
+    pub(super) fn fetch(&self, address: u16, is_opcode: bool) -> Option<u8> {
+        if !is_opcode {
+            return self.peek(address);
+        }
         let offset = self.banking.opcode_offsets[usize::from(address >> 12)];
         self.bytes
             .get(offset as usize + usize::from(address))

@@ -33,8 +33,8 @@ impl Machine {
         let mut debt = self.firmware.basic.debt.saturating_sub(CALL);
         let end = self.backplane.now + SLICE;
         while self.backplane.now < end {
-            if self.backplane.nmi(0) || (!self.cpu.flags.interrupts_masked && self.backplane.irq(0))
-            {
+            let (lines, now) = (&self.backplane.interrupts, self.backplane.now);
+            if lines.nmi(now, 0) || (!self.cpu.flags.interrupts_masked && lines.irq(now, 0)) {
                 self.cpu.next = Next::Interrupt;
                 break;
             }
