@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use common::tape::{TURBO_PAGE, Tap};
 use common::{Psid, sid_writes};
+use sidetrack::Control;
 use sidetrack::internals::album::Tune;
 use sidetrack::internals::analysis;
 use sidetrack::internals::audio::Output;
@@ -123,7 +124,7 @@ fn whole_path() -> Duration {
 
 fn measuring() -> Duration {
     let tune = theme();
-    fastest(|| analysis::measure(&tune, tune.standard).unwrap())
+    fastest(|| analysis::measure(&tune, tune.standard, &Control::default()).unwrap())
 }
 
 /// From the file's bytes to the first instruction of what it loads.

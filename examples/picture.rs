@@ -20,6 +20,7 @@ use sidetrack::internals::time::Seconds;
 use sidetrack::internals::tui::{
     self, App, ColourDepth, Measurement, Startup, Theme, ThemeName, UiEffect, UiEvent,
 };
+use sidetrack::{Control, PlayError};
 
 /// A cell's size in pixels.
 const WIDTH: usize = 9;
@@ -72,10 +73,14 @@ fn main() -> Result<()> {
         match effect {
             UiEffect::Measure(batch) => {
                 for job in batch {
-                    let ending = analysis::measure(&tune(&job).context("no album")?, job.standard);
+                    let ending = analysis::measure(
+                        &tune(&job).context("no album")?,
+                        job.standard,
+                        &Control::default(),
+                    );
                     effects.extend(tui::update(
                         &mut app,
-                        UiEvent::Measured(job.id, job.standard, ending),
+                        UiEvent::Measured(job.id, job.standard, PlayError::apart(ending)?),
                     ));
                 }
             }

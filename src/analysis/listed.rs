@@ -6,7 +6,8 @@ use super::ending::{self, Ending, FINAL_SILENCE, Observation};
 use super::span::RING_OUT;
 use crate::album::Tune;
 use crate::control::Control;
-use crate::machine::{Fault, PlayError};
+use crate::log::PackedLog;
+use crate::machine::PlayError;
 use crate::time::{Seconds, Standard};
 
 /// A listed length is rounded, so it can reach this far past the point where a tune starts again.
@@ -26,8 +27,19 @@ pub struct Endings {
 impl Endings {
     /// Runs the tune to find out.
     pub fn measure(tune: &Tune, standard: Standard, control: &Control) -> Result<Self, PlayError> {
-        let observed = ending::observe(tune, standard, control)?;
-        let on_own = || Some(ending::observe(tune, tune.standard, control).ok()?.ending);
+        Self::measure_keeping(tune, standard, &mut PackedLog::default(), control)
+    }
+
+    /// As [`Self::measure`], and keeps as much of the run's log as there is room for.
+    #[doc(hidden)]
+    pub fn measure_keeping(
+        tune: &Tune,
+        standard: Standard,
+        kept: &mut PackedLog,
+        control: &Control,
+    ) -> Result<Self, PlayError> {
+        let observed = ending::observe(tune, standard, kept, control)?;
+        let on_own = || Some(observe(tune, tune.standard, control).ok()?.ending);
         let endings = Self::of(tune, standard, &observed, on_own);
         control.check()?;
         Ok(endings)
@@ -49,26 +61,25 @@ impl Endings {
     }
 }
 
-/// [`Endings::played`] on PAL and on NTSC, with one run for each.
-pub fn measure_both(tune: &Tune) -> [Result<Ending, PlayError>; 2] {
+fn observe(tune: &Tune, standard: Standard, control: &Control) -> Result<Observation, PlayError> {
+    ending::observe(tune, standard, &mut PackedLog::default(), control)
+}
+
+/// [`Endings::played`].
+pub fn measure(tune: &Tune, standard: Standard, control: &Control) -> Result<Ending, PlayError> {
+    Ok(Endings::measure(tune, standard, control)?.played)
+}
+
+/// The same on PAL and on NTSC, with one run for each.
+pub fn measure_both(tune: &Tune, control: &Control) -> [Result<Ending, PlayError>; 2] {
     let standards = [Standard::Pal, Standard::Ntsc];
-    let observed = standards.map(|standard| ending::observe(tune, standard, &Control::default()));
+    let observed = standards.map(|standard| observe(tune, standard, control));
     let on_own = || Some(observed[tune.standard as usize].as_ref().ok()?.ending);
     standards.map(|standard| {
+        control.check()?;
         let observed = observed[standard as usize].as_ref().map_err(Clone::clone)?;
         Ok(Endings::of(tune, standard, observed, on_own).played)
     })
-}
-
-/// [`Endings::played`], for a caller that never cancels.
-pub fn measure(tune: &Tune, standard: Standard) -> Result<Ending, Fault> {
-    let endings = Endings::measure(tune, standard, &Control::default());
-    endings
-        .map(|endings| endings.played)
-        .map_err(|error| match error {
-            PlayError::Fault(fault) => fault,
-            PlayError::Cancelled(_) => unreachable!("nobody else has the control"),
-        })
 }
 
 fn trim(observed: &Observation, merged: Ending) -> Ending {

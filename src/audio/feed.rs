@@ -3,7 +3,7 @@
 use super::BLOCK;
 use crate::hardware::Hardware;
 use crate::listen::{NoteCount, NoteCounter};
-use crate::log::{Log, Write};
+use crate::log::{Log, Replay, Write};
 use crate::machine::{Fault, Performance};
 use crate::time::{Clock, Cycle, Tick};
 
@@ -46,6 +46,8 @@ pub struct WriteBatch {
 #[derive(Clone)]
 pub struct WriteFeed {
     pub performance: Performance,
+    /// Stands in for the performance, which waits at its origin until this is over.
+    replay: Option<Replay>,
     /// Met while running ahead, and reported once the sound gets there.
     fault: Option<Fault>,
     log: Log,
@@ -71,6 +73,7 @@ impl WriteFeed {
                 chip_rate: clock.cycles_per_second.into(),
             },
             performance,
+            replay: None,
             fault: None,
             log: Log::default(),
             writes_done: 0,
@@ -79,6 +82,12 @@ impl WriteFeed {
             note_counter: NoteCounter::new(hardware),
             now: origin,
         }
+    }
+
+    /// Takes the log from an earlier run. Its set-up has been heard already.
+    pub fn replay(&mut self, mut replay: Replay) {
+        replay.read_until(self.performance.origin(), &mut Log::default());
+        self.replay = Some(replay);
     }
 
     /// The last tick that has been dealt out.
@@ -101,19 +110,38 @@ impl WriteFeed {
         };
     }
 
+    /// How far the log reaches.
+    fn logged(&self) -> Cycle {
+        let replay = self.replay.as_ref();
+        replay.map_or(self.performance.now(), Replay::now)
+    }
+
+    fn log_until(&mut self, until: Cycle) -> Result<(), Fault> {
+        if let Some(replay) = &mut self.replay
+            && replay.read_until(until, &mut self.log)
+        {
+            return Ok(());
+        }
+        let replayed = self.replay.take().map_or(Cycle(0), |replay| replay.now());
+        while self.performance.now() < replayed {
+            let stop = replayed.min(self.performance.now() + RUN_AHEAD);
+            self.performance.run_until(stop, &mut Log::default())?;
+        }
+        self.performance.run_until(until, &mut self.log)
+    }
+
     /// Fills `batch` with the next blocks, or with as many of them as come before a fault.
     pub fn next(&mut self, mut blocks: usize, batch: &mut WriteBatch) -> Result<(), Fault> {
         let (ratio, start) = (self.ratio, self.now);
         let end_of = |blocks: usize| start + Cycle((blocks * BLOCK) as u64);
         let mut end = ratio.to_machine(end_of(blocks));
-        if self.performance.now() < end && self.fault.is_none() {
+        if self.logged() < end && self.fault.is_none() {
             self.log.writes.drain(..self.writes_done);
             self.log.ticks.drain(..self.ticks_done);
             (self.writes_done, self.ticks_done) = (0, 0);
-            let outcome = self.performance.run_until(end + RUN_AHEAD, &mut self.log);
-            self.fault = outcome.err();
+            self.fault = self.log_until(end + RUN_AHEAD).err();
         }
-        while let Some(fault) = self.fault.as_ref().filter(|_| self.performance.now() < end) {
+        while let Some(fault) = self.fault.as_ref().filter(|_| self.logged() < end) {
             if blocks == 1 {
                 return Err(fault.clone());
             }

@@ -15,6 +15,7 @@ mod renderer;
 mod resampler;
 mod seekable;
 mod sid;
+mod sounding;
 mod steady;
 mod stream;
 mod synth;
@@ -29,6 +30,7 @@ pub use fade::Fade;
 pub use monitor::{ChipState, Monitor};
 pub use panning::StereoWidth;
 pub use seekable::SeekableStream;
+pub use sounding::Sounding;
 pub use stream::Stream;
 pub use threaded::ThreadedStream;
 

@@ -1,6 +1,7 @@
 //! A tune being performed and rendered.
 
 use std::io;
+use std::sync::Arc;
 
 use super::feed::{WriteBatch, WriteFeed};
 use super::monitor::Monitor;
@@ -10,6 +11,7 @@ use super::threaded::ThreadedStream;
 use super::{BLOCK, Mutes, Output, RATES, STEPS};
 use crate::hardware::{FilterCurve, Hardware, Rendition, SidModel};
 use crate::listen::NoteCount;
+use crate::log::{PackedLog, Replay};
 use crate::machine::{Fault, Performance};
 use crate::recipe::Recipe;
 use crate::time::{Frames, SampleRate, Seconds, Standard, Tick};
@@ -72,6 +74,13 @@ impl Stream {
             is_monitoring: false,
             monitor: Monitor::default(),
         })
+    }
+
+    /// Takes the writes from the log of an earlier run on the same hardware, for as long as that
+    /// lasts. To be called before anything is read.
+    #[doc(hidden)]
+    pub fn replay(&mut self, log: Arc<PackedLog>) {
+        self.feed.replay(Replay::new(log));
     }
 
     /// 1, or 2 for several chips or spread voices unless they are mixed to mono.

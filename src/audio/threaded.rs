@@ -1,7 +1,8 @@
 //! A stream whose machine, chips and resampler work at the same time, each a second behind the last.
 
 use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
-use std::{io, thread};
+use std::thread::{self, JoinHandle};
+use std::{io, panic};
 
 use super::feed::{WriteBatch, WriteFeed};
 use super::renderer::{MOST_BLOCKS, Renderer};
@@ -19,6 +20,8 @@ pub struct ThreadedStream {
     mixes: Receiver<Result<ChannelSteps, Fault>>,
     /// Takes the buffers back, since fresh ones would cost page faults.
     spent: Sender<ChannelSteps>,
+    /// The chips' thread, and then the machine's.
+    threads: Vec<JoinHandle<()>>,
     resampler: Resampler,
     /// The last batch's frames, of which `taken` samples have been read.
     ready: Vec<f32>,
@@ -37,7 +40,7 @@ impl ThreadedStream {
         let (batch_sender, batches) = sync_channel(QUEUE);
         let (mix_sender, mixes) = sync_channel(QUEUE);
         let (spent, spare) = channel::<ChannelSteps>();
-        thread::Builder::new()
+        let machine = thread::Builder::new()
             .name("machine".into())
             .spawn(move || {
                 loop {
@@ -49,7 +52,7 @@ impl ThreadedStream {
                     }
                 }
             })?;
-        thread::Builder::new().name("chips".into()).spawn(move || {
+        let chips = thread::Builder::new().name("chips".into()).spawn(move || {
             let mut render = |batch: WriteBatch| {
                 let mut mix = spare.try_recv().unwrap_or_default();
                 mix.resize_with(renderer.channels(), Vec::new);
@@ -58,11 +61,12 @@ impl ThreadedStream {
             };
             batches
                 .iter()
-                .try_for_each(|batch| mix_sender.send(batch.map(&mut render)).ok())
+                .try_for_each(|batch| mix_sender.send(batch.map(&mut render)).ok());
         })?;
         Ok(Self {
             mixes,
             spent,
+            threads: vec![chips, machine],
             resampler,
             ready,
             taken: 0,
@@ -89,7 +93,18 @@ impl ThreadedStream {
     }
 
     fn resample_next(&mut self) -> Result<(), Fault> {
-        let mut mix = self.mixes.recv().expect("a rendering thread panicked")?;
+        let mut mix = match self.mixes.recv() {
+            Ok(mix) => mix?,
+            Err(hung_up) => {
+                // The threads outlast their reader unless one has panicked, which is passed on as
+                // if its work had been done here.
+                let cause = self
+                    .threads
+                    .drain(..)
+                    .find_map(|thread| thread.join().err());
+                panic::resume_unwind(cause.unwrap_or_else(|| Box::new(hung_up)))
+            }
+        };
         for (steps, more) in self.resampler.steps.iter_mut().zip(&mut mix) {
             steps.append(more);
         }

@@ -13,6 +13,7 @@ use super::report::{self, Failure};
 use super::table::{self, Align};
 use super::values;
 use crate::analysis::{Soundcheck, soundcheck};
+use crate::control::Control;
 use crate::files::hvsc::{self, ListedLengths};
 use crate::formats::psid::Flavour;
 use crate::machine::Fault;
@@ -179,7 +180,7 @@ impl CheckArguments {
             first_sound,
             stops_short,
             fault,
-        } = soundcheck(&tune, self.length);
+        } = soundcheck(&tune, self.length, &Control::default()).ok()?;
         let (trouble, cause) = match (fault, first_sound, stops_short.zip(tune.documented.length)) {
             (Some(fault), ..) => (Trouble::of(&fault), fault.to_string()),
             (None, Err(silence), _) => (Trouble::Silent, format!("silent: {silence}")),

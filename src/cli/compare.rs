@@ -14,6 +14,7 @@ use super::table::{self, Align};
 use super::values;
 use crate::album::{Album, Tune};
 use crate::analysis::{self, Ending, pace};
+use crate::control::Control;
 use crate::encode::{Alternation, Format, Job};
 use crate::files::export::{Destination, RemarkKind};
 use crate::pitch::Note;
@@ -171,7 +172,7 @@ impl Comparison {
             let hertz = tune.documented.top_c?.hertz(tune.clock(standard));
             Some(Hertz(rounded(hertz.0)))
         };
-        let [pal, ntsc] = analysis::measure_both(tune);
+        let [pal, ntsc] = analysis::measure_both(tune, &Control::default());
         let seconds = |ending: Option<&Ending>| Some(Seconds(rounded(ending?.seconds()?.0)));
         let own = match tune.standard {
             Standard::Pal => &pal,

@@ -16,8 +16,9 @@ use super::report::{self, Failure, counted, subject};
 use super::table::{self, Align};
 use crate::album::{Album, Cover, Kind, Role, Source, Tune};
 use crate::analysis::{self, Ending};
+use crate::control::{Cancelled, Control};
 use crate::hardware::{Computer, Rendition};
-use crate::machine::{BasicError, Fault};
+use crate::machine::{BasicError, Fault, PlayError};
 use crate::player::credits;
 use crate::text::printable;
 use crate::time::{Seconds, Standard};
@@ -82,19 +83,19 @@ impl<'a> AlbumPrinter<'a> {
         let pool = self.workers.pool(tunes.len())?;
         let bar = report::progress_bar("Measuring", tunes.len() as u64);
         let (sender, measured) = mpsc::channel();
-        let mut flow = ControlFlow::Break(());
+        let (control, mut flow) = (Control::default(), ControlFlow::Break(()));
         pool.in_place_scope(|scope| {
-            // A bridge hands the tunes out in order. Sending fails once nobody is reading.
+            // A bridge hands the tunes out in order.
             scope.spawn(|_| {
                 let each = tunes.iter().enumerate().par_bridge();
                 each.try_for_each_with(sender, |sender, (index, &(album, tune))| {
-                    let entry = MeasuredTune::measure(album, tune, hardware);
+                    let entry = MeasuredTune::measure(album, tune, hardware, &control).ok()?;
                     bar.inc(1);
                     sender.send((index, entry)).ok()
                 });
             });
             let mut entries = in_order(measured);
-            report::print(|out| {
+            let printed = report::print(|out| {
                 for album in tunes.chunk_by(|a, b| ptr::eq(a.0, b.0)) {
                     let entries: Vec<_> = entries.by_ref().take(album.len()).collect();
                     let is_first = !mem::replace(&mut self.has_begun, true);
@@ -102,7 +103,10 @@ impl<'a> AlbumPrinter<'a> {
                 }
                 flow = ControlFlow::Continue(());
                 Ok(())
-            })
+            });
+            // The reader may have gone, as `head` does.
+            control.cancel();
+            printed
         })?;
         Ok(flow)
     }
@@ -176,18 +180,23 @@ impl<'a> MeasuredTune<'a> {
         self.tune.hardware.chip_names(self.rendition)
     }
 
-    fn measure(album: &'a Album, tune: &'a Tune, hardware: &HardwareOptions) -> Self {
+    fn measure(
+        album: &'a Album,
+        tune: &'a Tune,
+        hardware: &HardwareOptions,
+        control: &Control,
+    ) -> Result<Self, Cancelled> {
         let rendition = hardware.rendition(tune);
-        let ending = analysis::measure(tune, rendition.standard);
+        let ending = PlayError::apart(analysis::measure(tune, rendition.standard, control))?;
         let error = (ending.as_ref().ok())
             .and_then(|&ending| analysis::error_behind(tune, rendition.standard, ending));
-        Self {
+        Ok(Self {
             album,
             tune,
             rendition,
             ending,
             error,
-        }
+        })
     }
 }
 

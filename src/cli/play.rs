@@ -14,6 +14,7 @@ use super::interrupt;
 use super::report::{self, Failure};
 use crate::album::{Album, Tune};
 use crate::analysis::{self, Ending, Span};
+use crate::control::Control;
 use crate::hardware::Rendition;
 use crate::machine::Fault;
 use crate::player::{self, EngineHandle, PlaybackId, PlayerCommand, PlayerEvent, Preferences};
@@ -202,7 +203,7 @@ fn span(tune: &Tune, preferences: &Preferences) -> Result<Span> {
     let standard = preferences.rendition(tune).standard;
     let (span, error) = match Span::exact(preferences.span_options) {
         Some(span) => (span, analysis::error_within(tune, standard, span.length)),
-        None => match analysis::measure(tune, standard)? {
+        None => match analysis::measure(tune, standard, &Control::default())? {
             Ending::Silent(cause) => bail!("the tune is silent: {cause}"),
             ending => (
                 Span::of(tune.kind, ending, preferences.span_options),

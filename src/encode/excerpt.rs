@@ -1,7 +1,5 @@
 //! The part of a tune's sound that a file holds, to the frame.
 
-use std::ops::ControlFlow;
-
 use super::seam::Seam;
 use super::{EncodeError, EncodeTask, LoopPoints, Preset};
 use crate::album::Kind;
@@ -106,28 +104,24 @@ impl Excerpt {
         mix: &Stream,
     ) -> Result<(Frames, Frames), EncodeError> {
         let mut peak = 0.0;
-        self.scan(task, mix.clone(), |_, size| {
-            peak = size.max(peak);
-            ControlFlow::Continue(())
-        })?;
+        self.scan(task, mix.clone(), |_, size| peak = size.max(peak))?;
         let (mut onset, mut decayed) = (None, self.start);
         self.scan(task, mix.clone(), |frame, size| {
             onset = onset.or((size >= ONSET * peak).then_some(frame));
             if size >= DECAYED * peak {
                 decayed = frame;
             }
-            ControlFlow::Continue(())
         })?;
         Ok((onset.unwrap_or(self.start), decayed))
     }
 
-    /// Shows `visit` each sample's frame and size, up to the end, and says whether it broke off.
-    pub fn scan(
+    /// Shows `visit` each sample's frame and size, up to the end.
+    fn scan(
         self,
         task: &EncodeTask,
         mut stream: Stream,
-        mut visit: impl FnMut(Frames, f32) -> ControlFlow<()>,
-    ) -> Result<bool, EncodeError> {
+        mut visit: impl FnMut(Frames, f32),
+    ) -> Result<(), EncodeError> {
         let (mut block, channels) = (Vec::new(), stream.channels());
         while stream.position() < self.end {
             task.control.check()?;
@@ -141,11 +135,9 @@ impl Excerpt {
             block.resize(frames.0 as usize * channels, 0.0);
             stream.read(&mut block)?;
             for (index, sample) in block.iter().enumerate() {
-                if visit(first + Frames((index / channels) as u64), sample.abs()).is_break() {
-                    return Ok(true);
-                }
+                visit(first + Frames((index / channels) as u64), sample.abs());
             }
         }
-        Ok(false)
+        Ok(())
     }
 }

@@ -1,19 +1,14 @@
 //! A tune's samples, for any audio format: audible, cut to length, faded and unclipped.
 
-use std::ops::ControlFlow;
-
 use super::alternation::Alternating;
 use super::excerpt::{BLOCK, Excerpt};
 use super::limiter::Limiter;
 use super::seam::Blender;
 use super::{EncodeError, EncodeTask};
 use crate::analysis::{Ending, Endings};
-use crate::audio::{Fade, Mutes, Output, Stream, ThreadedStream};
+use crate::audio::{Fade, Mutes, Output, Sounding, Stream, ThreadedStream};
 use crate::machine::Fault;
 use crate::time::{Frames, Seconds};
-
-/// A render with no sample above this, -66 dBFS, is silent.
-const FAINTEST: f32 = 0.0005;
 
 /// A shorter sound is over before its threads would overlap.
 const WORTH_THREADS: Seconds = Seconds(5.0);
@@ -64,6 +59,9 @@ impl Blocks {
         let (job, timed) = (task.job, Excerpt::as_timed(task));
         let open = |output: Output| {
             let mut stream = job.tune.stream(job.rendition(), output)?;
+            if let Some(log) = &task.timing.log {
+                stream.replay(log.clone());
+            }
             stream.skip_to(timed.start).map(|()| stream)
         };
         let mut output = Output {
@@ -75,11 +73,10 @@ impl Blocks {
         // Silence that a mute causes was asked for.
         let mut unmuted = mix.clone();
         unmuted.set_mutes(Mutes::default());
-        let hear = |_, size| match size > FAINTEST {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
-        };
-        if !timed.scan(task, unmuted, hear)? {
+        if unmuted
+            .first_sound(Sounding::Barely, timed.end, task.control)?
+            .is_none()
+        {
             return Err(EncodeError::Silent(cause_of_silence(task)));
         }
 

@@ -46,6 +46,7 @@ impl<'a> EncodeTask<'a> {
         Self {
             job,
             settings,
+            notes: Vec::from_iter(timing.note()),
             timing,
             level: None,
             cover: None,
@@ -55,7 +56,6 @@ impl<'a> EncodeTask<'a> {
             control,
             steps: 0,
             steps_done: 0,
-            notes: Vec::from_iter(timing.note()),
         }
     }
 

@@ -1,9 +1,13 @@
 //! How long an export runs.
 
+use std::sync::Arc;
+
 use super::{EncodeError, EncodeSettings, FileNote, Job, Preset};
 use crate::album::Kind;
 use crate::analysis::{self, Ending, Endings, OWN_SOUND, Span, SpanOptions};
 use crate::control::Control;
+use crate::hardware::Rendition;
+use crate::log::PackedLog;
 use crate::machine::Fault;
 use crate::time::Seconds;
 
@@ -14,7 +18,7 @@ const SHORTEST_SILENT_LOG: Seconds = Seconds(10.0);
 const AFTER_THE_END: Seconds = Seconds(0.1);
 
 /// How long a job runs, and why.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Timing {
     /// Where the file begins, in the tune.
     pub start: Seconds,
@@ -26,18 +30,22 @@ pub struct Timing {
     pub closing_pass: Option<Seconds>,
     /// The user's own length, which subtracting the start could round.
     exact_length: Option<Seconds>,
+    /// What measuring it logged, if that covers the span.
+    pub(super) log: Option<Arc<PackedLog>>,
 }
 
 impl Timing {
-    /// Measures the tune, unless the settings give a length.
+    /// Measures the tune, unless the settings give a length. Its log is kept for the sound, if it
+    /// takes no more than `room` bytes.
     pub fn of(
         job: &Job,
         settings: &EncodeSettings,
+        room: usize,
         control: &Control,
     ) -> Result<Self, EncodeError> {
-        let mut timing = Self::on_one_machine(job, settings, control)?;
+        let mut timing = Self::on_one_machine(job, settings, room, control)?;
         if let Some(alternation) = settings.alternation.filter(|turns| turns.tempo) {
-            let other = Self::on_one_machine(&alternation.counterpart(job), settings, control)?;
+            let other = Self::on_one_machine(&alternation.counterpart(job), settings, 0, control)?;
             timing.span = alternation.span(timing.span, other.span);
         }
         timing
@@ -58,6 +66,7 @@ impl Timing {
     fn on_one_machine(
         job: &Job,
         settings: &EncodeSettings,
+        room: usize,
         control: &Control,
     ) -> Result<Self, EncodeError> {
         let (start, exact_length) = (settings.start, settings.span_options.length);
@@ -69,9 +78,19 @@ impl Timing {
                 span,
                 ending: None,
                 closing_pass: None,
+                log: None,
             });
         }
-        let ending = Endings::measure(job.tune, job.rendition().standard, control)?.written;
+        let (
+            tune,
+            Rendition {
+                standard, model, ..
+            },
+        ) = (job.tune, job.rendition());
+        // A tune is measured on its own model of SID, and a program can tell another.
+        let is_same = tune.hardware.with_model(model) == tune.hardware;
+        let mut log = PackedLog::with_room(if is_same { room } else { 0 });
+        let ending = Endings::measure_keeping(tune, standard, &mut log, control)?.written;
         let mut span = Span::of(
             job.tune.kind,
             ending,
@@ -88,6 +107,7 @@ impl Timing {
             span,
             ending: Some(ending),
             closing_pass: span.closing_pass(ending),
+            log: (tune.clock(standard).seconds(log.end()) > span.length).then(|| Arc::new(log)),
         })
     }
 

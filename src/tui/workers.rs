@@ -13,6 +13,7 @@ use crate::analysis::{self, Ending};
 use crate::control::Control;
 use crate::encode::Job;
 use crate::files::export::{self, ExportSettings, FileStatus, RemarkKind};
+use crate::machine::PlayError;
 
 /// Starts the thread that measures lengths. It writes nothing, so nobody waits for it to end.
 pub fn start_measurer(events: Sender<UiEvent>) -> Result<Sender<Vec<Measurement>>> {
@@ -38,7 +39,8 @@ fn measure(batches: &Receiver<Vec<Measurement>>, events: &Sender<UiEvent>) -> Op
             continue;
         };
         if let Some(album) = album.upgrade().filter(|_| done.insert((id, standard))) {
-            let ending = analysis::measure(&album.tunes[index], standard);
+            let ending = analysis::measure(&album.tunes[index], standard, &Control::default());
+            let ending = PlayError::apart(ending).ok()?;
             events.send(UiEvent::Measured(id, standard, ending)).ok()?;
         }
     }

@@ -1,3 +1,4 @@
+use sidetrack::Control;
 use sidetrack::internals::album::Kind;
 use sidetrack::internals::analysis::{Ending, measure};
 use sidetrack::internals::time::Standard;
@@ -21,7 +22,7 @@ fn with_no_input_the_demo_opens_through_its_profile() {
 fn the_demo_loops_after_the_bars_that_its_source_has() {
     let album = album_of(&[]);
     for tune in &album.tunes {
-        let ending = measure(tune, Standard::Pal).unwrap();
+        let ending = measure(tune, Standard::Pal, &Control::default()).unwrap();
         // Bars, steps in a bar, frames in a step.
         let frames = match tune.id.as_str() {
             "mountain/1" => 16 * 12 * 5,

@@ -1,5 +1,6 @@
 //! The ways in which a profile keeps a tune going.
 
+use sidetrack::Control;
 use sidetrack::internals::album::Tune;
 use sidetrack::internals::analysis::measure;
 use sidetrack::internals::time::Standard;
@@ -76,7 +77,10 @@ fn a_held_sound_ends_with_its_release() {
         "drive = 'steps'\nstart = [{ wait = 1.5 }, { poke = 0xD404, value = 0x20 }]",
     );
     for standard in [Standard::Pal, Standard::Ntsc] {
-        let length = measure(&tune, standard).unwrap().seconds().unwrap();
+        let length = measure(&tune, standard, &Control::default())
+            .unwrap()
+            .seconds()
+            .unwrap();
         assert!((length.0 - 1.5).abs() < 0.05, "{length}");
     }
 }
@@ -84,7 +88,10 @@ fn a_held_sound_ends_with_its_release() {
 #[test]
 fn a_rips_subtune_takes_the_profiles_name_length_and_note() {
     let tune = tune_with("drive = 'sid'", "length = 42\nnote = 'By hand'");
-    let length = measure(&tune, Standard::Pal).unwrap().seconds().unwrap();
+    let length = measure(&tune, Standard::Pal, &Control::default())
+        .unwrap()
+        .seconds()
+        .unwrap();
     assert_eq!(
         (tune.name.as_str(), length.0, &*tune.documented.comments[0]),
         ("Named", 42.0, "By hand")

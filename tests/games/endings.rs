@@ -1,6 +1,7 @@
-use sidetrack::internals::analysis::{Ending, measure};
+use sidetrack::internals::analysis::{Ending, measure, measure_both, soundcheck};
 use sidetrack::internals::listen::Silence;
 use sidetrack::internals::time::Standard;
+use sidetrack::{Cancelled, Control, PlayError};
 
 use crate::album_of;
 use crate::common::{Psid, RTS, shared_tune, sid_writes};
@@ -12,6 +13,7 @@ fn ending(psid: &Psid) -> Ending {
     measure(
         &album_of(&[psid.save(folder.path(), "tune.sid")]).tunes[0],
         Standard::Pal,
+        &Control::default(),
     )
     .unwrap()
 }
@@ -187,11 +189,24 @@ fn a_playsid_sample_is_refused_but_only_in_a_file_for_playsid() {
         psid.flags = flags;
         let folder = tempfile::tempdir().unwrap();
         let album = album_of(&[psid.save(folder.path(), "tune.sid")]);
-        measure(&album.tunes[0], Standard::Pal).map_err(|fault| fault.to_string())
+        measure(&album.tunes[0], Standard::Pal, &Control::default())
+            .map_err(|fault| fault.to_string())
     };
     let refusal = measured(FOR_PLAYSID, 0xFF).unwrap_err();
     assert!(refusal.contains("$D41D after 0:01.0"), "{refusal}");
     assert!(measured(FOR_PLAYSID, 0xFD).is_ok() && measured(0, 0xFF).is_ok());
+}
+
+#[test]
+fn measuring_and_checking_can_be_cancelled() {
+    let folder = tempfile::tempdir().unwrap();
+    let album = album_of(&[two_notes_and(&[]).save(folder.path(), "tune.sid")]);
+    let (tune, control) = (&album.tunes[0], Control::default());
+    control.cancel();
+    let cancelled = Err(PlayError::Cancelled(Cancelled));
+    assert_eq!(measure(tune, Standard::Pal, &control), cancelled);
+    assert_eq!(measure_both(tune, &control), [cancelled.clone(), cancelled]);
+    assert_eq!(soundcheck(tune, None, &control), Err(Cancelled));
 }
 
 #[test]
@@ -216,7 +231,7 @@ fn silence_has_a_cause() {
 #[ignore = "needs HVSC's Myth.sid"]
 fn shared_myth_dies_away_and_so_is_not_faded() {
     let album = album_of(&[shared_tune("MUSICIANS/T/Tel_Jeroen/Myth.sid")]);
-    let ending = measure(&album.tunes[0], Standard::Pal).unwrap();
+    let ending = measure(&album.tunes[0], Standard::Pal, &Control::default()).unwrap();
     assert!(
         matches!(ending, Ending::Ends { length } if (260.0..272.0).contains(&length.0)),
         "{ending:?}"

@@ -18,7 +18,7 @@ fn score_of(album: &Album, name: &str, given: Given) -> (Score, Transcript) {
     let named = album.tunes.iter().find(|tune| tune.name == name);
     let tune = named.unwrap_or_else(|| tune(album, name));
     let standard = tune.standard;
-    let ending = measure(tune, standard).unwrap();
+    let ending = measure(tune, standard, &Control::default()).unwrap();
     let rendition = Rendition {
         standard,
         pitch: standard,

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use sidetrack::Control;
 use sidetrack::internals::album::Album;
 use sidetrack::internals::analysis::measure;
 use sidetrack::internals::time::Standard;
@@ -135,7 +136,7 @@ fn shared_the_rips_make_one_album_whose_effects_last_their_ticks() {
     // Its lowest note has 2,200 samples a second.
     assert!(volumes(&album) > 60 * 2200);
     let seconds = |id| {
-        measure(tune(&album, id), Standard::Ntsc)
+        measure(tune(&album, id), Standard::Ntsc, &Control::default())
             .unwrap()
             .seconds()
             .unwrap()

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use sidetrack::Control;
 use sidetrack::internals::album::{Album, Source};
 use sidetrack::internals::analysis::{Ending, measure};
 use sidetrack::internals::files::InputOptions;
@@ -170,7 +171,7 @@ fn shared_every_entry_ends_or_loops_when_its_driver_does() {
                 .iter()
                 .all(|column| row[*column] == "0");
             match (
-                measure(tune(&album, &id), standard).unwrap(),
+                measure(tune(&album, &id), standard, &Control::default()).unwrap(),
                 row["frames"].parse::<f64>(),
             ) {
                 (Ending::Silent(_), _) if is_silent => {}

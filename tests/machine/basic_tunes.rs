@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use sidetrack::Control;
 use sidetrack::internals::album::{Documented, Tune};
 use sidetrack::internals::analysis::{self, Ending, NoOnset};
 use sidetrack::internals::files::InputOptions;
@@ -47,7 +48,7 @@ fn share_heard(tunes: &[(String, Tune)]) -> f64 {
             Err(silence) => silence,
         };
         // A tune that was heard before a fault has an ending.
-        let ending = analysis::measure(tune, tune.standard);
+        let ending = analysis::measure(tune, tune.standard, &Control::default());
         let is_silent = matches!(ending, Err(_) | Ok(Ending::Silent(_)));
         if is_silent {
             println!("{name}: {silence}");
@@ -72,7 +73,7 @@ fn median_length_ratio<'a>(tunes: impl Iterator<Item = &'a (String, Tune)>) -> f
             ..tune.clone()
         };
         let listed = tune.documented.length.filter(|length| length.0 >= 20.0)?;
-        match analysis::measure(&unlisted, tune.standard) {
+        match analysis::measure(&unlisted, tune.standard, &Control::default()) {
             Ok(Ending::Ends { length }) => Some(length.0 / listed.0),
             _ => None,
         }

@@ -1,12 +1,15 @@
 //! The environment of the `.sid` format.
 
+use std::ops::ControlFlow;
+
 use proptest::prelude::*;
+use sidetrack::Control;
 use sidetrack::internals::album::Tune;
 use sidetrack::internals::hardware::{Hardware, SidChip, SidModel};
-use sidetrack::internals::log::Log;
-use sidetrack::internals::machine::Fault;
+use sidetrack::internals::log::{Log, PackedLog, Replay};
+use sidetrack::internals::machine::{Fault, Performance};
 use sidetrack::internals::recipe::{Playback, SidEnvironment, SidPlayback, Speed};
-use sidetrack::internals::time::{Cycle, Standard};
+use sidetrack::internals::time::{Cycle, Seconds, Standard};
 
 use crate::{Blocks, gaps, perform, tune, written};
 
@@ -222,6 +225,56 @@ fn the_log_is_the_same_without_idle_skipping_and_however_it_is_cut() {
             cut_up(&tune, true, 300_000) == plain && cut_up(&tune, true, 75) == plain,
             "{wait:02X?}"
         );
+    }
+}
+
+#[test]
+fn skipping_past_bad_lines_leaves_the_log_the_same() {
+    // Each call moves the bad lines, at times blanks the screen, and sets another time for the next.
+    let play = [
+        0xA5, 0xFB, 0x69, 0x35, 0x85, 0xFB, // LDA $FB, ADC #$35, STA $FB
+        0x8D, 0x04, 0xDC, 0x29, 0x17, 0x8D, 0x11, 0xD0, // STA $DC04, AND #$17, STA $D011
+        0x8D, 0x00, 0xD4, 0x60, // STA $D400, RTS
+    ];
+    for (speed, timer) in [
+        (Speed::Frame, 0x40),
+        (Speed::Timer, 0x09),
+        (Speed::Timer, 0x70),
+    ] {
+        let tune = psid(&stores(&[(0xDC05, timer)], RTS), &play, speed);
+        let plain = cut_up(&tune, false, 300_000);
+        assert!(plain.writes.len() > 8);
+        for stride in [300_000, 7500] {
+            assert!(cut_up(&tune, true, stride) == plain, "{timer}, {stride}");
+        }
+    }
+}
+
+#[test]
+fn a_packed_log_reads_back_as_it_was_until_its_room_is_full() {
+    let slow = psid(
+        &stores(&[(0xDC04, 0xFF), (0xDC05, 0xFF)], RTS),
+        STORE,
+        Speed::Timer,
+    );
+    for (tune, is_whole) in [(slow, true), (sampler(&[0x4C, 0x00, 0x12]), false)] {
+        let (mut packed, mut read) = (PackedLog::with_room(2000), Log::default());
+        let mut performance = tune.perform(Standard::Pal).unwrap();
+        let keep = |performance: &Performance, log: &Log| {
+            packed.append(log, performance.now());
+            ControlFlow::<()>::Continue(())
+        };
+        performance
+            .play(Seconds(1.0), &Control::default(), keep)
+            .unwrap();
+        assert_eq!(packed.end() == performance.now(), is_whole);
+
+        let mut expected = Log::default();
+        let mut again = tune.perform(Standard::Pal).unwrap();
+        again.run_until(packed.end(), &mut expected).unwrap();
+        let mut replay = Replay::new(packed.into());
+        while replay.read_until(replay.now() + Cycle(777), &mut read) {}
+        assert!(read == expected && read.writes.len() > 10);
     }
 }
 

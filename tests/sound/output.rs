@@ -2,7 +2,9 @@
 
 use sidetrack::internals::audio::{Fade, Output};
 use sidetrack::internals::hardware::{Hardware, SidChip, SidModel};
+use sidetrack::internals::log::PackedLog;
 use sidetrack::internals::time::{Frames, Standard};
+use sidetrack::{Control, Endings};
 
 use crate::common::{Psid, shared_tune, sid_writes};
 use crate::listening::*;
@@ -108,6 +110,19 @@ fn threads_give_the_same_samples_also_past_their_horizon() {
 }
 
 /// A watched stream renders one block at a time, so its filter has one lane.
+#[test]
+fn a_replayed_log_gives_the_same_samples_also_past_its_end() {
+    let (tune, mut log) = (busy_tune(), PackedLog::with_room(1000));
+    Endings::measure_keeping(&tune, tune.standard, &mut log, &Control::default()).unwrap();
+    assert!((500_000..1_500_000).contains(&log.end().0));
+    let mut replayed = open(&tune);
+    replayed.replay(log.into());
+    let mut samples = listen(&mut replayed, SECOND / 4);
+    assert_eq!(replayed.performance().elapsed().0, 0.0);
+    samples.extend(listen(&mut replayed, 2 * SECOND - SECOND / 4));
+    assert!(samples == listen(&mut open(&tune), 2 * SECOND));
+}
+
 #[test]
 fn the_filters_lanes_give_the_samples_of_one_lane() {
     // The lowest cutoff at full resonance is the slowest to forget, and a held level never does.

@@ -1,5 +1,6 @@
 //! What is read from a VIC-20's log.
 
+use sidetrack::Control;
 use sidetrack::internals::analysis::notes::NoteSound;
 use sidetrack::internals::analysis::{Ending, find_onset, measure, transcribe};
 use sidetrack::internals::listen::Silence;
@@ -10,7 +11,7 @@ use sidetrack::internals::time::Standard::Ntsc;
 use crate::common::vic20::*;
 
 fn ending(pokes: &[(u16, u8, f64)]) -> Ending {
-    measure(&poked(Ntsc, pokes), Ntsc).unwrap()
+    measure(&poked(Ntsc, pokes), Ntsc, &Control::default()).unwrap()
 }
 
 /// The notes of each voice, by name.
@@ -60,7 +61,10 @@ fn a_program_loops_though_its_waits_differ_by_a_tick_of_its_clock() {
         .chain((0..100).flat_map(bar));
     let mut tune = poked(Ntsc, &Vec::from_iter(pokes));
     tune.recipe.playback = Playback::Free;
-    let seconds = measure(&tune, Ntsc).unwrap().seconds().unwrap();
+    let seconds = measure(&tune, Ntsc, &Control::default())
+        .unwrap()
+        .seconds()
+        .unwrap();
     assert!((seconds.0 - 3.0).abs() < 0.1, "{seconds:.2}");
 }
 
@@ -69,7 +73,10 @@ fn a_basic_tunes_listed_length_counts_from_its_first_sound_however_late() {
     let mut tune = poked(Ntsc, &[(VOLUME, 15, 170.0), (ALTO, 195, 0.0)]);
     (tune.documented.is_in_basic, tune.recipe.playback) = (true, Playback::Free);
     tune.documented.length = Some(Seconds(20.0));
-    let seconds = measure(&tune, Ntsc).unwrap().seconds().unwrap();
+    let seconds = measure(&tune, Ntsc, &Control::default())
+        .unwrap()
+        .seconds()
+        .unwrap();
     assert!((seconds.0 - 190.0).abs() < 0.1, "{seconds:.2}");
 }
 

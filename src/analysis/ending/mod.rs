@@ -14,7 +14,7 @@ use super::stoppage::Stoppage;
 use crate::album::Tune;
 use crate::control::Control;
 use crate::listen::Silence;
-use crate::log::Log;
+use crate::log::{Log, PackedLog};
 use crate::machine::{Fault, Performance, PlayError};
 use crate::recipe::{Playback, SidEnvironment, SidPlayback};
 use crate::time::{Cycle, Seconds, Standard};
@@ -116,22 +116,23 @@ fn pacing(playback: Playback) -> Pacing {
     }
 }
 
-/// Runs a tune until its ending is known, or the budget is spent.
+/// Runs a tune until its ending is known, or the budget is spent. Its log goes into `kept`.
 pub fn observe(
     tune: &Tune,
     standard: Standard,
+    kept: &mut PackedLog,
     control: &Control,
 ) -> Result<Observation, PlayError> {
     let mut performance = tune.perform(standard)?;
     let (clock, origin) = (performance.clock(), performance.origin());
     let mut search = EndingSearch::new(&tune.hardware, pacing(tune.recipe.playback), clock, origin);
-    let mut ending = run(tune, &mut performance, &mut search, control)?;
+    let mut ending = run(tune, &mut performance, &mut search, kept, control)?;
     // A `.sid` file is meant to sound, so it gets a second opinion.
     let is_sid_file =
         matches!(tune.recipe.playback, Playback::Sid(_)) || tune.documented.is_in_basic;
     if let Ending::Silent(silence) = ending
         && is_sid_file
-        && first_rendered_sound(tune, silence).is_some()
+        && first_rendered_sound(tune, silence, control)?.is_some()
     {
         ending = Ending::Unknown;
     }
@@ -152,6 +153,7 @@ fn run(
     tune: &Tune,
     performance: &mut Performance,
     search: &mut EndingSearch,
+    kept: &mut PackedLog,
     control: &Control,
 ) -> Result<Ending, PlayError> {
     let stated = tune
@@ -166,6 +168,7 @@ fn run(
     let mut hear =
         |performance: &Performance, log: &Log, observer: Option<&mut NoveltyObserver>| {
             search.hear(log, performance.now());
+            kept.append(log, performance.now());
             if let Some(observer) = observer {
                 observer.update(&mut search.novelty, performance.now());
             }

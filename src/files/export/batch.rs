@@ -29,6 +29,9 @@ const STEPS: u64 = 1 << 40;
 /// A rip costs about as much as rendering this many seconds of each of its tunes.
 const RIP_WORK: f64 = 120.0;
 
+/// The bytes that a batch's tunes share for their logs, from measuring until writing.
+const LOG_ROOM: usize = 24 << 20;
+
 /// Exports on rayon's current pool.
 ///
 /// A file that fails does not stop the others. Once it is cancelled, unfinished files are removed.
@@ -111,9 +114,15 @@ impl Batch<'_> {
         let is_measured =
             self.settings.encoding.span_options.length.is_none() && !indices.is_empty();
         let share = if is_measured { MEASURING_SHARE } else { 0.0 };
+        let room = usize::from(self.settings.has_sound()) * LOG_ROOM / indices.len().max(1);
         let timing = |index: usize| {
             self.control.check()?;
-            let timing = Timing::of(&self.jobs[index], &self.settings.encoding, self.control);
+            let timing = Timing::of(
+                &self.jobs[index],
+                &self.settings.encoding,
+                room,
+                self.control,
+            );
             self.control.advance(steps(share / indices.len() as f64));
             timing
         };
@@ -157,7 +166,7 @@ impl Batch<'_> {
             self.control.check().ok()?;
             let known = index_of(job).and_then(|index| self.timings.get(&index).cloned());
             let timing = known
-                .unwrap_or_else(|| Timing::of(job, encoding, self.control))
+                .unwrap_or_else(|| Timing::of(job, encoding, 0, self.control))
                 .ok()?;
             let mut task = self.task(job, timing, share / heard.len() as f64);
             Some((index_of(job), LoudnessReading::take(&mut task)?))
@@ -306,7 +315,7 @@ impl Batch<'_> {
         task.cover = self.covers.get(&planned.album.jobs[0]);
         task.stem = planned.stem;
         task.write(planned.format, sink)?;
-        report.warning = timing.basic_error(job);
+        report.warning = task.timing.basic_error(job);
         let is_sound = planned.format.is_sound();
         let extent = Extent {
             seconds: Some((task.length().0 * 1e3).round() / 1e3),
