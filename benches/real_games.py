@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
 """What Sidetrack finds in real games, against their rips in HVSC.
 
-Usage: real_games.py SIDETRACK MANIFEST REPOSITORIES [--only REGEX] [--jobs N] [--keep DIR]
+Usage: real_games.py SIDETRACK MANIFEST REPOSITORIES --music C64Music [--only REGEX] [--jobs N] [--keep DIR]
 
 MANIFEST has a heading and a row for each game, with tabs between the columns repository, path,
 container, category, hvsc, title and cause.
-REPOSITORIES holds a clone of matozoid/HVSC and of each repository in the manifest, as
-`owner+name` or `owner+name/repo`. No work tree is needed. `--keep` leaves the games in DIR.
+REPOSITORIES holds a clone of each repository in the manifest, as `owner+name` or
+`owner+name/repo`. No work tree is needed. `--keep` leaves the games in DIR.
 
 Music is compared by its phrases: runs of intervals on one voice in the first 20 s, so that
 PAL and NTSC note tables agree. An effect is compared by the voice settings that it goes
@@ -32,8 +32,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-HVSC = "matozoid/HVSC"
-LENGTHS = "C64Music/DOCUMENTS/Songlengths.md5"
+LENGTHS = "DOCUMENTS/Songlengths.md5"
 
 SECONDS = 20
 SLOW_SECONDS = 75  # For a game whose main tune has no melody yet in SECONDS.
@@ -209,9 +208,9 @@ def hear_all(binary: Path, numbers: Iterable[int], seconds: int, *args: object) 
 
 
 class Judge:
-    def __init__(self, binary: Path, repositories: Path, keep: Path | None = None) -> None:
-        self.binary, self.repositories, self.keep = binary.resolve(), repositories, keep
-        lines = read(repositories, HVSC, LENGTHS).decode("latin-1").splitlines()
+    def __init__(self, binary: Path, repositories: Path, music: Path, keep: Path | None = None) -> None:
+        self.binary, self.repositories, self.music, self.keep = binary.resolve(), repositories, music, keep
+        lines = (music / LENGTHS).read_text("latin-1").splitlines()
         self.lengths = {
             name[3:]: [
                 60 * int(minutes) + float(rest) for minutes, rest in re.findall(r"(\d+):([\d.]+)", times)
@@ -222,7 +221,7 @@ class Judge:
 
     def rip(self, path: str, seconds: int) -> tuple[list[Heard], list[Heard], bool]:
         """Return a rip's music, start song first; its effects; and whether the start song needs longer."""
-        data = read(self.repositories, HVSC, f"C64Music/{path}")
+        data = (self.music / path).read_bytes()
         count, start = int.from_bytes(data[14:16], "big"), int.from_bytes(data[16:18], "big")
         with tempfile.NamedTemporaryFile(suffix=".sid") as file:
             Path(file.name).write_bytes(data)
@@ -341,6 +340,7 @@ def main() -> None:
     )
     for name in ("sidetrack", "manifest", "repositories"):
         parser.add_argument(name, type=Path)
+    parser.add_argument("--music", type=Path, required=True, help="the root of HVSC")
     parser.add_argument("--only", default="", help="measure the games whose row of the manifest matches this")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--keep", type=Path)
@@ -348,7 +348,8 @@ def main() -> None:
     games = [game for game in manifest(options.manifest) if re.search(options.only, "\t".join(game))]
     if not games:
         sys.exit("no game was chosen")
-    results = Judge(options.sidetrack, options.repositories, options.keep).measure_all(games, options.jobs)
+    judge = Judge(options.sidetrack, options.repositories, options.music, options.keep)
+    results = judge.measure_all(games, options.jobs)
     print()
     for category in sorted({game.category for game in games}):
         print(f"{category}: {totals([result for result in results if result.game.category == category])}")

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Album, HvscEntry, Tune};
 use crate::formats::Content;
-use crate::media::{File, Program, Volume};
+use crate::media::{File, Program, Tape, Volume};
 use crate::recipe::{Launch, Step, Unreadable, is_runnable, launches};
 
 /// A file of a disk that is no larger, and cannot be run, may be a high score or a saved game.
@@ -24,8 +24,15 @@ pub struct Input {
     pub key: GameKey,
     pub content: Content,
     pub hvsc: HvscEntry,
-    /// The disks of its game in order, itself among them, if there are several.
-    pub sides: Vec<Arc<Volume>>,
+    /// The sides of its game in order, itself among them, if there are several.
+    pub sides: Vec<Side>,
+}
+
+/// One side of a game's disks or tapes.
+#[derive(Clone, PartialEq)]
+pub struct Side {
+    pub id: InputId,
+    pub volume: Arc<Volume>,
 }
 
 impl Input {
@@ -48,21 +55,35 @@ impl Input {
         stem.display().to_string()
     }
 
-    /// Whether it is the second or a later disk of a game.
+    /// Whether it is the second or a later side of a game.
     pub fn is_later_side(&self) -> bool {
-        let first = self.sides.first();
-        matches!(&self.content, Content::Volume(own) if first.is_some_and(|first| **first != *own))
+        (self.sides.first()).is_some_and(|first| first.id.md5 != self.id.md5)
     }
 
     /// The programs that it can start, each with all the game's sides at hand.
     pub fn launches(&self) -> Vec<Result<Launch, Unreadable>> {
+        if let Some(tape) = self.with_later_tapes() {
+            return launches(&Content::Volume(tape));
+        }
         let mut launches = launches(&self.content);
         for launch in launches.iter_mut().flatten() {
-            launch
-                .steps
-                .splice(..0, self.sides.iter().cloned().map(Step::Insert));
+            let sides = self.sides.iter().map(|side| side.volume.clone());
+            launch.steps.splice(..0, sides.map(Step::Insert));
         }
         launches
+    }
+
+    /// Its tape, if it is one, going on with the later sides as if it were turned over at its end.
+    fn with_later_tapes(&self) -> Option<Volume> {
+        let mut sides = (self.sides.iter()).skip_while(|side| side.id.md5 != self.id.md5);
+        let own = &sides.next()?.volume;
+        let mut tape = Tape::clone(own.tape.as_ref()?);
+        let later = sides.filter_map(|side| side.volume.tape.as_deref());
+        later.for_each(|later| tape.append(later));
+        Some(Volume {
+            tape: Some(tape.into()),
+            ..Volume::clone(own)
+        })
     }
 
     /// The program that its owner would start first, unless it is a `.sid` file.

@@ -20,7 +20,7 @@ use crate::recipe::{Launch, Recipe};
 use crate::time::{Clock, Cycle, Seconds, Standard};
 pub use edit::AlbumEdit;
 pub use header::{HvscEntry, header_album};
-pub use input::{GameKey, Input, InputId};
+pub use input::{GameKey, Input, InputId, Side};
 
 /// The tunes of one game, or of one file that no profile knows.
 #[derive(Clone, Debug, PartialEq)]

@@ -15,7 +15,7 @@ pub use ending::Ending;
 pub use listed::{Endings, measure, measure_both};
 #[cfg(feature = "internals")]
 pub use notes::{Transcript, transcribe};
-pub use onset::{NoOnset, Onset, find_onset};
+pub use onset::{NoOnset, Onset, await_onset, find_onset};
 pub use sample_voices::sample_voices;
 pub use soundcheck::{Soundcheck, soundcheck};
 pub use span::{DEFAULT_LENGTH, OWN_SOUND, Span, SpanOptions};

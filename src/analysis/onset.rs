@@ -1,6 +1,8 @@
 //! When a running program begins to play, as against clicking or unpacking noisily.
 
 use crate::album::Tune;
+use crate::control::{Cancelled, Control};
+use crate::hardware::Hardware;
 use crate::listen::{Audition, Fingerprint, Silence};
 use crate::log::Log;
 use crate::machine::{BasicError, Fault, Machine, Performance};
@@ -42,6 +44,8 @@ pub enum NoOnset {
     Silent(Silence, Option<String>),
     #[error("it makes only clicks, or an unpacker's noise")]
     OnlyNoise,
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
 }
 
 /// Frames of sound that belong together.
@@ -72,8 +76,25 @@ enum FrameSound {
 }
 
 /// Listens for `patience` at most, not counting loading. A lone beep is the start only if nothing longer follows.
-pub fn find_onset(tune: &Tune, standard: Standard, patience: Seconds) -> Result<Onset, NoOnset> {
-    let mut sorter = FrameSorter::new(tune, standard)?;
+pub fn find_onset(
+    tune: &Tune,
+    standard: Standard,
+    patience: Seconds,
+    control: &Control,
+) -> Result<Onset, NoOnset> {
+    let performance = tune.perform(standard)?;
+    await_onset(performance, &tune.hardware, patience, control, |_| {})
+}
+
+/// As [`find_onset`], where something is done `before_frame` until the onset is certain.
+pub fn await_onset(
+    performance: Performance,
+    hardware: &Hardware,
+    patience: Seconds,
+    control: &Control,
+    mut before_frame: impl FnMut(&mut Performance),
+) -> Result<Onset, NoOnset> {
+    let mut sorter = FrameSorter::new(performance, hardware);
     let (clock, origin) = (sorter.performance.clock(), sorter.performance.origin());
     let lasts = |stretch: &mut Stretch, frames| stretch.frames >= frames;
     let (mut music, mut samples, mut noise, mut beep) = (None, None, None, None);
@@ -82,6 +103,8 @@ pub fn find_onset(tune: &Tune, standard: Standard, patience: Seconds) -> Result<
         if sorter.performance.now() >= origin + clock.cycles(patience) + loading {
             break beep.or(music).ok_or_else(|| sorter.why_silent())?;
         }
+        control.check()?;
+        before_frame(&mut sorter.performance);
         let (sound, frame) = sorter.next_frame()?;
         let now = frame.end;
         match sound {
@@ -134,19 +157,17 @@ struct FrameSorter {
 }
 
 impl FrameSorter {
-    fn new(tune: &Tune, standard: Standard) -> Result<Self, Fault> {
-        let log = Log::default();
-        let performance = tune.perform(standard)?;
-        Ok(Self {
-            audition: Audition::of(&performance, &tune.hardware),
+    fn new(performance: Performance, hardware: &Hardware) -> Self {
+        Self {
+            audition: Audition::of(&performance, hardware),
             performance,
-            log,
+            log: Log::default(),
             unpacker: UnpackerWatch::default(),
             is_left_over: false,
             has_sounded: false,
             first_error: None,
             parting_words: None,
-        })
+        }
     }
 
     fn why_silent(&self) -> NoOnset {

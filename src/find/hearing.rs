@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use crate::album::Tune;
 use crate::control::Control;
 use crate::hardware::Hardware;
 use crate::listen::{Audition, Fingerprint, Kind, classify};
@@ -104,6 +105,13 @@ impl Auditioner<'_> {
 }
 
 impl Hearing {
+    /// The opening of a tune on its own machine, unless it cannot be started.
+    pub fn of_opening(tune: &Tune, control: &Control) -> Option<Self> {
+        let hardware = &tune.hardware;
+        let auditioner = Auditioner { hardware, control };
+        (auditioner.hear_for(&tune.recipe, tune.standard, OPENING)).ok()
+    }
+
     /// Whether this has, from its start, all that `other` opens with.
     pub fn opens_like(&self, other: &Self) -> bool {
         self.opening.repeats(&other.opening)

@@ -19,12 +19,13 @@ mod source;
 mod watch;
 mod writing;
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 pub use finds::{Finds, Obstacle};
-pub use hearing::{Auditioner, Hearing};
+pub use hearing::Hearing;
 pub use naming::{is_unnamed, name_after_rips};
 pub use writing::{PART_ID, profile_of};
 
@@ -36,11 +37,13 @@ use crate::hardware::keys::Script;
 use crate::hardware::{Computer, Hardware, Roms};
 use crate::listen::Follower;
 use crate::log::Log;
+use crate::machine::Performance;
 use crate::profile::{FORMAT, MemoryImage, Profile, Route, Way, as_ripped, as_stored};
 use crate::recipe::{Launch, Registers};
 use crate::record::{self, Effort};
 use crate::text::printable;
 use crate::time::{Cycle, Seconds, Standard};
+use hearing::Auditioner;
 use images::ImageSearches;
 use part::{FoundPart, PartBasis};
 use program::ProgramSearch;
@@ -64,6 +67,8 @@ const OTHERS_BUDGET: Cycle = Cycle(700_000_000);
 /// For searching all the moments of an input, and all its files as they are stored.
 const MOMENTS_BUDGET: Cycle = Cycle(1_400_000_000);
 const STORED_BUDGET: Cycle = Cycle(600_000_000);
+/// For how long a rip plays before its calls are watched.
+const RIP_WATCH: Seconds = Seconds(0.5);
 
 /// An input to search.
 pub struct SearchInput<'a> {
@@ -305,7 +310,7 @@ impl InputSearch<'_> {
 
     /// Searches a `.sid` file as it is stored, and as the init of its first tune leaves it.
     fn search_rip(&mut self, file: &SidFile, first: &Tune) -> Option<ImageSource> {
-        let mut hints = watch_rip(file, first).unwrap_or_default();
+        let mut hints = watch_rip(file, first, self.control).unwrap_or_default();
         let registers = Registers {
             a: (file.first_subtune - 1) as u8,
             ..Registers::default()
@@ -340,11 +345,15 @@ impl InputSearch<'_> {
 }
 
 /// The play code of a rip, and the rate at which its first tune has that called.
-fn watch_rip(file: &SidFile, tune: &Tune) -> Option<Hints> {
+fn watch_rip(file: &SidFile, tune: &Tune, control: &Control) -> Option<Hints> {
     let mut performance = tune.perform(tune.standard).ok()?;
-    let (clock, mut log) = (performance.clock(), Log::default());
-    let onset = performance.now() + clock.cycles(Seconds(0.5));
-    performance.run_until(onset, &mut log).ok()?;
+    let mut times = Vec::new();
+    let note_ticks = |_: &Performance, log: &Log| {
+        times.extend(log.ticks.iter().map(|tick| tick.cycle));
+        ControlFlow::<()>::Continue(())
+    };
+    performance.play(RIP_WATCH, control, note_ticks).ok()?;
+    let (clock, onset) = (performance.clock(), performance.now());
     let Flavour::Psid {
         play: Some(play), ..
     } = file.flavour
@@ -352,7 +361,6 @@ fn watch_rip(file: &SidFile, tune: &Tune) -> Option<Hints> {
         let watched = watch::watch(performance.machine(), &Follower::new(&tune.hardware), onset);
         return Some(watched.ok()?.hints());
     };
-    let times: Vec<_> = log.ticks.iter().map(|tick| tick.cycle).collect();
     (times.len() > 2).then(|| Hints {
         plays: vec![(Play::Routine(play), watch::rate(&times, clock.frame()))],
         ..Hints::default()

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::hearing::{Auditioner, Hearing, OPENING};
+use super::hearing::Hearing;
 use super::writing::{PART_ID, plain_name};
 use crate::album::{Album, Kind, Role, Source, Tune};
 use crate::control::Control;
@@ -24,15 +24,7 @@ pub fn is_unnamed(tune: &Tune) -> bool {
 
 /// Names the album's unnamed tunes after those of the rips, of which the likeliest come first.
 pub fn name_after_rips(album: &mut Album, rips: &[Album], control: &Control) {
-    let hear = |tune: &Tune| {
-        let auditioner = Auditioner {
-            hardware: &tune.hardware,
-            control,
-        };
-        auditioner
-            .hear_for(&tune.recipe, tune.standard, OPENING)
-            .ok()
-    };
+    let hear = |tune: &Tune| Hearing::of_opening(tune, control);
     let unnamed = album
         .tunes
         .par_iter()

@@ -143,6 +143,12 @@ impl Script {
         }
     }
 
+    /// This script, and then more keys from `time` on, to a hundredth of a second.
+    pub fn then_at(&self, time: Seconds, keys: &str) -> Result<Self, ScriptError> {
+        let pause = (time - self.length()).max(Seconds(0.0));
+        format!("{}{{wait {:.2}}}{keys}", self.text, pause.0).parse()
+    }
+
     /// What it was parsed from.
     pub fn text(&self) -> &str {
         &self.text

@@ -7,10 +7,10 @@ use super::calls::Call;
 use super::sid_file::{SidDriver, playsid_sample};
 use super::{Fault, Machine, Observer, Stop};
 use crate::control::{Cancelled, Control};
-use crate::hardware::Hardware;
 use crate::hardware::keys::{Pressed, Script};
+use crate::hardware::{Hardware, Roms};
 use crate::log::{Log, TickStart, Write};
-use crate::recipe::{Playback, Rate, Recipe, Registers, Step};
+use crate::recipe::{Launch, Playback, Rate, Recipe, Registers, Step};
 use crate::time::{Clock, Cycle, Seconds, Standard, Tick};
 
 /// Why playing or measuring a tune stopped short.
@@ -85,6 +85,13 @@ impl Performance {
     /// Switches a machine on and prepares the tune. The writes that takes are tick 0 of the log.
     pub fn start(recipe: &Recipe, hardware: &Hardware, standard: Standard) -> Result<Self, Fault> {
         Self::start_observed(recipe, hardware, standard, &mut ())
+    }
+
+    /// Switches a machine on, and leaves it about to run a program with these keys.
+    pub fn launch(launch: &Launch, keys: Option<&Script>, roms: &Roms) -> Result<Self, Fault> {
+        let mut recipe = launch.recipe(keys);
+        recipe.roms = roms.clone();
+        Self::start(&recipe, &launch.hardware, launch.standard)
     }
 
     /// As [`Self::start`], with an observer of the steps that prepare the tune.
@@ -163,6 +170,11 @@ impl Performance {
         self.machine.type_keys(script);
     }
 
+    /// Goes on with a script that began at the origin, in place of any other.
+    pub fn replace_keys(&mut self, script: &Script) {
+        self.machine.replace_keys(self.origin(), script);
+    }
+
     /// See [`Machine::press`].
     pub fn press(&mut self, pressed: Pressed) {
         self.machine.press(pressed);
@@ -185,6 +197,12 @@ impl Performance {
         self.play_observed(span, control, &mut (), |performance, log, ()| {
             listener(performance, log)
         })
+    }
+
+    /// As [`Self::play`], with nobody listening.
+    pub fn skip_to(&mut self, span: Seconds, control: &Control) -> Result<(), PlayError> {
+        let unheard = |_: &Self, _: &Log| ControlFlow::<()>::Continue(());
+        self.play(span, control, unheard).map(drop)
     }
 
     /// As [`Self::play`], with an observer, which the listener is given too.

@@ -109,6 +109,20 @@ impl TapeBlock {
 }
 
 impl Tape {
+    /// Splices another tape to its end.
+    pub fn append(&mut self, other: &Self) {
+        let offset = self.pulses.len();
+        self.pulses.extend(&other.pulses);
+        self.blocks
+            .extend(other.blocks.iter().map(|block| TapeBlock {
+                start: block.start + offset,
+                middle: block.middle + offset,
+                end: block.end + offset,
+                ..block.clone()
+            }));
+        self.is_cut = other.is_cut;
+    }
+
     /// The blocks that would hold these files, a step apart and with no pulses. As in VICE, only
     /// BASIC is relocatable, since a T64 does not say.
     pub fn of_files(files: &[File]) -> Self {

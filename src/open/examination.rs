@@ -142,12 +142,10 @@ impl<'a> Examiner<'a> {
             && *roms == Roms::default()
             && !matches!(input.content, Content::Sid(_));
         let (version, keys) = (env!("CARGO_PKG_VERSION"), keys.as_ref().map(Script::text));
+        let (id, sides) = (&input.id, input.sides.iter().map(|side| &side.id.md5));
+        let sides: Vec<_> = sides.collect();
         is_cached.then(|| {
-            format!(
-                "{version} {:?} {keys:?} {machine:?} {sids:?} {finder_only} {}",
-                input.id,
-                input.sides.len()
-            )
+            format!("{version} {id:?} {sides:?} {keys:?} {machine:?} {sids:?} {finder_only}")
         })
     }
 
@@ -182,10 +180,7 @@ impl<'a> Examiner<'a> {
                 file: boot.launch.name.clone(),
                 ..MemoryImage::of(ram)
             };
-            let checkpoints = boot.checkpoints().iter();
-            checkpoints
-                .map(|checkpoint| image(checkpoint.ram.clone()))
-                .collect()
+            boot.checkpoints().iter().cloned().map(image).collect()
         };
         let boots = boots.par_iter().filter_map(|boot| boot.as_ref().ok());
         boots.filter(is_wanted).flat_map_iter(images).collect()

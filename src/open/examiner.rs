@@ -20,8 +20,13 @@ pub type Bootable = Result<Boot, Unreadable>;
 impl Examiner<'_> {
     /// The run of a program, with the user's keys, ROMs and SIDs.
     pub fn boot(&self, launch: Launch) -> Boot {
-        Boot::new(launch, self.options.keys.as_ref(), &self.options.roms)
-            .with_further_sids(self.options.sids.as_deref())
+        Boot::new(
+            launch,
+            self.options.keys.as_ref(),
+            &self.options.roms,
+            self.control,
+        )
+        .with_further_sids(self.options.sids.as_deref())
     }
 
     /// The runs of an input's programs, none of them begun.

@@ -1,7 +1,7 @@
 //! From the bytes of files to the albums that they hold, in stages:
 //!
 //! 1. `contents` unpacks archives and parses each game file.
-//! 2. `sides` gives each disk the other sides of its game.
+//! 2. `sides` gives each disk or tape the other sides of its game.
 //! 3. `examination` takes each through the profiles, its own run and the search.
 //! 4. `gathering` joins the files of one game into an album.
 

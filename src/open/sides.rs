@@ -4,20 +4,19 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::album::Input;
+use crate::album::{Input, Side};
 use crate::formats::Content;
-use crate::media::Volume;
 
 /// What a side's number or letter follows, as in `Side A`, `disk2` or `s1`.
 const WORDS: [&str; 6] = ["side", "disk", "disc", "s", "d", "seite"];
 /// More disks than this under one name are a collection.
 const MOST_SIDES: usize = 8;
 
-/// Gives each disk the sides of its game: those among the inputs, or else those beside it.
+/// Gives each disk or tape the sides of its game: those among the inputs, or else those beside it.
 pub fn pair_sides(inputs: &mut [Input], beside: impl Fn(&Input, &str) -> Option<Input>) {
     let mut games: BTreeMap<PathBuf, BTreeMap<String, usize>> = BTreeMap::new();
     for (place, input) in inputs.iter().enumerate() {
-        if let (Some(_), Some(name)) = (disk(input), SideName::of(input)) {
+        if let (Some(_), Some(name)) = (side(input), SideName::of(input)) {
             let game = games
                 .entry(input.path.with_file_name(name.game()))
                 .or_default();
@@ -30,7 +29,7 @@ pub fn pair_sides(inputs: &mut [Input], beside: impl Fn(&Input, &str) -> Option<
             [only] => with_neighbours(&inputs[only], &beside),
             _ => places
                 .iter()
-                .filter_map(|&place| disk(&inputs[place]))
+                .filter_map(|&place| side(&inputs[place]))
                 .collect(),
         };
         if (2..=MOST_SIDES).contains(&sides.len()) {
@@ -41,28 +40,29 @@ pub fn pair_sides(inputs: &mut [Input], beside: impl Fn(&Input, &str) -> Option<
     }
 }
 
-fn disk(input: &Input) -> Option<Arc<Volume>> {
+/// An archive of a tape's files has no sides.
+fn side(input: &Input) -> Option<Side> {
     match &input.content {
-        Content::Volume(volume) if volume.disk.is_some() => Some(Arc::new(volume.clone())),
+        Content::Volume(volume) if volume.disk.is_some() || volume.tape.is_some() => Some(Side {
+            id: input.id.clone(),
+            volume: Arc::new(volume.clone()),
+        }),
         _ => None,
     }
 }
 
-/// A disk between the sides that count down and up from it in its folder.
-fn with_neighbours(
-    input: &Input,
-    beside: impl Fn(&Input, &str) -> Option<Input>,
-) -> Vec<Arc<Volume>> {
+/// A side between the sides that count down and up from it in its folder.
+fn with_neighbours(input: &Input, beside: impl Fn(&Input, &str) -> Option<Input>) -> Vec<Side> {
     let name = SideName::of(input);
     let run = |direction: i8| -> Vec<_> {
         let names =
             (1..=MOST_SIDES as i8).map_while(|step| name.as_ref()?.stepped(direction * step));
         names
-            .map_while(|name| disk(&beside(input, &name)?))
+            .map_while(|name| side(&beside(input, &name)?))
             .collect()
     };
     let earlier = run(-1).into_iter().rev();
-    earlier.chain(disk(input)).chain(run(1)).collect()
+    earlier.chain(side(input)).chain(run(1)).collect()
 }
 
 /// A file's name in lower case, and where in it a side is named by one digit or letter.

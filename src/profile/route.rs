@@ -73,19 +73,14 @@ pub enum RunImage {
 impl Route {
     /// The machine as the program is about to run.
     pub fn start(&self, launch: &Launch, roms: &Roms) -> Option<Machine> {
-        let mut recipe = launch.recipe(self.keys.as_ref());
+        let mut launch = launch.clone();
         if !self.runs_drive_code {
-            let steps = recipe.prepare.iter().cloned();
-            recipe.prepare = [Step::ForbidDriveCode].into_iter().chain(steps).collect();
+            launch.steps.insert(0, Step::ForbidDriveCode);
         }
-        if self.uses_roms {
-            recipe.roms = roms.clone();
-        }
-        Some(
-            Performance::start(&recipe, &launch.hardware, launch.standard)
-                .ok()?
-                .into_machine(),
-        )
+        let built_in = Roms::default();
+        let roms = if self.uses_roms { roms } else { &built_in };
+        let performance = Performance::launch(&launch, self.keys.as_ref(), roms).ok()?;
+        Some(performance.into_machine())
     }
 
     /// Runs the program to the end of the route, unless it faults.

@@ -1,26 +1,25 @@
 //! The one run of a program from its launch to its music, which profile matching and recording
 //! both draw on.
 
-use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use super::nudges::{self, PATIENCE};
+use super::nudges::{self, Nudges, PATIENCE};
 use crate::album::{Source, Tune};
-use crate::analysis::{NoOnset, Onset, find_onset};
+use crate::analysis::{NoOnset, Onset, await_onset, find_onset};
 use crate::control::Control;
 use crate::hardware::keys::Script;
 use crate::hardware::{Hardware, Roms};
 use crate::machine::Performance;
 use crate::recipe::{Delay, Launch, Step};
-use crate::time::Seconds;
+use crate::time::{Cycle, Seconds};
 
 /// How long a program is given to unpack, where no sound says that it has.
 const UNPACKING: Seconds = Seconds(20.0);
 /// From the first sound to the space bar, which ends most crackers' intros.
 const INTRO: Seconds = Seconds(5.0);
 
-/// A tape has been loaded once it has hardly been read for so long.
-const TAPE_REST: Seconds = Seconds(20.0);
+/// While a tape loads, the machine is kept once in so long, so that it need not be loaded again.
+const TAPE_STEP: Seconds = Seconds(2.0);
 /// How long a program that is taken raw has to begin its music, for its SIDs to be noticed.
 const RAW_PATIENCE: Seconds = Seconds(3.0);
 
@@ -32,8 +31,16 @@ pub struct Boot {
     roms: Roms,
     /// Whether the user has said where the SIDs are, so that the launch has them.
     knows_sids: bool,
-    first_sound: OnceLock<Result<FirstSound, NoRecording>>,
-    checkpoints: OnceLock<Vec<Checkpoint>>,
+    control: Control,
+    listening: OnceLock<Listening>,
+    checkpoints: OnceLock<Vec<Arc<[u8]>>>,
+}
+
+/// What came of waiting for a program's first sound.
+struct Listening {
+    sound: Result<FirstSound, NoRecording>,
+    /// Near the end of a tape's first load.
+    loaded: Option<Performance>,
 }
 
 /// When a program begins to sound.
@@ -56,13 +63,6 @@ pub enum NoRecording {
     SilentWithKeys { after: Seconds, cause: NoOnset },
 }
 
-/// A moment of a program's run under the built-in ROMs, which every user can come to again.
-pub struct Checkpoint {
-    /// RAM at that moment, or at a fault that came before it.
-    pub ram: Arc<[u8]>,
-    has_faulted: bool,
-}
-
 /// The program from its start, as a tune.
 pub fn running(launch: &Launch, keys: Option<&Script>, roms: &Roms) -> Tune {
     let mut recipe = launch.recipe(keys);
@@ -75,13 +75,14 @@ pub fn running(launch: &Launch, keys: Option<&Script>, roms: &Roms) -> Tune {
 }
 
 impl Boot {
-    pub fn new(launch: Launch, keys: Option<&Script>, roms: &Roms) -> Self {
+    pub fn new(launch: Launch, keys: Option<&Script>, roms: &Roms, control: &Control) -> Self {
         Self {
             launch,
             keys: keys.cloned(),
             roms: roms.clone(),
             knows_sids: false,
-            first_sound: OnceLock::new(),
+            control: control.clone(),
+            listening: OnceLock::new(),
             checkpoints: OnceLock::new(),
         }
     }
@@ -112,7 +113,7 @@ impl Boot {
         launch.steps.push(Step::AwaitVerdict);
         let mut tune = running(&launch, self.keys.as_ref(), &self.roms);
         if !self.knows_sids
-            && let Ok(onset) = find_onset(&tune, tune.standard, RAW_PATIENCE)
+            && let Ok(onset) = find_onset(&tune, tune.standard, RAW_PATIENCE, &self.control)
         {
             tune.hardware = tune.hardware.with_further_sids(&onset.further_sids);
         }
@@ -121,8 +122,7 @@ impl Boot {
 
     /// Runs the program until it sounds, pressing keys if it stays silent.
     pub fn first_sound(&self) -> Result<&FirstSound, NoRecording> {
-        let outcome = self.first_sound.get_or_init(|| self.listen());
-        outcome.as_ref().map_err(Clone::clone)
+        self.listening().sound.as_ref().map_err(Clone::clone)
     }
 
     /// The program from its first sound on, under either standard.
@@ -130,7 +130,7 @@ impl Boot {
         let FirstSound { onset, keys } = self.first_sound()?;
         let mut tune = running(&self.launch, keys.as_ref(), &self.roms);
         tune.hardware = self.hardware();
-        let other = find_onset(&tune, tune.standard.other(), self.patience());
+        let other = find_onset(&tune, tune.standard.other(), self.patience(), &self.control);
         let trim = Step::Wait(Delay::by_standard(|standard| match &other {
             Ok(other) if standard != tune.standard => other.after,
             _ => onset.after,
@@ -141,28 +141,41 @@ impl Boot {
 
     /// The program at its first sound, or once it has had time to unpack. Unless the user has
     /// given keys, a second checkpoint comes after the space bar.
-    pub fn checkpoints(&self) -> &[Checkpoint] {
-        self.checkpoints.get_or_init(|| {
-            let sound = self.first_sound().ok();
-            let keys = sound.map_or(self.keys.as_ref(), |sound| sound.keys.as_ref());
-            let typing = keys.map_or(Seconds(0.0), Script::length);
-            let time = match sound {
-                Some(sound) => sound.onset.after,
-                None if self.launch.is_resumed() => typing,
-                None => typing + UNPACKING + self.first_load().unwrap_or_default(),
-            };
-            let mut checkpoints = Vec::from_iter(self.checkpoint(keys, time));
-            let goes_on = checkpoints.iter().any(|first| !first.has_faulted);
-            if goes_on && self.keys.is_none() && !self.launch.is_resumed() {
-                let pause = (time + INTRO - typing).0.max(0.0).ceil();
-                let before = keys.map_or("", Script::text);
-                if let Ok(keys) = format!("{before}{{wait {pause}}}{{space 0.5}}").parse::<Script>()
-                {
-                    checkpoints.extend(self.checkpoint(Some(&keys), keys.length() + UNPACKING));
-                }
-            }
-            checkpoints
-        })
+    pub fn checkpoints(&self) -> &[Arc<[u8]>] {
+        self.checkpoints
+            .get_or_init(|| self.take_checkpoints().unwrap_or_default())
+    }
+
+    /// They are RAM under the built-in ROMs, which every user can come to again. A fault ends them.
+    fn take_checkpoints(&self) -> Option<Vec<Arc<[u8]>>> {
+        let Listening { sound, loaded } = self.listening();
+        let sound = sound.as_ref().ok();
+        let keys = sound.map_or(self.keys.clone(), |sound| sound.keys.clone());
+        let keys = keys.unwrap_or_default();
+        let loading = loaded.as_ref().map(Performance::elapsed);
+        let time = match sound {
+            Some(sound) => sound.onset.after,
+            None if self.launch.is_resumed() => keys.length(),
+            None => keys.length() + UNPACKING + loading.unwrap_or_default(),
+        };
+        let is_on_way = loading <= Some(time) && self.roms == Roms::default();
+        let mut performance = match loaded.as_ref().filter(|_| is_on_way) {
+            Some(loaded) => loaded.clone(),
+            None => Performance::launch(&self.launch, None, &Roms::default()).ok()?,
+        };
+        let mut run_to = |keys: &Script, time| {
+            performance.replace_keys(keys);
+            let outcome = performance.skip_to(time, &self.control);
+            (outcome.is_ok(), performance.machine().ram().into())
+        };
+        let (goes_on, first) = run_to(&keys, time);
+        let mut checkpoints = vec![first];
+        if goes_on && self.keys.is_none() && !self.launch.is_resumed() {
+            let pause = (time + INTRO - keys.length()).0.ceil();
+            let keys = keys.then_at(keys.length() + Seconds(pause), "{space 0.5}");
+            checkpoints.extend(keys.map(|keys| run_to(&keys, keys.length() + UNPACKING).1));
+        }
+        Some(checkpoints)
     }
 
     fn patience(&self) -> Seconds {
@@ -170,53 +183,40 @@ impl Boot {
         self.keys.as_ref().map_or_else(nudges::end, after_keys)
     }
 
-    fn listen(&self) -> Result<FirstSound, NoRecording> {
-        let after = self.patience();
-        let loading = self.first_load().unwrap_or_default();
-        let keys_until = |time| self.keys.clone().or_else(|| nudges::until(time, loading));
-        let trial = running(
-            &self.launch,
-            keys_until(after + loading).as_ref(),
-            &self.roms,
-        );
-        let onset = find_onset(&trial, trial.standard, after).map_err(|cause| match cause {
-            NoOnset::Fault(_) => NoRecording::Stopped(cause),
-            _ if self.keys.is_some() => NoRecording::SilentWithKeys { after, cause },
-            _ => NoRecording::Silent { after, cause },
-        })?;
-        // The sound may begin within the frame in which a key goes down.
-        let clock = trial.clock(trial.standard);
-        let keys = keys_until(onset.after + clock.seconds(clock.frame()));
-        Ok(FirstSound { onset, keys })
-    }
-
-    /// How long a tape takes to load, before it first rests.
-    fn first_load(&self) -> Option<Seconds> {
-        let is_tape = |step: &Step| matches!(step, Step::Insert(volume) if volume.tape.is_some());
-        self.launch.steps.iter().find(|step| is_tape(step))?;
-        let tune = running(&self.launch, None, &self.roms);
-        let mut machine = tune.perform(tune.standard).ok()?.into_machine();
-        let rest = machine.clock().cycles(TAPE_REST);
-        loop {
-            let loaded = machine.loading_time();
-            let outcome = machine.run(machine.now() + rest, None);
-            machine.take_writes().for_each(drop);
-            if outcome.is_err() || 4 * (machine.loading_time() - loaded).0 < rest.0 {
-                return Some(machine.clock().seconds(loaded));
-            }
-        }
-    }
-
-    fn checkpoint(&self, keys: Option<&Script>, time: Seconds) -> Option<Checkpoint> {
-        let recipe = self.launch.recipe(keys);
-        let mut performance =
-            Performance::start(&recipe, &self.launch.hardware, self.launch.standard).ok()?;
-        let outcome = performance.play(time, &Control::default(), |_, _| {
-            ControlFlow::<()>::Continue(())
-        });
-        Some(Checkpoint {
-            ram: performance.machine().ram().into(),
-            has_faulted: outcome.is_err(),
+    fn listening(&self) -> &Listening {
+        self.listening.get_or_init(|| {
+            let mut loaded = None;
+            let sound = self.listen(&mut loaded);
+            Listening { sound, loaded }
         })
+    }
+
+    fn listen(&self, loaded: &mut Option<Performance>) -> Result<FirstSound, NoRecording> {
+        let (after, hardware) = (self.patience(), &self.launch.hardware);
+        let (mut nudges, mut loading) = (Nudges::default(), Cycle(0));
+        let has_tape = self.launch.volume().is_some_and(|side| side.tape.is_some());
+        let before_frame = |performance: &mut Performance| {
+            if self.keys.is_none() {
+                nudges.press_due(performance);
+            }
+            let now = performance.machine().loading_time();
+            let is_unprompted = nudges.until(performance.elapsed()).is_none();
+            if has_tape && is_unprompted && now > loading + performance.clock().cycles(TAPE_STEP) {
+                (loading, *loaded) = (now, Some(performance.clone()));
+            }
+        };
+        let onset = Performance::launch(&self.launch, self.keys.as_ref(), &self.roms)
+            .map_err(NoOnset::from)
+            .and_then(|run| await_onset(run, hardware, after, &self.control, before_frame))
+            .map_err(|cause| match cause {
+                NoOnset::Fault(_) | NoOnset::Cancelled(_) => NoRecording::Stopped(cause),
+                _ if self.keys.is_some() => NoRecording::SilentWithKeys { after, cause },
+                _ => NoRecording::Silent { after, cause },
+            })?;
+        // The sound may begin within the frame in which a key goes down.
+        let clock = hardware.clock(self.launch.standard);
+        let nudged = nudges.until(onset.after + clock.seconds(clock.frame()));
+        let keys = self.keys.clone().or(nudged);
+        Ok(FirstSound { onset, keys })
     }
 }

@@ -52,10 +52,7 @@ impl<'a> PicturedRun<'a> {
         at: Option<Seconds>,
         control: &'a Control,
     ) -> Result<Self, PlayError> {
-        let mut recipe = launch.recipe(keys);
-        recipe.roms = roms.clone();
-        let machine =
-            Performance::start(&recipe, &launch.hardware, launch.standard)?.into_machine();
+        let machine = Performance::launch(launch, keys, roms)?.into_machine();
         let mut run = Self {
             origin: machine.now(),
             machine,
@@ -91,9 +88,7 @@ impl<'a> PicturedRun<'a> {
     }
 
     pub fn press(&mut self, keys: &str) {
-        let pause = (self.time() - self.keys.length()).0.max(0.0);
-        let whole = format!("{}{{wait {pause:.2}}}{keys}", self.keys.text());
-        if let (Ok(keys), Ok(whole)) = (keys.parse(), whole.parse()) {
+        if let (Ok(keys), Ok(whole)) = (keys.parse(), self.keys.then_at(self.time(), keys)) {
             self.machine.type_keys(&keys);
             self.keys = whole;
         }

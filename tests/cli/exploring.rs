@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::Value;
 
 use crate::common::images::{D64, prg, sys_prg};
+use crate::common::tape::Tap;
 use crate::common::{Psid, sid_writes};
 use crate::harness::{JAM, Scratch};
 use crate::scanning::{column, driver, first_pitch, game, holding};
@@ -84,20 +85,54 @@ fn a_fault_after_the_intro_is_reported_with_the_screen() {
     run.says(&["game was not reached", "jammed", "INSERT SIDE 9"]);
 }
 
-#[test]
-fn levels_that_are_never_loaded_are_reached_by_giving_their_files() {
-    // SETLFS, SETNAM with the name at $0900, and LOAD.
-    let mut main = vec![0xA9, 1, 0xA2, 8, 0xA0, 1, 0x20, 0xBA, 0xFF];
+/// SETLFS, SETNAM with the name at $0900, and LOAD.
+fn load_level(device: u8) -> Vec<u8> {
+    let mut main = vec![0xA9, 1, 0xA2, device, 0xA0, 1, 0x20, 0xBA, 0xFF];
     main.extend([
         0xA9, 6, 0xA2, 0x00, 0xA0, 0x09, 0x20, 0xBD, 0xFF, 0xA9, 0, 0x20, 0xD5, 0xFF,
     ]);
+    main
+}
+
+/// Runs `main`, unscrambles the driver that it has loaded, and plays that.
+fn level_loader(mut main: Vec<u8>) -> Vec<u8> {
     main.extend(UNPACK);
     play_on(&mut main);
     let mut boot = sys_prg(&main);
     boot.resize(2 + 0x0900 - 0x0801, 0);
     boot.extend(b"LEVEL1");
-    let [one, two] =
-        [10, 60].map(|lowest| prg(0x2000, &[scrambled(lowest), vec![KEY; 0xD0]].concat()));
+    boot
+}
+
+fn level(lowest: u8) -> Vec<u8> {
+    prg(0x2000, &[scrambled(lowest), vec![KEY; 0xD0]].concat())
+}
+
+#[test]
+fn a_tape_is_turned_over_for_a_level_on_its_second_side() {
+    let boot = level_loader(load_level(1));
+    let first = Tap::default().program(1, b"BOOT", 0x0801, &boot[2..]);
+    let second = Tap::default().program(3, b"LEVEL1", 0x2000, &level(60)[2..]);
+    let scratch = holding("game-side1.tap", &first.bytes());
+    fs::write(scratch.path("game-side2.tap"), second.bytes()).unwrap();
+    assert_eq!(first_pitch(&scratch, "game-side1.tap -t driver1/0"), 60);
+}
+
+#[test]
+fn a_cached_search_is_not_taken_once_another_side_has_changed() {
+    let first = D64::of(b"ONE", &[(b"BOOT", &level_loader(load_level(8)))]);
+    let scratch = holding("game-1.d64", &first.bytes);
+    for lowest in [10, 60] {
+        let second = D64::of(b"TWO", &[(b"LEVEL1", &level(lowest))]);
+        fs::write(scratch.path("game-2.d64"), second.bytes).unwrap();
+        let pitch = first_pitch(&scratch, "game-1.d64 -t driver1/0");
+        assert_eq!(pitch, u64::from(lowest));
+    }
+}
+
+#[test]
+fn levels_that_are_never_loaded_are_reached_by_giving_their_files() {
+    let (boot, [one, two]) = (level_loader(load_level(8)), [10, 60].map(level));
     let files: [(&[u8], &[u8]); 3] = [(b"BOOT", &boot), (b"LEVEL1", &one), (b"LEVEL2", &two)];
     let scratch = holding("game.d64", &D64::of(b"DISK", &files).bytes);
     scratch.run("scan game.d64 -o game.toml", 0);

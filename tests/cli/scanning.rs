@@ -139,11 +139,15 @@ fn only_scan_adds_what_a_header_leaves_out() {
 }
 
 #[test]
-fn noise_and_a_jam_give_nothing_found_with_the_cause() {
+fn noise_silence_and_a_jam_give_nothing_found_with_the_cause() {
     let noise: Vec<u8> = (0..5000u32)
         .map(|at| crc32fast::hash(&at.to_le_bytes()) as u8)
         .collect();
-    for (file, cause) in [(noise, "not a program"), (sys_prg(&[JAM]), "jammed")] {
+    for (file, cause) in [
+        (noise, "not a program"),
+        (sys_prg(&[0x4C, 0x0D, 0x08]), "silent"),
+        (sys_prg(&[JAM]), "jammed"),
+    ] {
         let scratch = holding("game.prg", &file);
         let scan = scratch.run("scan game.prg -o game.toml", 1);
         scan.says(&["nothing found", "game.prg", cause])

@@ -43,10 +43,11 @@ fn tunes_under(folder: &Path) -> Vec<(String, Tune)> {
 /// The share that is heard. The rest are printed with their causes.
 fn share_heard(tunes: &[(String, Tune)]) -> f64 {
     let is_heard = |(name, tune): &&(String, Tune)| {
-        let silence = match analysis::find_onset(tune, tune.standard, Seconds(60.0)) {
-            Ok(_) | Err(NoOnset::OnlyNoise) => return true,
-            Err(silence) => silence,
-        };
+        let silence =
+            match analysis::find_onset(tune, tune.standard, Seconds(60.0), &Default::default()) {
+                Ok(_) | Err(NoOnset::OnlyNoise) => return true,
+                Err(silence) => silence,
+            };
         // A tune that was heard before a fault has an ending.
         let ending = analysis::measure(tune, tune.standard, &Control::default());
         let is_silent = matches!(ending, Err(_) | Ok(Ending::Silent(_)));

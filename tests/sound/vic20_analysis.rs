@@ -35,7 +35,13 @@ fn a_tune_starts_with_its_first_note_and_ends_with_its_voice_or_its_volume() {
             panic!("it does not end");
         };
         assert!((length.0 - 2.5).abs() < 0.04, "{length:.2}");
-        let onset = find_onset(&poked(Ntsc, &pokes), Ntsc, Seconds(10.0)).unwrap();
+        let onset = find_onset(
+            &poked(Ntsc, &pokes),
+            Ntsc,
+            Seconds(10.0),
+            &Default::default(),
+        )
+        .unwrap();
         assert!((onset.after.0 - 1.0).abs() < 0.02);
     }
 }

@@ -8,15 +8,11 @@ use super::edit::{SaveError, change, document_of};
 use crate::album::{Album, Source, Tune};
 use crate::control::Control;
 use crate::files::{InputOptions, open};
-use crate::find::{Auditioner, Hearing, PART_ID};
+use crate::find::{Hearing, PART_ID};
 use crate::hardware::keys::Script;
 use crate::open::{Cause, SearchDepth};
 use crate::profile::{PartProfile, Profile, is_built_in};
 use crate::recipe::Launch;
-use crate::time::Seconds;
-
-/// How much of two tunes is compared.
-const OPENING: Seconds = Seconds(15.0);
 
 /// Searches a game with these keys pressed, saves the tunes that it did not have, and counts them.
 /// The saved parts replay the keys, so they need neither playing nor a search the next time.
@@ -73,10 +69,11 @@ pub fn keep_finds_after(
 fn new_parts(found: &Album, known: &[Tune], control: &Control) -> Vec<PartProfile> {
     let known: Vec<_> = known
         .iter()
-        .filter_map(|tune| hear(tune, control))
+        .filter_map(|tune| Hearing::of_opening(tune, control))
         .collect();
     let is_new = |tune: &Tune| {
-        hear(tune, control).is_some_and(|new| !known.iter().any(|old| old.opens_like(&new)))
+        Hearing::of_opening(tune, control)
+            .is_some_and(|new| !known.iter().any(|old| old.opens_like(&new)))
     };
     let finds = found
         .tunes
@@ -100,16 +97,6 @@ fn new_parts(found: &Album, known: &[Tune], control: &Control) -> Vec<PartProfil
     }
     parts.retain(|part| !part.tunes.is_empty());
     parts
-}
-
-fn hear(tune: &Tune, control: &Control) -> Option<Hearing> {
-    let auditioner = Auditioner {
-        hardware: &tune.hardware,
-        control,
-    };
-    auditioner
-        .hear_for(&tune.recipe, tune.standard, OPENING)
-        .ok()
 }
 
 /// Adds parts under ids and names that are free. The first parts of a profile keep the game's recordings.

@@ -1,20 +1,23 @@
 //! Makes the tunes of a part that has been found.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::album::{Input, Part, Source, Tune};
 use crate::chips::sid::Frequency;
+use crate::control::Control;
 use crate::formats::Content;
 use crate::hardware::{Computer, Hardware};
 use crate::log::Log;
+use crate::machine::Performance;
 use crate::profile::{
     MemoryImage, PartProfile, Profile, TunePlayback, TuneProfile, are_loose, steps_for,
 };
 use crate::recipe::{Playback, Recipe, Step, sid};
-use crate::time::{Cycle, Seconds, Tick};
+use crate::time::{Seconds, Tick};
 
 /// How long a tune that no checksum vouches for must play.
-const FIRST_MOMENTS: Cycle = Cycle(500_000);
+const FIRST_MOMENTS: Seconds = Seconds(0.5);
 
 /// The tunes that this copy of the part holds: the audible ones, and the silent ones.
 pub fn of_part(
@@ -113,9 +116,13 @@ fn tune(
 
 /// Whether a tune gets through its first moments, and writes to the sound chip in them.
 fn starts_to_play(tune: &Tune) -> bool {
-    let mut log = Log::default();
-    let outcome = tune.perform(tune.standard).and_then(|mut performance| {
-        performance.run_until(performance.now() + FIRST_MOMENTS, &mut log)
-    });
-    outcome.is_ok() && log.writes.iter().any(|write| write.tick > Tick(0))
+    let mut has_written = false;
+    let listener = |_: &Performance, log: &Log| {
+        has_written |= log.writes.iter().any(|write| write.tick > Tick(0));
+        ControlFlow::<()>::Continue(())
+    };
+    let plays = |mut performance: Performance| {
+        (performance.play(FIRST_MOMENTS, &Control::default(), listener)).is_ok()
+    };
+    tune.perform(tune.standard).is_ok_and(plays) && has_written
 }

@@ -90,12 +90,10 @@ impl Branch {
     /// Its keys, and then an action from its present moment on.
     fn keys_with(&self, action: &str, origin: Cycle) -> Option<Script> {
         let machine = &self.state.machine;
-        let idle = machine.clock().seconds(machine.now() - origin) - self.keys.length();
+        let now = machine.clock().seconds(machine.now() - origin);
         // The margin keeps the press in the future, however the times are rounded.
-        let pause = idle.max(Seconds(0.0)).0 + 0.02;
-        format!("{}{{wait {pause:.2}}}{action}", self.keys.text())
-            .parse()
-            .ok()
+        let at = now.max(self.keys.length()) + Seconds(0.02);
+        self.keys.then_at(at, action).ok()
     }
 
     fn promise(&self) -> u64 {
