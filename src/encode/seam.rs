@@ -25,6 +25,8 @@ const SETTLED: f32 = 0.06;
 const STRETCH_COST: f32 = 0.01;
 /// The parts of a stretch whose levels are compared.
 const LEVEL_READINGS: usize = 10;
+/// What follows a point is compared in the two passes for this many lengths of the blend.
+const FOLLOWING: usize = 2;
 /// The distance between the points that are tried.
 const STRIDE: Seconds = Seconds(0.005);
 
@@ -35,6 +37,7 @@ const MOST_ADJUSTMENT: Seconds = Seconds(0.01);
 
 /// What counts against a point, beside the passes' difference, which runs from 0 to 2.
 const LEVEL_COST: f32 = 1.0;
+const SEQUEL_COST: f32 = 1.0;
 const UNSTEADY_COST: f32 = 0.5;
 /// Rests always match, but a seam in one cannot be told from a hole.
 const QUIET_COST: f32 = 1.5;
@@ -144,6 +147,14 @@ impl Passes {
         &samples[(frame - self.blend) * self.channels..frame * self.channels]
     }
 
+    /// The powers of what follows a frame, half a blend at a time.
+    fn sequel(&self, samples: &[f32], frame: usize) -> impl Iterator<Item = f32> {
+        let size = self.blend * self.channels;
+        samples[frame * self.channels..][..FOLLOWING * size]
+            .chunks_exact(size / 2)
+            .map(power)
+    }
+
     /// How far the two passes' levels are apart on average, as a share of their level.
     fn level_difference(&self) -> f32 {
         let size = self.head.len().div_ceil(LEVEL_READINGS);
@@ -159,7 +170,7 @@ impl Passes {
 
     fn best_joint(&self, stride: usize) -> Joint {
         let (last, usual) = (
-            self.head.len() / self.channels - self.blend,
+            self.head.len() / self.channels - FOLLOWING * self.blend,
             power(&self.head),
         );
         let joint = |at, lag| self.joint(at, lag, at as f32 / last as f32, usual);
@@ -193,8 +204,15 @@ impl Passes {
         let shared = dot(head, tail) / head.len() as f32 + TINY;
         let next_power = power(self.before(&self.head, at + self.blend));
         let lower = head_power.min(next_power);
+        let sequel_gap = self
+            .sequel(&self.head, at)
+            .zip(self.sequel(&self.tail, at + lag));
+        let sequel_gap = sequel_gap
+            .map(|(head, tail)| gap(head, tail))
+            .fold(0.0, f32::max);
         let cost = 1.0 - 2.0 * shared / (head_power + tail_power)
             + LEVEL_COST * gap(head_power, tail_power)
+            + SEQUEL_COST * sequel_gap
             + UNSTEADY_COST * gap(head_power, next_power)
             + QUIET_COST * (1.0 - (lower / usual).sqrt()).max(0.0)
             + LATE_COST * lateness

@@ -51,16 +51,34 @@ fn three_chips(writes: &[(u8, u8)], play: &[u8]) -> Vec<u8> {
     bytes
 }
 
-#[test]
-fn what_would_clip_is_turned_down() {
-    // The test bit holds nine pulses high, and the volume jumps between 0 and 15.
+/// The test bit holds pulses high, and the volume jumps between 0 and 15. `more` is written to each chip.
+fn thumping(more: &[(u8, u8)]) -> Scratch {
     let voice = |at: u8| [(at + 6, 0xF0), (at + 4, 0x49)];
     // INC $1200, LDA $1200, AND #$10, BEQ +2, LDA #15, then STA to each chip's volume
     let mut play = vec![0xEE, 0, 0x12, 0xAD, 0, 0x12, 0x29, 0x10, 0xF0, 2, 0xA9, 15];
     play.extend([0x18, 0x38, 0x58].map(|low| [0x8D, low, 0xD4]).concat());
-    let writes = [&[(24, 15)][..], &[0, 7, 14].map(voice).concat()].concat();
+    let writes = [&[(24, 15)][..], &[0, 7, 14].map(voice).concat(), more].concat();
     let scratch = Scratch::new();
     fs::write(scratch.path("tune.sid"), three_chips(&writes, &play)).unwrap();
+    scratch
+}
+
+#[test]
+fn a_loop_that_is_turned_down_still_joins() {
+    let scratch = thumping(&[(15, 4), (18, 0x11)]);
+    let run = scratch.run("export tune.sid --mono --fade 0 -o -", 0);
+    let file = &run.says(&["turned down"]).stdout;
+    // The first loop's start is 52 bytes into a WAV's sampler chunk.
+    let at = memchr::memmem::find(file, b"smpl").unwrap() + 52;
+    let start = u32::from_le_bytes(file[at..at + 4].try_into().unwrap()) as usize;
+    let samples = Wav::parse(file).samples;
+    assert!(samples[start].abs() > 1000);
+    assert_eq!(samples.last(), Some(&samples[start - 1]));
+}
+
+#[test]
+fn what_would_clip_is_turned_down() {
+    let scratch = thumping(&[]);
     let run = scratch.run("export tune.sid --mono --length 1 -o -", 0);
     let peak = Wav::parse(&run.says(&["turned down"]).stdout).peak(0.0, 1.0);
     assert!((-0.5..-0.05).contains(&peak), "{peak}");
