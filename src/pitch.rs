@@ -68,6 +68,11 @@ impl Pitch {
     }
 }
 
+/// Whether some notes are all of one pitch class.
+pub fn are_in_octaves(notes: &[Note]) -> bool {
+    notes.iter().all(|note| note.0 % 12 == notes[0].0 % 12)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{Contour, NoteEvent, Track, Waveform};
-use crate::pitch::Note;
+use crate::pitch::{Note, are_in_octaves};
 
 /// An instrument whose middle note is below this is a bass.
 const BASS: Note = Note(48);
@@ -113,11 +113,7 @@ impl Track {
 
 /// Whether an event has several pitch classes. Octaves alone only colour a note.
 fn is_chord(event: &NoteEvent) -> bool {
-    event
-        .sound
-        .notes()
-        .windows(2)
-        .any(|pair| pair[0].0 % 12 != pair[1].0 % 12)
+    !are_in_octaves(event.sound.notes())
 }
 
 fn commonest<T: Ord + Default>(values: impl Iterator<Item = T>) -> T {

@@ -10,7 +10,7 @@ use crate::pitch::Note;
 const TREBLE_NOTES: RangeInclusive<i32> = 59..=83;
 const BASS_NOTES: RangeInclusive<i32> = 38..=62;
 /// The cost of a note is the square of its semitones beyond those, over this.
-const LEDGER_SEMITONES: f32 = 4.0;
+const LEDGER_SEMITONES: f32 = 3.0;
 /// What each measure under an octave sign costs, and each change of sign and of clef.
 const OCTAVE_SIGN: f32 = 1.5;
 const NEW_SIGN: f32 = 2.5;

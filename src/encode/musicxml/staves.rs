@@ -7,10 +7,12 @@ use std::ops::Range;
 use crate::analysis::notes::{Drum, Instrument, InstrumentPart, InstrumentRole, NoteSound, Track};
 use crate::analysis::score::{Position, ScoredTune};
 use crate::encode::parts;
-use crate::pitch::Note;
+use crate::pitch::{Note, are_in_octaves};
 
 /// A voice's bass has its own staff if the voice turns to it or from it once in so many notes.
 const TURNS_TO_BASS: usize = 8;
+/// In semitones.
+const WIDEST_CHORD: u8 = 24;
 
 pub struct Staff {
     pub name: String,
@@ -32,12 +34,8 @@ pub struct StaffChord {
 impl StaffChord {
     /// Whether it is one note, or that note in octaves.
     fn is_one_note(&self) -> bool {
-        is_in_octaves(&self.notes)
+        are_in_octaves(&self.notes)
     }
-}
-
-fn is_in_octaves(notes: &[Note]) -> bool {
-    notes.iter().all(|note| note.0 % 12 == notes[0].0 % 12)
 }
 
 /// The staves from the top down, of which there is at least one.
@@ -48,9 +46,11 @@ pub fn of(tune: &ScoredTune) -> Vec<Staff> {
         let lines = lines(track);
         let has_several = lines.len() > 1;
         for InstrumentPart { instrument, events } in lines {
+            let notes = |index: usize| track.events[index].sound.notes();
+            let middle = median(events.iter().flat_map(|&index| notes(index)).copied());
             let chord = |index: usize| StaffChord {
                 place: places[index].clone(),
-                notes: playable(track.events[index].sound.notes()),
+                notes: playable(notes(index), middle.unwrap_or(Note::CONCERT_A)),
                 drums: Vec::new(),
             };
             let voice = parts::voice_name(track, &tune.transcript);
@@ -117,26 +117,43 @@ fn lines(track: &Track) -> Vec<InstrumentPart> {
 }
 
 /// A chord as it is written. An arpeggio that only goes through octaves is written as its lowest note and the one above.
-fn playable(notes: &[Note]) -> Vec<Note> {
-    let is_octaves = is_in_octaves(notes);
+/// Any other that is too wide for a staff is closed up to within an octave of the middle of its line.
+fn playable(notes: &[Note], middle: Note) -> Vec<Note> {
+    let mut notes = notes.to_vec();
+    match notes[..] {
+        [lowest, ..] if are_in_octaves(&notes) => notes.retain(|note| note.0 <= lowest.0 + 12),
+        [lowest, .., highest] if highest.0 - lowest.0 > WIDEST_CHORD => {
+            for Note(key) in &mut notes {
+                let octaves = (key.abs_diff(middle.0) / 12) * 12;
+                *key = if *key > middle.0 {
+                    *key - octaves
+                } else {
+                    *key + octaves
+                };
+            }
+            notes.sort_unstable();
+            notes.dedup();
+        }
+        _ => {}
+    }
     notes
-        .iter()
-        .copied()
-        .filter(|note| !is_octaves || note.0 <= notes[0].0 + 12)
-        .collect()
+}
+
+fn median(notes: impl Iterator<Item = Note>) -> Option<Note> {
+    let mut notes = Vec::from_iter(notes);
+    notes.sort_unstable();
+    notes.get(notes.len() / 2).copied()
 }
 
 /// Sorts staves from high to low, but for the melody: the single line that is highest for longest.
 fn put_in_order(staves: &mut [Staff]) {
     let middle = |staff: &Staff| {
-        let mut notes = Vec::from_iter(
+        median(
             staff
                 .chords
                 .iter()
                 .filter_map(|chord| chord.notes.last().copied()),
-        );
-        notes.sort_unstable();
-        notes.get(notes.len() / 2).copied()
+        )
     };
     let role = |staff: &Staff| staff.instrument.map(|instrument| instrument.role);
     staves.sort_by_cached_key(|staff| {
@@ -180,5 +197,21 @@ fn put_in_order(staves: &mut [Staff]) {
         .max_by_key(time_on_top)
     {
         staves[..=melody].rotate_right(1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_chord_that_is_too_wide_for_a_staff_is_closed_up() {
+        let written = |keys: &[u8]| {
+            let notes = Vec::from_iter(keys.iter().copied().map(Note));
+            Vec::from_iter(playable(&notes, Note(69)).iter().map(|note| note.0))
+        };
+        assert_eq!(written(&[48, 55, 64]), [48, 55, 64]);
+        assert_eq!(written(&[37, 103]), [61, 79]);
+        assert_eq!(written(&[36, 48, 60, 72]), [36, 48]);
     }
 }
