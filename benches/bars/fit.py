@@ -202,14 +202,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("program", type=Path)
     parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("--cases", type=int, default=CASES, help="how many covers to make")
+    parser.add_argument("--output", type=Path, default=WEIGHTS, help="where to write the weights")
     arguments = parser.parse_args()
     files = (sorted(f for f in each.rglob("*") if f.suffix in (".mxl", ".abc")) for each in arguments.folders)
     collections = [[excerpt for file in each for excerpt in corpus.read(file)] for each in files]
     names: list[str] = []
-    cases = sift(describe(arguments.program, list(draw(collections, CASES)), names))
+    cases = sift(describe(arguments.program.resolve(), list(draw(collections, arguments.cases)), names))
     network = fit(cases, EPOCHS)
     report(network, [case for case in cases if case.is_held_out])
-    write(network, names, WEIGHTS)
+    write(network, names, arguments.output)
 
 
 if __name__ == "__main__":

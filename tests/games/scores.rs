@@ -175,11 +175,13 @@ fn loose_timing_gets_none() {
 }
 
 /// Its opening comes again after 22 beats, which bars of four could hold only with a short one among them.
+/// The bass of its second section has its low tonic on beat 44 and every fourth after, so there is no upbeat.
 #[test]
 #[ignore = "needs ../shared"]
 fn shared_the_title_theme_is_at_112_with_no_odd_bar() {
     let (score, _) = score_of(&games(), "title/1", Given::default());
     assert_eq!(score.meters, [(Position(0), Meter::new(2, 4))]);
+    assert_eq!(score.pickup, Position(0));
     assert_eq!(score.tempos.len(), 1);
     assert!((score.tempos[0].bpm() - 112.2).abs() < 0.1);
 }
@@ -192,8 +194,8 @@ fn shared_the_weightlifting_theme_is_followed_as_it_speeds_up() {
     assert_keeps_time(&score, &transcript);
 }
 
-/// Metres and upbeats are model-labelled from the well-known melodies. None of them is in the fit. Where
-/// the score differs it must be called a guess, with the label among its runners-up.
+/// Metres and upbeats are model-labelled from the well-known melodies. None of them is in the fit. The model gets
+/// three wrong, each of which must be called a guess, with the label as its first runner-up.
 #[test]
 #[ignore = "needs ../shared"]
 fn shared_anthems_have_the_barlines_of_their_melodies() {
@@ -228,7 +230,7 @@ fn shared_anthems_have_the_barlines_of_their_melodies() {
             let is_label = |other: &Counting| {
                 (other.meter.to_string(), other.pickup) == (meter.into(), upbeat)
             };
-            assert!(score.runners_up.iter().any(is_label), "{name}");
+            assert!(score.runners_up.first().is_some_and(is_label), "{name}");
             missed.push(name);
         }
         assert_eq!(score.tempos.len(), 1, "{name}");
@@ -240,5 +242,8 @@ fn shared_anthems_have_the_barlines_of_their_melodies() {
             "{name}"
         );
     }
-    assert!(missed.len() <= 3, "{missed:?}");
+    assert_eq!(
+        missed,
+        ["Netherlands", "Italy", "Closing scoreboard fanfare"]
+    );
 }
