@@ -2,9 +2,9 @@
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::Layout;
+use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span, Text};
-use ratatui::widgets::Padding;
+use ratatui::widgets::{Block, Borders, Padding};
 
 use super::tuner::Tuner;
 use super::{banner, clip, frame_titled, switch};
@@ -53,9 +53,20 @@ pub fn draw(app: &App, tune: &TuneRef, frame: &mut Frame, areas: &Areas) {
             Fill(1),
             Length(TABLE_WIDTH + inner.width.saturating_sub(80) / 2),
         ])
-        .spacing(2)
+        .spacing(3)
         .areas(inner);
         tuner.draw_dial(frame, dial);
+        let rule = Block::new()
+            .borders(Borders::LEFT)
+            .border_style(theme.border);
+        frame.render_widget(
+            rule,
+            Rect {
+                x: dial.right() + 1,
+                width: 1,
+                ..dial
+            },
+        );
         table.insert(1, Line::default());
         if usize::from(inner.height) > table.len() + 1 {
             table.push(Line::default());
