@@ -41,6 +41,15 @@ pub struct Panning {
     pub gains: Vec<f32>,
 }
 
+impl Output {
+    /// 1, or 2 for several chips or spread voices unless they are mixed to mono.
+    #[doc(hidden)]
+    pub fn channels(self, chips: usize) -> usize {
+        let is_spread = chips > 1 || self.stereo.is_some_and(|width| width.get() > 0.0);
+        1 + usize::from(is_spread && !self.mono)
+    }
+}
+
 /// The renderings that make up the output: first each whole chip, in order.
 pub fn pannings(chips: usize, output: Output) -> Vec<Panning> {
     let whole = |chip, gains| Panning {
@@ -54,7 +63,7 @@ pub fn pannings(chips: usize, output: Output) -> Vec<Panning> {
         2 => 0.7,
         _ => 0.55,
     };
-    if output.mono || chips == 1 && width.is_none_or(|width| width == 0.0) {
+    if output.channels(chips) == 1 {
         return (0..chips).map(|chip| whole(chip, vec![middle])).collect();
     }
     let width = width.unwrap_or(1.0);

@@ -78,14 +78,14 @@ impl Format {
         settings: &EncodeSettings,
         length: Seconds,
     ) -> Result<(), EncodeError> {
-        let is_stereo = job.tune.hardware.chip_count() > 1 && !settings.output.mono;
-        let channels = if is_stereo { 2 } else { 1 };
-        let (holder, limit) = match wav::longest(settings.output.rate, settings.bits, channels) {
-            limit if self == Self::Wav && limit < LONGEST => {
-                ("at this rate, the 4 GiB of a WAV file", limit)
-            }
-            _ => ("an export", LONGEST),
-        };
+        let channels = settings.output.channels(job.tune.hardware.chip_count());
+        let (holder, limit) =
+            match wav::longest(settings.output.rate, settings.bits, channels as u64) {
+                limit if self == Self::Wav && limit < LONGEST => {
+                    ("at this rate, the 4 GiB of a WAV file", limit)
+                }
+                _ => ("an export", LONGEST),
+            };
         if length <= limit {
             return Ok(());
         }
