@@ -1,5 +1,8 @@
 //! Keeps text from files and file names from acting as anything but text.
 
+/// HVSC's mark for what nobody knows, and after a name for a doubt.
+pub const UNKNOWN: &str = "<?>";
+
 /// Replaces control characters, line separators and direction overrides with `�`.
 pub fn printable(text: &str) -> String {
     text.chars()

@@ -122,8 +122,10 @@ pub struct Frames(pub u64);
 pub enum Standard {
     /// Europe's: about 50 frames a second.
     #[default]
+    #[serde(alias = "PAL")]
     Pal,
     /// America's: about 60 frames a second.
+    #[serde(alias = "NTSC")]
     Ntsc,
 }
 

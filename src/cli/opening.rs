@@ -1,5 +1,6 @@
 //! Opens a command's inputs, tells their problems, and picks the tunes that `--tune` names.
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -49,7 +50,12 @@ impl Tunes {
             return self.with_selected(|tunes| command(tunes).map(drop));
         }
         let (mut has_any, mut has_errors) = (false, false);
-        for found in files::open_in_turn(&self.inputs, &options, &Control::default()) {
+        // Each opening says again what is wrong with the options.
+        let mut told = HashSet::new();
+        for mut found in files::open_in_turn(&self.inputs, &options, &Control::default()) {
+            for problems in [&mut found.warnings, &mut found.errors] {
+                problems.retain(|problem| told.insert(problem.to_string()));
+            }
             report_problems(&found);
             has_any |= has_tunes(&found);
             has_errors |= !found.errors.is_empty();

@@ -5,10 +5,7 @@ use std::io;
 use super::Job;
 use crate::album::Cover;
 use crate::picture::Picture;
-use crate::text::printable;
-
-/// HVSC's word for what nobody knows.
-pub(super) const UNKNOWN: &str = "<?>";
+use crate::text::{UNKNOWN, printable};
 
 /// A tune's tags, free of control characters. A text that is not known is empty.
 #[derive(Clone, Debug, PartialEq, Eq)]

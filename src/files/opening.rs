@@ -38,15 +38,8 @@ pub fn open_in_turn(
             options,
             control,
         );
-        // Any later input may hold more of such a game.
-        let has_parts = |album: &Album| {
-            album.is_from_profile()
-                && album
-                    .tunes
-                    .iter()
-                    .any(|tune| tune.part != album.tunes[0].part)
-        };
-        if !left.inputs.is_empty() && found.albums.iter().any(has_parts) {
+        // Any later input may hold more of a game that a profile knows.
+        if !left.inputs.is_empty() && found.albums.iter().any(Album::is_from_profile) {
             lot.inputs.append(&mut left.inputs);
             return Some(open_read(lot, options, control));
         }

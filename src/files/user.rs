@@ -35,6 +35,11 @@ impl UserFolders {
         })
     }
 
+    /// Where the saved profiles are kept.
+    pub fn profiles(&self) -> PathBuf {
+        self.data.join("profiles")
+    }
+
     fn favourites_file(&self) -> PathBuf {
         self.data.join("favourites.m3u8")
     }

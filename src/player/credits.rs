@@ -1,10 +1,8 @@
 //! What is known of a tune, in words for a listener.
 
 use crate::album::{Cover, Documented, Tune};
+use crate::text::UNKNOWN;
 use crate::time::Seconds;
-
-/// HVSC's mark for what nobody knows, and after a name for a doubt.
-const UNKNOWN: &str = "<?>";
 
 /// A name or a date with HVSC's marks spelt out, or `None` if nothing is known.
 pub fn known(text: &str) -> Option<String> {

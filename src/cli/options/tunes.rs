@@ -8,6 +8,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::cli::values;
 use crate::files::queue::Queue;
+use crate::files::user::UserFolders;
 use crate::files::{InputOptions, hvsc};
 use crate::formats::placing::ComputerKind;
 use crate::hardware::Roms;
@@ -117,7 +118,7 @@ impl Tunes {
                 ..OpenOptions::default()
             },
             profile: self.profile.clone(),
-            saved: crate::files::saved::folder(),
+            saved: UserFolders::find().map(|user| user.profiles()),
             ..self.hvsc.options()
         }
     }

@@ -25,13 +25,12 @@ const MOST_SUBTUNES: usize = 256;
 /// What can be told without running the tune.
 fn admit(tune: &Tune) -> Result<(), Unfit> {
     let recipe = &tune.recipe;
-    let runs_basic = match (recipe.playback, recipe.start.as_slice()) {
-        (Playback::Free, []) => true,
-        (_, steps) => steps.iter().any(|step| matches!(step, Step::Lines(_))),
-    };
+    let is_recording = recipe.playback == Playback::Free && recipe.start.is_empty();
+    let runs_basic = (recipe.start.iter()).any(|step| matches!(step, Step::Lines(_)));
     match (&tune.hardware, tune.source) {
         (Hardware::Vic20(_), _) => Err(Unfit::Vic20),
         (_, Source::Played) => Err(Unfit::Played),
+        _ if is_recording => Err(Unfit::Played),
         _ if runs_basic => Err(Unfit::Basic),
         _ => Ok(()),
     }

@@ -12,7 +12,6 @@ use crate::album::{Kind, Tune};
 use crate::analysis::Ending;
 use crate::chips::cpu::opcode::{JMP, LDA_Y, LDY_IMMEDIATE, TAY};
 use crate::control::Control;
-use crate::encode::tags::UNKNOWN;
 use crate::encode::{EncodeError, Job};
 use crate::formats::psid::write::{Draft, LONGEST_TEXT, MARK};
 use crate::formats::psid::{Flavour, SidFile, Speeds};
@@ -20,7 +19,7 @@ use crate::hardware::map::{PORT, bank_for, is_always_ram};
 use crate::machine::Use;
 use crate::recipe::sid::subtune_recipe;
 use crate::recipe::{Playback, SidEnvironment, SidPlayback, Speed};
-use crate::text::printable;
+use crate::text::{UNKNOWN, printable};
 
 /// A file's memory, and how a player is to run it.
 struct RipImage {

@@ -9,8 +9,6 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use etcetera::BaseStrategy;
-
 use super::inputs::{InputOptions, read_profile};
 use crate::album::{GameKey, Input};
 use crate::formats::Content;
@@ -21,12 +19,6 @@ pub use finds::keep_finds_after;
 
 /// The characters of a title that go into a file's name.
 const LONGEST_TITLE: usize = 48;
-
-/// Where this user's profiles are kept, if there is a home to keep them in.
-pub fn folder() -> Option<PathBuf> {
-    let base = etcetera::choose_base_strategy().ok()?;
-    Some(base.data_dir().join("sidetrack").join("profiles"))
-}
 
 /// What is left to say of the saved profiles, once the albums are known.
 #[derive(Default)]
