@@ -86,7 +86,10 @@ impl Call {
                 return Ok(Some(Self::lasting(machine, Goal::Deadline, span)));
             }
             Step::Insert(ref volume) => machine.insert(volume),
-            Step::ForbidDriveCode => machine.backplane.drive.has_processor = false,
+            Step::Simplify => machine.on_c64(|board, backplane, _| {
+                backplane.drive.has_processor = false;
+                board.ignore_collisions();
+            }),
             Step::Start(ref program) => machine.start(program)?,
             Step::Plug(ref cartridge) => machine.plug(cartridge),
             Step::Resume(ref snapshot) => machine.resume(snapshot),

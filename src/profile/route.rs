@@ -17,7 +17,8 @@ pub struct Route {
     pub swap: Option<FileSwap>,
     /// Whether it runs under the user's own ROMs, and not the built-in ones.
     pub uses_roms: bool,
-    /// Whether the drive runs the code that it is sent. The first profiles were written with no such drive.
+    /// Whether the drive runs the code that it is sent, and sprites collide. The first profiles were
+    /// written on a machine with neither, and a game may take another course with them.
     pub runs_drive_code: bool,
     pub cycles: Cycle,
     pub kept: RunImage,
@@ -75,7 +76,7 @@ impl Route {
     pub fn start(&self, launch: &Launch, roms: &Roms) -> Option<Machine> {
         let mut launch = launch.clone();
         if !self.runs_drive_code {
-            launch.steps.insert(0, Step::ForbidDriveCode);
+            launch.steps.insert(0, Step::Simplify);
         }
         let built_in = Roms::default();
         let roms = if self.uses_roms { roms } else { &built_in };

@@ -58,8 +58,8 @@ pub enum Step {
     Wait(Delay),
     /// Puts a disk or tape in its drive. Disks that were put in earlier stay at hand.
     Insert(Arc<Volume>),
-    /// Leaves the drive with no processor, so that a loader which can do without one does.
-    ForbidDriveCode,
+    /// Leaves a C64 with no sprite collisions, and its drive with no processor.
+    Simplify,
     /// Loads a program, and starts it as its user would.
     Start(Program),
     /// Plugs a cartridge in and resets the machine.

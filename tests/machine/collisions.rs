@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use sidetrack::internals::machine::Machine;
-use sidetrack::internals::recipe::Registers;
+use sidetrack::internals::recipe::{Registers, Step};
 use sidetrack::internals::time::Cycle;
 
 use crate::screen::still;
@@ -47,6 +47,15 @@ fn the_first_look_finds_a_collision_and_a_read_clears_it() {
     let mut machine = still(&MEETING);
     run_frames(&mut machine, 2);
     assert_eq!([MM, MM, MD].map(|at| read(&mut machine, at)), [5, 0, 0]);
+}
+
+#[test]
+fn the_machine_that_the_first_profiles_were_written_on_has_none() {
+    let mut machine = still(&MEETING);
+    machine.apply(&Step::Simplify).unwrap();
+    read(&mut machine, MM);
+    run_frames(&mut machine, 2);
+    assert_eq!(read(&mut machine, MM), 0);
 }
 
 #[test]

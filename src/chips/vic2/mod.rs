@@ -60,6 +60,8 @@ pub struct Vic2 {
     light_pen: LightPen,
     /// Whether the program has ever looked for a collision.
     watches_collisions: bool,
+    /// Without them, their registers always read 0.
+    pub has_collisions: bool,
     sequencer: Option<Box<Sequencer>>,
 }
 
@@ -79,6 +81,7 @@ impl Vic2 {
             sprites_moved: 0,
             light_pen: LightPen::new(clock),
             watches_collisions: false,
+            has_collisions: true,
             sequencer: None,
         }
     }

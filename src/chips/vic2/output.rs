@@ -93,7 +93,7 @@ impl Vic2 {
     /// Follows collisions from now on. Sprites that have stood for a frame have had theirs already.
     pub(super) fn watch_collisions(&mut self, memory: &VideoMemory) {
         let is_first_look = !std::mem::replace(&mut self.watches_collisions, true);
-        if self.has_sprites() && self.sequencer.is_none() {
+        if self.has_collisions && self.has_sprites() && self.sequencer.is_none() {
             let collisions = self.start_sequencer(memory);
             if is_first_look && self.now - self.sprites_moved >= self.lines * self.line_length {
                 self.note(collisions);

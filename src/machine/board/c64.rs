@@ -184,6 +184,10 @@ impl C64Board {
         self.map_cartridge(memory);
     }
 
+    pub fn ignore_collisions(&mut self) {
+        self.vic.has_collisions = false;
+    }
+
     pub fn has_cartridge(&self) -> bool {
         self.slot.is_some()
     }
