@@ -145,6 +145,31 @@ fn a_routine_on_loads_vector_may_hand_back_past_its_first_steps() {
 }
 
 #[test]
+fn a_loader_may_begin_an_open_itself_and_have_the_name_sent() {
+    let mut machine = with_disk();
+    name_file(&mut machine, b"LEVEL1", 2);
+    // LISTEN, SECOND, the name, TALK and TKSA.
+    for (entry, a) in [
+        (0xFFB1, 8),
+        (0xFF93, 0xF2),
+        (0xF3F6, 0),
+        (0xFFB4, 8),
+        (0xFF96, 0x62),
+    ] {
+        call(&mut machine, entry, [a, 0, 0]).unwrap();
+    }
+    let bytes = [(); 3].map(|()| call(&mut machine, 0xFFA5, [0; 3]).unwrap());
+    assert_eq!(bytes, [0x00, 0xC0, 7]);
+}
+
+#[test]
+fn a_call_that_strays_between_save_and_rdtim_reads_the_clock() {
+    let mut machine = at_ready();
+    machine.load(0xA0, &[0, 0, 42]);
+    assert_eq!(call(&mut machine, 0xFFDA, [0; 3]), Ok(42));
+}
+
+#[test]
 fn the_known_pokes_turn_the_stop_key_off() {
     for (low, is_stopped) in [(237, true), (225, false), (234, false), (239, false)] {
         let line = format!("\u{97}808,{low}:\u{89}10");

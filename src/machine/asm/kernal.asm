@@ -70,7 +70,7 @@ millisecond:
     jmp [0x0326]            ; CHROUT
     jmp LOAD_THROUGH_VECTOR ; LOAD
     jmp save_through_vector ; SAVE
-    jmp set_time            ; SETTIM
+    jmp either(0xf6e4, set_time) ; SETTIM
     jmp read_time           ; RDTIM
     jmp [0x0328]            ; STOP
     jmp [0x032a]            ; GETIN

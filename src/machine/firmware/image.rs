@@ -1,5 +1,6 @@
 //! The built-in ROMs as the processor sees them.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::basic::STATEMENTS;
@@ -39,6 +40,10 @@ const RETURNS: &[u16] = &[
     0xF816, 0xF837, 0xF8E1, 0xF92B, 0xFB96, 0xFBA5, 0xFBC7, 0xFCB7, 0xFCC9, 0xFCD0, 0xFCDA, 0xFCE1,
     0xFD0F, 0xFD2F, 0xFD9A, 0xFDFF, 0xFE06, 0xFE17, 0xFE20, 0xFE24, 0xFE33, 0xFE42, 0xFF2D, 0xFF40,
 ];
+
+/// From the last byte of SAVE's entry in the jump table up to RDTIM's. The bytes there are the
+/// documented addresses, and a call that strays among them does no harm on a real machine.
+const INTO_RDTIM: Range<u16> = 0xFFDA..0xFFDE;
 
 // Where the C64's BASIC has its tables.
 const STATEMENT_TABLE: u16 = 0xA00C;
@@ -110,6 +115,9 @@ impl FirmwareImage {
             if image.opcodes[at] == JAM && !is_host_call {
                 image.opcodes[at] = RTS;
             }
+        }
+        for at in INTO_RDTIM.map(place) {
+            image.opcodes[at] = image.data[at];
         }
         image
     }

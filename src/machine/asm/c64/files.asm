@@ -219,6 +219,22 @@ fail:
     bne .count
     jmp fail_with
 
+#addr 0xf3f6                ; the end of OPEN on the bus: the file's name, to a drive that listens
+    ldy #0
+    beq send_name
+
+#addr 0xf406
+end_name:
+    jmp 0xf654
+
+send_name:
+    cpy NAME_LENGTH
+    beq end_name
+    lda [NAME_POINTER], y
+    jsr CIOUT
+    iny
+    jmp send_name
+
 take_stop_key:
     php
     jsr 0xffcc
