@@ -72,12 +72,12 @@ jiffy_periods:
 
 ; What a .sid file needs of the video chip: a text screen, and the raster interrupt set to line $137 but off.
 set_up_video:
-    ldx #0x2e
+    ldx #0x2f
     lda #0
 .clear:
-    sta vic, x
+    sta vic - 1, x          ; its dummy read misses the chip, and so is no look at the collisions
     dex
-    bpl .clear
+    bne .clear
     ldx #.end - .settings - 2
 .next:
     ldy .settings, x

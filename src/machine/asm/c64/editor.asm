@@ -178,16 +178,17 @@ set_up_cursor:
 
 copy_video_defaults:
     cpx #video_registers
-    bcc .next
+    bcc .counted
     ldx #video_registers
+.counted:
+    txa
+    beq .done
 .next:
+    lda video_defaults - 1, x
+    sta vic - 1, x          ; as in set_up_video
     dex
-    bmi .done
-    lda video_defaults, x
-    sta vic, x
-    jmp .next
+    bne .next
 .done:
-    inx
     rts
 
 ; Waits for a key of the STOP key's row, or for the clock's middle byte to pass A by two.
