@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::ending::{self, Ending, FINAL_SILENCE, Observation};
+use super::ending::{self, Ending, FINAL_SILENCE, Observation, SHORTEST_SONG};
 use super::span::RING_OUT;
 use crate::album::Tune;
 use crate::control::Control;
@@ -12,6 +12,8 @@ use crate::time::{Seconds, Standard};
 
 /// A listed length is rounded, so it can reach this far past the point where a tune starts again.
 pub(super) const SLACK: Seconds = Seconds(2.0);
+/// A shorter silence before a song starts again is its closing rest. HVSC draws the line there too.
+const LONGEST_REST: Seconds = Seconds(10.0);
 /// The standards' frame rates differ by a fifth. Measurements further apart found different loops.
 const STRETCHES: RangeInclusive<f64> = 0.8..=1.25;
 
@@ -20,7 +22,7 @@ const STRETCHES: RangeInclusive<f64> = 0.8..=1.25;
 pub struct Endings {
     /// As it is listed and played.
     pub played: Ending,
-    /// For a file, which leaves out the silence that a listed length may end in.
+    /// For a file, which leaves out the silence that such a length may end in.
     pub written: Ending,
 }
 
@@ -52,10 +54,12 @@ impl Endings {
         observed: &Observation,
         on_own: impl FnOnce() -> Option<Ending>,
     ) -> Self {
-        let played = tune.documented.length.map_or(observed.ending, |listed| {
+        let listed = tune.documented.length.map(|listed| {
             let stretch = stretch(tune, standard, observed.ending, on_own);
-            merge(observed, observed.unlisted + Seconds(listed.0 * stretch))
+            observed.unlisted + Seconds(listed.0 * stretch)
         });
+        let length = listed.or_else(|| with_closing_rest(observed));
+        let played = length.map_or(observed.ending, |length| merge(observed, length));
         let written = trim(observed, played);
         Self { played, written }
     }
@@ -80,6 +84,17 @@ pub fn measure_both(tune: &Tune, control: &Control) -> [Result<Ending, PlayError
         let observed = observed[standard as usize].as_ref().map_err(Clone::clone)?;
         Ok(Endings::of(tune, standard, observed, on_own).played)
     })
+}
+
+/// The length of a song that rests for a few bars and starts again.
+fn with_closing_rest(observed: &Observation) -> Option<Seconds> {
+    let heard = observed
+        .ending
+        .seconds()
+        .filter(|&heard| heard >= SHORTEST_SONG)?;
+    observed
+        .restart
+        .filter(|&restart| restart < heard + LONGEST_REST)
 }
 
 fn trim(observed: &Observation, merged: Ending) -> Ending {

@@ -1,7 +1,7 @@
 use sidetrack::internals::analysis::{Ending, measure, measure_both, soundcheck};
 use sidetrack::internals::listen::Silence;
 use sidetrack::internals::time::Standard;
-use sidetrack::{Cancelled, Control, PlayError};
+use sidetrack::{Cancelled, Control, Endings, PlayError};
 
 use crate::album_of;
 use crate::common::{Psid, RTS, shared_tune, sid_writes};
@@ -179,6 +179,28 @@ fn a_tune_that_starts_again_after_a_silence_ends() {
         panic!()
     };
     assert!((length.0 - 100.0 * PAL_FRAME).abs() < 0.08, "{length:?}");
+}
+
+#[test]
+fn a_songs_closing_rest_counts_in_its_length_but_is_not_written() {
+    for (rounds_of_rest, is_counted) in [(1, true), (3, false)] {
+        let (rest, again) = (sid_writes(&[(4, 0x20)]), sid_writes(&[(4, 0x21)]));
+        let from_the_top = [again, vec![0xA9, 0, 0x85, 0xFC]].concat();
+        let turns = [
+            in_round(6, &rest),
+            in_round(6 + rounds_of_rest, &from_the_top),
+        ];
+        let folder = tempfile::tempdir().unwrap();
+        let album = album_of(&[two_notes_and(&turns).save(folder.path(), "tune.sid")]);
+        let found = Endings::measure(&album.tunes[0], Standard::Pal, &Control::default()).unwrap();
+        let rounds = |ending: Ending| ending.seconds().unwrap().0 / (256.0 * PAL_FRAME);
+        let played = 6 + u8::from(is_counted) * rounds_of_rest;
+        assert!(
+            (rounds(found.played) - f64::from(played)).abs() < 0.04,
+            "{found:?}"
+        );
+        assert!((rounds(found.written) - 6.0).abs() < 0.04, "{found:?}");
+    }
 }
 
 #[test]

@@ -44,7 +44,7 @@ pub fn end_of(events: &[StrandEvent], whole: Repetition, clock: Clock, jitter: C
 
     let (longest, calm) = (clock.cycles(LONGEST_SLIP), clock.cycles(CALM));
     for _ in 0..MOST_SLIPS {
-        // EventKind lies beyond the first pass would never be heard if it were not called an intro.
+        // What lies beyond the first pass would never be heard if it were not called an intro.
         let Some(&last) = differences.last().filter(|&&last| last < period) else {
             break;
         };

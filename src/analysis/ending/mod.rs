@@ -20,7 +20,7 @@ use crate::recipe::{Playback, SidEnvironment, SidPlayback};
 use crate::time::{Cycle, Seconds, Standard};
 use novelty::NoveltyObserver;
 use search::EndingSearch;
-pub(super) use search::FINAL_SILENCE;
+pub(super) use search::{FINAL_SILENCE, SHORTEST_SONG};
 use strands::Pacing;
 
 /// The search gives up after this much of the tune, or after this much work by its processor.

@@ -1,5 +1,7 @@
 //! Notices when a driver last did something new. One that has come round does nothing new again.
 
+use std::ops::RangeInclusive;
+
 use crate::chips::cpu::Cpu;
 use crate::hardware::map::MEMORY_SIZE;
 use crate::machine::{Memory, Observer};
@@ -8,6 +10,8 @@ use crate::time::Cycle;
 /// After this long with no new read, so few are strays, such as a dummy read after a late interrupt.
 const STRAY_AFTER: Cycle = Cycle(45_000_000);
 const MOST_STRAYS: u32 = 3;
+/// The KERNAL's interrupt counts the time here, whatever the music does.
+const JIFFY_CLOCK: RangeInclusive<u16> = 0xA0..=0xA2;
 
 /// When a driver last did each kind of new thing.
 #[derive(Clone, Copy)]
@@ -77,7 +81,9 @@ impl Observer for NoveltyObserver {
             std::hint::cold_path();
             *word |= bit;
             // What an interrupt pushes depends on when it comes, and the chips hold no variables.
-            self.has_new_write |= address & 0xFF00 != Cpu::STACK && !memory.is_io(address);
+            self.has_new_write |= address & 0xFF00 != Cpu::STACK
+                && !memory.is_io(address)
+                && !JIFFY_CLOCK.contains(&address);
         }
     }
 }

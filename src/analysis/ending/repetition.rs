@@ -23,7 +23,7 @@ const TIE: Cycle = Cycle(2_000_000);
 /// Voices that meet again within this many passes make one longer loop.
 const MOST_PASSES: u64 = 4;
 
-/// EventKind a loop is judged by.
+/// What a loop is judged by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Evidence {
     /// Nothing but the log is known.

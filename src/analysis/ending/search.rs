@@ -25,7 +25,7 @@ const STALE_READS: Seconds = Seconds(360.0);
 /// A song's last byte is read this close to the end of its first pass.
 const READ_SLACK: Seconds = Seconds(3.5);
 /// A driver that has read all its data sooner than this makes its sounds up, and has no song to go by.
-const SHORTEST_SONG: Seconds = Seconds(20.0);
+pub const SHORTEST_SONG: Seconds = Seconds(20.0);
 /// A song's data may have the same music this many times over.
 const MOST_REPEATS: u64 = 4;
 

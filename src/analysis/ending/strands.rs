@@ -56,7 +56,7 @@ struct VoiceStrand {
     unsettled: Option<Cycle>,
 }
 
-/// EventKind keeps a tune's time.
+/// What keeps a tune's time.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pacing {
     /// Each tick is a call of its driver.
@@ -109,7 +109,7 @@ impl Strands {
         self.chips[0].volume()
     }
 
-    /// EventKind is left to go by when no voice changes its notes.
+    /// What is left to go by when no voice changes its notes.
     pub fn textures(&self) -> [&[StrandEvent]; 2] {
         [&self.colour, &self.samples]
     }
