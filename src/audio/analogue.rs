@@ -1,6 +1,6 @@
 //! The levels and curves in which the two chips differ.
 //!
-//! SignalBuffers are in voices: a full waveform at a full envelope spans 1.
+//! Signals are in voices: a full waveform at a full envelope spans 1.
 
 use super::transistor::{Saturation, Transistor};
 use crate::hardware::{FilterCurve, SidModel};
@@ -118,9 +118,9 @@ const MOS_8580: Analogue = Analogue {
 /// The filter curves at which a 6581's transistor is given. Between them it is interpolated.
 const CURVES: [f32; 5] = [-1.0, -0.7, -0.2, 0.0, 1.0];
 /// Its shift at each of them, and the factors of its tail and its floor. `benches/fit_cutoffs.py` fits these.
-const CURVE_SHIFTS: [f32; 5] = [-0.71, -0.37, -0.087, 0.0, 0.19];
-const CURVE_TAILS: [f32; 5] = [3.56, 1.74, 1.78, 1.0, 1.12];
-const CURVE_FLOORS: [f32; 5] = [0.79, 0.9, 1.0, 1.0, 3.1];
+const CURVE_SHIFTS: [f32; 5] = [-0.698, -0.375, -0.079, 0.0, 0.122];
+const CURVE_TAILS: [f32; 5] = [3.378, 1.905, 1.633, 1.0, 0.997];
+const CURVE_FLOORS: [f32; 5] = [0.789, 0.889, 1.0, 1.0, 2.402];
 /// How far the darkest and the brightest curve move an 8580's cutoff.
 const CURVE_OCTAVES: f32 = 0.45;
 
