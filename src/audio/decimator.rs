@@ -67,16 +67,21 @@ impl VoiceBus {
             || {
                 let kernel = *KERNEL;
                 for (index, out) in S::as_mut_simd_f32s(steps).0.iter_mut().enumerate() {
-                    let first = (index * S::F32_LANES + 1) * DECIMATION;
-                    let samples = &self.samples[first..][..(S::F32_LANES - 1) * DECIMATION + TAPS];
+                    let span = S::F32_LANES * DECIMATION;
+                    let samples = &mut self.samples[index * span..][..span + TAPS];
                     let mut sums = [simd.splat_f32s(0.0); WIDEST];
                     for lane in 0..S::F32_LANES {
-                        sums[lane] = products(simd, &samples[lane * DECIMATION..][..TAPS], &kernel);
+                        let window = &samples[(lane + 1) * DECIMATION..][..TAPS];
+                        sums[lane] = products(simd, window, &kernel);
                     }
                     *out = totals(simd, sums);
+                    // These stores hide among the products.
+                    S::as_mut_simd_f32s(&mut samples[..span])
+                        .0
+                        .fill(simd.splat_f32s(0.0));
                 }
                 self.samples.copy_within(BLOCK.., 0);
-                self.samples[TAPS..].fill(0.0);
+                self.samples[BLOCK..].fill(0.0);
             },
         );
         self.used = [false, self.used[0]];

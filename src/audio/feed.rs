@@ -56,7 +56,7 @@ pub struct WriteFeed {
     ticks_done: usize,
     tick: Tick,
     note_counter: NoteCounter,
-    ratio: CycleScale,
+    scale: CycleScale,
     /// The start of the next block, in the chips' cycles.
     now: Cycle,
 }
@@ -66,7 +66,7 @@ impl WriteFeed {
     pub fn new(performance: Performance, hardware: &Hardware, clock: Clock) -> Self {
         let origin = performance.origin();
         Self {
-            ratio: CycleScale {
+            scale: CycleScale {
                 machine: origin,
                 chip: origin,
                 machine_rate: performance.clock().cycles_per_second.into(),
@@ -102,11 +102,11 @@ impl WriteFeed {
 
     /// Changes the chips' clock from the next block on, and keeps the times of the writes.
     pub fn set_clock(&mut self, clock: Clock) {
-        self.ratio = CycleScale {
-            machine: self.ratio.to_machine(self.now),
+        self.scale = CycleScale {
+            machine: self.scale.to_machine(self.now),
             chip: self.now,
             chip_rate: clock.cycles_per_second.into(),
-            ..self.ratio
+            ..self.scale
         };
     }
 
@@ -132,9 +132,9 @@ impl WriteFeed {
 
     /// Fills `batch` with the next blocks, or with as many of them as come before a fault.
     pub fn next(&mut self, mut blocks: usize, batch: &mut WriteBatch) -> Result<(), Fault> {
-        let (ratio, start) = (self.ratio, self.now);
+        let (scale, start) = (self.scale, self.now);
         let end_of = |blocks: usize| start + Cycle((blocks * BLOCK) as u64);
-        let mut end = ratio.to_machine(end_of(blocks));
+        let mut end = scale.to_machine(end_of(blocks));
         if self.logged() < end && self.fault.is_none() {
             self.log.writes.drain(..self.writes_done);
             self.log.ticks.drain(..self.ticks_done);
@@ -146,12 +146,12 @@ impl WriteFeed {
                 return Err(fault.clone());
             }
             blocks -= 1;
-            end = ratio.to_machine(end_of(blocks));
+            end = scale.to_machine(end_of(blocks));
         }
         batch.writes.clear();
         let writes = self.log.writes[self.writes_done..].iter();
         for write in writes.take_while(|write| write.cycle < end) {
-            let cycle = ratio.to_chip(write.cycle).max(start);
+            let cycle = scale.to_chip(write.cycle).max(start);
             batch.writes.push(Write { cycle, ..*write });
             self.note_counter.hear(write);
         }

@@ -7,8 +7,9 @@ use pulp::{Arch, Simd, WithSimd};
 
 use super::blocker::Blocker;
 use super::kernel::{LowPass, normalised, products};
-use super::vector::{WIDEST, lanes_of, totals};
+use super::vector::{WIDEST, totals};
 use super::{DECIMATION, Output, decimator};
+use crate::chips::sid::Words;
 use crate::hardware::Computer;
 use crate::time::{Clock, SampleRate};
 
@@ -46,6 +47,8 @@ pub struct Resampler {
     /// For each channel, the steps that are still needed. More are appended.
     pub steps: Vec<Vec<f32>>,
     blockers: Vec<Blocker>,
+    /// For each channel, the last frames that were made, and some more to fill a vector.
+    samples: Vec<Vec<f32>>,
     pub arch: Arch,
     position: u64,
     stride: u64,
@@ -79,6 +82,7 @@ impl Resampler {
             ),
             steps: vec![vec![0.0; taps / 2 - 1]; channels],
             blockers: vec![Blocker::new(rate); channels],
+            samples: vec![Vec::new(); channels],
             arch: Arch::new(),
             position: fixed(delay),
             stride: 0,
@@ -91,49 +95,61 @@ impl Resampler {
         self.stride = fixed(clock.hertz().0 / DECIMATION as f64 / f64::from(self.rate.0));
     }
 
-    /// Appends every frame that the steps so far allow.
+    /// Replaces `out` with every frame that the steps so far allow.
     pub fn drain(&mut self, out: &mut Vec<f32>) {
-        let (frames, start) = (self.frames_ready(), out.len());
-        out.resize(start + frames * self.steps.len(), 0.0);
+        let frames = self.frames_ready();
+        out.clear();
+        if frames == 0 {
+            return;
+        }
         self.arch.dispatch(Resampling {
             resampler: self,
-            out: &mut out[start..],
+            frames,
         });
+        match &self.samples[..] {
+            [left, right] => {
+                let pairs = left[..frames].iter().zip(right);
+                out.extend(pairs.flat_map(|(&left, &right)| [left, right]));
+            }
+            channels => out.extend(&channels[0][..frames]),
+        }
         self.pass(frames);
     }
 
-    /// Fills one channel of `out`, a vector of frames at a time.
+    /// Makes one channel's samples, a vector of them at a time.
     #[inline(always)]
-    fn convolve<S: Simd>(&mut self, simd: S, taps: usize, channel: usize, out: &mut [f32]) {
-        let (width, steps) = (self.steps.len(), &self.steps[channel]);
-        let (mut position, mut blocker) = (self.position, self.blockers[channel]);
-        let kernels = &self.kernels.weights[self.kernels.start..];
-        let (mut sums, mut samples) = ([simd.splat_f32s(0.0); WIDEST], simd.splat_f32s(0.0));
-        let (frames, mut slots) = (
-            out.len() / width,
-            out.iter_mut().skip(channel).step_by(width),
-        );
-        // The high-pass waits on itself, so it goes a vector behind and hides among the products.
-        for first in (0..frames + S::F32_LANES).step_by(S::F32_LANES) {
-            let earlier = lanes_of::<S>(&samples);
+    fn convolve<S: Simd>(&mut self, simd: S, taps: usize, channel: usize, frames: usize) {
+        let (steps, samples) = (&self.steps[channel][..], &mut self.samples[channel]);
+        let kernels = &self.kernels.weights[self.kernels.start..][..(PHASES + 1) * taps];
+        let (mut position, stride) = (self.position, self.stride);
+        let mut blocker = self.blockers[channel];
+        let mut sums = [simd.splat_f32s(0.0); WIDEST];
+        let mut earlier: &mut [f32] = &mut [];
+        for vector in samples.chunks_exact_mut(S::F32_LANES) {
             for (lane, sum) in sums[..S::F32_LANES].iter_mut().enumerate() {
-                if first + lane < frames {
-                    let window = &steps[(position >> FRACTION_BITS) as usize..][..taps];
+                // The lanes past the last frame may have no steps yet.
+                let first = (position >> FRACTION_BITS) as usize;
+                if let Some(window) = steps.get(first..first + taps) {
                     let fine = (position >> (FRACTION_BITS - PHASE_BITS - 16)) as u32;
                     let rows = &kernels[(fine >> 16) as usize % PHASES * taps..][..2 * taps];
                     let early = products(simd, window, &rows[..taps]);
                     let late = products(simd, window, &rows[taps..]);
-                    let between = simd.splat_f32s(f32::from(fine as u16) / 65536.0);
+                    // The fraction of a float from 1 to 2 takes no conversion.
+                    let bits = Words::splat(simd, (fine & 0xFFFF) << 7 | 1f32.to_bits());
+                    let between = simd.sub_f32s(bits.as_floats(), simd.splat_f32s(1.0));
                     *sum = simd.mul_add_e_f32s(simd.sub_f32s(late, early), between, early);
-                    position += self.stride;
                 }
-                if first > 0
-                    && let Some(slot) = slots.next()
-                {
-                    *slot = blocker.pass(earlier[lane]);
+                position += stride;
+                // The high-pass waits on itself, so it goes a vector behind and hides among the products.
+                if let Some(sample) = earlier.get_mut(lane) {
+                    *sample = blocker.pass(*sample);
                 }
             }
-            samples = totals(simd, sums);
+            S::as_mut_simd_f32s(vector).0[0] = totals(simd, sums);
+            earlier = vector;
+        }
+        for sample in &mut earlier[..=(frames - 1) % S::F32_LANES] {
+            *sample = blocker.pass(*sample);
         }
         self.blockers[channel] = blocker;
     }
@@ -168,7 +184,7 @@ impl Resampler {
 /// A call of [`Resampler::drain`], which is compiled for each instruction set.
 struct Resampling<'a> {
     resampler: &'a mut Resampler,
-    out: &'a mut [f32],
+    frames: usize,
 }
 
 impl WithSimd for Resampling<'_> {
@@ -176,18 +192,19 @@ impl WithSimd for Resampling<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { resampler, out } = self;
+        let Self { resampler, frames } = self;
+        let ceiling = resampler.ceiling;
         for channel in 0..resampler.steps.len() {
+            resampler.samples[channel].resize(frames.next_multiple_of(S::F32_LANES), 0.0);
             // With its length known, the usual kernel's loop is unrolled.
             match resampler.taps {
-                USUAL_TAPS => resampler.convolve(simd, USUAL_TAPS, channel, out),
-                taps => resampler.convolve(simd, taps, channel, out),
+                USUAL_TAPS => resampler.convolve(simd, USUAL_TAPS, channel, frames),
+                taps => resampler.convolve(simd, taps, channel, frames),
             }
-        }
-        let ceiling = resampler.ceiling;
-        for sample in out {
-            let kept = if sample.abs() < FLOOR { 0.0 } else { *sample };
-            *sample = kept.clamp(-ceiling, ceiling);
+            for sample in &mut resampler.samples[channel] {
+                let kept = if sample.abs() < FLOOR { 0.0 } else { *sample };
+                *sample = kept.clamp(-ceiling, ceiling);
+            }
         }
     }
 }

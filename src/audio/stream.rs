@@ -231,7 +231,7 @@ impl Stream {
     }
 
     /// Does without vector instructions, as on a processor that has none. For comparison.
-    #[doc(hidden)]
+    #[cfg(feature = "internals")]
     pub fn use_scalar_instructions(&mut self) {
         self.renderer.arch = pulp::Arch::Scalar;
         self.resampler.arch = pulp::Arch::Scalar;
@@ -270,7 +270,6 @@ impl Stream {
         let blocks = self.blocks_in(frames).clamp(1, self.renderer.most_blocks());
         self.feed.next(blocks, &mut self.batch)?;
         self.renderer.render(&self.batch, &mut self.resampler.steps);
-        self.ready.clear();
         self.taken = 0;
         self.resampler.drain(&mut self.ready);
         Ok(())

@@ -109,7 +109,6 @@ impl ThreadedStream {
             steps.append(more);
         }
         self.spent.send(mix).ok();
-        self.ready.clear();
         self.taken = 0;
         self.resampler.drain(&mut self.ready);
         Ok(())

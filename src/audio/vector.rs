@@ -3,7 +3,6 @@
 //! All of it is inlined, since only code within [`vectorised`] may use that set's instructions.
 
 use std::ops::{Add, Div, Mul, Sub};
-use std::slice;
 
 use pulp::Simd;
 use pulp::bytemuck::{cast_slice, cast_slice_mut};
@@ -15,11 +14,6 @@ pub const WIDEST: usize = 16;
 #[inline(never)]
 pub fn vectorised<S: Simd>(simd: S, work: impl FnOnce()) {
     simd.vectorize(work);
-}
-
-#[inline(always)]
-pub fn lanes_of<S: Simd>(vector: &S::f32s) -> &[f32] {
-    cast_slice(slice::from_ref(vector))
 }
 
 /// The even lanes of two vectors, and the odd ones. `pulp`'s own shuffles keep no order.

@@ -105,8 +105,9 @@ impl<S: Simd> VoiceListener for Painter<'_, S> {
             |bits| converter.convert(bits),
             #[inline(always)]
             |slot, value| {
-                let sum = simd.mul_add_e_f32s(value, gain, *slot);
-                *slot = simd.select_f32s(place.is_below(end), sum, *slot);
+                // Choosing between two sums would become a masked store, which is slow.
+                let gain = simd.select_f32s(place.is_below(end), gain, simd.splat_f32s(0.0));
+                *slot = simd.mul_add_e_f32s(value, gain, *slot);
                 place = place + S::F32_LANES as u32;
             },
         );

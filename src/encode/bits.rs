@@ -46,8 +46,9 @@ impl Bits {
 
     fn quantise(self, sample: f32) -> i32 {
         let highest = ((1 << (self.count() - 1)) - 1) as f32;
-        // Rounds half away from zero, without the library call that `round` is on plain x86-64.
-        (sample * highest + 0.5f32.copysign(sample)).clamp(-highest, highest) as i32
+        // Adding this leaves the nearest whole number in the low bits. Unlike a cast, it vectorises.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        (f64::from((sample * highest).clamp(-highest, highest)) + ROUNDER).to_bits() as i32
     }
 }
 

@@ -76,6 +76,11 @@ impl Oscillator {
         self.control & bits != 0
     }
 
+    #[inline(always)]
+    fn is_rung(&self) -> bool {
+        self.has(RING) && !self.has(SAWTOOTH)
+    }
+
     pub fn is_synced(&self) -> bool {
         self.has(SYNC)
     }
@@ -261,7 +266,7 @@ impl Oscillator {
             _ => WaveShape::Combined(combined::table(self.model, self.control)),
         };
         // Ring modulation turns the triangle over while the source's top bit is clear.
-        let ring = if self.has(RING) && !self.has(SAWTOOTH) {
+        let ring = if self.is_rung() {
             Ramp {
                 phase: source.phase ^ TOP_BIT,
                 ..source
@@ -293,13 +298,14 @@ impl Oscillator {
     fn until_change(&self) -> u64 {
         let or_never = |cycles| if cycles == 0 { NEVER } else { cycles };
         let waveform = self.control & WAVEFORM;
+        let is_held = self.has(TEST) && !self.is_rung();
         if waveform == 0 {
             if self.output == 0 {
                 NEVER
             } else {
                 self.fade_in
             }
-        } else if waveform != NOISE && (!self.has(NOISE) || self.noise.output() != 0) {
+        } else if !self.has(NOISE) || waveform != NOISE && self.noise.output() != 0 && !is_held {
             1
         } else if self.has(TEST) {
             or_never(self.fill_in)

@@ -12,6 +12,8 @@ use super::words::Words;
 /// The highest value of a waveform.
 pub const PEAK: u32 = 0xFFF;
 pub(super) const TOP_BIT: u32 = 0x80_0000;
+/// Room in whole vectors for the values of a [`NoiseRun`].
+const NOISE_VALUES: usize = 16;
 
 /// A 24-bit phase that grows by the same step each cycle.
 #[derive(Clone, Copy, Debug)]
@@ -142,8 +144,25 @@ impl Wave {
                 let high = convert(Words::splat(simd, PEAK));
                 each!(simd.select_f32s(self.is_low(phase), low, high));
             }
-            WaveShape::Noise(run) => {
+            WaveShape::Noise(run) if slots.len() * S::F32_LANES <= 2 * NOISE_VALUES => {
                 each!(convert(run.output(phase.unless(phase.is_below(0)) >> 20)));
+            }
+            // A longer stretch converts each value once. A vector spans one shift at most.
+            WaveShape::Noise(run) => {
+                let mut values = [0.0; NOISE_VALUES];
+                for (index, vector) in (0..).zip(S::as_mut_simd_f32s(&mut values).0) {
+                    let shifts = Words::counting_from(simd, index * S::U32_LANES as u32);
+                    *vector = convert(run.output(shifts));
+                }
+                let value = |shifts: u32| values[shifts as usize % NOISE_VALUES];
+                let mut first_lane = ramp.after(first);
+                each!({
+                    let shifts = (first_lane.phase as i32).max(0) as u32 >> 20;
+                    first_lane = first_lane.after(S::U32_LANES as u32);
+                    let is_before = phase.is_below((shifts + 1) << 20);
+                    let (before, after) = (value(shifts), value(shifts + 1));
+                    simd.select_f32s(is_before, simd.splat_f32s(before), simd.splat_f32s(after))
+                });
             }
             WaveShape::Combined(table) => each!({
                 // A low pulse gives zero, as the table's first entry does.
@@ -159,7 +178,7 @@ impl Wave {
     /// The top twelve bits of the phase, after ring modulation.
     #[inline(always)]
     fn top<S: Simd>(&self, phase: Words<S>, ring_phase: Words<S>) -> Words<S> {
-        (phase & self.ramp.mask ^ ring_phase & (self.ring.mask & TOP_BIT)) >> 12
+        (phase & self.ramp.mask ^ ring_phase & TOP_BIT) >> 12
     }
 
     /// Where the pulse is low.
