@@ -7,14 +7,21 @@ import os
 import random
 import subprocess
 import sys
+from collections import Counter
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from harness import Figure, report
 
-CLAIMED = 133 / 150
+CLAIMED = 0.9
+CLAIMED_WITH_SAMPLES = 0.8
+# A tune plays samples if it writes to one register so many times in its first seconds.
+OPENING_SECONDS = 20
+SAMPLE_WRITES = 20_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,16 @@ def listed_files(music: Path) -> list[list[Tune]]:
     return files
 
 
+def has_samples(sidetrack: Path, music: Path, tune: Tune) -> bool:
+    with (music / tune.path).open("rb") as file:
+        if file.read(4) != b"RSID":
+            return False
+    options = ["--raw", f"--tune={tune.number}", f"--length={OPENING_SECONDS}", "--format=log", "-o-"]
+    log = subprocess.run([sidetrack, "export", music / tune.path, *options], capture_output=True)
+    registers = Counter(line.split()[-2] for line in log.stdout.splitlines())
+    return max(registers.values(), default=0) >= SAMPLE_WRITES
+
+
 def measure(sidetrack: Path, music: Path, tune: Tune) -> tuple[float | None, str]:
     """The length and the kind of ending."""
     options = ["--raw", "--json", "--tune", str(tune.number)]
@@ -52,13 +69,18 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sidetrack", type=Path, help="the binary to measure")
     parser.add_argument("music", type=Path, help="a whole HVSC's C64Music folder")
-    parser.add_argument("--count", type=int, default=150, help="how many files to draw")
-    parser.add_argument("--seed", type=int, default=3, help="another seed draws other tunes")
+    parser.add_argument("--count", type=int, default=500, help="how many files to draw")
+    parser.add_argument("--seed", type=int, default=4, help="another seed draws other tunes")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="tunes measured at once")
+    parser.add_argument("--samples", action="store_true", help="draw only RSIDs that play samples")
     arguments = parser.parse_args()
     dice = random.Random(arguments.seed)
-    files = dice.sample(listed_files(arguments.music), arguments.count)
-    tunes = [dice.choice(file) for file in files]
+    files = listed_files(arguments.music)
+    dice.shuffle(files)
+    drawn: Iterable[Tune] = map(dice.choice, files)
+    if arguments.samples:
+        drawn = filter(partial(has_samples, arguments.sidetrack.resolve(), arguments.music), drawn)
+    tunes = list(islice(drawn, arguments.count))
     measured = partial(measure, arguments.sidetrack.resolve(), arguments.music)
     hits = 0
     with ThreadPoolExecutor(arguments.jobs) as pool:
@@ -69,8 +91,9 @@ def main() -> int:
                 miss = f"{tune.path}, tune {tune.number}: listed {tune.listed:g}"
                 print(f"{miss}, measured {seconds} ({ending})", file=sys.stderr)
     share = hits / len(tunes)
+    claimed = CLAIMED_WITH_SAMPLES if arguments.samples else CLAIMED
     name = "Lengths within 2 s or 5% of HVSC's"
-    return report([Figure(name, f"{share:.1%}", f"{len(tunes)} tunes", share >= CLAIMED)])
+    return report([Figure(name, f"{share:.1%}", f"{len(tunes)} tunes", share >= claimed)])
 
 
 if __name__ == "__main__":

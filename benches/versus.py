@@ -54,15 +54,21 @@ def clock_and_chip(tune: Path) -> tuple[str, str]:
     return ("ntsc" if flags >> 2 & 3 == 2 else "pal", "8580" if flags >> 4 & 3 == 2 else "6581")
 
 
+def render_peer(tune: Path, subtune: int, seconds: int, file: Path) -> float:
+    """Write a WAV with reSIDfp, and return the CPU time."""
+    clock, chip = clock_and_chip(tune)
+    options = ["-q", "--residfp", "-rr", "--delay=0", f"-os{subtune}", f"-v{clock[0]}f"]
+    options += ["-mnf" if chip == "8580" else "-mof", "-m", "-f48000", "-p16", f"-t{seconds}"]
+    return cost_of(sidplayfp(*options, f"-w{file}", tune)).cpu
+
+
 def compare(sidetrack: str, tune: Path, subtune: int, seconds: int) -> Result:
     """Render one tune with both programs."""
     clock, chip = clock_and_chip(tune)
     with tempfile.TemporaryDirectory() as folder:
         peer_file, own_file = Path(folder, "peer.wav"), Path(folder, "own.wav")
-        theirs = ["-q", "--residfp", "-rr", "--delay=0", f"-os{subtune}", f"-v{clock[0]}f"]
-        theirs += ["-mnf" if chip == "8580" else "-mof", "-m", "-f48000", "-p16", f"-t{seconds}"]
         ours = ["--raw", "--tune", str(subtune), "--clock", clock, "--chip", chip, "--mono"]
-        peer_time = cost_of(sidplayfp(*theirs, f"-w{peer_file}", tune)).cpu
+        peer_time = render_peer(tune, subtune, seconds, peer_file)
         own_time = cost_of([sidetrack, "export", tune, *ours, "--length", str(seconds), "-o", own_file]).cpu
         (peer, rate), (own, own_rate) = read_wav(peer_file), read_wav(own_file)
     if own_rate != rate or len(own) != seconds * rate:

@@ -33,7 +33,7 @@ def test_tune(model: str) -> bytes:
 
 
 def levels(sidetrack: Path, model: str) -> Floats:
-    """The step that each value makes from 0, with that of $0F as 1."""
+    """The step that each value makes from 0, as a share of full scale."""
     seconds = 257 * FRAMES * FRAME_SECONDS
     samples, rate = render(sidetrack, test_tune(model), "--bits", "24", "--length", f"{seconds:.0f}")
     # The first step that is heard is that to the value 1. The later ones follow on its grid.
@@ -42,11 +42,16 @@ def levels(sidetrack: Path, model: str) -> Floats:
     at = first + np.rint(frames * FRAME_SECONDS * rate).astype(int)
     steps = samples[at + 12] - samples[at - 12]
     steps[0] = 0
-    return np.asarray(steps / steps[0x0F])
+    return np.asarray(steps)
 
 
-def distortion(table: Path, measured: Floats) -> float:
-    values = [int(value) for value in re.findall(r"dc\.b (\d+)", table.read_text())]
+def read_table(tables: Path, model: str) -> list[int]:
+    """The value to write for each of 64 even steps."""
+    text = (tables / f"volume_table_common_{model}_064_of_064.s").read_text()
+    return [int(value) for value in re.findall(r"dc\.b (\d+)", text)]
+
+
+def distortion(values: list[int], measured: Floats) -> float:
     middle = (len(values) - 1) / 2
     sine = np.rint(middle + middle * np.sin(np.linspace(0, 2 * np.pi, 4096, endpoint=False)))
     spectrum = np.abs(np.fft.rfft(measured[values][sine.astype(int)]))
@@ -61,7 +66,8 @@ def main() -> int:
     figures = []
     for model, claimed in CLAIMED.items():
         measured = levels(arguments.sidetrack, model)
-        share = distortion(arguments.tables / f"volume_table_common_{model}_064_of_064.s", measured)
+        measured /= measured[0x0F]
+        share = distortion(read_table(arguments.tables, model), measured)
         beside = ", ".join(f"${value:02X} {measured[value]:+.2f}" for value in (0x1F, 0x8F, 0x9F))
         name = f"Distortion of an 8-bit sine on the {model}"
         figures.append(Figure(name, f"{share:.1%}", beside, share <= claimed))
