@@ -11,8 +11,6 @@ use super::source::ImageSource;
 use crate::control::Control;
 use crate::time::Cycle;
 
-/// With so many bytes of its data changed, a driver has other tunes.
-const NEW_DATA: usize = 32;
 /// With fewer new stores to the SID, an image has no new driver.
 const NEW_STORES: usize = 2;
 /// A routine so near to the play routine of a family's driver belongs to that driver.
@@ -68,14 +66,14 @@ impl<'a> ImageSearches<'a> {
         }
     }
 
-    pub fn is_over(&self) -> bool {
-        self.left == Cycle(0) || self.control.is_cancelled()
+    pub fn is_cancelled(&self) -> bool {
+        self.control.is_cancelled()
     }
 
     /// The SID stores of the known drivers that are in this memory, with the tunes that they had.
     pub fn known_stores(&self, ram: &[u8]) -> Vec<u16> {
         let is_same =
-            |known: &&KnownDriver| !known.code.is_gone(ram) && known.data.changes(ram) < NEW_DATA;
+            |known: &&KnownDriver| !known.code.is_gone(ram) && !known.data.has_other_tunes(ram);
         self.known
             .iter()
             .filter(is_same)

@@ -106,6 +106,7 @@ pub fn search_input(subject: &SearchInput, control: &Control) -> Option<Finds> {
         control,
         searches: ImageSearches::new(MOMENTS_BUDGET, subject.uses_families, control),
         parts: Vec::new(),
+        openings: Vec::new(),
         obstacle: Obstacle::default(),
         unexplored: 0,
     };
@@ -120,6 +121,7 @@ pub fn search_input(subject: &SearchInput, control: &Control) -> Option<Finds> {
     let InputSearch {
         searches,
         mut parts,
+        openings,
         mut obstacle,
         unexplored,
         ..
@@ -132,7 +134,15 @@ pub fn search_input(subject: &SearchInput, control: &Control) -> Option<Finds> {
         },
         subject.roms,
     );
-    let kept = sifter.sift(&mut parts, own);
+    let mut kept = sifter.sift(&mut parts, own);
+    // A recording that is like no find has the role of the sound that it begins with.
+    for kept in kept.iter_mut().filter(|kept| kept.role == Role::Game) {
+        let is_its = |tune: &&Tune| tune.id == kept.id && tune.source == Source::Played;
+        let steps = own.iter().find(is_its).map(|tune| &tune.recipe.prepare);
+        let opening = (openings.iter())
+            .find(|(launch, _)| steps.is_some_and(|steps| steps.starts_with(&launch.steps)));
+        kept.role = opening.map_or(Role::Game, |&(_, role)| role);
+    }
     control.advance(1);
 
     let profile = Profile {
@@ -184,12 +194,14 @@ struct InputSearch<'a> {
     control: &'a Control,
     searches: ImageSearches<'a>,
     parts: Vec<FoundPart>,
+    /// Whose music each program plays first.
+    openings: Vec<(&'a Launch, Role)>,
     obstacle: Obstacle,
     unexplored: usize,
 }
 
-impl InputSearch<'_> {
-    fn search_programs(&mut self, launches: &[&Launch]) {
+impl<'a> InputSearch<'a> {
+    fn search_programs(&mut self, launches: &[&'a Launch]) {
         let (mut left, mut loaded) = (OTHERS_BUDGET, Vec::new());
         let SearchInput { keys, roms, .. } = *self.subject;
         let route = Route {
@@ -244,9 +256,11 @@ impl InputSearch<'_> {
             } else {
                 left = Cycle(left.0.saturating_sub(exploration.spent.0));
             }
-            self.parts.extend(
-                ProgramSearch::new(launch, route.uses_roms, exploration, &mut self.searches).run(),
-            );
+            let finds =
+                ProgramSearch::new(launch, route.uses_roms, exploration, &mut self.searches).run();
+            self.parts.extend(finds.parts);
+            self.openings
+                .extend(finds.opening.map(|role| (*launch, role)));
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::images::ImageSearches;
 use super::part::FoundPart;
-use super::role::{self, MemorySample};
+use super::role::{MemorySample, RoleEvidence, Scene};
 use super::search::Hints;
 use super::source::ImageSource;
 use super::watch::{WatchedDriver, sid_settings, visible_port, watch};
@@ -13,7 +13,7 @@ use crate::album::{Kind, Role};
 use crate::chips::sid::register::{CONTROL, MODE_VOLUME, of_voice};
 use crate::hardware::map::CIA_2;
 use crate::machine::Machine;
-use crate::profile::{Route, RunImage, Way};
+use crate::profile::{FileSwap, Route, RunImage, Way};
 use crate::recipe::{Launch, Step};
 use crate::record::{Exploration, KeptMoment, transfers};
 use crate::time::Cycle;
@@ -23,8 +23,8 @@ const MOST_RECORDINGS: usize = 3;
 const MOST_WATCHED: usize = 10;
 /// So many of the loads before a driver's tunes appeared may have brought them.
 const LIKELY_LOADS: usize = 3;
-/// The files that stand in for one load are given up after so many in a row that bring nothing.
-const FRUITLESS_SWAPS: usize = 5;
+/// A series of files that stand in for one load is given up after so many in a row that bring nothing.
+const FRUITLESS_SWAPS: usize = 4;
 /// What all the runs with swapped files may cost.
 const SWAPS_BUDGET: Cycle = Cycle(700_000_000);
 /// CIA 2's timers, its interrupt mask and its controls, in the order in which they are set.
@@ -40,6 +40,14 @@ pub struct ProgramSearch<'a, 'b> {
     music_loads: Vec<usize>,
     /// The play code that has been searched, with the count of transfers at the time.
     tried: HashSet<(u16, u64)>,
+    opening: Option<Role>,
+}
+
+/// What the search of one program gave.
+pub struct ProgramFinds {
+    pub parts: Vec<FoundPart>,
+    /// Whose music it first plays when it is left alone, if it plays any.
+    pub opening: Option<Role>,
 }
 
 impl<'a, 'b> ProgramSearch<'a, 'b> {
@@ -57,10 +65,11 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
             parts: Vec::new(),
             music_loads: Vec::new(),
             tried: HashSet::new(),
+            opening: None,
         }
     }
 
-    pub fn run(mut self) -> Vec<FoundPart> {
+    pub fn run(mut self) -> ProgramFinds {
         let moments = std::mem::take(&mut self.exploration.moments);
         self.search_moments(&moments);
         // A level may have music though the one that was reached has none.
@@ -69,7 +78,10 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
         self.music_loads
             .extend(last_loads.into_iter().flatten().take(LIKELY_LOADS));
         self.search_levels();
-        self.parts
+        ProgramFinds {
+            parts: self.parts,
+            opening: self.opening,
+        }
     }
 
     /// The moments with a sound come first, since they show their drivers at work.
@@ -90,6 +102,7 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
             if !moment.sound.is_new_driver && is_between {
                 continue;
             }
+            let found = self.parts.len();
             let driver = watch(&moment.state.machine, moment.state.chip(), onset);
             match &driver {
                 Ok(driver) => self.search_watched(moment, driver),
@@ -99,9 +112,7 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
                         .machine
                         .clock()
                         .seconds(onset - self.exploration.origin);
-                    self.searches
-                        .explanation
-                        .push(format!("The sound after {time:.1} has no play code: {why}"));
+                    self.explain(format!("The sound after {time:.1} has no play code: {why}"));
                 }
             }
             // The effects of a known driver can seem a tune while the game is played.
@@ -119,6 +130,10 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
                 recorded += 1;
                 self.record(moment, onset);
             }
+            if moment.sound.lasts && moment.is_unprompted() {
+                let role = self.parts[found..].last().map(|part| part.role);
+                self.opening = self.opening.or(role);
+            }
         }
         for moment in moments.iter().rev().filter(|moment| moment.onset.is_none()) {
             let machine = &moment.state.machine;
@@ -134,38 +149,74 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
 
     /// Gives the game the files of its other levels, in place of those that brought music.
     fn search_levels(&mut self) {
-        let files = self.launch.files();
-        let (deadline, mut given) = (self.exploration.spent + SWAPS_BUDGET, HashSet::new());
+        let deadline = self.exploration.spent + SWAPS_BUDGET;
+        let (mut loads, mut given) = (HashSet::new(), HashSet::new());
         for load in std::mem::take(&mut self.music_loads) {
-            let mut fruitless = 0;
-            for swap in self.exploration.swaps_for(load, &files) {
-                if fruitless == FRUITLESS_SWAPS
-                    || self.exploration.spent > deadline
-                    || self.searches.is_over()
-                {
-                    break;
+            if !loads.insert(self.exploration.loads[load].name.clone()) {
+                continue;
+            }
+            for series in self.exploration.swaps_for(load, &self.launch.files()) {
+                let mut fruitless = 0;
+                for swap in series {
+                    let is_spent = self.exploration.spent > deadline;
+                    if fruitless == FRUITLESS_SWAPS || is_spent || self.searches.is_cancelled() {
+                        break;
+                    }
+                    if given.insert(swap.files[0][1]) {
+                        given.extend(swap.files.iter().map(|[_, other]| *other));
+                        let is_fruitful = self.search_swap(load, &swap);
+                        fruitless = if is_fruitful { 0 } else { fruitless + 1 };
+                    }
                 }
-                if !given.insert(swap.files[0][1]) {
-                    continue;
-                }
-                given.extend(swap.files.iter().map(|[_, other]| *other));
-                let [asked, other] = swap.files[0].map(|place| &files[place].name);
-                self.searches
-                    .explanation
-                    .push(format!("\"{other}\" was given for \"{asked}\""));
-                let (moments, before) = (
-                    self.exploration.follow_swap(load, &swap, self.launch),
-                    self.parts.len(),
-                );
-                self.tried.clear();
-                self.search_moments(&moments);
-                fruitless = if self.parts.len() > before {
-                    0
-                } else {
-                    fruitless + 1
-                };
             }
         }
+    }
+
+    /// Says whether anything came of it.
+    fn search_swap(&mut self, load: usize, swap: &FileSwap) -> bool {
+        let files = self.launch.files();
+        let [asked, other] = swap.files[0].map(|place| &files[place].name);
+        self.explain(format!("\"{other}\" was given for \"{asked}\""));
+        let moments = self.exploration.follow_swap(load, swap, self.launch);
+        let before = self.parts.len();
+        self.tried.clear();
+        self.search_moments(&moments);
+        self.parts.len() > before
+    }
+
+    fn explain(&mut self, line: String) {
+        self.searches.explanation.push(line);
+    }
+
+    fn scene<'c>(&'c self, moment: &'c KeptMoment, ram: &'c [u8]) -> Scene<'c> {
+        let mut loads = self.exploration.loads_before(moment).into_iter();
+        let onset = moment.onset.unwrap_or(moment.state.machine.now());
+        let earlier = loads.find_map(|load| {
+            let machine = &self.exploration.loads[load].before.machine;
+            (machine.now() < onset).then(|| machine.ram())
+        });
+        Scene {
+            earlier_ram: earlier,
+            program: self.launch.name.as_ref(),
+            ram,
+            moment,
+            stops: self.exploration.aftermath(moment),
+        }
+    }
+
+    /// Gives a part its role, and says why.
+    fn cast(&mut self, part: &mut FoundPart, evidence: RoleEvidence) {
+        part.role = evidence.role();
+        let (place, code) = (&part.source.place, part.code.start());
+        let owner = match part.role {
+            Role::Game => "the game's",
+            Role::Loader => "a loader's",
+            Role::Intro => "an intro's",
+        };
+        let reason = evidence.reason();
+        self.explain(format!(
+            "{place}, the code at ${code:04X} is {owner}, since {reason}"
+        ));
     }
 
     fn source(&self, moment: &KeptMoment, machine: &Machine, kept: RunImage) -> Arc<ImageSource> {
@@ -218,7 +269,8 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
                 ..hints
             },
         ) {
-            part.role = role::of_driver(&driver, ram, moment, &self.exploration);
+            let evidence = self.scene(moment, ram).of_driver(&driver);
+            self.cast(&mut part, evidence);
             part.nmi_set_up = nmi_set_up(moment);
             // Code that is loaded later may make other calls.
             let is_whole = !self.exploration.has_loaded() && !moment.state.machine.has_cartridge();
@@ -282,14 +334,17 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
         }
         if moment.sound.lasts {
             let mut part = FoundPart::continuation(&source, watched);
-            let code = [MemorySample::of_stores(&watched.sid_stores, ram)];
             let driver = self.parts[found..]
                 .iter()
                 .find(|driver| driver.play == part.play);
-            part.role = driver.map_or_else(
-                || role::of_code(&code, ram, moment, &self.exploration),
-                |driver| driver.role,
-            );
+            match driver {
+                Some(driver) => part.role = driver.role,
+                None => {
+                    let scene = self.scene(moment, ram);
+                    let evidence = scene.of_code(&watched.sid_stores, &[], Some(&watched.play));
+                    self.cast(&mut part, evidence);
+                }
+            }
             part.nmi_set_up = nmi_set_up(moment);
             if part.role == Role::Game && moment.swap.is_none() {
                 // Whatever starts it, the file that came last may have brought this tune.
@@ -307,13 +362,9 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
         }
         let source = self.source(moment, &machine, RunImage::Machine);
         let mut part = FoundPart::recording(&source, machine.cpu.pc);
-        let ram = &source.image.ram;
-        part.role = role::of_code(
-            &[MemorySample::of_stores(&moment.sound.sid_stores, ram)],
-            ram,
-            moment,
-            &self.exploration,
-        );
+        let scene = self.scene(moment, &source.image.ram);
+        let evidence = scene.of_code(&moment.sound.sid_stores, &[], None);
+        self.cast(&mut part, evidence);
         self.parts.push(part);
     }
 }

@@ -16,6 +16,30 @@ pub struct Disk {
 pub const HALF_TRACKS: usize = 84;
 
 impl Disk {
+    /// The sectors of the file that begins at one, as far as they are on the disk and do not loop.
+    pub(super) fn chain(&self, mut place: [u8; 2]) -> Vec<[u8; 2]> {
+        let mut places = Vec::new();
+        while let Some(sector) = self.sector(place[0], place[1])
+            && !places.contains(&place)
+        {
+            places.push(place);
+            place = [sector.bytes[0], sector.bytes[1]];
+        }
+        places
+    }
+
+    /// Writes as much of a file as these sectors hold. The last one's link gives its length.
+    pub(super) fn write_chain(&mut self, places: impl Iterator<Item = [u8; 2]>, bytes: &[u8]) {
+        let tracks = Arc::make_mut(&mut self.tracks);
+        let mut blocks = bytes.chunks(254).zip(places).peekable();
+        while let Some((block, [track, sector])) = blocks.next() {
+            let link = (blocks.peek()).map_or([0, block.len() as u8 + 1], |&(_, next)| next);
+            let sector = &mut tracks[usize::from(track) - 1][usize::from(sector)].bytes;
+            sector[..2].copy_from_slice(&link);
+            sector[2..][..block.len()].copy_from_slice(block);
+        }
+    }
+
     /// Exchanges two sectors, if the disk has both.
     pub(super) fn swap_sectors(&mut self, [track, sector]: [u8; 2], other: [u8; 2]) {
         let Some((one, two)) = self

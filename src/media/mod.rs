@@ -79,6 +79,29 @@ impl Volume {
             disk.swap_sectors(first, second);
         }
     }
+
+    /// Gives the files at some places in the directory new contents, on their sectors too. One that
+    /// grows takes sectors from the last of the files that are not `spared`.
+    pub fn overwrite_files(&mut self, contents: &[(usize, Arc<[u8]>)], spared: &[usize]) {
+        let sectors_of = |file: &File| match (&self.disk, file.first_sector) {
+            (Some(disk), Some(first)) => disk.chain(first),
+            _ => Vec::new(),
+        };
+        let chains: Vec<_> = self.files.iter().map(sectors_of).collect();
+        let others = (0..chains.len())
+            .rev()
+            .filter(|place| !spared.contains(place));
+        let mut spare = others.flat_map(|place| &chains[place]);
+        for (place, bytes) in contents {
+            let Some(file) = self.files.get_mut(*place) else {
+                continue;
+            };
+            file.bytes = Ok(bytes.clone());
+            if let Some(disk) = &mut self.disk {
+                disk.write_chain(chains[*place].iter().chain(&mut spare).copied(), bytes);
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -47,14 +47,21 @@ impl FileSwap {
                 .checked_sub(first - side.files.len())
                 .filter(|_| place < first)
         };
-        let mut volume = side.clone();
+        let (mut volume, mut brought) = (side.clone(), Vec::new());
         for &[asked, given] in &self.files {
             match (on_side(asked), on_side(given)) {
                 (Some(asked), Some(given)) => volume.swap_files([asked, given]),
-                (Some(asked), None) => volume.files[asked].bytes = all.get(given)?.bytes.clone(),
+                (Some(asked), None) => brought.push((asked, all.get(given)?.bytes.clone().ok()?)),
                 (None, _) => {}
             }
         }
+        let spared: Vec<_> = self
+            .files
+            .iter()
+            .flatten()
+            .filter_map(|&place| on_side(place))
+            .collect();
+        volume.overwrite_files(&brought, &spared);
         machine.apply(&Step::Insert(volume.into())).ok()
     }
 }

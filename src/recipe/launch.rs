@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Playback, Recipe, Step};
 use crate::basic::token;
+use crate::chips::cpu::Cpu;
 use crate::formats::Content;
 use crate::hardware::keys::Script;
 use crate::hardware::{Computer, Hardware, SidModel};
@@ -166,7 +167,8 @@ impl Launch {
     }
 }
 
-/// What `LOAD"*",8,1` loads, and then each other program that can start without help.
+/// What `LOAD"*",8,1` loads, and then each other program that can start without help. No load
+/// outlives its own pointers, so a file that claims the zero page is only data.
 fn programs(volume: &Volume) -> Vec<Result<Launch, Unreadable>> {
     let inserted = Step::Insert(Arc::new(volume.clone()));
     let (mut launches, mut seen) = (Vec::new(), HashSet::new());
@@ -181,7 +183,7 @@ fn programs(volume: &Volume) -> Vec<Result<Launch, Unreadable>> {
         if let Err(fault) = file.bytes {
             launches.push(Err(Unreadable { name, fault }));
         } else if let Some(program) = file.program()
-            && (launches.is_empty() || is_runnable(&program))
+            && (launches.is_empty() || is_runnable(&program) && program.address >= Cpu::STACK)
         {
             launches.push(Ok(Launch {
                 name: Some(name),

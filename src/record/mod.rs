@@ -7,6 +7,6 @@ mod screenshot;
 mod title;
 
 pub use boot::{Boot, FirstSound, NoRecording, running};
-pub use explore::{Effort, Exploration, KeptMoment, explore, transfers};
+pub use explore::{Effort, Exploration, KeptMoment, Waypoint, explore, is_refilled, transfers};
 pub use screenshot::Screenshot;
 pub use title::{screenshot, title_picture};

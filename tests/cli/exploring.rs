@@ -119,6 +119,24 @@ fn a_tape_is_turned_over_for_a_level_on_its_second_side() {
 }
 
 #[test]
+fn music_that_plays_through_a_load_and_is_then_gone_is_the_loaders() {
+    // Plays its own driver, and loads after each call, until the count at $02 has gone round.
+    let mut main = [&START[..], &FRAME, &load_level(8), &[0xE6, 2, 0xD0]].concat();
+    main.push((START.len() as u8).wrapping_sub(main.len() as u8 + 1));
+    main.extend(sid_writes(&[(4, 0), (6, 0)]));
+    let mut boot = level_loader(main);
+    boot.resize(2 + 0x1000 - 0x0801, 0);
+    boot.extend(driver(10));
+    let disk = D64::of(b"DISK", &[(b"BOOT", &boot), (b"LEVEL1", &level(60))]);
+    let tunes = holding("game.d64", &disk.bytes).list("game.d64");
+    // The loads drag the tune, so its recording is like no find, and stands beside the driver's three.
+    assert_eq!(
+        column(&tunes, "role"),
+        [&["game"; 3][..], &["loader"; 4]].concat()
+    );
+}
+
+#[test]
 fn a_cached_search_is_not_taken_once_another_side_has_changed() {
     let first = D64::of(b"ONE", &[(b"BOOT", &level_loader(load_level(8)))]);
     let scratch = holding("game-1.d64", &first.bytes);

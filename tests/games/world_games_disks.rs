@@ -1,7 +1,10 @@
 //! World Games from disks and snapshots that are built from the rips.
 
+use sidetrack::internals::open::{NamedBytes, OpenOptions, open};
+
 use crate::common::fast_loader;
-use crate::common::images::{D64, prg};
+use crate::common::images::{D64, prg, sys_prg};
+use crate::finder::opening;
 use crate::packer::{file, packed, unpacker};
 use crate::world_games::{Row, all_rows, assert_stream, expected_rows, id, rips};
 use crate::{album_of_bytes, open_bytes, parts, ram_of_rip, snapshot};
@@ -57,6 +60,68 @@ fn with_files(mut disk: D64, number: usize, lost: &[u8]) -> D64 {
     disk
 }
 
+/// Code for this address that sets the title's driver up, starts its theme, and calls it in each frame.
+fn start_title(address: u16) -> Vec<u8> {
+    let [low, high] = (address + 17).to_le_bytes();
+    vec![
+        0xA9, 0x35, 0x85, 0x01, 0x20, 0x6E, 0x18, 0xA9, 0x0F, 0x8D, 0x18, 0xD4, 0xA9, 0x01, 0x20,
+        0x40, 0x18, 0xA9, 0x80, 0xCD, 0x12, 0xD0, 0xD0, 0xFB, 0x20, 0xB7, 0x18, 0x2C, 0x11, 0xD0,
+        0x10, 0xFB, 0x4C, low, high,
+    ]
+}
+
+/// Does what the game's shell does for the title: loads C and A, and runs the unpacker, which
+/// comes back at $090C. It knows of no other file.
+#[rustfmt::skip]
+fn shell() -> Vec<u8> {
+    let load = |name: u8, page: u8| [
+        0xA9, name, 0x85, 0x02, 0xA9, 1, 0xA2, 8, 0xA0, 0, 0x20, 0xBA, 0xFF, // SETLFS
+        0xA9, 1, 0xA2, 0x02, 0xA0, 0x00, 0x20, 0xBD, 0xFF,                   // SETNAM
+        0xA9, 0, 0xA2, 0x00, 0xA0, page, 0x20, 0xD5, 0xFF,                   // LOAD
+    ];
+    let unpack = [
+        0x78, 0xA9, 0x34, 0x85, 0x01,                                        // all RAM
+        0xA2, 0, 0xBD, 0x00, 0x0F, 0x9D, 0x00, 0xD0, 0xE8, 0xD0, 0xF7,       // C to $D000
+        0xAD, 0xFF, 0x10, 0x85, 0xB8, 0xA9, 0xFC, 0x85, 0xB9, 0x86, 0xBD, 0xA9, 2, 0x85, 0xBE,
+        0x4C, 0x00, 0xD0,
+    ];
+    let mut file = sys_prg(&[&load(b'C', 0x0F)[..], &load(b'A', 0x10), &unpack].concat());
+    file.resize(2 + 0x090C - 0x0801, 0);
+    // The rebuilt parts hold only their drivers, so with any other than the title it stays here.
+    file.extend([0xAD, 0x6E, 0x18, 0xC9, part_in_memory(1)[0x186E], 0xD0, 0xFE]);
+    [file, start_title(0x0913)].concat()
+}
+
+#[test]
+#[ignore = "needs the rips"]
+fn the_search_alone_gives_70_of_the_77_tunes_from_the_disks() {
+    let one = with_files(D64::of(b"WORLD GAMES", &[(b"SHELL", &shell())]), 1, b"");
+    let two = side(2, b"");
+    let files =
+        [("side1.d64", &one.bytes), ("side2.d64", &two.bytes)].map(|(name, bytes)| NamedBytes {
+            name: name.as_ref(),
+            bytes,
+        });
+    let options = OpenOptions {
+        finder_only: true,
+        ..OpenOptions::default()
+    };
+    let albums = open(&files, &options, &Default::default()).albums;
+    let found: Vec<_> = albums
+        .iter()
+        .flat_map(|album| &album.tunes)
+        .map(opening)
+        .collect();
+
+    let mut known = album_of_bytes(&[&side(1, b"").bytes, &two.bytes], None).tunes;
+    known.retain(|tune| tune.part.id != "anthem");
+    assert_eq!(known.len(), 77);
+    known.retain(|tune| !found.contains(&opening(tune)));
+    let missed: Vec<_> = known.iter().map(|tune| &tune.id).collect();
+    println!("{} finds, and these are missed: {missed:?}", found.len());
+    assert!(missed.len() <= 7);
+}
+
 fn audible_rows() -> Vec<Row> {
     let restored: Vec<_> = all_rows()
         .into_iter()
@@ -94,14 +159,9 @@ fn shared_both_sides_give_77_streams_and_20_anthems_as_d64_and_g64() {
 #[test]
 #[ignore = "needs the rips"]
 fn shared_a_g64_that_starts_through_a_fast_loader_plays_and_gives_its_77_streams() {
-    // At $1300: sets the title's driver up, starts its theme, and calls it in each frame.
-    const START: [u8; 35] = [
-        0xA9, 0x35, 0x85, 0x01, 0x20, 0x6E, 0x18, 0xA9, 0x0F, 0x8D, 0x18, 0xD4, 0xA9, 0x01, 0x20,
-        0x40, 0x18, 0xA9, 0x80, 0xCD, 0x12, 0xD0, 0xD0, 0xFB, 0x20, 0xB7, 0x18, 0x2C, 0x11, 0xD0,
-        0x10, 0xFB, 0x4C, 0x11, 0x13,
-    ];
     let mut title = part_in_memory(1)[0x1300..0x2000].to_vec();
-    title[..START.len()].copy_from_slice(&START);
+    let start = start_title(0x1300);
+    title[..start.len()].copy_from_slice(&start);
     let boot = || fast_loader::disk(b"WORLD GAMES", &prg(0x1300, &title));
 
     // With no other file on the disk, only running the loader can reach the title's driver.

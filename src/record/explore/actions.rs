@@ -3,7 +3,7 @@
 pub const LONG_WAIT: &str = "{wait 45}";
 
 /// Keys as for `--keys`, and how often they are pressed.
-const COMMON: [(&str, usize); 33] = [
+const COMMON: [(&str, usize); 38] = [
     // Intros and title screens.
     ("{space 0.3}", 1),
     ("{fire 0.3}", 1),
@@ -32,6 +32,12 @@ const COMMON: [(&str, usize); 33] = [
     ("{down}{fire}", 12),
     ("{cursor-down}{return}", 12),
     ("{fire}{wait 0.4}", 8),
+    // One line of a menu, where the others lead elsewhere. A pointer is first moved in from the edge.
+    ("{right 0.6}{down}{down}{fire 0.3}", 1),
+    ("{right 0.6}{down}{down}{down}{fire 0.3}", 1),
+    ("{right 0.6}{down}{down}{down}{down}{fire 0.3}", 1),
+    ("{right 0.6}{down}{down}{down}{down}{down}{fire 0.3}", 1),
+    ("{right 0.6}{down 0.7}{fire 0.3}", 1),
     // A player's name.
     ("a{return}{wait 0.3}{return}{wait 0.3}", 2),
     // Programs that look only now and then.

@@ -24,12 +24,13 @@ pub struct Sightings {
 pub struct Coverage {
     /// A bit for each opcode at each address, since one program replaces another.
     seen: Vec<u64>,
+    /// The numbers of those bits, in the order in which they were set.
+    history: Vec<u32>,
     /// The stores to the SID since memory was last filled anew.
     pub drivers: Vec<u16>,
     instruction: u16,
     is_new: bool,
     pub sightings: Sightings,
-    pub total: usize,
     /// Set when the SID is written from a place where no driver was known.
     pub has_new_driver: bool,
     /// The last value written to each register of CIA 2, on the present branch.
@@ -40,13 +41,25 @@ impl Coverage {
     pub fn new() -> Self {
         Self {
             seen: vec![0; 0x100 * MEMORY_SIZE / 64],
+            history: Vec::new(),
             drivers: Vec::new(),
             instruction: 0,
             is_new: false,
             sightings: Sightings::default(),
-            total: 0,
             has_new_driver: false,
             cia_2: [None; 16],
+        }
+    }
+
+    /// How many instructions have run.
+    pub fn total(&self) -> usize {
+        self.history.len()
+    }
+
+    /// Takes all but the first so many for new again.
+    pub fn forget_since(&mut self, total: usize) {
+        for bit in self.history.drain(total..) {
+            self.seen[bit as usize / 64] &= !(1 << (bit % 64));
         }
     }
 
@@ -68,7 +81,8 @@ impl Coverage {
         if self.is_new {
             *word |= bit;
             self.sightings.new_code += 1;
-            self.total += 1;
+            self.history
+                .push(u32::from(opcode) << 16 | u32::from(address));
         }
     }
 

@@ -97,6 +97,8 @@ pub struct SoundStart {
     pub before: RunState,
     pub at: Cycle,
     frames: u32,
+    /// The machine's time of loading when it began.
+    loaded: Cycle,
     pub traits: SoundTraits,
 }
 
@@ -283,6 +285,7 @@ impl<'a> LegRunner<'a> {
                     before: oldest.clone(),
                     at: start,
                     frames: 0,
+                    loaded: machine.loading_time(),
                     traits,
                 });
             }
@@ -295,8 +298,10 @@ impl<'a> LegRunner<'a> {
             if let Some(mut sound) = sound.take_if(|sound| sound.frames >= ONSET_FRAMES) {
                 let lasts = state.silent_frames < SILENT_FRAMES
                     && state.audition.changing_frames() >= FEWEST_CHANGES;
+                let loading = machine.loading_time() - sound.loaded;
                 sound.traits = SoundTraits {
                     lasts,
+                    is_loading: 2 * loading.0 > (machine.now() - sound.at).0,
                     has_samples: state.audition.fingerprint().has_samples(),
                     sid_stores: self.coverage.drivers.clone(),
                     cia_2: state.cia_2,

@@ -36,6 +36,8 @@ const CODE_MERIT: usize = 200;
 const PROGRAM_MERIT: usize = 200;
 /// A branch's merit is halved once so much has been spent on it.
 const HALF_LIFE: Cycle = Cycle(4_000_000);
+/// So many legs that end a program leave their code to be found again, since other keys may get through it.
+const FORGIVEN_ENDS: usize = 2;
 const MOST_BRANCHES: usize = 150;
 const MOST_SOUNDS: usize = 40;
 const MOST_LOADS: usize = 120;
@@ -62,6 +64,13 @@ pub struct KeptMoment {
     pub sound: SoundTraits,
     /// The branch that goes on from here.
     branch: usize,
+}
+
+impl KeptMoment {
+    /// Whether the program comes to it with no keys but the user's.
+    pub fn is_unprompted(&self) -> bool {
+        self.branch == 0 && self.swap.is_none()
+    }
 }
 
 /// A stop on the way through a program.
@@ -109,7 +118,14 @@ pub struct Exploration<'a> {
     pub spent: Cycle,
     pub loads: Vec<FileLoad>,
     branches: Vec<Branch>,
+    forgiven: usize,
     runner: LegRunner<'a>,
+}
+
+/// Whether so much of memory has changed that it may hold another program.
+pub fn is_refilled(before: &Machine, after: &Machine) -> bool {
+    let bytes = before.ram().iter().zip(after.ram());
+    bytes.filter(|(old, new)| old != new).count() >= NEW_PROGRAM
 }
 
 /// Explores a machine that is about to run its program. `keys` are pressed first.
@@ -126,6 +142,7 @@ pub fn explore<'a>(
         spent: Cycle(0),
         loads: Vec::new(),
         branches: Vec::new(),
+        forgiven: 0,
         runner: LegRunner::new(control),
     };
     let audition = Audition::new(hardware, machine.clock(), machine.now());
@@ -139,7 +156,7 @@ pub fn explore<'a>(
         && !control.is_cancelled()
     {
         let patience =
-            effort.patience.0 >> u32::from(exploration.runner.coverage.total >= WHOLE_GAME);
+            effort.patience.0 >> u32::from(exploration.runner.coverage.total() >= WHOLE_GAME);
         let Some((index, keys)) = exploration
             .next_action()
             .filter(|_| (exploration.spent - news_at).0 < patience)
@@ -191,6 +208,7 @@ impl Exploration<'_> {
     ) -> bool {
         state.machine.replace_keys(self.origin, &keys);
         let keys_end = self.origin + state.machine.clock().cycles(keys.length());
+        let known_code = self.runner.coverage.total();
         let LegReport {
             new_code,
             has_loaded,
@@ -204,9 +222,8 @@ impl Exploration<'_> {
         self.spent += cost;
         let before = parent.map(|parent| &self.branches[parent]);
         let is_new_program = before.is_none_or(|before| {
-            let bytes = before.state.machine.ram().iter().zip(state.machine.ram());
-            let is_refilled = bytes.filter(|(old, new)| old != new).count() >= NEW_PROGRAM;
-            (is_refilled || has_loaded) && new_code >= LEAST_NEW_CODE
+            (is_refilled(&before.state.machine, &state.machine) || has_loaded)
+                && new_code >= LEAST_NEW_CODE
         });
         if new_code < LEAST_NEW_CODE && sounds.is_empty() && !is_new_program {
             return false;
@@ -238,6 +255,10 @@ impl Exploration<'_> {
             }));
         }
         let is_over = fault.is_some() || state.machine.is_at_prompt() && !runs_own_code;
+        if is_over && parent.is_some() && self.forgiven < FORGIVEN_ENDS {
+            self.forgiven += 1;
+            self.runner.coverage.forget_since(known_code);
+        }
         let merit = new_code.min(CODE_MERIT) + usize::from(is_new_program) * PROGRAM_MERIT;
         self.branches.push(Branch {
             state,

@@ -1,6 +1,8 @@
 //! Reaches the levels that play would take hours to come to, by giving the game their files in
 //! place of those that it asks for.
 
+use std::collections::BTreeMap;
+
 use super::leg::RunState;
 use super::{Exploration, KeptMoment};
 use crate::hardware::keys::Script;
@@ -25,11 +27,12 @@ pub struct FileLoad {
     pub(super) branch: usize,
 }
 
-/// How alike two files are. The greater is tried first.
+/// How one file is like another. The lesser is tried first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct FileLikeness {
-    has_like_name: bool,
-    loads_alike: bool,
+enum FileLikeness {
+    /// Their names differ at a place so far from the end.
+    Name(usize),
+    LoadAddress,
 }
 
 impl Exploration<'_> {
@@ -41,8 +44,8 @@ impl Exploration<'_> {
     }
 
     /// The ways to give a load another file, and with it the files that go with that one.
-    /// `all` are those of every side.
-    pub fn swaps_for(&self, load: usize, all: &[&File]) -> Vec<FileSwap> {
+    /// They come in series, such as `1B`, `1C` and then `2A`, `3A`. `all` are the files of every side.
+    pub fn swaps_for(&self, load: usize, all: &[&File]) -> Vec<Vec<FileSwap>> {
         let FileLoad {
             name,
             before,
@@ -53,19 +56,21 @@ impl Exploration<'_> {
             return Vec::new();
         };
         let is_unread = |file: &File| self.loads.iter().all(|load| load.name != file.name);
-        let mut others: Vec<_> = (0..all.len())
-            .filter(|&other| is_unread(all[other]))
-            .filter_map(|other| Some((likeness(all[asked], all[other])?, other)))
-            .collect();
-        let best = others.iter().map(|(likeness, _)| *likeness).max();
-        others.retain(|(likeness, _)| {
-            Some(*likeness) == best || likeness.has_like_name && name.0.len() > 2
-        });
+        let is_copy = |place: usize| {
+            let mut earlier = all[..place].iter();
+            earlier.any(|file| file.bytes == all[place].bytes)
+        };
+        let mut series = BTreeMap::<_, Vec<_>>::new();
+        for other in (0..all.len()).filter(|&other| is_unread(all[other]) && !is_copy(other)) {
+            if let Some(likeness) = likeness(all[asked], all[other]) {
+                series.entry(likeness).or_default().push(other);
+            }
+        }
 
         let companions = self.loads[load + 1..]
             .iter()
             .filter(|later| later.branch == *branch);
-        let swap = |(_, other): (FileLikeness, usize)| {
+        let swap = |other: usize| {
             let mut files = vec![[asked, other]];
             for companion in companions.clone() {
                 let counterpart = counterpart(&companion.name, name, &all[other].name);
@@ -79,7 +84,8 @@ impl Exploration<'_> {
                 files,
             }
         };
-        others.into_iter().map(swap).collect()
+        let swaps = |others: Vec<usize>| others.into_iter().map(&swap).collect();
+        series.into_values().map(swaps).collect()
     }
 
     /// Runs the leg of a load again with files swapped, and gives the moments that come of it.
@@ -120,21 +126,22 @@ impl Exploration<'_> {
 fn likeness(asked: &File, other: &File) -> Option<FileLikeness> {
     let (ours, theirs) = (asked.bytes.as_ref().ok()?, other.bytes.as_ref().ok()?);
     let (small, large) = (ours.len().min(theirs.len()), ours.len().max(theirs.len()));
-    let likeness = FileLikeness {
-        has_like_name: are_alike(&asked.name, &other.name)
-            || are_alike(&stem(&asked.name), &stem(&other.name)),
-        loads_alike: ours.get(..2) == theirs.get(..2),
-    };
     let is_fit = small >= SMALLEST_FILE && large < small * SIZE_RATIO && ours != theirs;
-    Some(likeness).filter(|_| is_fit && (likeness.has_like_name || likeness.loads_alike))
+    name_likeness(&asked.name, &other.name)
+        .or_else(|| name_likeness(&stem(&asked.name), &stem(&other.name)))
+        .or((ours.get(..2) == theirs.get(..2)).then_some(FileLikeness::LoadAddress))
+        .filter(|_| is_fit)
 }
 
-/// Whether two names differ in one letter, or in two digits.
-fn are_alike(one: &Name, other: &Name) -> bool {
-    let is_digit = |&at: &usize| one.0[at].is_ascii_digit() && other.0[at].is_ascii_digit();
-    differences(one, other).is_some_and(|places| {
-        places.len() == 1 || places.len() == 2 && one.0.len() > 2 && places.iter().all(is_digit)
-    })
+/// `None` unless two names differ in one letter, or in two digits.
+fn name_likeness(one: &Name, other: &Name) -> Option<FileLikeness> {
+    let is_digit = |at: usize| one.0[at].is_ascii_digit() && other.0[at].is_ascii_digit();
+    let place = match differences(one, other)?[..] {
+        [place] => place,
+        [first, last] if one.0.len() > 2 && is_digit(first) && is_digit(last) => last,
+        _ => return None,
+    };
+    Some(FileLikeness::Name(one.0.len() - place))
 }
 
 /// A name up to its first sign. The rest may be only ornament, which the program leaves to a `*`.

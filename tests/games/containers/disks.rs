@@ -26,6 +26,32 @@ proptest! {
 }
 
 #[test]
+fn a_file_that_is_given_longer_contents_takes_the_sectors_of_one_that_is_not_spared() {
+    let files: [(&[u8], &[u8]); 3] = [(b"A", &[1; 300]), (b"B", &[2; 600]), (b"C", &[3; 600])];
+    let mut volume = volume(&D64::of(b"GAMES", &files).bytes);
+    let longer: Vec<u8> = (0..=250).cycle().take(1000).collect();
+    volume.overwrite_files(&[(0, longer.clone().into())], &[0, 2]);
+    // As a drive's code would read them: each sector begins with the next one's place, or its length.
+    let on_disk = |place: usize| {
+        let ([mut track, mut sector], mut bytes) =
+            (volume.files[place].first_sector.unwrap(), Vec::<u8>::new());
+        while track != 0 {
+            let block = volume
+                .disk
+                .as_ref()
+                .unwrap()
+                .sector(track, sector)
+                .unwrap()
+                .bytes;
+            [track, sector] = [block[0], block[1]];
+            bytes.extend(&block[2..=if track == 0 { sector.into() } else { 255 }]);
+        }
+        bytes
+    };
+    assert_eq!([on_disk(0), on_disk(2)], [longer, vec![3; 600]]);
+}
+
+#[test]
 fn a_d64_has_six_sizes() {
     for (tracks, plain, with_errors) in [
         (35, 174_848, 175_531),

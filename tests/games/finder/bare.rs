@@ -20,7 +20,7 @@ fn search_bytes(address: u16, bytes: &[u8]) -> Result<Vec<FoundDriver>, Nothing>
 }
 
 /// The voice, pitch and waveform of each write that opens a gate or bends a note, for two seconds.
-fn opening(tune: &Tune) -> Vec<[u8; 4]> {
+pub fn opening(tune: &Tune) -> Vec<[u8; 4]> {
     let mut sid = [0; 32];
     let mut events = Vec::new();
     for write in writes(tune, 100) {

@@ -4,6 +4,7 @@ mod bare;
 mod judge;
 mod rips;
 
+pub use bare::opening;
 use sidetrack::internals::find::search as finder;
 
 /// The drivers in an image, or why it has none.
