@@ -8,7 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness import (
@@ -43,6 +43,7 @@ class Bench:
     music: Path
     folder: Path
     sink: Environment
+    earlier: Path | None
 
     @property
     def world_games(self) -> Path:
@@ -69,7 +70,7 @@ def time_to_sound(bench: Bench, player: Terminal, start: Callable[[], None]) -> 
         return time.perf_counter() - began
 
 
-def start_up(bench: Bench) -> list[Figure]:
+def start_up_times(bench: Bench) -> dict[str, float]:
     def first_screen() -> float:
         began = time.perf_counter()
         with bench.player(bench.world_games) as player:
@@ -82,18 +83,25 @@ def start_up(bench: Bench) -> list[Figure]:
             player.watch(idle)
             return time_to_sound(bench, player, lambda: player.press(ENTER))
 
-    def peer_start() -> float:
-        render = sidplayfp("-t1", "-o1", f"-w{bench.folder / 'peer.wav'}")
-        return cost_of([*render, bench.world_games]).wall
-
-    peer = median_of(RUNS, peer_start)
-    beside = f"sidplayfp's start-up, {milliseconds(peer)}"
-    times = {
+    return {
         "First screen": median_of(RUNS, first_screen),
         "First sound after Enter": median_of(RUNS, lambda: first_sound(0.5)),
         "The same, with the device closed": median_of(3, lambda: first_sound(LINGER)),
     }
-    return [Figure(name, milliseconds(ours), beside) for name, ours in times.items()]
+
+
+def start_up(bench: Bench) -> list[Figure]:
+    times = start_up_times(bench)
+    if bench.earlier:
+        label, others = "the earlier build", start_up_times(replace(bench, sidetrack=bench.earlier))
+    else:
+        render = [*sidplayfp("-t1", "-o1", f"-w{bench.folder / 'peer.wav'}"), bench.world_games]
+        label = "sidplayfp's start-up"
+        others = dict.fromkeys(times, median_of(RUNS, lambda: cost_of(render).wall))
+    return [
+        Figure(name, milliseconds(ours), f"{label}, {milliseconds(others[name])}")
+        for name, ours in times.items()
+    ]
 
 
 def seeking(bench: Bench) -> list[Figure]:
@@ -183,9 +191,11 @@ def main() -> int:
     parser.add_argument("sidetrack", type=Path, help="the binary to measure")
     parser.add_argument("--music", type=Path, default=MUSIC, help="HVSC's C64Music folder")
     parser.add_argument("--game", type=Path, help="a program or disk to play by hand")
+    parser.add_argument("--earlier", type=Path, help="another build, to time the start beside")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, paced_sink(Path(name)) as sink:
-        bench = Bench(arguments.sidetrack.resolve(), arguments.music.resolve(), Path(name), sink)
+        earlier = arguments.earlier and arguments.earlier.resolve()
+        bench = Bench(arguments.sidetrack.resolve(), arguments.music.resolve(), Path(name), sink, earlier)
         parts = [start_up, seeking, load, underruns]
         figures = [figure for part in parts for figure in part(bench)]
         return report(figures + (game(bench, arguments.game.resolve()) if arguments.game else []))
