@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
 use std::io::{BufRead, BufReader};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::{self, Component, Path, PathBuf};
 
 use super::InputOptions;
@@ -90,7 +91,11 @@ pub fn root_above(folder: &Path) -> Option<PathBuf> {
 pub fn read_whole(root: &Path, name: &str) -> String {
     let mut text = String::new();
     if let Some(path) = document(root, name) {
-        read_document(&path, '/', |piece| text.push_str(piece)).ok();
+        let add = |piece: &str| {
+            text.push_str(piece);
+            Continue(())
+        };
+        read_document(&path, '/', add).ok();
     }
     text
 }
@@ -119,6 +124,7 @@ pub fn all_lengths<'a>(
     for path in found.iter().filter_map(|root| document(root, LENGTHS)) {
         let add = |text: &str| {
             lengths.extend(songlengths::entries(text).map(|entry| (entry.digest, entry.lengths())));
+            Continue(())
         };
         read_document(&path, ';', add).map_err(|cause| Diagnostic::new(&path, cause))?;
     }
@@ -160,9 +166,13 @@ impl Roots {
     }
 }
 
-/// Hands over a document in pieces of whole entries, each of which begins with `mark`.
+/// Hands over a document in pieces of whole entries, each of which begins with `mark`, until `search` has had enough.
 /// Setting up memory for all of it would take longer than the search.
-fn read_document(path: &Path, mark: char, mut search: impl FnMut(&str)) -> Result<(), Cause> {
+fn read_document(
+    path: &Path,
+    mark: char,
+    mut search: impl FnMut(&str) -> ControlFlow<()>,
+) -> Result<(), Cause> {
     let file = File::open(path)?;
     if file.metadata()?.len() > LARGEST_FILE {
         return Err(Cause::TooLarge);
@@ -173,7 +183,7 @@ fn read_document(path: &Path, mark: char, mut search: impl FnMut(&str)) -> Resul
     loop {
         let (bytes, kept) = (reader.fill_buf()?, text.len());
         if bytes.is_empty() {
-            search(&text);
+            _ = search(&text);
             return Ok(());
         }
         text.reserve(4 * PIECE);
@@ -181,7 +191,9 @@ fn read_document(path: &Path, mark: char, mut search: impl FnMut(&str)) -> Resul
         reader.consume(read);
         let mut marks = text[kept..].rmatch_indices(mark).map(|(at, _)| kept + at);
         if let Some(last) = marks.find(|&at| text[..at].ends_with(['\n', '\r'])) {
-            search(&text[..last]);
+            if search(&text[..last]).is_break() {
+                return Ok(());
+            }
             text.drain(..last);
         }
     }
@@ -197,7 +209,7 @@ fn add_lengths(document: &Path, queries: &mut [Query]) -> Result<(), Cause> {
     }
     read_document(document, ';', |text| {
         if wanted.len() <= FEW && !wanted.keys().any(|print| print.may_be_in(text)) {
-            return;
+            return Continue(());
         }
         for entry in songlengths::entries(text) {
             for query in wanted.remove(&entry.digest).into_iter().flatten() {
@@ -205,6 +217,11 @@ fn add_lengths(document: &Path, queries: &mut [Query]) -> Result<(), Cause> {
                 // This is how a file that was copied or renamed finds its description.
                 query.paths.extend(entry.path.map(str::to_ascii_lowercase));
             }
+        }
+        if wanted.is_empty() {
+            Break(())
+        } else {
+            Continue(())
         }
     })
 }
@@ -223,6 +240,15 @@ fn add_descriptions(document: &Path, queries: &mut [Query]) -> Result<(), Cause>
             if let Some(description) = wanted.get_mut(&path) {
                 *description = Some(entry.parse());
             }
+        }
+        // A folder may have no entry. If it has one, that is among those of its files.
+        let is_settled = |(name, found): (&String, &Option<Description>)| {
+            found.is_some() || name.ends_with('/') && !path.starts_with(name)
+        };
+        if wanted.iter().all(is_settled) {
+            Break(())
+        } else {
+            Continue(())
         }
     })?;
     let described = |path: &str| wanted.get(path)?.as_ref();
