@@ -104,9 +104,12 @@ impl Library {
         self.insert(0, queue, &old)
     }
 
-    /// Lists albums after the open ones, and gives the first of their tunes to offer.
-    pub fn append(&mut self, queue: OpenQueue) -> Option<TuneRef> {
-        self.insert(self.tunes.len(), queue, &[])
+    /// Lists albums before that of a tune, or else after all, and gives the first of their tunes to offer.
+    pub fn add(&mut self, queue: OpenQueue, before: Option<TuneId>) -> Option<TuneRef> {
+        let later = before.and_then(|key| self.find(key));
+        let place =
+            later.and_then(|later| self.tunes.iter().position(|tune| tune.shares_album(later)));
+        self.insert(place.unwrap_or(self.tunes.len()), queue, &[])
     }
 
     /// Puts what a search found in a file in place of what was known of it.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use super::jobs::RunningJob;
+use super::library::TuneId;
 use super::session::ResumePoint;
 use crate::album::{AlbumEdit, GameKey};
 
@@ -11,6 +12,8 @@ use crate::album::{AlbumEdit, GameKey};
 pub struct Opening {
     pub job: RunningJob,
     pub list_change: ListChange,
+    /// A tune of the first album that was asked for later and has come sooner.
+    pub overtaken_by: Option<TuneId>,
     /// What to do with the tunes, once there are any.
     pub on_arrival: Option<Arrival>,
     /// The file that is being searched, and those to come.

@@ -167,3 +167,23 @@ fn adding_to_the_queue_leaves_the_music_on_and_later_openings_add_too() {
     ui.type_slowly("D");
     ui.shows(&["1 of 1 "]);
 }
+
+#[test]
+fn files_stand_in_the_queue_as_they_were_added_whichever_opens_first() {
+    for order in [[2, 1, 0], [1, 2, 0], [2, 0, 1], [1, 0, 2]] {
+        let (mut ui, _root) = browsing();
+        let mut reports = ["je", "je", "e"].map(|keys| {
+            ui.press(keys);
+            ui.reports()
+        });
+        for index in order {
+            reports[index].drain(..).for_each(|report| ui.send(report));
+        }
+        let entries = ui.app.session().unwrap().entries;
+        let names = entries
+            .iter()
+            .map(|entry| entry.paths[0].file_name().unwrap());
+        let expected = ["game.sid", "Deep_Cut.sid", "one.sid", "two.TXT"];
+        assert_eq!(Vec::from_iter(names), expected, "{order:?}");
+    }
+}

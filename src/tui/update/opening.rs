@@ -72,6 +72,7 @@ fn order(app: &mut App, job: impl FnOnce(Control) -> FileJob) -> Opening {
         is_of_moment: matches!(job, FileJob::SearchMoment { .. }),
         job: RunningJob::new(app.order_job(job), control),
         list_change: ListChange::Append,
+        overtaken_by: None,
         on_arrival: None,
         waiting: Default::default(),
         finds: 0,
@@ -158,7 +159,7 @@ fn take_opened(app: &mut App, opening: &mut Opening, mut queue: OpenQueue) {
         ..Found::default()
     };
     let first = match opening.list_change {
-        ListChange::Append => app.library.append(queue),
+        ListChange::Append => add_in_order(app, opening, queue),
         ListChange::Replace => {
             // What was opened earlier would land in the new list.
             app.openings
@@ -169,6 +170,17 @@ fn take_opened(app: &mut App, opening: &mut Opening, mut queue: OpenQueue) {
     };
     arrive(app, opening, first);
     app.report_opening(&problems);
+}
+
+/// Albums stand in the order in which they were asked for, whichever opens first.
+fn add_in_order(app: &mut App, opening: &Opening, queue: OpenQueue) -> Option<TuneRef> {
+    let first = app.library.add(queue, opening.overtaken_by)?;
+    for other in &mut app.openings {
+        if other.job.id.0 < opening.job.id.0 && other.overtaken_by == opening.overtaken_by {
+            other.overtaken_by = Some(first.key);
+        }
+    }
+    Some(first)
 }
 
 /// The cursor, the sound and the editor stay with their tunes.
