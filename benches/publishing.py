@@ -29,8 +29,6 @@ WINDOW = RATE * 10 // 1000
 # In steps of 16 bits. Less than this is inaudible.
 FAINT = 30
 HOLE_DECIBELS = -6.0
-# The share of seams that docs/results.md claims to be clean.
-CLEAN_SHARE = 0.98
 
 
 def run(*command: str | Path) -> str:
@@ -100,8 +98,7 @@ def seam_figure(name: str, found: list[Seam]) -> Figure:
     faulty = [seam.name for seam in found if seam.has_step or seam.dip_decibels < HOLE_DECIBELS]
     deepest = min(seam.dip_decibels for seam in found)
     ours = f"{len(found) - len(faulty)} of {len(found)}; deepest dip {deepest:.1f} dB"
-    holds = (len(found) - len(faulty)) / len(found) >= CLEAN_SHARE
-    return Figure(f"Seams with no hole or step, {name}", ours, ", ".join(faulty), holds)
+    return Figure(f"Seams with no hole or step, {name}", ours, ", ".join(faulty), not faulty)
 
 
 def ffmpeg_levels(path: Path) -> tuple[float, float]:
