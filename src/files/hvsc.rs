@@ -241,9 +241,10 @@ fn add_descriptions(document: &Path, queries: &mut [Query]) -> Result<(), Cause>
                 *description = Some(entry.parse());
             }
         }
-        // A folder may have no entry. If it has one, that is among those of its files.
+        // A folder may have no entry. If it has one, that is among those of the folder above it.
         let is_settled = |(name, found): (&String, &Option<Description>)| {
-            found.is_some() || name.ends_with('/') && !path.starts_with(name)
+            let above = name.strip_suffix('/').map(folder_of);
+            found.is_some() || above.is_some_and(|above| !path.starts_with(above))
         };
         if wanted.iter().all(is_settled) {
             Break(())
