@@ -228,6 +228,23 @@ fn machine_code_makes_a_string_of_its_own_text() {
 }
 
 #[test]
+fn machine_code_prints_a_counted_text() {
+    // Points $22 at $C000, and prints two characters by X and then one by A.
+    let code = [
+        &jsr(&[0xE544])[..],
+        b"\xA9\0\x85\x22\xA9\xC0\x85\x23\xA2\x02",
+        &jsr(&[0xAB25]),
+        b"\xA9\x01",
+        &jsr(&[0xAB24]),
+        STAY,
+    ];
+    let mut machine = started(b"\x9E2304", &code.concat());
+    machine.load(0xC000, b"ABC");
+    run(&mut machine, 0.3).unwrap();
+    assert_eq!(machine.ram()[SCREEN..SCREEN + 4], [1, 2, 1, 32]);
+}
+
+#[test]
 fn machine_code_calculates_and_carries_out_statements() {
     // The root of 144 is printed, and then PRINT takes the rest of the line.
     let code = [

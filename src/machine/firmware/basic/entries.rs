@@ -60,40 +60,42 @@ pub(super) fn routine_at(entry: u16) -> Option<BasicRoutine> {
         0xA909 => |basic| basic.measure(Interpreter::skip_line),                    // REMN
         0xA96B => |basic| basic.read_line_number(),                                 // LINGET
         0xAB21 => |basic| basic.take_string().and_then(|text| basic.write(&text)),  // STRPRT
-        0xAB3B => |basic| basic.move_right(1),                                      // OUTSPC
-        0xAD8D => |basic| basic.expect_kind(false),                                 // CHKNUM
-        0xAD8F => |basic| basic.expect_kind(true),                                  // CHKSTR
-        0xAD9E => |basic| basic.evaluate(Interpreter::expression),                  // FRMEVL
-        0xAE83 | 0xAE86 => |basic| basic.evaluate(Interpreter::next_operand),       // EVAL
-        0xAEF1 => |basic| basic.evaluate(Interpreter::bracketed),                   // PARCHK
-        0xB08B => |basic| basic.locate_variable(),                                  // PTRGET
-        0xB487 => |basic| basic.describe_literal(),                                 // STRLIT
-        0xB526 => |basic| basic.collect_garbage(),                                  // GARBAG
-        0xB6A3 | 0xB6A6 => |basic| basic.take_string().map(drop),                   // FRESTR
-        0xB782 => |basic| basic.take_length(),                                      // LEN1
-        0xB7B5 => |basic| basic.value_of_text(),                                    // within VAL
-        0xB8F7 => |basic| basic.change(|_| Ok(Float::ZERO)),                        // ZEROFC
-        0xBAE2 => |basic| basic.change(|number| Ok(number.times(Float::TEN)?)),     // MUL10
+        0xAB24 => |basic| basic.print_indexed(basic.machine.cpu.a),                 // within STRPRT
+        0xAB25 => |basic| basic.print_indexed(basic.machine.cpu.x),
+        0xAB3B => |basic| basic.move_right(1),      // OUTSPC
+        0xAD8D => |basic| basic.expect_kind(false), // CHKNUM
+        0xAD8F => |basic| basic.expect_kind(true),  // CHKSTR
+        0xAD9E => |basic| basic.evaluate(Interpreter::expression), // FRMEVL
+        0xAE83 | 0xAE86 => |basic| basic.evaluate(Interpreter::next_operand), // EVAL
+        0xAEF1 => |basic| basic.evaluate(Interpreter::bracketed), // PARCHK
+        0xB08B => |basic| basic.locate_variable(),  // PTRGET
+        0xB487 => |basic| basic.describe_literal(), // STRLIT
+        0xB526 => |basic| basic.collect_garbage(),  // GARBAG
+        0xB6A3 | 0xB6A6 => |basic| basic.take_string().map(drop), // FRESTR
+        0xB782 => |basic| basic.take_length(),      // LEN1
+        0xB7B5 => |basic| basic.value_of_text(),    // within VAL
+        0xB8F7 => |basic| basic.change(|_| Ok(Float::ZERO)), // ZEROFC
+        0xBAE2 => |basic| basic.change(|number| Ok(number.times(Float::TEN)?)), // MUL10
         0xBAFE => |basic| basic.change(|number| Ok(number.abs().over(Float::TEN)?)), // DIV10
-        0xBBC7 => |basic| basic.store_at(TEMPF2),                                   // MOV2F
-        0xBBCA => |basic| basic.store_at(TEMPF1),                                   // MOV1F
-        0xBBD0 => |basic| basic.store_at(basic.word(FORPNT)),                       // MOVVF
-        0xBC0F => |basic| basic.set_accumulator(kernal::OPERAND, basic.number()),   // MOVEF
-        0xBC2B => |basic| basic.give_sign(basic.number().sign()),                   // SIGN
+        0xBBC7 => |basic| basic.store_at(TEMPF2),   // MOV2F
+        0xBBCA => |basic| basic.store_at(TEMPF1),   // MOV1F
+        0xBBD0 => |basic| basic.store_at(basic.word(FORPNT)), // MOVVF
+        0xBC0F => |basic| basic.set_accumulator(kernal::OPERAND, basic.number()), // MOVEF
+        0xBC2B => |basic| basic.give_sign(basic.number().sign()), // SIGN
         0xBC3C => |basic| {
             basic
                 .change(|_| Ok(Float::ZERO))
                 .and_then(|()| basic.add_byte())
         }, // FLOAT
-        0xBC44 => |basic| basic.float_word(true),                                   // FLOATS
-        0xBC49 => |basic| basic.float_word(!basic.machine.cpu.flags.carry),         // FLOATC
-        0xBC5B => |basic| basic.compare_with_memory(),                              // FCOMP
+        0xBC44 => |basic| basic.float_word(true),   // FLOATS
+        0xBC49 => |basic| basic.float_word(!basic.machine.cpu.flags.carry), // FLOATC
+        0xBC5B => |basic| basic.compare_with_memory(), // FCOMP
         0xBCF3 => |basic| basic.evaluate(|basic| Ok(Value::Number(basic.number_literal()?))), // FIN
-        0xBD7E => |basic| basic.add_byte(),                                         // FINLOG
-        0xBDC2 => |basic| basic.print_line_number(),                                // INPRT
-        0xBDDF => |basic| basic.spell_number(),                                     // within FOUT
-        0xBF7B => |basic| basic.combine(Float::power, cost::POWER),                 // FPWRT
-        0xBFB4 => |basic| basic.change(|number| Ok(-number)),                       // NEGOP
+        0xBD7E => |basic| basic.add_byte(),         // FINLOG
+        0xBDC2 => |basic| basic.print_line_number(), // INPRT
+        0xBDDF => |basic| basic.spell_number(),     // within FOUT
+        0xBF7B => |basic| basic.combine(Float::power, cost::POWER), // FPWRT
+        0xBFB4 => |basic| basic.change(|number| Ok(-number)), // NEGOP
         0xE09A => |basic| basic.random_by(Float::from_int(basic.machine.cpu.a as i8 as i32)), // within RND
         0xE0BE => |basic| basic.random_by(Float::ONE), // RND(1)
         0xE1D4 => |basic| basic.name_program(),        // SLPARA
@@ -290,6 +292,12 @@ impl Interpreter<'_> {
         self.machine.cpu.y = self.take_string()?.len() as u8;
         self.set_bytes(VALTYP, &[0]);
         Ok(())
+    }
+
+    /// Prints so many of the characters that `$22` points at.
+    fn print_indexed(&mut self, length: u8) -> Outcome {
+        let text = self.text_in_memory(self.word(kernal::TEXT_INDEX), length);
+        self.write(&text.bytes)
     }
 
     /// Reads a number from the A bytes that `$22` points at.
