@@ -42,7 +42,7 @@ const FILES: [(&str, &str); 6] = [
     ),
     (
         "~/.cache/sidetrack/",
-        "The index of HVSC. It can be deleted.",
+        "The index of HVSC, and what searches of games found. It can be deleted.",
     ),
     (
         "~/.local/share/sidetrack/profiles/",
