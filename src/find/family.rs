@@ -204,6 +204,7 @@ impl Family {
             rate: Rate::PerFrame(1),
             doubt: None,
             may_be_music: true,
+            has_own_data: false,
             is_uncalled: false,
         };
         Some(FoundDriver {

@@ -6,6 +6,7 @@ use crate::album::Tune;
 use crate::control::Control;
 use crate::hardware::Hardware;
 use crate::listen::{Audition, Fingerprint, Kind, classify};
+use crate::log::Log;
 use crate::machine::{Fault, Performance, PlayError};
 use crate::recipe::Recipe;
 use crate::time::{Cycle, Seconds, Standard};
@@ -17,6 +18,7 @@ const WHOLE_TUNE: Seconds = Seconds(240.0);
 const MOST_WORK: Cycle = Cycle(25_000_000);
 /// An effect that sounds for longer has no end.
 pub const LONGEST_EFFECT: Seconds = Seconds(40.0);
+const SHORTEST_MUSIC: Seconds = Seconds(1.0);
 /// After so long a silence, a sound is over.
 const FINAL_SILENCE: Seconds = Seconds(20.0);
 /// A fault after so long a silence does a sound no harm.
@@ -29,6 +31,8 @@ pub struct Hearing {
     pub kind: Kind,
     /// When it was first and last heard.
     pub sounds: Option<(Seconds, Seconds)>,
+    /// Whether it sounded for longer than an effect may, or for as long as it could be played.
+    pub is_endless: bool,
     pub fault: Option<Fault>,
 }
 
@@ -70,9 +74,22 @@ impl Auditioner<'_> {
         let mut audition = Audition::of(&performance, self.hardware);
         let (busy, mut opening, mut is_music) = (performance.busy(), None, false);
         let mut sounds: Option<(Seconds, Seconds)> = None;
+        let mut calls = Log::default();
         let outcome = performance.play(span, self.control, |performance, log| {
             let now = performance.elapsed();
-            if audition.hear(log, performance.now()).is_heard {
+            // A frame's end may fall within a call, which must be heard whole to give the same notes.
+            let until = log
+                .ticks
+                .last()
+                .map_or(performance.now(), |tick| tick.cycle);
+            let (due, later) = log
+                .writes
+                .split_at(log.writes.partition_point(|write| write.cycle <= until));
+            calls.writes.extend(due);
+            let is_heard = audition.hear(&calls, until).is_heard;
+            calls.writes.clear();
+            calls.writes.extend(later);
+            if is_heard {
                 sounds = Some((sounds.map_or(now, |(first, _)| first), now));
             }
             if now >= OPENING
@@ -90,12 +107,18 @@ impl Auditioner<'_> {
             ControlFlow::Continue(())
         });
         let is_harmless = sounds.is_some_and(|(_, last)| performance.elapsed() > last + HARMLESS);
-        let whole = audition.fingerprint();
+        let is_cut_short = performance.busy() - busy > MOST_WORK;
+        let (whole, sounds) = (
+            audition.fingerprint(),
+            sounds.filter(|_| audition.is_audible()),
+        );
         Ok(Hearing {
             opening: opening.unwrap_or_else(|| whole.clone()),
             whole,
             kind: classify(&audition),
-            sounds: sounds.filter(|_| audition.is_audible()),
+            sounds,
+            is_endless: sounds
+                .is_some_and(|(_, last)| last > LONGEST_EFFECT || is_cut_short && !is_harmless),
             fault: match outcome {
                 Err(PlayError::Fault(fault)) if !is_harmless => Some(fault),
                 _ => None,
@@ -122,7 +145,8 @@ impl Hearing {
         other.opening.is_melody() && self.whole.repeats(&other.opening)
     }
 
-    pub fn is_endless(&self) -> bool {
-        self.sounds.is_some_and(|(_, last)| last > LONGEST_EFFECT)
+    /// Whether it is heard too briefly for music, whatever notes go on unheard.
+    pub fn is_blip(&self) -> bool {
+        self.sounds.is_none_or(|(_, last)| last < SHORTEST_MUSIC)
     }
 }

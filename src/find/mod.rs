@@ -226,7 +226,7 @@ impl<'a> InputSearch<'a> {
             let has_game = self
                 .parts
                 .iter()
-                .any(|part| part.role == Role::Game && part.evidence == PartBasis::Driver);
+                .any(|part| part.role == Role::Game && part.basis == PartBasis::Driver);
             let effort = match index {
                 0 => FIRST_EFFORT,
                 1 | 2 if !has_game => Effort {
@@ -282,9 +282,8 @@ impl<'a> InputSearch<'a> {
                     .launches
                     .iter()
                     .any(|launch| launch.name == image.file);
-                let is_its = |part: &FoundPart| {
-                    part.evidence == PartBasis::Driver && part.source.name == name
-                };
+                let is_its =
+                    |part: &FoundPart| part.basis == PartBasis::Driver && part.source.name == name;
                 !(is_program && self.parts.iter().any(is_its))
             }
         });

@@ -28,7 +28,7 @@ pub enum PartBasis {
 
 pub struct FoundPart {
     pub source: Arc<ImageSource>,
-    pub evidence: PartBasis,
+    pub basis: PartBasis,
     pub prepare: Vec<Step>,
     /// The routine to call, unless it is a recording or its starts make the whole sound.
     pub play: Option<u16>,
@@ -54,6 +54,8 @@ pub struct PartEntry {
     pub description: String,
     /// Whether it is a number of its driver's main start.
     pub is_numbered: bool,
+    /// Whether it is such a number with data of its own, and so repeats no other of its part.
+    pub is_distinct: bool,
     /// Why it may be false.
     pub doubt: Option<&'static str>,
     pub may_be_music: bool,
@@ -64,13 +66,15 @@ pub struct PartEntry {
 
 impl PartEntry {
     fn of(tune: &FoundTune, main: StartMethod) -> Self {
+        let is_numbered = tune.start.method == main && main.is_numbered();
         Self {
             number: tune.number,
             kind: tune.kind,
             start: vec![tune.start.step()],
             rate: tune.rate,
             description: tune.start.to_string(),
-            is_numbered: tune.start.method == main && matches!(main, StartMethod::Numbered { .. }),
+            is_numbered,
+            is_distinct: is_numbered && tune.has_own_data,
             doubt: tune.doubt,
             may_be_music: tune.may_be_music,
             unused: tune.is_uncalled,
@@ -87,6 +91,7 @@ impl PartEntry {
             rate,
             description: "what the program had started".into(),
             is_numbered: false,
+            is_distinct: false,
             doubt: None,
             may_be_music: true,
             unused: false,
@@ -99,7 +104,7 @@ impl FoundPart {
     pub fn of(source: &Arc<ImageSource>, driver: &FoundDriver) -> Self {
         Self {
             source: source.clone(),
-            evidence: PartBasis::Driver,
+            basis: PartBasis::Driver,
             prepare: driver.prepare.clone(),
             play: driver.play.as_ref().map(Play::entry),
             is_rate_assumed: !driver.is_watched,
@@ -136,7 +141,7 @@ impl FoundPart {
                 "{play} was seen at work, and goes on with the tune that the program started"
             ),
             entries: vec![PartEntry::under_way(sid_settings(sid, |_| true), *rate)],
-            evidence: PartBasis::Continuation,
+            basis: PartBasis::Continuation,
             ..Self::recording(source, play.address())
         }
     }
@@ -145,7 +150,7 @@ impl FoundPart {
     pub fn recording(source: &Arc<ImageSource>, address: u16) -> Self {
         Self {
             source: source.clone(),
-            evidence: PartBasis::Recording,
+            basis: PartBasis::Recording,
             prepare: Vec::new(),
             play: None,
             is_rate_assumed: false,
@@ -181,7 +186,7 @@ impl FoundPart {
             rate: entry.rate,
             takes_nmi: self.takes_nmi,
         };
-        let uncalled = if self.evidence == PartBasis::Recording {
+        let uncalled = if self.basis == PartBasis::Recording {
             Playback::Free
         } else {
             Playback::Halt

@@ -12,8 +12,6 @@ use crate::time::Seconds;
 
 /// The length that an effect with no end is given.
 const ENDLESS_EFFECT: Seconds = Seconds(8.0);
-/// What is heard for less is no music, whatever notes go on unheard.
-const SHORTEST_MUSIC: Seconds = Seconds(1.0);
 /// A find that is silent for longer has only stumbled on a sound.
 const LONGEST_WAIT: Seconds = Seconds(12.0);
 /// So many tunes of a driver are tried with NMIs, each for so long.
@@ -32,6 +30,14 @@ struct Accepted {
     /// The places of its part and entry. An own tune has none.
     place: Option<(usize, usize)>,
     is_doubtful: bool,
+    is_distinct: bool,
+}
+
+impl Accepted {
+    /// Whether this and an entry of a part are known to be different tunes, however alike they sound.
+    fn is_apart_from(&self, part: usize, entry: &PartEntry) -> bool {
+        self.is_distinct && entry.is_distinct && self.place.is_some_and(|(own, _)| own == part)
+    }
 }
 
 pub struct Sifter<'a> {
@@ -68,13 +74,14 @@ impl<'a> Sifter<'a> {
             hearing,
             place: None,
             is_doubtful: false,
+            is_distinct: false,
         }));
         let recordings = own.iter().filter(|(tune, _)| tune.source == Source::Played);
         let recordings: Vec<_> = recordings
             .filter_map(|(_, hearing)| hearing.as_ref())
             .collect();
 
-        parts.sort_by_key(|part| (part.evidence, part.role));
+        parts.sort_by_key(|part| (part.basis, part.role));
         let mut roles = vec![Role::Game; recordings.len()];
         for index in 0..parts.len() {
             self.choose_nmi(&mut parts[index]);
@@ -103,16 +110,18 @@ impl<'a> Sifter<'a> {
         let keep = |(tune, hearing): &(&Tune, Option<Hearing>)| {
             let recording = hearing.as_ref().filter(|_| tune.source == Source::Played);
             let role = recording.and_then(|_| roles.next()).unwrap_or(Role::Game);
-            let original = recording.and_then(|recording| self.original_of(recording, false));
-            // What the keys that were tried have set off is no tune, once the game's own are known.
+            let original =
+                recording.and_then(|recording| original_of(self.accepted.iter(), recording, false));
+            // What the keys that were tried have set off is no tune, nor is a blip, once the game's own are known.
             let was_nudged = tune
                 .recipe
                 .prepare
                 .iter()
                 .any(|step| matches!(step, Step::Keys(_)));
             let is_noise = has_game
-                && was_nudged
-                && recording.is_some_and(|recording| recording.kind == Kind::Effect);
+                && recording.is_some_and(|recording| {
+                    was_nudged && recording.kind == Kind::Effect || recording.is_blip()
+                });
             (!is_noise && original.is_none_or(|original| original.is_doubtful)).then(|| KeptTune {
                 id: tune.id.clone(),
                 role,
@@ -123,8 +132,8 @@ impl<'a> Sifter<'a> {
 
     /// Lets a driver have its NMIs, if they play samples.
     fn choose_nmi(&self, part: &mut FoundPart) {
-        part.takes_nmi = part.play.is_some()
-            && (part.evidence == PartBasis::Driver || !part.nmi_set_up.is_empty());
+        part.takes_nmi =
+            part.play.is_some() && (part.basis == PartBasis::Driver || !part.nmi_set_up.is_empty());
         let has_samples = |entry: &PartEntry| {
             let hearing = self.auditioner.hear_for(
                 &part.recipe(entry, self.roms),
@@ -172,7 +181,7 @@ impl<'a> Sifter<'a> {
         let background = self.background(part);
         self.explanation
             .push(format!("{}, {}:", part.source.place, part.how));
-        let (evidence, role) = (part.evidence, part.role);
+        let (basis, role) = (part.basis, part.role);
         for (place, hearing) in hearings.into_iter().enumerate() {
             let entry = &mut parts[index].entries[place];
             let verdict = hearing
@@ -188,16 +197,21 @@ impl<'a> Sifter<'a> {
                     let is_late = !hearing.opening.is_melody()
                         && entry.kind == Kind::Effect
                         && !entry.is_numbered;
-                    let is_blip = hearing.sounds.is_none_or(|(_, last)| last < SHORTEST_MUSIC);
-                    if (is_late || is_blip || !entry.may_be_music) && !hearing.opening.has_samples()
+                    if (is_late || hearing.is_blip() || !entry.may_be_music)
+                        && !hearing.opening.has_samples()
                     {
                         hearing.kind = Kind::Effect;
                     }
                     // A theme may be too slow or too strange to have a melody.
-                    if is_recorded && hearing.is_endless() && hearing.opening.is_melody() {
+                    let has_tracks = basis == PartBasis::Driver
+                        && entry.kind == Kind::Music
+                        && entry.may_be_music;
+                    if hearing.is_endless
+                        && (has_tracks || is_recorded && hearing.opening.is_melody())
+                    {
                         hearing.kind = Kind::Music;
                     }
-                    match evidence {
+                    match basis {
                         PartBasis::Recording if is_recorded => {
                             Err("it has been recorded already".into())
                         }
@@ -207,22 +221,22 @@ impl<'a> Sifter<'a> {
                             Err("it is only a moment of the game's effects".into())
                         }
                         _ => self
-                            .judge(entry, &hearing, background.as_ref())
+                            .judge(index, entry, &hearing, background.as_ref())
                             .map(|()| hearing),
                     }
                 });
             let outcome = match verdict {
                 Ok(hearing) => {
                     entry.kind = hearing.kind;
-                    if evidence != PartBasis::Recording
+                    if basis != PartBasis::Recording
                         && !entry.is_numbered
                         && self.has_much_of(&hearing)
                     {
                         entry.doubt.get_or_insert("much of it is an earlier tune's");
                     }
-                    entry.length = (hearing.kind == Kind::Effect && hearing.is_endless())
+                    entry.length = (hearing.kind == Kind::Effect && hearing.is_endless)
                         .then_some(ENDLESS_EFFECT);
-                    self.accept(hearing, (index, place), entry.doubt.is_some());
+                    self.accept(hearing, (index, place), entry);
                     match entry.doubt {
                         Some(doubt) => format!("doubtful {}: {doubt}", entry.description),
                         None => format!(
@@ -242,7 +256,7 @@ impl<'a> Sifter<'a> {
         let first = part
             .entries
             .first()
-            .filter(|_| part.evidence == PartBasis::Driver && part.play.is_some())?;
+            .filter(|_| part.basis == PartBasis::Driver && part.play.is_some())?;
         let unasked = PartEntry {
             start: Vec::new(),
             ..first.clone()
@@ -257,6 +271,7 @@ impl<'a> Sifter<'a> {
 
     fn judge(
         &self,
+        part: usize,
         entry: &PartEntry,
         hearing: &Hearing,
         background: Option<&Hearing>,
@@ -267,8 +282,11 @@ impl<'a> Sifter<'a> {
         if hearing.sounds.is_none_or(|(first, _)| first > LONGEST_WAIT) {
             return Err("it is never heard on the whole chip, or only late".into());
         }
-        if self
-            .original_of(hearing, entry.is_numbered)
+        let rivals = self
+            .accepted
+            .iter()
+            .filter(|old| !old.is_apart_from(part, entry));
+        if original_of(rivals, hearing, entry.is_numbered)
             .is_some_and(|original| !original.is_doubtful || entry.doubt.is_some())
         {
             return Err("it repeats an earlier tune".into());
@@ -284,19 +302,6 @@ impl<'a> Sifter<'a> {
         }
     }
 
-    /// The accepted tune that has all of a sound, a sure one first. A jingle with a number of its
-    /// own may come in a longer tune too.
-    fn original_of(&self, hearing: &Hearing, is_numbered: bool) -> Option<&Accepted> {
-        let originals = self
-            .accepted
-            .iter()
-            .filter(|Accepted { hearing: old, .. }| {
-                old.opens_like(hearing)
-                    || old.contains(hearing) && (!is_numbered || hearing.opens_like(old))
-            });
-        originals.min_by_key(|original| original.is_doubtful)
-    }
-
     /// Whether a sure tune has a good part of this music, and this is not the fuller of the two.
     fn has_much_of(&self, hearing: &Hearing) -> bool {
         let mut sure = self
@@ -309,17 +314,34 @@ impl<'a> Sifter<'a> {
     }
 
     /// Takes a tune in, in place of any find that is only a part of it.
-    fn accept(&mut self, hearing: Hearing, place: (usize, usize), is_doubtful: bool) {
+    fn accept(&mut self, hearing: Hearing, place: (usize, usize), entry: &PartEntry) {
+        let is_doubtful = entry.doubt.is_some();
         let is_part = |old: &Accepted| {
             // A driver's own tune is worth having without its samples too.
             let adds_samples = hearing.opening.has_samples() && !old.hearing.opening.has_samples();
             old.place.is_some() && !is_doubtful && !adds_samples && hearing.opens_like(&old.hearing)
         };
-        self.accepted.retain(|old| !is_part(old));
+        self.accepted
+            .retain(|old| !is_part(old) || old.is_apart_from(place.0, entry));
         self.accepted.push(Accepted {
             hearing,
             place: Some(place),
             is_doubtful,
+            is_distinct: entry.is_distinct,
         });
     }
+}
+
+/// The accepted tune that has all of a sound, a sure one first. A jingle with a number of its
+/// own may come in a longer tune too.
+fn original_of<'a>(
+    accepted: impl Iterator<Item = &'a Accepted>,
+    hearing: &Hearing,
+    is_numbered: bool,
+) -> Option<&'a Accepted> {
+    let originals = accepted.filter(|Accepted { hearing: old, .. }| {
+        old.opens_like(hearing)
+            || old.contains(hearing) && (!is_numbered || hearing.opens_like(old))
+    });
+    originals.min_by_key(|original| original.is_doubtful)
 }

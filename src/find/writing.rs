@@ -113,7 +113,7 @@ fn driver(found: &FoundPart) -> PartProfile {
         clock: Some(source.standard),
         prepare: found.preparation().filter_map(StepPattern::of).collect(),
         play: found.play,
-        drive: found.play.is_none().then_some(match found.evidence {
+        drive: found.play.is_none().then_some(match found.basis {
             PartBasis::Recording => DriveName::Program,
             _ => DriveName::Steps,
         }),

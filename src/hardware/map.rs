@@ -27,6 +27,7 @@ pub const COLOUR_RAM: u16 = 0xD800;
 pub const CIA_1: u16 = 0xDC00;
 /// The low byte of its timer A, which gives the usual interrupt.
 pub const CIA_1_TA_LO: u16 = CIA_1 + 0x04;
+pub const CIA_1_TA_HI: u16 = CIA_1 + 0x05;
 /// Its interrupt control register.
 pub const CIA_1_ICR: u16 = CIA_1 + 0x0D;
 /// The control register of its timer A.

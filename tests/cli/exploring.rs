@@ -182,6 +182,8 @@ fn a_driver_may_call_the_kernal_and_play_only_inside_a_handler() {
     let scratch = holding("game.prg", &[file, code].concat());
     assert_eq!(column(&scratch.list("game.prg"), "source"), ["finder"; 3]);
     assert_eq!(first_pitch(&scratch, "game.prg -t driver1/2"), 42);
+    scratch.run("export game.prg -t driver1/2 -o find.sid", 0);
+    assert_eq!(first_pitch(&scratch, "find.sid"), 42);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod collections;
 mod comparing;
 mod containers;
 mod exploring;
+mod finds;
 mod harness;
 mod hvsc;
 mod levels;

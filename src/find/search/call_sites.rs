@@ -4,12 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::disassembly::Disassembly;
 use super::instruction::Instruction;
+use super::weights::LONGEST_PRELUDE;
 use super::{Snippet, StartMethod};
 use crate::chips::cpu::opcode::{Access, Mnemonic, Mode};
 use crate::recipe::Registers;
-
-/// The instructions before the first that matters that a snippet may take in.
-const LONGEST_PRELUDE: usize = 8;
 
 /// The values that A, X and Y are known to have.
 type Constants = [Option<u8>; 3];
@@ -133,7 +131,16 @@ impl<'a> CallSites<'a> {
     /// Whether the game calls a start in several places, and with a constant in each.
     pub fn has_only_constants(&self, method: StartMethod) -> bool {
         let arguments = self.arguments_at_sites(method);
-        !method.is_poke() && arguments.len() > 1 && arguments.iter().all(Option::is_some)
+        let entry = self.disassembly.resolve(method.address());
+        // Code that falls or branches into it brings numbers that are not known.
+        let leads_in = |one: Instruction| {
+            one.next() == Some(entry)
+                || one.opcode.mode == Mode::Relative && one.target() == Some(entry)
+        };
+        !method.is_poke()
+            && arguments.len() > 1
+            && arguments.iter().all(Option::is_some)
+            && !self.disassembly.code().any(leads_in)
     }
 
     /// The instructions that call the routine, or store to the byte.

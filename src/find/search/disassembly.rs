@@ -4,22 +4,13 @@ use std::collections::BTreeSet;
 use std::iter::successors;
 
 use super::instruction::Instruction;
+use super::weights::{
+    CLAIM_REACH, CONVINCING_RUN, DRIVER_SIZE, FEW_ROUTINES, MOST_ROUTINES, SHORTEST_TABLE,
+    TWIN_LENGTH,
+};
 use super::{SearchImage, Snippet};
 use crate::chips::cpu::opcode::{Mnemonic, Mode};
 use crate::hardware::map::MEMORY_SIZE;
-
-/// So many likely instructions in a row are taken for code.
-const CONVINCING_RUN: usize = 7;
-/// Routines that begin with so many equal bytes are copies.
-const TWIN_LENGTH: usize = 24;
-const SHORTEST_TABLE: usize = 5;
-const MOST_ROUTINES: usize = 1000;
-/// So many routines count as near to the sound code, however far they are.
-pub const FEW_ROUTINES: usize = 100;
-/// The routines of one driver lie within so many bytes of each other.
-pub const DRIVER_SIZE: u16 = 0x1000;
-/// A store so near to a driver's is in a branch of it that has not run.
-const CLAIM_REACH: u16 = 0x18;
 
 /// What may be a routine.
 #[derive(Clone, Copy)]
@@ -191,7 +182,7 @@ impl Disassembly {
     fn sweep(&mut self, image: &SearchImage, known: &[u16]) -> Vec<Routine> {
         let (mut is_start, mut is_covered) = (vec![false; MEMORY_SIZE], vec![false; MEMORY_SIZE]);
         let mut outer: BTreeSet<u16> = known.iter().copied().collect();
-        let [mut jumped, mut branched, mut following] = [const { BTreeSet::new() }; 3];
+        let [mut jumped, mut branched, mut following, mut opening] = [const { BTreeSet::new() }; 4];
         for root in known.iter().copied().chain(0x200..=u16::MAX) {
             let follows_data = image.is_loaded(root.saturating_sub(1));
             let is_likely = || {
@@ -205,7 +196,7 @@ impl Disassembly {
             // Data just before a routine can pass for its first instructions.
             if follows_data && !is_covered[usize::from(root.saturating_sub(1))] {
                 let later = self.in_line_from(root).skip(1).take(3);
-                jumped.extend(later.filter(|one| one.is_opener()).map(|one| one.address));
+                opening.extend(later.filter(|one| one.is_opener()).map(|one| one.address));
             }
             self.walk(root, |instruction| {
                 let address = usize::from(instruction.address);
@@ -229,6 +220,7 @@ impl Disassembly {
         self.labels = &branched | &jumped;
         let unreached = following.difference(&self.labels).copied();
         outer.extend(unreached.filter(|&address| self.looks_like_code(address)));
+        jumped.append(&mut opening);
         let starts = outer.union(&jumped).copied();
         starts
             .filter(|address| self.get(*address).is_some() || known.contains(address))

@@ -1,23 +1,21 @@
 //! What a search gives back.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
 use super::call_sites::CallSites;
-use super::numbers::MOST_REQUESTS;
 use super::plays::PlayCandidate;
 use super::trial::Trial;
 use super::tune_table::{Rejection, TableEntry, Trust, TuneTable};
-use super::weights::WEIGHTS;
+use super::weights::{
+    FEW_EFFECTS, LEAST_MUSIC_DATA, LEAST_SOLO_DATA, MOST_REQUESTS, OWN_DATA_ONE_IN, SHORTEST_PERIOD,
+};
 use super::{Play, Start, StartMethod};
 use crate::listen::Kind;
 use crate::recipe::{Rate, Step};
 use crate::time::Cycle;
-
-/// A timer that runs faster plays samples, not a driver's ticks.
-const SHORTEST_PERIOD: u16 = 2000;
 
 /// Play code, and all that it was found to play.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +50,8 @@ pub struct FoundTune {
     pub doubt: Option<&'static str>,
     /// Whether it reads enough to be music. Notes that are only worked out are an effect's.
     pub may_be_music: bool,
+    /// Much of its data is read by no other tune of its driver, however like one it sounds.
+    pub has_own_data: bool,
     /// All the game's calls to its start are known, and none has its number.
     pub is_uncalled: bool,
 }
@@ -81,6 +81,10 @@ impl FoundDriver {
         sites: &CallSites,
     ) -> Self {
         let entries = &table.entries;
+        let mut readers = HashMap::<u16, usize>::new();
+        for read in entries.iter().flat_map(|entry| entry.trial.data()) {
+            *readers.entry(read.address).or_default() += 1;
+        }
         let tune = |(entry, number): (&TableEntry, u8)| FoundTune {
             number,
             kind: entry.trial.kind,
@@ -91,7 +95,13 @@ impl FoundDriver {
                 _ => watched_rate.unwrap_or(Rate::PerFrame(1)),
             },
             doubt: doubt(entry, table),
-            may_be_music: watched_rate.is_some() || may_be_music(entry),
+            may_be_music: (watched_rate.is_some() || may_be_music(entry))
+                && !is_jingle(entry, table),
+            has_own_data: {
+                let data = || entry.trial.data();
+                data().filter(|read| readers[&read.address] == 1).count() * OWN_DATA_ONE_IN
+                    > data().count()
+            },
             is_uncalled: entry.trust != Trust::Game
                 && sites.has_only_constants(entry.start.method)
                 && !sites
@@ -147,6 +157,7 @@ impl FoundDriver {
             rate: Rate::PerFrame(1),
             doubt: None,
             may_be_music: true,
+            has_own_data: false,
             is_uncalled: false,
         };
         Some(Self {
@@ -203,25 +214,30 @@ fn numbers(entries: &[TableEntry]) -> impl Iterator<Item = u8> {
 
 /// Any routine of a game that beeps as it goes can seem to play one voice.
 fn may_be_music(TableEntry { start, trial, .. }: &TableEntry) -> bool {
-    let least = WEIGHTS.least_music_data;
-    let is_numbered = matches!(start.method, StartMethod::Numbered { .. });
-    trial.data().count()
-        >= least
-            / if is_numbered || trial.voices > 1 {
-                2
-            } else {
-                1
-            }
-        && (is_numbered || trial.voices > 1 || !trial.is_suspect())
+    if start.method.is_numbered() || trial.voices > 1 {
+        trial.data().count() >= LEAST_MUSIC_DATA
+    } else {
+        trial.data().count() >= LEAST_SOLO_DATA && !trial.is_suspect()
+    }
+}
+
+/// Whether it is one voice from the start that the driver has for effects, beside another for music.
+fn is_jingle(TableEntry { start, trial, .. }: &TableEntry, table: &TuneTable) -> bool {
+    let (own, others): (Vec<_>, Vec<_>) = table
+        .entries
+        .iter()
+        .partition(|other| other.start.method == start.method);
+    let effects = own.iter().filter(|other| !other.trial.is_music()).count();
+    trial.voices == 1
+        && effects > FEW_EFFECTS
+        && others
+            .iter()
+            .any(|other| other.trial.is_music() && other.trial.voices > 1)
 }
 
 /// Why an entry that passed may still be false.
 fn doubt(entry: &TableEntry, table: &TuneTable) -> Option<&'static str> {
-    let TableEntry {
-        start,
-        trial,
-        trust,
-    } = entry;
+    let TableEntry { start, trust, .. } = entry;
     let siblings = || {
         table
             .entries
@@ -232,13 +248,30 @@ fn doubt(entry: &TableEntry, table: &TuneTable) -> Option<&'static str> {
         None
     } else if start.method.is_poke() && siblings().count() >= MOST_REQUESTS {
         Some("its byte seems to be a place in some data, and not a request")
-    } else if trial.wild_reads() > 0 && siblings().any(|other| other.trial.wild_reads() == 0) {
+    } else if is_stray(entry, table) {
         Some("it reads some of its notes from nowhere")
     } else if *trust == Trust::Unused {
         Some("no code of the game starts it in this way")
     } else {
         None
     }
+}
+
+/// Whether it reads from nowhere, as most tunes of its start and of the main one do not, and lies
+/// past the last of its start's that does not.
+fn is_stray(entry: &TableEntry, table: &TuneTable) -> bool {
+    let methods = [entry.start.method, table.entries[0].start.method];
+    let peers = table
+        .entries
+        .iter()
+        .filter(|other| methods.contains(&other.start.method));
+    let (clean, wild): (Vec<_>, Vec<_>) = peers.partition(|other| other.trial.wild_reads() == 0);
+    let is_later = |other: &&TableEntry| {
+        other.start.method == entry.start.method && other.start.argument > entry.start.argument
+    };
+    entry.trial.wild_reads() > 0
+        && clean.len() >= wild.len()
+        && (entry.trial.is_wild() || !clean.iter().any(is_later))
 }
 
 /// The longest run of the play code's instructions that playing does not write to.

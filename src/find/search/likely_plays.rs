@@ -4,19 +4,17 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::iter::successors;
 
-use super::disassembly::{DRIVER_SIZE, Disassembly, FEW_ROUTINES, Routine, is_claimed};
+use super::disassembly::{Disassembly, Routine, is_claimed};
 use super::instruction::Instruction;
 use super::start::LONGEST_SEQUENCE;
+use super::weights::{
+    DRIVER_SIZE, FEW_ROUTINES, LARGEST_PLAY, LARGEST_SOUND, MOST_HANDLERS, MOST_PLAYS,
+    MOST_SEQUENCES, OPENING_INSTRUCTIONS,
+};
 use super::{Play, RoutineCall, SearchImage};
 use crate::chips::cpu::opcode::{Mnemonic, Mode};
 use crate::hardware::map::MEMORY_SIZE;
 
-const MOST_PLAYS: usize = 120;
-/// Code that leads to more instructions is the game's, and to more than the second is no single sound.
-const LARGEST_PLAY: usize = 2000;
-const LARGEST_SOUND: usize = 400;
-const MOST_SEQUENCES: usize = 8;
-const MOST_HANDLERS: usize = 8;
 /// The ends of the KERNAL's own handlers, by which a program's leave.
 const KERNAL_EXITS: [u16; 6] = [0xEA31, 0xEA34, 0xEA7B, 0xEA7E, 0xEA81, 0xFEBC];
 
@@ -184,7 +182,7 @@ impl Disassembly {
             _ => self.get(one.successors().next()?),
         });
         let mut is_loaded = [false; 2];
-        path.take(20).any(|instruction| {
+        path.take(OPENING_INSTRUCTIONS).any(|instruction| {
             let (uses, loads) = (instruction.uses_indexes(), instruction.loads_indexes());
             let is_needed = (0..2).any(|index| uses[index] && !is_loaded[index]);
             is_loaded = [0, 1].map(|index| is_loaded[index] || loads[index]);
@@ -201,4 +199,17 @@ pub fn play_reach(play: &Play, disassembly: &Disassembly) -> BTreeSet<u16> {
         Play::Sequence(calls) => calls.iter().flat_map(|call| reach(call.address)).collect(),
         Play::Handler { .. } => BTreeSet::new(),
     }
+}
+
+/// The instructions of the listed routines that lie near a driver's stores to the SID.
+pub fn command_reach(stores: &[u16], disassembly: &Disassembly) -> BTreeSet<u16> {
+    let is_near = |&&command: &&u16| {
+        stores
+            .iter()
+            .any(|store| store.abs_diff(command) < DRIVER_SIZE)
+    };
+    let commands = disassembly.commands.iter().filter(is_near);
+    commands
+        .flat_map(|&command| disassembly.reach(command, LARGEST_PLAY))
+        .collect()
 }

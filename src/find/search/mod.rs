@@ -7,6 +7,7 @@ mod driver_search;
 mod image;
 mod instruction;
 mod likely_plays;
+mod main_start;
 mod numbers;
 mod order;
 mod plays;
@@ -14,6 +15,7 @@ mod probing;
 mod relocation;
 mod sandbox;
 mod self_playing;
+mod set_up;
 mod start;
 mod start_vetting;
 mod tracer;
@@ -21,12 +23,12 @@ mod trial;
 mod tune_table;
 mod weights;
 
-pub use disassembly::DRIVER_SIZE;
 pub use driver::{FoundDriver, FoundTune, Nothing};
 pub use image::{Hints, SearchImage};
 pub use instruction::sid_stores;
-pub use order::{IMAGE_BUDGET, search};
+pub use order::search;
 pub use sandbox::FULL_VOLUME;
 pub use start::{
     CpuRegister, LONGEST_SEQUENCE, NO_ROM, Play, RoutineCall, Snippet, Start, StartMethod,
 };
+pub use weights::{DRIVER_SIZE, IMAGE_BUDGET};

@@ -3,20 +3,15 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::call_sites::CallSites;
-use super::sandbox::{LONG_TRIAL, Sandbox};
+use super::sandbox::Sandbox;
 use super::tracer::{Addressing, DataRead};
 use super::trial::Trial;
 use super::tune_table::{Rejection, TableEntry, Trust, TuneTable};
+use super::weights::{
+    DISTURBANCE_GAP, LARGEST_ENTRY, LONG_TRIAL, LONGEST_GAP, MOST_REQUESTS, OFFSET_GAP, SHORT_GAP,
+    TRUSTED_AFTER,
+};
 use super::{Play, Start, StartMethod};
-
-/// So many numbers in a row with nothing new end a table, or fewer once it is known to be dense.
-const LONGEST_GAP: u8 = 9;
-const SHORT_GAP: u8 = 5;
-/// A table of offsets ends after so many entries with nothing new.
-const OFFSET_GAP: usize = 3;
-/// A byte that seems to take more numbers than this is only a place in some data.
-pub const MOST_REQUESTS: usize = 48;
-const LARGEST_ENTRY: usize = 32;
 
 /// Tries starts with one piece of play code.
 pub struct Counter<'a, 'b> {
@@ -139,15 +134,23 @@ impl Counter<'_, '_> {
         let has_moved = |(this, next): &(&DataRead, &DataRead)| {
             this.through == next.through && this.address.wrapping_add(1) == next.address
         };
-        let mut addresses: Vec<_> = this
+        let mut reads: Vec<_> = this
             .iter()
             .zip(&next)
             .filter(has_moved)
-            .map(|(read, _)| read.address)
+            .map(|(read, _)| read)
             .collect();
-        addresses.sort_unstable();
-        let runs = addresses.chunk_by(|low, high| high - low == 1);
-        runs.map(<[_]>::len).max().filter(|&size| size > 1)
+        reads.sort_unstable_by_key(|read| read.address);
+        let runs = reads.chunk_by(|low, high| high.address - low.address == 1);
+        let entry = runs
+            .max_by_key(|run| run.len())
+            .filter(|run| run.len() > 1)?;
+        // A track is read on and on, and an entry is not.
+        let whole = self.entry(method.with(argument), Trust::Other).trial;
+        let is_beside = |read: &&DataRead| read.through == entry[0].through;
+        let is_track =
+            whole.is_from_position() || whole.data().filter(is_beside).count() > entry.len() * 2;
+        (!is_track).then_some(entry.len())
     }
 
     fn add_offsets(
@@ -228,7 +231,7 @@ impl Counter<'_, '_> {
             let trust = match found.len() {
                 _ if trust == Trust::Unused => trust,
                 _ if own.contains(&argument) && !method.is_poke() => Trust::Game,
-                ..3 => trust,
+                ..TRUSTED_AFTER => trust,
                 _ => Trust::Main,
             };
             let entry = self.entry(start, trust);
@@ -252,7 +255,9 @@ impl Counter<'_, '_> {
                     gap = 0;
                 }
                 Err(Rejection::Overrun | Rejection::Broken) if is_dense && !is_inside => break,
-                Err(Rejection::Disturbance) => gap = gap.saturating_add(2),
+                Err(Rejection::Disturbance | Rejection::Midway) if found.len() < TRUSTED_AFTER => {
+                    gap = gap.saturating_add(DISTURBANCE_GAP)
+                }
                 // Another start may have been given only some of this one's numbers.
                 Err(Rejection::Repeat) if repeats.insert(digest) => gap = 0,
                 Err(_) => {}

@@ -1,20 +1,24 @@
 //! The order in which one image is searched.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use super::call_sites::CallSites;
 use super::disassembly::Disassembly;
 use super::driver_search::DriverSearch;
-use super::likely_plays::play_reach;
+use super::likely_plays::{command_reach, play_reach};
 use super::numbers::Counter;
 use super::plays::PlayCandidate;
 use super::probing::{PlayInputs, StartCandidate};
 use super::relocation::Relocation;
-use super::sandbox::{LONGEST_START, SMALLEST_MOVE, Sandbox};
+use super::sandbox::Sandbox;
 use super::start::KERNAL_ONLY;
 use super::tune_table::{TableEntry, Trust, TuneTable};
-use super::weights::WEIGHTS;
+use super::weights::{
+    DRIVER_BUDGET, EFFECT_EVIDENCE, FEWEST_HIDDEN_STORES, FIRST_EVIDENCE, LATER_EVIDENCE,
+    LIVELY_CHANGES, LONGEST_START, MOST_CANDIDATES, MOST_FAILURES, MOST_MOVES, MOST_RELOCATIONS,
+    MOST_WATCHED, MUSIC_EVIDENCE, POKE_EVIDENCE, SMALLEST_MOVE,
+};
 use super::{
     FULL_VOLUME, FoundDriver, Hints, NO_ROM, Nothing, Play, SearchImage, Start, driver, plays,
     probing, relocation, self_playing, sid_stores,
@@ -22,18 +26,8 @@ use super::{
 use crate::control::Control;
 use crate::hardware::map::{KERNAL, PORT};
 use crate::listen::Kind;
-use crate::recipe::Step;
+use crate::recipe::{Rate, Step};
 use crate::time::Cycle;
-
-/// The emulated cycles that an image may take, so that the list is the same on any computer.
-pub const IMAGE_BUDGET: Cycle = Cycle(400_000_000);
-const MOST_MOVES: usize = 3;
-const MOST_RELOCATIONS: usize = 6;
-const MOST_CANDIDATES: usize = 12;
-/// So many candidates are tried for the same stores to the SID.
-const MOST_FAILURES: usize = 3;
-/// The emulated cycles that one driver may take.
-const DRIVER_BUDGET: Cycle = Cycle(170_000_000);
 
 /// What came of searching one image.
 pub struct ImageReport {
@@ -50,7 +44,7 @@ pub fn search(image: &SearchImage, hints: &Hints, budget: Cycle, control: &Contr
     let mut search = ImageSearch {
         hints,
         claimed: hints.known_stores.iter().copied().collect(),
-        heard: HashSet::new(),
+        heard: TuneTable::default(),
         report: ImageReport {
             drivers: Vec::new(),
             cause: Nothing::NoSoundCode,
@@ -112,8 +106,8 @@ struct ImageSearch<'a> {
     hints: &'a Hints,
     /// The SID stores of the drivers that have been found.
     claimed: BTreeSet<u16>,
-    /// The digests of their sounds.
-    heard: HashSet<u64>,
+    /// Their tunes.
+    heard: TuneTable,
     report: ImageReport,
 }
 
@@ -130,6 +124,14 @@ impl ImageSearch<'_> {
         tunes.any(|tune| tune.kind == Kind::Music)
     }
 
+    /// The rate at which a running program called this play code, if one did.
+    fn watched_rate(&self, play: &Play) -> Option<Rate> {
+        let mut plays = self.hints.plays.iter();
+        plays
+            .find(|(other, _)| other == play)
+            .map(|(_, rate)| *rate)
+    }
+
     fn claimed_stores(&self) -> Vec<u16> {
         self.claimed.iter().copied().collect()
     }
@@ -137,7 +139,7 @@ impl ImageSearch<'_> {
     /// Searches again with the ROMs banked out, if they hid any sound code.
     fn look_under_roms(&mut self, sandbox: &mut Sandbox, image: &SearchImage) {
         let is_hidden = |&address: &u16| !self.claimed.contains(&address) && address >= 0xA000;
-        if sid_stores(image).filter(is_hidden).count() > 2 {
+        if sid_stores(image).filter(is_hidden).count() >= FEWEST_HIDDEN_STORES {
             self.look_at(sandbox, image, NO_ROM, None);
         }
     }
@@ -202,7 +204,7 @@ impl ImageSearch<'_> {
         let effects = watched
             .iter()
             .filter_map(|&start| sandbox.probe(start, LONGEST_START));
-        calls.extend(effects.take(2).map(|effects| StartCandidate {
+        calls.extend(effects.take(MOST_WATCHED).map(|effects| StartCandidate {
             method: effects.start.method,
             is_inner: false,
             effects: vec![effects],
@@ -305,43 +307,39 @@ impl ImageSearch<'_> {
                 watched,
                 has_callers: self.hints.has_game,
                 play_reach: play_reach(play, sites.disassembly),
+                command_reach: command_reach(stores, sites.disassembly),
                 inputs: PlayInputs::of(&candidate.trial),
             };
-            let mut found = search.run();
+            let sets = search.run();
             sandbox.budget = budget;
             // A search that was cut short may have missed the driver's set-up.
             let is_whole = self.report.drivers.is_empty() || !sandbox.is_over();
-            let verdict = if is_whole {
-                self.accept(candidate, &mut found.table)
-            } else {
-                Err("the budget ran out")
-            };
-            let outcome = verdict.map_or_else(
-                |why| format!("is no driver: {why}"),
-                |()| "is a driver".into(),
-            );
-            self.report.explanation.push(format!("{play} {outcome}"));
-            failed.extend(verdict.is_err().then_some(&stores[..]));
-            if verdict.is_ok() {
-                let rate = self
-                    .hints
-                    .plays
-                    .iter()
-                    .find(|(other, _)| other == play)
-                    .map(|(_, rate)| *rate);
-                let prepare = prepare
-                    .iter()
-                    .cloned()
-                    .chain(found.set_up)
-                    .chain(play.adapter())
-                    .collect();
+            for mut found in sets {
+                let verdict = match is_whole {
+                    true => self.accept(candidate, &mut found.table),
+                    false => Err("the budget ran out"),
+                };
+                if let Err(why) = verdict {
+                    self.report
+                        .explanation
+                        .push(format!("{play} is no driver: {why}"));
+                    failed.push(stores);
+                    break;
+                }
+                self.report.explanation.push(format!("{play} is a driver"));
                 self.report
                     .explanation
                     .extend(driver::explain(&found.table));
+                let steps = prepare
+                    .iter()
+                    .cloned()
+                    .chain(found.set_up)
+                    .chain(play.adapter());
+                let rate = self.watched_rate(play);
                 self.report.drivers.push(FoundDriver::of(
                     candidate,
                     &found.table,
-                    prepare,
+                    steps.collect(),
                     rate,
                     sites,
                 ));
@@ -375,37 +373,44 @@ impl ImageSearch<'_> {
         }
         let is_first = self.report.drivers.is_empty();
         // What is moved into place has been heard already, through the driver that it is meant for.
-        table.entries.retain(|TableEntry { trial, .. }| {
-            !self.heard.contains(&trial.digest) && (!trial.has_moved || is_first || is_dispatcher)
+        table.entries.retain(|entry| {
+            !self.heard.repeats(entry) && (!entry.trial.has_moved || is_first || is_dispatcher)
         });
         if !(is_dispatcher && !table.entries.is_empty()
             || self.is_convincing(&candidate.play, table))
         {
             return Err("an earlier driver has its tunes");
         }
-        self.heard
-            .extend(table.entries.iter().map(|entry| entry.trial.digest));
+        table
+            .entries
+            .iter()
+            .for_each(|entry| self.heard.add(entry.clone()));
         Ok(())
     }
 
     /// One short sound could come from any code that writes to the SID.
     fn is_convincing(&self, play: &Play, table: &TuneTable) -> bool {
-        let is_watched = self.hints.plays.iter().any(|(watched, _)| watched == play);
+        let is_watched = self.watched_rate(play).is_some();
         let is_first = self.report.drivers.is_empty() && self.hints.known_stores.is_empty();
         let evidence = |TableEntry {
                             start,
                             trial,
                             trust,
                         }: &TableEntry| match trial.kind {
-            _ if trial.changes <= 3 || trial.has_moved && !is_first || *trust == Trust::Unused => 0,
-            _ if start.method.is_poke() && *trust != Trust::Game => WEIGHTS.poke_evidence,
-            Kind::Effect => WEIGHTS.effect_evidence,
-            _ => WEIGHTS.music_evidence,
+            _ if trial.changes < LIVELY_CHANGES
+                || trial.has_moved && !is_first
+                || *trust == Trust::Unused =>
+            {
+                0
+            }
+            _ if start.method.is_poke() && *trust != Trust::Game => POKE_EVIDENCE,
+            Kind::Effect => EFFECT_EVIDENCE,
+            _ => MUSIC_EVIDENCE,
         };
         let needed = if is_first || is_watched {
-            WEIGHTS.first_evidence
+            FIRST_EVIDENCE
         } else {
-            WEIGHTS.later_evidence
+            LATER_EVIDENCE
         };
         table.entries.iter().map(evidence).sum::<usize>() >= needed
     }
@@ -431,7 +436,7 @@ fn movers(calls: &[StartCandidate]) -> Vec<Start> {
     let mut movers: Vec<_> = firsts
         .filter(|effects| effects.written.len() >= SMALLEST_MOVE)
         .collect();
-    movers.sort_by_key(|effects| Reverse(effects.footprint.code.len()));
+    movers.sort_by_key(|effects| Reverse(effects.trace.code.len()));
     movers.dedup_by_key(|effects| effects.digest);
     movers.iter().map(|effects| effects.start).collect()
 }

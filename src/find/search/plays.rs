@@ -2,25 +2,18 @@
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 
 use super::call_sites::CallSites;
 use super::probing::{self, PlayInputs, StartCandidate};
-use super::sandbox::{SHORT_TRIAL, Sandbox};
+use super::sandbox::Sandbox;
 use super::trial::Trial;
-use super::weights::WEIGHTS;
+use super::weights::{
+    BORROWERS, CALLER_CHANGES, FEWEST_CHANGES, FRAGMENT_DIVISOR, INSTRUCTION_SCORE, LENDERS,
+    LIVELY_CHANGES, LONGEST_WRAPPER, RANKING_BUDGET, ROUNDS, SCATTER, SHORT_TRIAL, STRAY_DIVISOR,
+};
 use super::{Play, Start};
 use crate::recipe::Registers;
 use crate::time::Cycle;
-
-/// Which of a candidate's likely starts are tried in each round.
-const ROUNDS: [Range<usize>; 3] = [0..4, 4..20, 20..90];
-/// What may be spent on finding starts that wake the candidates.
-const RANKING_BUDGET: Cycle = Cycle(40_000_000);
-/// Code so far apart is not of one driver.
-pub const SCATTER: u16 = 0xC00;
-/// The instructions of a routine that only passes a call on.
-const LONGEST_WRAPPER: usize = 16;
 
 /// Play code, with the start that shows it at its best.
 pub struct PlayCandidate {
@@ -35,21 +28,25 @@ pub struct PlayCandidate {
 /// True play code runs more than any part of it does, and keeps the sound changing.
 fn score(trial: &Trial) -> usize {
     let fewest_changes = if trial.play.sid_stores.len() < 2 {
-        4
+        LIVELY_CHANGES
     } else {
-        2
+        FEWEST_CHANGES
     };
     if trial.has_crashed || !trial.has_gate || trial.changes < fewest_changes {
         return 0;
     }
-    let doubts = [trial.is_wild(), !trial.is_audible, trial.changes < 4];
+    let doubts = [
+        trial.is_wild(),
+        !trial.is_audible,
+        trial.changes < LIVELY_CHANGES,
+    ];
     // A stored copy of a driver strays into whatever now lies at its home.
     let clusters = trial
         .play
         .sorted_code()
         .chunk_by(|low, high| high - low < SCATTER);
     let largest = clusters.map(<[_]>::len).max().unwrap_or(0);
-    (largest * WEIGHTS.instruction) >> doubts.into_iter().filter(|&doubt| doubt).count()
+    (largest * INSTRUCTION_SCORE) >> doubts.into_iter().filter(|&doubt| doubt).count()
 }
 
 /// Tries each with the starts that are likely to wake it, and puts the best first.
@@ -98,9 +95,9 @@ pub fn rank(
         }
     }
     candidates.sort_by_key(|candidate| Reverse(candidate.score));
-    let best = candidates.iter().take(WEIGHTS.lenders);
+    let best = candidates.iter().take(LENDERS);
     let lent: Vec<_> = best.filter_map(|candidate| candidate.start).collect();
-    for candidate in candidates.iter_mut().take(WEIGHTS.borrowers) {
+    for candidate in candidates.iter_mut().take(BORROWERS) {
         if sandbox.spent() > deadline + Cycle(RANKING_BUDGET.0 / 2) {
             break;
         }
@@ -140,7 +137,7 @@ fn demote_fragments(sandbox: &mut Sandbox, candidates: &mut [PlayCandidate]) {
         let registers = Registers { a: 1, x: 1, y: 1 };
         let trial = sandbox.trial_with(candidate.start, &candidate.play, SHORT_TRIAL, registers);
         if trial.has_crashed || trial.play.code != candidate.trial.play.code {
-            candidate.score /= WEIGHTS.fragment_divisor;
+            candidate.score /= FRAGMENT_DIVISOR;
         }
     }
 }
@@ -169,7 +166,7 @@ fn demote_strays(candidates: &mut [PlayCandidate]) {
                 .any(is_rival)
             && run.sid_stores.iter().all(|at| is_distant(&at));
         if near * 2 < run.code.len() && !is_wrapper {
-            candidate.score /= WEIGHTS.stray_divisor;
+            candidate.score /= STRAY_DIVISOR;
         }
     }
 }
@@ -182,7 +179,7 @@ fn promote_callers(candidates: &mut [PlayCandidate]) {
         .collect();
     for caller in candidates
         .iter_mut()
-        .filter(|one| one.trial.changes > 5 && !one.trial.is_wild())
+        .filter(|one| one.trial.changes >= CALLER_CHANGES && !one.trial.is_wild())
     {
         let called = scores
             .iter()
@@ -209,7 +206,7 @@ fn likely_starts<'a>(
         for effects in effects {
             let written = inputs.count_written(effects);
             let is_part = effects
-                .footprint
+                .trace
                 .code
                 .first()
                 .is_some_and(|&at| idle.trial.play.has_run(at));

@@ -2,22 +2,12 @@
 
 use super::call_sites::CallSites;
 use super::disassembly::Routine;
-use super::sandbox::{LONGEST_START, Sandbox, SideEffects};
+use super::sandbox::{Sandbox, SideEffects};
 use super::tracer::Addressing;
 use super::trial::Trial;
+use super::weights::{BRIEF_START, FAR_START, LONG_PROBES, LONGEST_START, MOST_POLLED};
 use super::{CpuRegister, Start, StartMethod};
 use crate::hardware::map::{MEMORY_SIZE, PORT};
-use crate::time::Cycle;
-
-/// Once so much has gone on routines that never return, the rest get less time.
-const LONG_PROBES: Cycle = Cycle(6_000_000);
-const BRIEF_START: Cycle = Cycle(25_000);
-/// Code that is far from a driver only passes a request on.
-const FAR_START: Cycle = Cycle(3_000);
-/// A play routine looks at its request bytes early.
-const MOST_REQUESTS: usize = 12;
-/// So many of the game's own arguments are tried first.
-const OWN_ARGUMENTS: usize = 2;
 
 /// A way to start tunes, and what it does with the first few arguments.
 #[derive(Clone)]
@@ -79,18 +69,14 @@ pub fn calls(
             let is_alike = |effects: &Option<SideEffects>| {
                 digest(effects) == digest(&plain) || is_far && effects.is_none()
             };
-            if tried.iter().all(is_alike) {
+            let own: Vec<_> = own_arguments(sites, method).map(probe).collect();
+            if tried.iter().chain(&own).all(is_alike) {
                 continue;
             }
             let zero = plain.clone().map(|plain| SideEffects {
                 start: method.with(0),
                 ..plain
             });
-            let own = sites
-                .arguments(method)
-                .into_iter()
-                .filter(|&argument| argument > 2);
-            let own = own.take(OWN_ARGUMENTS).map(probe);
             let effects = [zero]
                 .into_iter()
                 .chain(tried)
@@ -115,21 +101,29 @@ pub fn calls(
     candidates
 }
 
-/// Pokes to the single bytes that idle play code reads.
-pub fn pokes(sandbox: &mut Sandbox, idle: &Trial, sites: &CallSites) -> Vec<StartCandidate> {
-    let polled = idle.play.reads.iter();
-    polled
+/// The lowest of the game's own arguments above 2, and the highest, since a sound that is playing
+/// may give way only to a higher number.
+fn own_arguments(sites: &CallSites, method: StartMethod) -> impl Iterator<Item = u8> {
+    let mut own = sites.arguments(method).split_off(&3).into_iter();
+    [own.next(), own.next_back()].into_iter().flatten()
+}
+
+/// The pokes to the first single bytes that idle play code reads.
+pub fn polled_bytes(idle: &Trial) -> impl Iterator<Item = StartMethod> {
+    let reads = idle.play.reads.iter();
+    reads
         .filter(|read| read.addressing == Addressing::Direct && read.address > PORT)
-        .take(MOST_REQUESTS)
-        .map(|read| {
-            let method = StartMethod::Poke {
-                address: read.address,
-            };
-            let own = sites
-                .arguments(method)
-                .into_iter()
-                .filter(|&argument| argument > 2);
-            let arguments = (0..3).chain(own.take(OWN_ARGUMENTS));
+        .take(MOST_POLLED)
+        .map(|read| StartMethod::Poke {
+            address: read.address,
+        })
+}
+
+/// What each of those does with the first few arguments.
+pub fn pokes(sandbox: &mut Sandbox, idle: &Trial, sites: &CallSites) -> Vec<StartCandidate> {
+    polled_bytes(idle)
+        .map(|method| {
+            let arguments = (0..3).chain(own_arguments(sites, method));
             let probe = |argument| sandbox.probe(method.with(argument), BRIEF_START);
             StartCandidate {
                 method,

@@ -4,23 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::instruction::Instruction;
+use super::weights::{
+    CODE_MARGIN, DATA_AFTER, DATA_BEFORE, FEWEST_LANDINGS, FEWEST_STORES, LANDINGS_MARGIN,
+    LOWEST_HOME, STORE_GAP,
+};
 use super::{SearchImage, sid_stores};
 use crate::chips::cpu::opcode::{Mnemonic, Mode};
 use crate::hardware::map::MEMORY_SIZE;
 use crate::recipe::Step;
-
-/// The stores of one driver lie within so many bytes of the next, and it has so many.
-const STORE_GAP: u16 = 0x600;
-const FEWEST_STORES: usize = 4;
-/// Its code reaches so far beyond them, and its tunes so far before and after.
-const CODE_MARGIN: usize = 0x300;
-const DATA_BEFORE: usize = 0x1800;
-const DATA_AFTER: usize = 0x3800;
-/// So many different jumps must land on the starts of routines, and so many times more than by chance.
-const FEWEST_LANDINGS: usize = 5;
-const MARGIN: usize = 2;
-/// No copy may cover the zero page, the stack or the system's vectors.
-const LOWEST_HOME: usize = 0x0400;
 
 /// A stored driver, and the step that puts it in its place.
 pub struct Relocation {
@@ -89,5 +80,5 @@ fn shift(image: &SearchImage, code: Range<usize>) -> Option<isize> {
     }
     let at_home = landings.get(&0).copied().unwrap_or(0);
     let (shift, most) = landings.into_iter().max_by_key(|&(_, count)| count)?;
-    (most >= FEWEST_LANDINGS && most > at_home * MARGIN).then_some(shift)
+    (most >= FEWEST_LANDINGS && most > at_home * LANDINGS_MARGIN).then_some(shift)
 }

@@ -4,40 +4,22 @@ use std::rc::Rc;
 
 use super::tracer::{ByteOrigin, CALL_STACK, CodeTrace, TrialObserver};
 use super::trial::Trial;
+use super::weights::{
+    FEWEST_SOUND_WRITES, FIRST_SOUND, GATELESS_PATIENCE, HEAVIEST_PLAY, LAST_WORK, LEAST_WORK,
+    LONG_TRIAL, LONGEST_ALONE, LONGEST_PLAY, LONGEST_RELEASE, LONGEST_START, OVERHEAD, PATIENCE,
+    SHORT_TRIAL, SMALLEST_MOVE,
+};
 use super::{Play, SearchImage, Start};
 use crate::chips::sid::register::{MODE_VOLUME, WRITABLE};
 use crate::control::Control;
 use crate::hardware::map::SID_VOLUME;
 use crate::hardware::{Computer, Hardware, SidModel};
-use crate::listen::{Audition, classify, hash};
+use crate::listen::{Audition, Kind, classify, hash};
 use crate::log::Log;
 use crate::machine::{Machine, Mark, Overwritten};
 use crate::recipe::{Registers, Step};
 use crate::time::Cycle;
 
-/// Enough to move a few tens of kilobytes.
-pub const LONGEST_START: Cycle = Cycle(600_000);
-/// A routine that makes a sound by itself begins it within the first of these and returns within the
-/// second. Its sound then dies away within the third.
-const FIRST_SOUND: Cycle = Cycle(40_000);
-const LONGEST_ALONE: Cycle = Cycle(12_000_000);
-const LONGEST_RELEASE: Cycle = Cycle(10_000_000);
-const LONGEST_PLAY: Cycle = Cycle(40_000);
-/// More bytes than a driver has variables.
-pub const SMALLEST_MOVE: usize = 250;
-/// What it costs to begin a call and wind it back, so that the budget bounds empty calls too.
-const OVERHEAD: Cycle = Cycle(100);
-/// Calls without a change after which a sound is over.
-const PATIENCE: u32 = 100;
-/// The calls of the play code in a whole trial, and in a first look.
-pub const LONG_TRIAL: u32 = 400;
-pub const SHORT_TRIAL: u32 = 40;
-/// Play code that mostly waits is called for longer, until it has run so many cycles.
-const LEAST_WORK: Cycle = Cycle(14_000);
-/// Play code that takes so many cycles a call on average does more than a driver does.
-const HEAVIEST_PLAY: u64 = 9_000;
-/// What may be spent past the budget, to finish a trial.
-const LAST_WORK: Cycle = Cycle(5_000_000);
 pub const FULL_VOLUME: Step = Step::Poke {
     address: SID_VOLUME,
     value: 15,
@@ -52,7 +34,7 @@ pub struct SideEffects {
     /// In order of address.
     pub written: Vec<u16>,
     pub sid_registers: usize,
-    pub footprint: CodeTrace,
+    pub trace: CodeTrace,
 }
 
 /// A moment to wind back to.
@@ -149,7 +131,7 @@ impl<'a> Sandbox<'a> {
             audition.restart();
             self.settle_move();
             self.tracer.settle(self.base.tracer);
-            self.tracer.take_footprint();
+            self.tracer.take_trace();
             self.base = Rc::new(Savepoint {
                 machine: self.machine.mark(),
                 tracer: self.tracer.position(),
@@ -219,7 +201,7 @@ impl<'a> Sandbox<'a> {
             |write: &&Overwritten| ![0, write.old].contains(&ram[usize::from(write.address)]);
         let is_move = written.iter().filter(is_filled).count() >= SMALLEST_MOVE;
         for write in written.iter().filter(|_| is_move) {
-            self.tracer.set_provenance(write.address, ByteOrigin::Moved);
+            self.tracer.set_origin(write.address, ByteOrigin::Moved);
         }
         is_move
     }
@@ -247,7 +229,7 @@ impl<'a> Sandbox<'a> {
                 digest,
                 written: written.iter().map(|write| write.address).collect(),
                 sid_registers: registers.iter().flatten().count(),
-                footprint: self.tracer.take_footprint(),
+                trace: self.tracer.take_trace(),
             }
         });
         self.rewind();
@@ -258,10 +240,11 @@ impl<'a> Sandbox<'a> {
     pub fn trial_alone(&mut self, start: Start) -> Option<Trial> {
         // Most routines are over at once, or have made no sound by then.
         let is_quick = self.run(&start.step(), FIRST_SOUND);
-        let is_promising = !self.tracer.has_crashed && self.machine.take_writes().count() > 2;
+        let is_promising =
+            !self.tracer.has_crashed && self.machine.take_writes().count() >= FEWEST_SOUND_WRITES;
         self.rewind();
         is_promising.then_some(())?;
-        let origin = self.machine.now();
+        let began = self.machine.now();
         let has_returned = self.run(
             &start.step(),
             if is_quick { FIRST_SOUND } else { LONGEST_ALONE },
@@ -271,7 +254,7 @@ impl<'a> Sandbox<'a> {
             self.machine.take_writes().collect(),
             self.machine.clock().frame(),
         );
-        let (mut now, mut rest, mut is_heard) = (origin, &writes[..], true);
+        let (mut now, mut rest, mut is_heard) = (began, &writes[..], true);
         while has_returned
             && (now < self.machine.now() || is_heard && now < self.machine.now() + LONGEST_RELEASE)
         {
@@ -280,8 +263,8 @@ impl<'a> Sandbox<'a> {
             (self.log.writes, rest) = (due.to_vec(), later);
             is_heard = audition.hear(&self.log, now).is_heard;
         }
-        let footprint = self.tracer.take_footprint();
-        let trial = self.conclude(CodeTrace::default(), footprint, &audition);
+        let trace = self.tracer.take_trace();
+        let trial = self.conclude(CodeTrace::default(), trace, &audition);
         Some(trial).filter(|trial| has_returned && !is_heard && trial.is_audible)
     }
 
@@ -302,9 +285,9 @@ impl<'a> Sandbox<'a> {
             self.run(&adapter, LONGEST_START);
         }
         let mut has_crashed = start.is_some_and(|start| !self.run(&start.step(), LONGEST_START));
-        let start_footprint = self.tracer.take_footprint();
+        let start_trace = self.tracer.take_trace();
         let has_written =
-            self.tracer.position() > self.base.tracer || !start_footprint.sid_stores.is_empty();
+            self.tracer.position() > self.base.tracer || !start_trace.sid_stores.is_empty();
         let has_moved = self.settle_move();
         let mut audition = Audition::clone(&self.base.audition);
         let call = Step::Call {
@@ -314,36 +297,51 @@ impl<'a> Sandbox<'a> {
         let frame = self.machine.clock().frame();
         let mut least_work = self.spent + LEAST_WORK;
         let (began, mut waited) = (self.spent, Cycle(0));
+        let poked = start.filter(|start| start.method.is_poke());
+        let request = |machine: &Machine| {
+            poked.map(|start| machine.ram()[usize::from(start.method.address())])
+        };
+        let (mut request_changes, mut is_stuck) = (0, false);
         for made in 0..LONG_TRIAL {
             has_crashed |=
                 (self.spent - began).0 > HEAVIEST_PLAY * u64::from(made + SHORT_TRIAL / 8);
             let patience = if audition.has_gate() {
                 PATIENCE
             } else {
-                PATIENCE / 2
+                GATELESS_PATIENCE
             };
             let is_enough = made >= calls || audition.still_frames() > patience;
             if has_crashed || is_enough && self.spent > least_work {
                 break;
             }
-            let (changes, due) = (self.tracer.changes, self.machine.now() + frame);
+            let (state, due) = (self.tracer.state, self.machine.now() + frame);
+            let before = request(&self.machine);
             has_crashed = !self.run(&call, LONGEST_PLAY);
+            request_changes += u32::from(request(&self.machine) != before);
             least_work += OVERHEAD;
             // The machine skips the wait between calls, which only the audition needs.
             let wait = Cycle(due.0.saturating_sub(self.machine.now().0));
             self.listen(&mut audition, waited, wait);
             waited += wait;
-            if self.tracer.changes == changes {
+            // The next call would do just the same, as when a set-up is taken for play code.
+            is_stuck = self.tracer.state == state;
+            if is_stuck {
                 break;
             }
         }
-        let footprint = self.tracer.take_footprint();
-        Trial {
+        let trace = self.tracer.take_trace();
+        let mut trial = Trial {
             has_crashed,
             has_moved,
+            has_ended: is_stuck || audition.still_frames() > GATELESS_PATIENCE,
+            request_changes,
             is_ignored: start.is_some() && !has_written,
-            ..self.conclude(start_footprint, footprint, &audition)
+            ..self.conclude(start_trace, trace, &audition)
+        };
+        if trial.reads_like_music() {
+            trial.kind = Kind::Music;
         }
+        trial
     }
 
     /// Sums a trial up, and winds back.
@@ -365,6 +363,8 @@ impl<'a> Sandbox<'a> {
             voices: audition.voices_heard(),
             has_gate: audition.has_gate(),
             changes: audition.changing_frames(),
+            has_ended: true,
+            request_changes: 0,
             digest: audition.digest(),
             kind: classify(audition),
         };

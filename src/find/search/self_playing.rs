@@ -6,12 +6,8 @@ use super::call_sites::CallSites;
 use super::disassembly::Disassembly;
 use super::sandbox::Sandbox;
 use super::tune_table::{TableEntry, Trust, TuneTable};
+use super::weights::{MOST_SOUNDS, SELF_PLAYING_BUDGET};
 use super::{Snippet, Start};
-use crate::time::Cycle;
-
-/// What may be spent on them in one image.
-const BUDGET: Cycle = Cycle(60_000_000);
-const MOST_SOUNDS: usize = 40;
 
 /// Tries the routines that a game calls, and whose stores to the SID are not `claimed`.
 pub fn find(
@@ -20,7 +16,7 @@ pub fn find(
     sites: &CallSites,
     claimed: &[u16],
 ) -> TuneTable {
-    let deadline = sandbox.spent() + BUDGET;
+    let deadline = sandbox.spent() + SELF_PLAYING_BUDGET;
     let mut routines = disassembly.small_sounding_routines(claimed);
     routines.retain(|&address| {
         !sites

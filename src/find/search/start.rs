@@ -98,6 +98,10 @@ impl StartMethod {
         matches!(self, Self::Fixed { .. })
     }
 
+    pub fn is_numbered(self) -> bool {
+        matches!(self, Self::Numbered { .. })
+    }
+
     pub fn is_poke(self) -> bool {
         matches!(self, Self::Poke { .. })
     }

@@ -5,24 +5,17 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::disassembly::Routine;
 use super::driver_search::DriverSearch;
-use super::plays::SCATTER;
 use super::probing::StartCandidate;
-use super::sandbox::{SHORT_TRIAL, SideEffects};
+use super::sandbox::SideEffects;
 use super::tracer::Addressing;
 use super::trial::Trial;
 use super::tune_table::TuneTable;
+use super::weights::{
+    DRIVERS_OWN, FEWEST_CHANGES, JUMP_TABLE, LONGEST_HEADER, RESTART_WRITES, SCATTER, SHORT_TRIAL,
+    VETTING_BUDGET,
+};
 use super::{Snippet, StartMethod};
 use crate::recipe::Registers;
-use crate::time::Cycle;
-
-/// What a pointer leads to begins within so many bytes of it.
-const LONGEST_HEADER: u16 = 0x20;
-/// What may be spent on a first look at each start.
-const VETTING_BUDGET: Cycle = Cycle(30_000_000);
-/// The entries of a table of jumps lie within so many bytes.
-const JUMP_TABLE: u16 = 9;
-/// Code so near to play code that has run is the driver's own.
-const DRIVERS_OWN: u16 = 0x100;
 
 /// How promising a start is. The greatest is tried first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,7 +53,7 @@ impl DriverSearch<'_, '_> {
         let in_driver = writing.iter().filter(|call| {
             call.effects
                 .iter()
-                .any(|effects| effects.footprint.code.iter().any(is_near))
+                .any(|effects| effects.trace.code.iter().any(is_near))
         });
         let entries: HashSet<_> = in_driver.map(|call| call.method.address()).collect();
         let is_entry = |address| entries.contains(&address) && !run.has_run(address);
@@ -120,8 +113,7 @@ impl DriverSearch<'_, '_> {
             let code = Some(candidate.method.address()).filter(|_| !candidate.method.is_poke());
             let is_beside_play = code.is_some_and(|at| at.abs_diff(play) <= JUMP_TABLE);
             let only_plays = |effects: &SideEffects| {
-                effects.footprint.has_run(play)
-                    && effects.footprint.code.len() < 3 + idle.play.code.len()
+                effects.trace.has_run(play) && effects.trace.code.len() < 3 + idle.play.code.len()
             };
             if code.is_some_and(|at| idle.play.has_run(at))
                 || candidate.effects.iter().any(only_plays)
@@ -135,16 +127,21 @@ impl DriverSearch<'_, '_> {
                 let trial = self.trial(Some(effects.start), SHORT_TRIAL);
                 let written = self.inputs.count_written(effects);
                 // The tune that is playing may be at its very start, and its init may leave the work to play.
-                let is_own = trial.digest != unasked || written > 5 || is_beside_play;
-                if trial.sounds() && trial.changes > 1 && is_own && !trial.starts_with_fragment() {
+                let is_own = trial.digest != unasked || written >= RESTART_WRITES || is_beside_play;
+                if trial.sounds()
+                    && trial.changes >= FEWEST_CHANGES
+                    && is_own
+                    && !trial.starts_with_fragment()
+                {
                     digests.insert(trial.digest);
                     is_clean |= !trial.is_wild();
-                    work = work.max(written * 2 + effects.footprint.code.len());
+                    work = work.max(written * 2 + effects.trace.code.len());
                 }
             }
             let promise = Promise {
                 is_clean,
-                is_outside_play: !code.is_some_and(|at| self.candidate.trial.play.has_run(at)),
+                is_outside_play: !code.is_some_and(|at| self.candidate.trial.play.has_run(at))
+                    && !self.is_piece_of_play(candidate.method),
                 is_whole: digests.len() > 1 || !candidate.is_inner,
                 work,
             };
@@ -152,9 +149,13 @@ impl DriverSearch<'_, '_> {
                 .extend((!digests.is_empty()).then_some(((Reverse(promise), digests), candidate)));
         }
         // Of starts that do the same, the first is the outermost, and a routine is better than a snippet.
-        let is_snippet =
-            |method| matches!(method, StartMethod::Numbered { code, .. } if code.until.is_some());
-        ranked.sort_by_key(|((promise, _), candidate)| (is_snippet(candidate.method), *promise));
+        ranked.sort_by_cached_key(|((promise, _), StartCandidate { method, .. })| {
+            (
+                !self.is_used(*method, &unknown),
+                self.is_numbered_snippet(*method),
+                *promise,
+            )
+        });
         let mut seen = HashSet::new();
         ranked.retain(|((_, digests), _)| digests.len() < 2 || seen.insert(digests.clone()));
         ranked.sort_by_key(|((promise, _), _)| *promise);
@@ -180,18 +181,34 @@ impl DriverSearch<'_, '_> {
             })
     }
 
+    /// Whether it takes a number in the middle of a routine.
+    pub fn is_numbered_snippet(&self, method: StartMethod) -> bool {
+        let mut routines = self.counter.sites.disassembly.routines.iter();
+        matches!(method, StartMethod::Numbered { code, .. } if routines.all(|one| one.code != code))
+    }
+
     /// Whether the game may use a start.
     pub fn is_used(&self, method: StartMethod, table: &TuneTable) -> bool {
-        let is_snippet =
-            matches!(method, StartMethod::Numbered { code, .. } if code.until.is_some());
         let users = self.counter.sites.users(method);
-        if is_snippet {
+        if self.is_numbered_snippet(method) {
             !self.is_in_driver(method.address(), table)
+        } else if self.has_callers {
+            users
+                .iter()
+                .any(|&user| !self.is_in_driver(user, table) && !table.has_run(user))
         } else {
-            !self.has_callers
-                || users
-                    .iter()
-                    .any(|&user| !self.is_in_driver(user, table) && !table.has_run(user))
+            !self.is_piece_of_play(method)
         }
+    }
+
+    /// Whether it is code that the play code comes to, and that nothing else calls.
+    pub fn is_piece_of_play(&self, method: StartMethod) -> bool {
+        let sites = self.counter.sites;
+        let is_reached = |address: &u16| {
+            self.play_reach.contains(address) || self.command_reach.contains(address)
+        };
+        !method.is_poke()
+            && is_reached(&method.address())
+            && sites.users(method).iter().all(is_reached)
     }
 }

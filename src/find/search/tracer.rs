@@ -7,12 +7,11 @@ use super::{Play, SearchImage};
 use crate::chips::cpu::Cpu;
 use crate::chips::cpu::opcode::{Access, Mode, OPCODES};
 use crate::chips::sid::register::CUTOFF_LOW;
-use crate::hardware::map::{CIA_1, MEMORY_SIZE, SID};
+use crate::hardware::map::{CIA_1_TA_HI, CIA_1_TA_LO, MEMORY_SIZE, SID};
+use crate::listen::hash;
 use crate::machine::{Machine, Memory, Observer};
 use crate::time::Cycle;
 
-const TIMER_A_LOW: u16 = CIA_1 + 4;
-const TIMER_A_HIGH: u16 = CIA_1 + 5;
 /// The part of the stack's page that calls really use.
 pub const CALL_STACK: std::ops::Range<u16> = 0x01C0..0x0200;
 
@@ -46,7 +45,7 @@ pub struct DataRead {
     /// The instruction's operand: a table's base, or where the pointer is.
     pub through: u16,
     pub addressing: Addressing,
-    pub provenance: ByteOrigin,
+    pub origin: ByteOrigin,
     pub value: u8,
 }
 
@@ -81,7 +80,7 @@ impl CodeTrace {
     }
 }
 
-/// For one address, the footprint in which it was last run, read, and seen to write to the SID.
+/// For one address, the trace in which it was last run, read, and seen to write to the SID.
 #[derive(Clone, Copy, Default)]
 struct Stamps {
     run: u32,
@@ -90,17 +89,17 @@ struct Stamps {
 }
 
 pub struct TrialObserver {
-    provenance: Vec<ByteOrigin>,
-    /// Each write outside the stack that changed a provenance, with the one before.
+    origin: Vec<ByteOrigin>,
+    /// Each write outside the stack that changed an origin, with the one before.
     journal: Vec<(u16, ByteOrigin)>,
-    /// How many writes have changed a byte of RAM.
-    pub changes: u64,
+    /// A checksum of RAM, for telling whether a call has left it as it was.
+    pub state: u64,
     /// The latch of CIA 1's timer A, if it has been written.
     pub timer: u16,
     pub has_crashed: bool,
     /// Whether code was run where only a ROM has any.
     pub missed_rom: bool,
-    footprint: CodeTrace,
+    trace: CodeTrace,
     stamps: Vec<Stamps>,
     stamp: u32,
     instruction: u16,
@@ -111,7 +110,7 @@ pub struct TrialObserver {
 
 impl TrialObserver {
     pub fn new(image: &SearchImage) -> Self {
-        let provenance = |&loaded| {
+        let origin = |&loaded| {
             if loaded {
                 ByteOrigin::Loaded
             } else {
@@ -119,13 +118,13 @@ impl TrialObserver {
             }
         };
         Self {
-            provenance: image.loaded.iter().map(provenance).collect(),
+            origin: image.loaded.iter().map(origin).collect(),
             journal: Vec::new(),
-            changes: 0,
+            state: 0,
             timer: 0,
             has_crashed: false,
             missed_rom: false,
-            footprint: CodeTrace::default(),
+            trace: CodeTrace::default(),
             stamps: vec![Stamps::default(); MEMORY_SIZE],
             stamp: 1,
             instruction: 0,
@@ -140,16 +139,16 @@ impl TrialObserver {
     }
 
     pub fn rewind(&mut self, position: usize) {
-        for (address, provenance) in self.journal.drain(position..).rev() {
-            self.provenance[usize::from(address)] = provenance;
+        for (address, origin) in self.journal.drain(position..).rev() {
+            self.origin[usize::from(address)] = origin;
         }
-        self.take_footprint();
+        self.take_trace();
     }
 
     #[inline(always)]
-    pub fn set_provenance(&mut self, address: u16, provenance: ByteOrigin) {
-        let old = std::mem::replace(&mut self.provenance[usize::from(address)], provenance);
-        if old != provenance {
+    pub fn set_origin(&mut self, address: u16, origin: ByteOrigin) {
+        let old = std::mem::replace(&mut self.origin[usize::from(address)], origin);
+        if old != origin {
             self.journal.push((address, old));
         }
     }
@@ -158,7 +157,7 @@ impl TrialObserver {
     pub fn written_since(&self, position: usize) -> Vec<u16> {
         let journal = self.journal[position..].iter().map(|(address, _)| *address);
         let mut written: Vec<_> = journal
-            .filter(|&at| self.provenance[usize::from(at)] == ByteOrigin::Written)
+            .filter(|&at| self.origin[usize::from(at)] == ByteOrigin::Written)
             .collect();
         written.sort_unstable();
         written
@@ -167,21 +166,21 @@ impl TrialObserver {
     /// Takes what has been written since a place in the journal for part of the set-up.
     pub fn settle(&mut self, position: usize) {
         for address in self.written_since(position) {
-            self.set_provenance(address, ByteOrigin::SetUp);
+            self.set_origin(address, ByteOrigin::SetUp);
         }
     }
 
-    /// Ends a footprint, and begins the next.
-    pub fn take_footprint(&mut self) -> CodeTrace {
+    /// Ends a trace, and begins the next.
+    pub fn take_trace(&mut self) -> CodeTrace {
         self.stamp += 1;
-        std::mem::take(&mut self.footprint)
+        std::mem::take(&mut self.trace)
     }
 
     #[cold]
     fn first_run(&mut self, address: u16) {
         if !Play::is_adapter(address) {
-            self.footprint.code.push(address);
-            self.has_crashed |= self.provenance[usize::from(address)] == ByteOrigin::Nowhere;
+            self.trace.code.push(address);
+            self.has_crashed |= self.origin[usize::from(address)] == ByteOrigin::Nowhere;
             self.missed_rom |= is_kernal_entry(address);
         }
     }
@@ -197,21 +196,31 @@ impl TrialObserver {
                 .peek(self.instruction.wrapping_add(offset))
                 .unwrap_or(0)
         };
-        let (addressing, high) = match mode {
-            Mode::AbsoluteX | Mode::AbsoluteY => (Addressing::Table, operand(2)),
-            Mode::ZeroPageX | Mode::ZeroPageY => (Addressing::SmallTable, 0),
-            Mode::IndirectX | Mode::IndirectY => (Addressing::Pointer, 0),
-            Mode::ZeroPage => (Addressing::Direct, 0),
-            _ => (Addressing::Direct, operand(2)),
+        let place = self.instruction.wrapping_add(1);
+        let (low, word) = (
+            operand(1).into(),
+            u16::from_le_bytes([operand(1), operand(2)]),
+        );
+        let is_rewritten = self.origin[usize::from(place)] == ByteOrigin::Written;
+        let (addressing, through) = match mode {
+            // Code that rewrites its operand uses that as a pointer.
+            Mode::Absolute | Mode::AbsoluteX | Mode::AbsoluteY if is_rewritten => {
+                (Addressing::Pointer, place)
+            }
+            Mode::AbsoluteX | Mode::AbsoluteY => (Addressing::Table, word),
+            Mode::ZeroPageX | Mode::ZeroPageY => (Addressing::SmallTable, low),
+            Mode::IndirectX | Mode::IndirectY => (Addressing::Pointer, low),
+            Mode::ZeroPage => (Addressing::Direct, low),
+            _ => (Addressing::Direct, word),
         };
-        self.footprint.reads.push(DataRead {
+        self.trace.reads.push(DataRead {
             address,
-            through: u16::from_le_bytes([operand(1), high]),
+            through,
             addressing,
-            provenance: if memory.is_rom(address) {
+            origin: if memory.is_rom(address) {
                 ByteOrigin::Nowhere
             } else {
-                self.provenance[usize::from(address)]
+                self.origin[usize::from(address)]
             },
             value,
         });
@@ -222,11 +231,11 @@ impl TrialObserver {
             SID..0xD800 if address % 32 < u16::from(CUTOFF_LOW) => {
                 let stamp = &mut self.stamps[usize::from(self.instruction)].stored;
                 if std::mem::replace(stamp, self.stamp) != self.stamp {
-                    self.footprint.sid_stores.push(self.instruction);
+                    self.trace.sid_stores.push(self.instruction);
                 }
             }
-            TIMER_A_LOW => self.timer = self.timer & 0xFF00 | u16::from(value),
-            TIMER_A_HIGH => self.timer = self.timer & 0x00FF | u16::from(value) << 8,
+            CIA_1_TA_LO => self.timer = self.timer & 0xFF00 | u16::from(value),
+            CIA_1_TA_HI => self.timer = self.timer & 0x00FF | u16::from(value) << 8,
             _ => {}
         }
     }
@@ -267,8 +276,9 @@ impl Observer for TrialObserver {
         if address >= 0xD000 && memory.is_io(address) {
             self.write_chip(address, value);
         } else if !CALL_STACK.contains(&address) {
-            self.changes += u64::from(memory.ram()[usize::from(address)] != value);
-            self.set_provenance(address, ByteOrigin::Written);
+            let change = u64::from(value).wrapping_sub(memory.ram()[usize::from(address)].into());
+            self.state = (self.state).wrapping_add(change.wrapping_mul(hash([address.into()])));
+            self.set_origin(address, ByteOrigin::Written);
             // What is written before it is read is only scratch.
             if self.reading_mode.is_none() {
                 self.stamps[usize::from(address)].read = self.stamp;

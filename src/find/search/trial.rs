@@ -1,11 +1,10 @@
 //! What came of trying one start with one piece of play code.
 
 use super::tracer::{Addressing, ByteOrigin, CodeTrace, DataRead};
-use super::weights::WEIGHTS;
+use super::weights::{
+    DOUBTFUL_WILD_READS, LOOK_UPS, MOST_EFFECT_DATA, MOST_REQUEST_CHANGES, SHORTEST_FRAGMENT,
+};
 use crate::listen::Kind;
-
-/// A tune is looked up within its first few reads of tables.
-const LOOK_UPS: usize = 8;
 
 #[derive(Clone)]
 pub struct Trial {
@@ -26,6 +25,10 @@ pub struct Trial {
     pub has_gate: bool,
     /// In how many calls the sound changed.
     pub changes: u32,
+    /// Whether the sound stopped changing before the trial was over.
+    pub has_ended: bool,
+    /// In how many calls the play code changed the byte that the start had poked.
+    pub request_changes: u32,
     /// Equal for two trials of one sound.
     pub digest: u64,
     pub kind: Kind,
@@ -40,6 +43,17 @@ impl Trial {
         self.kind == Kind::Music
     }
 
+    /// Whether it goes on, in several voices, through more data than an effect has. Drums and
+    /// arpeggios may hide its melody.
+    pub fn reads_like_music(&self) -> bool {
+        !self.has_ended && self.voices > 1 && self.data().count() >= MOST_EFFECT_DATA
+    }
+
+    /// Whether the poked byte is a place in a track or a count, and not a request.
+    pub fn is_from_position(&self) -> bool {
+        self.request_changes > MOST_REQUEST_CHANGES
+    }
+
     pub fn has_run(&self, address: u16) -> bool {
         self.start.has_run(address) || self.play.has_run(address)
     }
@@ -48,19 +62,16 @@ impl Trial {
         self.written.binary_search(&address).is_ok()
     }
 
-    pub fn reads(&self) -> impl Iterator<Item = &DataRead> {
-        self.start.reads.iter().chain(&self.play.reads)
+    /// What it reads, less what a start that moves memory only copies.
+    fn reads(&self) -> impl Iterator<Item = &DataRead> {
+        let start = self.start.reads.iter().filter(|_| !self.has_moved);
+        start.chain(&self.play.reads)
     }
 
     /// The reads that fetch tables and tracks.
     pub fn data(&self) -> impl Iterator<Item = &DataRead> {
-        let start = if self.has_moved {
-            &[]
-        } else {
-            &self.start.reads[..]
-        };
-        start.iter().chain(&self.play.reads).filter(|read| {
-            matches!(read.provenance, ByteOrigin::Loaded | ByteOrigin::Moved)
+        self.reads().filter(|read| {
+            matches!(read.origin, ByteOrigin::Loaded | ByteOrigin::Moved)
                 && matches!(read.addressing, Addressing::Table | Addressing::Pointer)
         })
     }
@@ -84,21 +95,21 @@ impl Trial {
             self.play.shared_with(&self.start.code),
             self.start.code.len(),
         );
-        !calls_play && shared * 3 > all * 2 && all > 12
+        !calls_play && shared * 3 > all * 2 && all >= SHORTEST_FRAGMENT
     }
 
     /// How many bytes were fetched through pointers from where no data can be.
     pub fn wild_reads(&self) -> usize {
         let is_wild = |read: &&DataRead| {
-            let is_void = read.provenance == ByteOrigin::Nowhere
-                || read.address < 0x200 && read.provenance == ByteOrigin::Loaded;
+            let is_void = read.origin == ByteOrigin::Nowhere
+                || read.address < 0x200 && read.origin == ByteOrigin::Loaded;
             read.addressing == Addressing::Pointer && is_void
         };
         self.reads().filter(is_wild).count()
     }
 
     pub fn is_wild(&self) -> bool {
-        self.wild_reads() > WEIGHTS.doubtful_wild_reads
+        self.wild_reads() > DOUBTFUL_WILD_READS
     }
 
     /// Whether it takes any data from nowhere, or from its own code.

@@ -6,7 +6,10 @@ use std::rc::Rc;
 
 use super::tracer::{Addressing, DataRead};
 use super::trial::{Trial, is_within_code};
-use super::weights::WEIGHTS;
+use super::weights::{
+    CODE_AS_TRACK, EFFECT_WORTH, FATAL_WILD_READS, FRESH_EFFECT, FRESH_MUSIC, MOVED_MUSIC_WORTH,
+    MUSIC_WORTH, WILD_DIVISOR,
+};
 use super::{Start, StartMethod};
 
 /// How far a start is believed.
@@ -29,6 +32,7 @@ pub enum Rejection {
     Silent,
     Repeat,
     Disturbance,
+    Midway,
     Broken,
     Overrun,
 }
@@ -40,6 +44,7 @@ impl fmt::Display for Rejection {
             Self::Silent => "it is silent",
             Self::Repeat => "it sounds like an earlier one",
             Self::Disturbance => "it reads almost no data of its own",
+            Self::Midway => "it is only a place in a track",
             Self::Broken => "it crashes, or reads its notes from nowhere",
             Self::Overrun => "its entry lies past the end of the table",
         })
@@ -83,7 +88,13 @@ impl TuneTable {
 
     /// Adds the entry if it is a new tune.
     pub fn offer(&mut self, entry: TableEntry) -> Result<(), Rejection> {
-        let verdict = self.judge(&entry.trial, entry.trust);
+        let is_midway = entry.trial.is_from_position()
+            && entry.start.argument > 0
+            && entry.trust != Trust::Game;
+        let verdict = match is_midway {
+            true => Err(Rejection::Midway),
+            false => self.judge(&entry.trial, entry.trust),
+        };
         match verdict {
             Ok(()) => self.add(entry),
             Err(rejection) => self.rejected.push((entry.start, rejection)),
@@ -102,14 +113,32 @@ impl TuneTable {
         rest
     }
 
+    pub fn has_heard(&self, trial: &Trial) -> bool {
+        self.digests.contains(&trial.digest)
+    }
+
     pub fn has(&self, start: Start) -> bool {
         self.entries.iter().any(|entry| entry.start == start)
+    }
+
+    /// Whether an entry of other play code has a sound that is here, or the start and data of one.
+    pub fn repeats(&self, TableEntry { start, trial, .. }: &TableEntry) -> bool {
+        self.has_heard(trial)
+            || self.has(*start) && self.fresh_data(trial) * 2 < trial.data().count()
     }
 
     pub fn uses(&self, method: StartMethod) -> bool {
         self.entries
             .iter()
             .any(|entry| entry.start.method == method)
+    }
+
+    /// How many starts have only sent the driver elsewhere in data that is known.
+    pub fn disturbances(&self) -> usize {
+        let causes = self.rejected.iter().map(|(_, why)| why);
+        causes
+            .filter(|why| matches!(why, Rejection::Disturbance | Rejection::Midway))
+            .count()
     }
 
     pub fn has_run(&self, address: u16) -> bool {
@@ -145,14 +174,14 @@ impl TuneTable {
         let tracks = trial
             .data()
             .filter(|read| read.addressing == Addressing::Pointer);
-        let wildness = trial.wild_reads()
-            + WEIGHTS.code_as_track * tracks.filter(|read| is_code(read)).count();
+        let wildness =
+            trial.wild_reads() + CODE_AS_TRACK * tracks.filter(|read| is_code(read)).count();
         let own_code = trial.start.code.iter().chain(&trial.play.code);
         let fresh_code = own_code.filter(|&&at| trust < Trust::Other && !self.has_run(at));
         let needs = if trial.is_music() {
-            &WEIGHTS.fresh_music
+            &FRESH_MUSIC
         } else {
-            &WEIGHTS.fresh_effect
+            &FRESH_EFFECT
         };
         let needed = match trust {
             Trust::Game if !trial.is_music() => 0,
@@ -160,13 +189,13 @@ impl TuneTable {
         };
         if trust != Trust::Game && !self.entries.is_empty() && trial.look_ups().any(is_foreign) {
             Err(Rejection::Overrun)
-        } else if trial.has_crashed || wildness > WEIGHTS.fatal_wild_reads {
+        } else if trial.has_crashed || wildness > FATAL_WILD_READS {
             Err(Rejection::Broken)
         } else if trial.is_ignored {
             Err(Rejection::Ignored)
         } else if !trial.is_audible {
             Err(Rejection::Silent)
-        } else if self.digests.contains(&trial.digest) {
+        } else if self.has_heard(trial) {
             Err(Rejection::Repeat)
         } else if self.fresh_data(trial) + fresh_code.count() < needed {
             Err(Rejection::Disturbance)
@@ -179,12 +208,12 @@ impl TuneTable {
     pub fn worth(&self) -> usize {
         let worth = |TableEntry { trial, .. }: &TableEntry| {
             let worth = match (trial.is_music(), trial.has_moved) {
-                (false, _) => WEIGHTS.effect_worth,
-                (true, true) => WEIGHTS.moved_music_worth,
-                (true, false) => WEIGHTS.music_worth,
+                (false, _) => EFFECT_WORTH,
+                (true, true) => MOVED_MUSIC_WORTH,
+                (true, false) => MUSIC_WORTH,
             };
-            if trial.wild_reads() > 0 {
-                worth / WEIGHTS.wild_divisor
+            if trial.wild_reads() > 0 || trial.is_from_position() {
+                worth / WILD_DIVISOR
             } else {
                 worth
             }

@@ -149,6 +149,21 @@ fn a_start_that_sets_the_timer_gives_the_rate() {
 }
 
 #[test]
+fn a_place_in_a_track_is_no_number() {
+    #[rustfmt::skip]
+    let mut bytes = vec![
+        0xC6, 0x03, 0xA5, 0x03, 0x29, 15, 0xD0, 0x14, // on every 16th call:
+        0xA6, 0x02, 0xE6, 0x02,                       // ldx place, inc place
+        0xBD, 0x00, 0x11, 0x8D, 0x01, 0xD4,           // lda track,x, sta pitch
+        0xA9, 0xF0, 0x8D, 0x06, 0xD4,                 // sustain
+        0xA9, 0x21, 0x8D, 0x04, 0xD4, 0x60,           // gate
+    ];
+    bytes.resize(0x100, 0);
+    bytes.extend((0..=u8::MAX).map(|place| place.wrapping_mul(37) | 0x10));
+    assert_eq!(cues(&search_bytes(LOAD, &bytes).unwrap()).len(), 1);
+}
+
+#[test]
 fn finding_nothing_comes_with_its_cause() {
     let silent = [0xA9, 0x00, 0x8D, 0x20, 0xD0, 0x60];
     assert_eq!(search_bytes(LOAD, &silent), Err(Nothing::NoSoundCode));
@@ -209,5 +224,5 @@ fn shared_world_games_is_recovered_from_its_nine_memories() {
         false_entries += misses;
     }
     println!("{recovered} of 77 recovered, {false_entries} false");
-    assert!(recovered >= 70 && false_entries <= 5);
+    assert_eq!((recovered, false_entries), (77, 0));
 }

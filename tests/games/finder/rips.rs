@@ -4,12 +4,12 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use sidetrack::internals::formats::placing::ComputerKind;
 use sidetrack::internals::formats::psid::SidFile;
+use sidetrack::{Control, NamedBytes, OpenOptions, Source, Standard, Tune, open};
 
-use super::finder::{Hints, SearchImage};
-use super::judge::{Notes, subtunes, tune_of};
-use super::search;
-use sidetrack::internals::control::Control;
+use super::judge::{Notes, subtunes};
+use crate::common::images::prg;
 
 const SAMPLE: usize = 200;
 /// What the docs claim for the second sample.
@@ -25,6 +25,26 @@ fn sample(root: &Path, number: usize) -> Vec<PathBuf> {
     paths.chunks(SAMPLE).nth(number).unwrap().to_vec()
 }
 
+/// The finds that a user is given for a rip's data alone, as a program file.
+fn finds_in(file: &SidFile, standard: Standard) -> Vec<Tune> {
+    let name = match standard {
+        Standard::Pal => "rip (Europe).prg",
+        _ => "rip (USA).prg",
+    };
+    let program = NamedBytes {
+        name: Path::new(name),
+        bytes: &prg(file.load, &file.data),
+    };
+    let options = OpenOptions {
+        finder_only: true,
+        machine: Some(ComputerKind::C64),
+        ..OpenOptions::default()
+    };
+    let albums = open(&[program], &options, &Control::default()).albums;
+    let tunes = albums.into_iter().flat_map(|album| album.tunes);
+    tunes.filter(|tune| tune.source == Source::Finder).collect()
+}
+
 #[test]
 #[ignore = "needs HVSC_BASE"]
 fn most_game_rips_give_their_main_tune_without_a_header() {
@@ -36,18 +56,11 @@ fn most_game_rips_give_their_main_tune_without_a_header() {
     for path in sample(&root, number) {
         let file = SidFile::parse(&std::fs::read(&path).unwrap()).unwrap();
         let (tunes, main) = subtunes(&path);
-        let image = SearchImage::of(file.load, &file.data, tunes[0].standard);
         let began = Instant::now();
-        let drivers = search(&image, &Hints::default(), &Control::default()).unwrap_or_default();
+        let listed = finds_in(&file, tunes[0].standard);
         times.push(began.elapsed());
 
-        let ours: Vec<_> = (drivers.iter())
-            .flat_map(|driver| driver.tunes.iter().map(move |find| (driver, find)))
-            .filter(|(_, find)| find.doubt.is_none())
-            .map(|(driver, find)| {
-                Notes::of(&tune_of(&tunes[0], file.load, &file.data, driver, find))
-            })
-            .collect();
+        let ours: Vec<_> = listed.iter().map(Notes::of).collect();
         let theirs: Vec<_> = tunes.iter().map(Notes::of).collect();
         let is_in = |notes: &Notes, others: &[Notes]| others.iter().any(|it| it.agree_with(notes));
         let has_main = is_in(&theirs[main], &ours);
