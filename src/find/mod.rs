@@ -39,7 +39,7 @@ use crate::listen::Follower;
 use crate::log::Log;
 use crate::machine::Performance;
 use crate::profile::{FORMAT, MemoryImage, Profile, Route, Way, as_ripped, as_stored};
-use crate::recipe::{Launch, Registers};
+use crate::recipe::{Launch, Registers, is_runnable};
 use crate::record::{self, Effort};
 use crate::text::printable;
 use crate::time::{Cycle, Seconds, Standard};
@@ -256,12 +256,31 @@ impl<'a> InputSearch<'a> {
             } else {
                 left = Cycle(left.0.saturating_sub(exploration.spent.0));
             }
+            if self.is_bare_code(&exploration) {
+                continue;
+            }
             let finds =
                 ProgramSearch::new(launch, route.uses_roms, exploration, &mut self.searches).run();
             self.parts.extend(finds.parts);
             self.openings
                 .extend(finds.opening.map(|role| (*launch, role)));
         }
+    }
+
+    /// Whether the input is one file of sound code, which faulted or came back to the prompt when it
+    /// was entered at its load address. No game is there, so it is better searched as it is stored.
+    fn is_bare_code(&self, exploration: &record::Exploration) -> bool {
+        let Content::Program(program) = &self.subject.input.content else {
+            return false;
+        };
+        let image = search::SearchImage::of(program.address, &program.bytes, Standard::Pal);
+        let has_returned = exploration
+            .screen()
+            .is_some_and(|screen| screen.ends_with("READY."));
+        !is_runnable(program)
+            && !program.starts_by_reset()
+            && (has_returned || exploration.obstacle().is_some())
+            && search::sid_stores(&image).next().is_some()
     }
 
     /// Searches each file or bank in which running has shown no driver. Gives the first.
