@@ -5,6 +5,8 @@ pub const MEMORY_SIZE: usize = 0x1_0000;
 
 /// The data register of the 6510's port, which banks the ROMs and the chips in.
 pub const PORT: u16 = 0x0001;
+/// The vector through which the KERNAL tests the STOP key.
+pub const STOP_VECTOR: u16 = 0x0328;
 /// The first register of the VIC-II.
 pub const VIC: u16 = 0xD000;
 /// The VIC-II's register that blanks the screen, and holds bit 8 of the raster line.

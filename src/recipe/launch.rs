@@ -8,12 +8,12 @@ use crate::basic::token;
 use crate::chips::cpu::Cpu;
 use crate::formats::Content;
 use crate::hardware::keys::Script;
-use crate::hardware::{Computer, Hardware, SidModel};
+use crate::hardware::{Computer, Hardware, SidModel, map};
 use crate::media::{File, FileFault, FileKind, Name, Program, Volume};
 use crate::time::Standard;
 
 /// The stack, and the vectors of BASIC and the KERNAL: a file that loads over them starts itself.
-const TAKEN_OVER: [usize; 4] = [0x01F8, 0x0302, 0x0326, 0x0328];
+const TAKEN_OVER: [usize; 4] = [0x01F8, 0x0302, 0x0326, map::STOP_VECTOR as usize];
 /// `SEI`, and then `LDA #` or `LDX #`, as most machine code begins.
 const ENTRIES: [[u8; 2]; 2] = [[0x78, 0xA9], [0x78, 0xA2]];
 const MOST_GUESSES: usize = 4;

@@ -50,6 +50,22 @@ fn the_first_look_finds_a_collision_and_a_read_clears_it() {
 }
 
 #[test]
+fn the_first_look_finds_only_what_the_beam_has_passed() {
+    for (top, expected) in [(120, 5), (200, 0)] {
+        let mut machine = still(&MEETING[..5]);
+        let run_to_line = |machine: &mut Machine, line| {
+            while read(machine, 0xD012) != line {}
+        };
+        run_to_line(&mut machine, 100);
+        for (address, value) in [(0xD001, top), (0xD005, top), (0xD015, 5)] {
+            machine.apply(&Step::Poke { address, value }).unwrap();
+        }
+        run_to_line(&mut machine, 160);
+        assert_eq!(read(&mut machine, MM), expected, "at line {top}");
+    }
+}
+
+#[test]
 fn the_machine_that_the_first_profiles_were_written_on_has_none() {
     let mut machine = still(&MEETING);
     machine.apply(&Step::Simplify).unwrap();

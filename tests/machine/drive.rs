@@ -123,6 +123,106 @@ fn a_fast_loader_gets_every_byte_from_a_d64_and_a_g64_under_both_standards() {
 }
 
 #[test]
+fn a_file_that_replaces_the_stop_vector_reads_its_own_rest() {
+    let payload = noise(256);
+    let mut file = Machine::boot(Standard::Pal, &[]).unwrap().ram()[0x02ED..0x032A].to_vec();
+    let hook = [
+        0xA2, 0x00, // LDX #0
+        0x20, 0xA5, 0xFF, // JSR ACPTR
+        0x9D, 0x00, 0x40, // STA $4000,X
+        0xE8, 0xD0, 0xF7, // INX, BNE
+        0x4C, 0x00, 0x40,
+    ];
+    file[..hook.len()].copy_from_slice(&hook);
+    file[0x0328 - 0x02ED..].copy_from_slice(&[0xED, 0x02]);
+    file.extend(&payload);
+    let image = D64::of(b"GAME", &[(b"BOOT", &prg(0x02ED, &file))]).bytes;
+
+    let mut started = with_disks(Standard::Pal, &[&image]);
+    let mut loaded = started.clone();
+    let program = volume_of(&image).files[0].program().unwrap();
+    started.start(&program).unwrap();
+    name_file(&mut loaded, b"BOOT", 1);
+    loaded.jump(LOAD, Registers::default());
+    for mut machine in [started, loaded] {
+        machine.run(Cycle(1_000_000), Some(0x4000)).unwrap();
+        assert_eq!(machine.cpu.pc, 0x4000);
+        assert!(machine.ram()[0x4000..].starts_with(&payload));
+        assert!(!machine.ram()[0x032A..].starts_with(&payload[..8]));
+    }
+}
+
+#[test]
+fn only_a_whole_reset_forgets_the_disks_id() {
+    const ID_MISMATCH: u8 = 0x0B;
+    let image = D64::of(b"GAME", &[(b"ONE", &prg(0x4000, &[1]))]).bytes;
+    for (entry, result) in [([0x22, 0xEB], 1), ([0xA0, 0xEA], ID_MISMATCH)] {
+        let mut machine = with_disks(Standard::Pal, &[&image]);
+        assert!(load(&mut machine, b"ONE"));
+        send(&mut machine, 15, &[&b"M-E"[..], &entry].concat()).unwrap();
+        assert_eq!(job(&mut machine, 0x80, 18, 0), result);
+    }
+}
+
+#[test]
+fn drive_code_finds_a_name_in_its_command_and_repeats_a_job() {
+    let image = D64::of(b"GAME", &[(b"ONE", &prg(0x4000, &[1]))]).bytes;
+    let code = [
+        0xA9, 5, 0x20, 0x3C, 0xC3, // skip the drive's number from index 5
+        0x8D, 0x00, 0x06, // STA $0600
+        0xA9, 0x80, 0x8D, 0x5B, 0x02, // buffer 0's last job is a read
+        0xA2, 0, 0x20, 0xC6, 0xD5, // do it
+        0x8D, 0x01, 0x06, // STA $0601
+        0x60,
+    ];
+    for (name, index) in [(&b"ONE"[..], 5), (b":ONE", 6), (b"0:ONE", 7)] {
+        let mut machine = with_disks(Standard::Pal, &[&image]);
+        assert!(load(&mut machine, b"ONE"));
+        write_memory(&mut machine, 0x06, &[18, 0]);
+        write_memory(&mut machine, 0x0500, &code);
+        send(&mut machine, 15, &[b"M-E\x00\x05", name].concat()).unwrap();
+        assert_eq!(read_memory(&mut machine, 0x0600, 2).unwrap(), [index, 1]);
+        assert_eq!(read_memory(&mut machine, 0x0300, 2).unwrap(), [18, 1]);
+    }
+}
+
+#[test]
+fn drive_code_steps_the_head_a_half_track_at_a_time() {
+    let image = D64::of(b"GAME", &[(b"ONE", &prg(0x4000, &[1]))]).bytes;
+    let code = [
+        0x78, 0x20, 0x2E, 0xFA, // SEI, and a step
+        0xA5, 0x4A, 0xD0, 0xF9, // until none is left
+        0xAD, 0x00, 0x1C, 0x8D, 0x00, 0x06, // the port goes to $0600
+        0x58, 0x60,
+    ];
+    for steps in [1, 3, -1i8, -6].map(i8::cast_unsigned) {
+        let mut machine = with_disks(Standard::Pal, &[&image]);
+        assert!(load(&mut machine, b"ONE"));
+        let before = read_memory(&mut machine, 0x1C00, 1).unwrap()[0];
+        write_memory(&mut machine, 0x4A, &[steps]);
+        write_memory(&mut machine, 0x0500, &code);
+        send(&mut machine, 15, b"M-E\x00\x05").unwrap();
+        let after = read_memory(&mut machine, 0x0600, 1).unwrap()[0];
+        assert_eq!(after & 3, before.wrapping_add(steps) & 3);
+    }
+}
+
+#[test]
+fn a_lone_star_loads_the_first_file_and_later_the_last_program() {
+    let [one, two] = [1, 2].map(|byte| prg(0x4000, &[byte]));
+    let image = D64::of(b"GAME", &[(b"ONE", &one), (b"TWO", &two)]).bytes;
+    let mut machine = with_disks(Standard::Pal, &[&image]);
+    let first_byte = |name: &[u8]| {
+        assert!(load(&mut machine, name));
+        machine.ram()[0x4000]
+    };
+    assert_eq!(
+        [&b"*"[..], b"TWO", b"*", b"0:*"].map(first_byte),
+        [1, 2, 2, 1]
+    );
+}
+
+#[test]
 fn a_run_with_a_busy_drive_is_the_same_however_it_is_cut() {
     let image = fast_loader::disk(b"GAME", &prg(0x4000, &noise(600))).bytes;
     let arrival = |piece| {

@@ -90,15 +90,29 @@ impl Vic2 {
         sprites
     }
 
-    /// Follows collisions from now on. Sprites that have stood for a frame have had theirs already.
+    /// Follows collisions from now on. Sprites that the beam has passed have had theirs already.
     pub(super) fn watch_collisions(&mut self, memory: &VideoMemory) {
         let is_first_look = !std::mem::replace(&mut self.watches_collisions, true);
         if self.has_collisions && self.has_sprites() && self.sequencer.is_none() {
             let collisions = self.start_sequencer(memory);
-            if is_first_look && self.now - self.sprites_moved >= self.lines * self.line_length {
-                self.note(collisions);
+            if is_first_look {
+                let shown = self.sprites_shown();
+                self.note(Collisions {
+                    with_sprites: collisions.with_sprites & shown,
+                    with_graphics: collisions.with_graphics & shown,
+                });
             }
         }
+    }
+
+    /// A bit for each sprite whose first line has been drawn since any sprite last moved.
+    fn sprites_shown(&self) -> u8 {
+        let is_shown = |&sprite: &usize| {
+            let second_line = u64::from(self.registers[M0Y + 2 * sprite]) + 2;
+            let lines_ago = (self.line + self.lines - second_line) % self.lines + 1;
+            self.now - self.sprites_moved >= lines_ago * self.line_length
+        };
+        (0..8).filter(is_shown).map(|sprite| 1 << sprite).sum()
     }
 
     /// Puts the sequencer where frames like the present one would have left it, and gives their

@@ -122,7 +122,12 @@ pub fn chain(
     })
 }
 
-fn contents(disk: &Disk, start: [u8; 2], allowance: &mut usize) -> Result<Arc<[u8]>, FileFault> {
+/// The bytes of the file that begins at a sector. Each sector takes one from `allowance`.
+pub fn contents(
+    disk: &Disk,
+    start: [u8; 2],
+    allowance: &mut usize,
+) -> Result<Arc<[u8]>, FileFault> {
     let mut bytes = Vec::new();
     for link in chain(disk, start) {
         let ([track, sector], found) = link?;

@@ -105,7 +105,8 @@ restore_vectors:
 #addr either(0xfd15, 0xfd52)
     jmp restore_vectors
 
-#addr either(0xfd1a, 0xfd57)
+#addr either(0xfd19, 0xfd56)                ; RESTOR from the table at X and Y
+    clc
     jmp move_vectors
 
 #addr either(0xfd30, 0xfd6d)

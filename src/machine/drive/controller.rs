@@ -97,6 +97,12 @@ impl Drive {
     /// Leaves the variables and the VIAs as DOS starts with them. The head stays where it is.
     pub(super) fn reset(&mut self) {
         self.board.ram[..0x100].fill(0);
+        self.warm_reset();
+    }
+
+    /// The same with the zero page not cleared, so that the disk's ID is still known.
+    pub(super) fn warm_reset(&mut self) {
+        self.board.ram[..JOBS.into()].fill(0);
         for (address, bytes) in VARIABLE_SETTINGS {
             self.store(address, bytes);
         }

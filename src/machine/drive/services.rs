@@ -26,6 +26,10 @@ impl Drive {
                 self.reset();
                 self.cpu.pc = rom::IDLE;
             }
+            rom::WARM_RESET => {
+                self.warm_reset();
+                self.cpu.pc = rom::IDLE;
+            }
             rom::REST => self.rest(),
             rom::ATTENTION if self.is_hailed => self.sleep(),
             rom::ATTENTION => self.state = ProcessorState::Serving,
@@ -68,7 +72,7 @@ impl Drive {
                 self.give(DONE);
             }
             rom::REPORT_OK => self.report(dos::OK),
-            rom::REPORT_ERROR => self.report(a / 0x10 * 10 + a % 0x10),
+            rom::REPORT_ERROR | rom::NOTE_ERROR => self.report(a / 0x10 * 10 + a % 0x10),
             rom::REPORT_RESULT => self.report((a & 0x0F) + RESULT_TO_ERROR),
             _ if self.serve_gcr(entry) => {}
             _ => {
@@ -118,13 +122,8 @@ impl Drive {
                 let bytes = self.variables::<OVERFLOW>(OVERFLOW_START);
                 self.store(buffer, &bytes);
             }
-            rom::DECODE_GROUP => {
-                let group: [u8; 5] = std::array::from_fn(|_| {
-                    let place = self.next_in_group(rom::NEXT_PAGE);
-                    self.variable(place)
-                });
-                self.store(rom::GROUP, &Ring(&group).decode::<4>(0).0);
-            }
+            rom::DECODE_GROUP => self.decode_group(0),
+            rom::DECODE_GROUP_TAIL => self.decode_group(1),
             rom::ENCODE_GROUP => {
                 for byte in gcr::encode(&self.variables::<4>(rom::GROUP)) {
                     let place = self.next_in_group(rom::SAVED_PAGE);
@@ -162,6 +161,16 @@ impl Drive {
             _ => return false,
         }
         true
+    }
+
+    /// Decodes the five bytes of GCR at the index, of which the buffer lacks the first `missing`.
+    fn decode_group(&mut self, missing: usize) {
+        let mut group = [0; 5];
+        for byte in &mut group[missing..] {
+            let place = self.next_in_group(rom::NEXT_PAGE);
+            *byte = self.variable(place);
+        }
+        self.store(rom::GROUP, &Ring(&group).decode::<4>(0).0);
     }
 
     /// Steps the index into the buffer, and gives the address that it had. At the buffer's end it

@@ -1,7 +1,8 @@
 //! Logical files, the input and output channels, and LOAD.
 
-use super::serial::{BYTE_TIME, END_OF_FILE, NOT_PRESENT, TIMED_OUT};
+use super::serial::{BYTE_TIME, END_OF_FILE, LISTENING, NOT_PRESENT, TIMED_OUT};
 use super::{BRIEF, Fault, Machine, kernal};
+use crate::hardware::{Computer, map};
 use crate::machine::drive;
 use crate::time::Cycle;
 
@@ -226,6 +227,25 @@ impl Machine {
         Ok(self.succeed())
     }
 
+    /// LOAD tests the STOP key before each byte, so a disk's file that replaces that vector takes over
+    /// with the rest of it still to come. Loads such a file only so far, and says how far that is.
+    pub(super) fn pause_load(&mut self, address: u16, bytes: &[u8]) -> Option<usize> {
+        let vector = usize::from(map::STOP_VECTOR.checked_sub(address)?);
+        let head = bytes.get(..vector + 2)?;
+        let is_hooked = head[vector..] != self.pointer(map::STOP_VECTOR).to_le_bytes();
+        let drive = &mut self.backplane.drive;
+        (is_hooked
+            && drive.has_processor
+            && self.computer == Computer::C64
+            && drive.resume_load(head))
+        .then_some(())?;
+        self.load(address, head);
+        self.set_pointer(kernal::LOAD_END, map::STOP_VECTOR + 2);
+        self.store(kernal::IO_STATUS, 0);
+        self.pull_lines(LISTENING);
+        Some(head.len())
+    }
+
     /// LOAD, or with A not 0, VERIFY.
     pub(super) fn load_file(&mut self) -> Result<Cycle, Fault> {
         let (name, verifying) = (self.file_name(), self.cpu.a);
@@ -251,6 +271,15 @@ impl Machine {
             _ => u16::from_le_bytes(stored),
         };
         self.store(kernal::SECONDARY, drive::DATA);
+        if verifying == 0
+            && let Some(head) = self.pause_load(address, bytes)
+        {
+            self.push_word(kernal::LOAD_REST - 1);
+            if self.firmware.patches.is_none() {
+                self.return_from_subroutine();
+            }
+            return Ok(Cycle(BYTE_TIME.0 * head as u64));
+        }
         for &byte in bytes {
             if verifying == 0 {
                 self.store(address, byte);

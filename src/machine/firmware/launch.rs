@@ -110,12 +110,16 @@ impl Machine {
 
         let hooks = |machine: &Self| HOOKS.map(|range| machine.ram()[range].to_vec());
         let (before, text) = (hooks(self), self.pointer(kernal::PROGRAM_START));
-        self.load(program.address, &program.bytes);
-        if hooks(self) != before {
+        match self.pause_load(program.address, &program.bytes) {
+            Some(_) => self.cpu.pc = kernal::LOAD_REST,
+            None => self.load(program.address, &program.bytes),
+        }
+        let is_hooked = hooks(self) != before;
+        if is_hooked {
             // BASIC closes all files after a LOAD, through a vector that may now be the program's.
             self.push_word(CLALL - 1);
         }
-        if hooks(self) != before || self.variable(kernal::KEYS_WAITING) != 0 {
+        if is_hooked || self.variable(kernal::KEYS_WAITING) != 0 {
             return Ok(());
         }
         let offset = text.checked_sub(program.address).map(usize::from);

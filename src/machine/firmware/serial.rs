@@ -29,7 +29,7 @@ const TALKING: SerialLines = SerialLines {
     clock: true,
     ..IDLE
 };
-const LISTENING: SerialLines = SerialLines { data: true, ..IDLE };
+pub const LISTENING: SerialLines = SerialLines { data: true, ..IDLE };
 const CALLING: SerialLines = SerialLines {
     atn: true,
     ..TALKING
@@ -93,7 +93,7 @@ impl Machine {
     }
 
     /// Leaves the lines as the real routine would, for the program's own code to go on from.
-    fn pull_lines(&mut self, lines: SerialLines) {
+    pub(super) fn pull_lines(&mut self, lines: SerialLines) {
         self.on_c64(|board, backplane, _| board.pull_serial_lines(backplane, lines));
     }
 

@@ -131,7 +131,8 @@ SELECT_FILE:
     nop
     nop
     nop
-    jmp load_rest           ; $F4F3
+LOAD_REST:                  ; $F4F3
+    jmp load_rest
 
 #addr 0xf528
 end_load:
@@ -292,6 +293,7 @@ find_file:
     rts
 
 load_rest:
+    jsr 0xffe1              ; STOP, through a vector that the file may have replaced
     jsr ACPTR
     ldy #0
     sta [LOAD_END], y

@@ -190,6 +190,12 @@ DECODE_GROUP:
     sty GROUP_INDEX         ; $F7E8, with the index in Y
     jmp DECODE_GROUP
 
+#addr 0xf80d                ; the same from a group's second byte, which gives all but its first
+    sty GROUP_INDEX
+DECODE_GROUP_TAIL:
+    host
+    rts
+
 ; The nibble of each code, in the high half of a byte and then in the low.
 #fn high(nibble) => (nibble << 4)`8
 #addr 0xf8a0
@@ -242,6 +248,26 @@ TEND_MECHANISM:
     lda disk_control
     and #0xfd
     sta disk_control
+    rts
+
+#addr 0xfa2e                ; takes one of the steps that were asked for, inwards if they are positive
+    ldx #1
+    bit STEPS
+    bpl .step
+    ldx #0xff
+.step:
+    txa
+    eor #0xff
+    sec
+    adc STEPS
+    sta STEPS
+    txa
+    clc
+    adc disk_port
+    eor disk_port
+    and #3
+    eor disk_port
+    sta disk_port
     rts
 
 #addr 0xfd9e

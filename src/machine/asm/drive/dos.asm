@@ -21,8 +21,38 @@ REPORT_OK:
     host
     rts
 
+#addr 0xc1bd                ; clears the command
+    lda #0
+    ldy #41
+.clear:
+    sta COMMAND - 1, y
+    dey
+    bne .clear
+    rts
+
 #addr 0xc1c8                ; ends a command with the error in A
     jmp REPORT_ERROR
+
+#addr 0xc33c                ; steps index A in the command past a drive's number, which it gives in Y
+    tax
+    ldy #0x80               ; none is named
+    lda #":"
+    cmp COMMAND + 1, x
+    bne .no_number
+    lda COMMAND, x
+    and #1
+    tay
+    inx
+    inx
+    bne .done
+.no_number:
+    cmp COMMAND, x
+    bne .done
+    ldy #0
+    inx
+.done:
+    txa
+    rts
 
 #addr 0xc63d
     jmp INITIALISE_IF_CHANGED
@@ -54,7 +84,12 @@ INITIALISE_DRIVE:
     jmp INITIALISE_DRIVE
     jmp INITIALISE_DRIVE    ; $D048, and past the closing of its channels
 
+#addr 0xd50e
+    jmp queue_job
+
 #addr 0xd57d                ; queues job A for buffer X
+queue_job:
+    sta last_jobs, x
     sta jobs, x
     rts
 
@@ -63,9 +98,12 @@ INITIALISE_DRIVE:
     bne do_current_job
     lda #0x90               ; $D58A writes it
 do_current_job:             ; $D58C
-    ldx current_buffer
-    sta jobs, x             ; $D58E
-    jmp wait_for_job
+    nop
+    nop
+    ldx current_buffer      ; $D58E
+    sta next_job            ; $D590, for buffer X
+    lda next_job            ; $D593
+    jsr queue_job
 
 #addr 0xd599
 wait_for_job:
@@ -80,6 +118,17 @@ test_job:
     cmp #0x80
     ora #0
     rts
+
+#addr 0xd5c6                ; does buffer X's last job again
+    jsr repeat_job
+    clc
+    rts
+
+#addr 0xd6a6
+repeat_job:
+    lda last_jobs, x
+    sta jobs, x
+    jmp wait_for_job
 
 #addr 0xd6d0                ; gives the current buffer, or buffer A, its track and sector
     lda current_buffer
@@ -110,12 +159,21 @@ REPORT_ERROR:
 #addr 0xe6bc
     jmp REPORT_OK
 
+#addr 0xe6c1                ; writes the message for the error in A, and returns
+    jmp NOTE_ERROR
+
+#addr 0xe6c7
+NOTE_ERROR:
+    host
+    rts
+
 #addr 0xeaa0
 RESET:
     host
 
 #addr 0xeb22                ; the reset, past its tests of memory
-    jmp RESET
+WARM_RESET:
+    host
 
 #addr 0xebe7
 IDLE:

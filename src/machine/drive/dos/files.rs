@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     COMMAND_CHANNEL, DosChannel, LOAD_CHANNEL, NO_CHANNEL, NOT_FOUND, OK, SAVE_CHANNEL, directory,
 };
-use crate::formats::disk::directory::{Layout, chain};
+use crate::formats::disk::directory::{Layout, chain, contents};
 use crate::machine::drive::controller::buffer_address;
 use crate::machine::drive::{Drive, Refusal, rom};
 use crate::media::{File, FileKind, Name, Program, Volume};
@@ -99,7 +99,39 @@ impl Drive {
 
     /// A whole file, or the directory, by a name such as `0:LEVEL?,P,R`.
     pub fn load(&mut self, request: &[u8]) -> Result<Option<Arc<[u8]>>, Refusal> {
-        self.fetch(request, usize::MAX)
+        self.fetch_program(request, usize::MAX)
+    }
+
+    /// A lone `*` asks for the last program again, if there has been one.
+    fn fetch_program(
+        &mut self,
+        request: &[u8],
+        sectors: usize,
+    ) -> Result<Option<Arc<[u8]>>, Refusal> {
+        match (request == b"*").then(|| self.last_program()).flatten() {
+            Some(bytes) => Ok(Some(bytes)),
+            None => self.fetch(request, sectors),
+        }
+    }
+
+    /// The file at the sector that DOS has noted. A loader may point that at a file with no name.
+    fn last_program(&mut self) -> Option<Arc<[u8]>> {
+        let start = [rom::LAST_FILE_TRACK, rom::LAST_FILE_SECTOR].map(|at| self.variable(at));
+        contents(self.volume()?.disk.as_ref()?, start, &mut { usize::MAX }).ok()
+    }
+
+    /// Leaves the drive talking, as in the middle of a LOAD, once the last program's address
+    /// and `head` have been sent. Says whether it has more to send.
+    pub fn resume_load(&mut self, head: &[u8]) -> bool {
+        let position = head.len() + 2;
+        let unfinished = |bytes: &Arc<[u8]>| position < bytes.len() && bytes[2..].starts_with(head);
+        let Some(bytes) = self.last_program().filter(unfinished) else {
+            return false;
+        };
+        let channel = DosChannel::Reading { bytes, position };
+        self.dos.channels.insert(LOAD_CHANNEL, channel);
+        self.address(true);
+        true
     }
 
     /// A file that only another side has is served from there, which then stays in the drive.
@@ -176,6 +208,9 @@ impl Drive {
                     && self.volume().is_some_and(|volume| volume.disk.is_some()) =>
             {
                 self.raw_directory().map(DosChannel::reading)
+            }
+            _ if channel == LOAD_CHANNEL => {
+                self.fetch_program(request, 1)?.map(DosChannel::reading)
             }
             _ => self.fetch(request, 1)?.map(DosChannel::reading),
         };
