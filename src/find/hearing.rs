@@ -13,9 +13,12 @@ use crate::time::{Cycle, Seconds, Standard};
 
 /// How much of a tune is compared with others.
 pub const OPENING: Seconds = Seconds(20.0);
-/// How long music is played for at most, and in emulated cycles.
-const WHOLE_TUNE: Seconds = Seconds(240.0);
-const MOST_WORK: Cycle = Cycle(25_000_000);
+/// A sound is played in stretches of this length, until one brings fewer new phrases than this.
+const STRETCH: Seconds = Seconds(60.0);
+const NEW_PHRASES: usize = 4;
+/// How long it is played for at most, and in emulated cycles.
+const WHOLE_TUNE: Seconds = Seconds(1200.0);
+const MOST_WORK: Cycle = Cycle(40_000_000);
 /// An effect that sounds for longer has no end.
 pub const LONGEST_EFFECT: Seconds = Seconds(40.0);
 const SHORTEST_MUSIC: Seconds = Seconds(1.0);
@@ -44,7 +47,7 @@ pub struct Auditioner<'a> {
 }
 
 impl Auditioner<'_> {
-    /// Hears a tune to its end or for some minutes, unless its opening `is_known`.
+    /// Hears a tune to its end or until it has nothing new, unless its opening `is_known`.
     pub fn hear(
         self,
         recipe: &Recipe,
@@ -72,9 +75,9 @@ impl Auditioner<'_> {
     ) -> Result<Hearing, Fault> {
         let mut performance = Performance::start(recipe, self.hardware, standard)?;
         let mut audition = Audition::of(&performance, self.hardware);
-        let (busy, mut opening, mut is_music) = (performance.busy(), None, false);
+        let (busy, mut opening) = (performance.busy(), None);
         let mut sounds: Option<(Seconds, Seconds)> = None;
-        let mut calls = Log::default();
+        let (mut calls, mut stretch_end, mut phrases) = (Log::default(), STRETCH, 0);
         let outcome = performance.play(span, self.control, |performance, log| {
             let now = performance.elapsed();
             // A frame's end may fall within a call, which must be heard whole to give the same notes.
@@ -98,10 +101,15 @@ impl Auditioner<'_> {
             {
                 return ControlFlow::Break(());
             }
-            let is_late = now > LONGEST_EFFECT + FINAL_SILENCE;
-            is_music = is_music || is_late && classify(&audition) == Kind::Music;
+            if now >= stretch_end {
+                let before = std::mem::replace(&mut phrases, audition.fingerprint().phrases());
+                stretch_end = stretch_end + STRETCH;
+                if phrases < before + NEW_PHRASES {
+                    return ControlFlow::Break(());
+                }
+            }
             let is_over = now > sounds.map_or(Seconds(0.0), |(_, last)| last) + FINAL_SILENCE;
-            if is_over || is_late && !is_music || performance.busy() - busy > MOST_WORK {
+            if is_over || performance.busy() - busy > MOST_WORK {
                 return ControlFlow::Break(());
             }
             ControlFlow::Continue(())

@@ -12,6 +12,7 @@ use super::watch::{WatchedDriver, sid_settings, visible_port, watch};
 use crate::album::{Kind, Role};
 use crate::chips::sid::register::{CONTROL, MODE_VOLUME, of_voice};
 use crate::hardware::map::CIA_2;
+use crate::listen::Follower;
 use crate::machine::Machine;
 use crate::profile::{FileSwap, Route, RunImage, Way};
 use crate::recipe::{Launch, Step};
@@ -143,7 +144,7 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
                 hints = self.searches.refilled(&source.image.ram);
             }
             hints.may_need_kernal = visible_port(machine) & 2 != 0;
-            self.search(moment, &source, hints);
+            self.search(moment, &source, moment.state.chip(), hints);
         }
     }
 
@@ -255,11 +256,17 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
         })
     }
 
-    fn search(&mut self, moment: &KeptMoment, source: &Arc<ImageSource>, hints: Hints) {
+    fn search(
+        &mut self,
+        moment: &KeptMoment,
+        source: &Arc<ImageSource>,
+        sid: &Follower,
+        hints: Hints,
+    ) {
         let is_setting = |&register: &u8| {
             register != MODE_VOLUME && !matches!(of_voice(register), Some((_, CONTROL)))
         };
-        let sid_settings = sid_settings(moment.state.chip(), is_setting);
+        let sid_settings = sid_settings(sid, is_setting);
         let ram = &source.image.ram;
         for (mut part, driver) in self.searches.search(
             source,
@@ -318,6 +325,7 @@ impl<'a, 'b> ProgramSearch<'a, 'b> {
         self.search(
             moment,
             &source,
+            &watched.sid,
             if is_new {
                 watched.hints()
             } else {

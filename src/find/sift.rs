@@ -206,8 +206,11 @@ impl<'a> Sifter<'a> {
                     let has_tracks = basis == PartBasis::Driver
                         && entry.kind == Kind::Music
                         && entry.may_be_music;
-                    if hearing.is_endless
-                        && (has_tracks || is_recorded && hearing.opening.is_melody())
+                    if hearing.is_endless && has_tracks && hearing.whole.is_drone() {
+                        entry.doubt.get_or_insert("it only holds one chord");
+                    } else if hearing.is_endless
+                        && (has_tracks && hearing.whole.is_melody()
+                            || is_recorded && hearing.opening.is_melody())
                     {
                         hearing.kind = Kind::Music;
                     }

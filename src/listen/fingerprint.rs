@@ -1,6 +1,7 @@
 //! Tells whether two sounds are the same.
 
 use super::Audition;
+use crate::chips::sid::register::VOICES;
 use crate::time::Seconds;
 
 /// The notes in a phrase.
@@ -55,6 +56,16 @@ impl Fingerprint {
     /// Whether there are enough notes to know it by.
     pub fn is_melody(&self) -> bool {
         self.phrases.0.len() >= FEWEST_PHRASES
+    }
+
+    /// How many different phrases it has.
+    pub fn phrases(&self) -> usize {
+        self.phrases.0.len()
+    }
+
+    /// Whether no voice goes on to a second pitch.
+    pub fn is_drone(&self) -> bool {
+        self.timed_pitches.0.len() <= VOICES && !self.has_samples
     }
 
     pub fn has_samples(&self) -> bool {

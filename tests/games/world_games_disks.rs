@@ -94,7 +94,7 @@ fn shell() -> Vec<u8> {
 
 #[test]
 #[ignore = "needs the rips"]
-fn the_search_alone_gives_70_of_the_77_tunes_from_the_disks() {
+fn shared_the_search_alone_gives_70_of_the_77_tunes_from_the_disks() {
     let one = with_files(D64::of(b"WORLD GAMES", &[(b"SHELL", &shell())]), 1, b"");
     let two = side(2, b"");
     let files =

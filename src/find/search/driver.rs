@@ -250,6 +250,8 @@ fn doubt(entry: &TableEntry, table: &TuneTable) -> Option<&'static str> {
         Some("its byte seems to be a place in some data, and not a request")
     } else if is_stray(entry, table) {
         Some("it reads some of its notes from nowhere")
+    } else if is_past_wreckage(entry, table) {
+        Some("most numbers below it are broken")
     } else if *trust == Trust::Unused {
         Some("no code of the game starts it in this way")
     } else {
@@ -272,6 +274,27 @@ fn is_stray(entry: &TableEntry, table: &TuneTable) -> bool {
     entry.trial.wild_reads() > 0
         && clean.len() >= wild.len()
         && (entry.trial.is_wild() || !clean.iter().any(is_later))
+}
+
+/// Whether more of its start's lower numbers are broken than good. In data that is no table, some
+/// entries sound by chance. Good numbers at even steps are offsets, with broken ones between them.
+fn is_past_wreckage(TableEntry { start, .. }: &TableEntry, table: &TuneTable) -> bool {
+    let starts = table.entries.iter().map(|entry| entry.start);
+    let good: Vec<_> = starts
+        .filter(|other| other.method == start.method)
+        .map(|other| other.argument)
+        .collect();
+    let steps: BTreeSet<_> = good
+        .windows(2)
+        .map(|pair| pair[0].abs_diff(pair[1]))
+        .collect();
+    let broken: BTreeSet<_> = (table.rejected.iter())
+        .filter(|(other, why)| other.method == start.method && *why >= Rejection::Broken)
+        .map(|(other, _)| other.argument)
+        .filter(|number| *number < start.argument && !good.contains(number))
+        .collect();
+    let lower = good.iter().filter(|&&number| number < start.argument);
+    broken.len() > lower.count() + 1 && (good.len() < 3 || steps.len() > 1)
 }
 
 /// The longest run of the play code's instructions that playing does not write to.

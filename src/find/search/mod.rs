@@ -18,6 +18,7 @@ mod self_playing;
 mod set_up;
 mod start;
 mod start_vetting;
+mod timbre;
 mod tracer;
 mod trial;
 mod tune_table;

@@ -8,8 +8,8 @@ use super::tracer::{Addressing, DataRead};
 use super::trial::Trial;
 use super::tune_table::{Rejection, TableEntry, Trust, TuneTable};
 use super::weights::{
-    DISTURBANCE_GAP, LARGEST_ENTRY, LONG_TRIAL, LONGEST_GAP, MOST_REQUESTS, OFFSET_GAP, SHORT_GAP,
-    TRUSTED_AFTER,
+    CLEAN_RUN, DISTURBANCE_GAP, HOLES_ONE_IN, LARGEST_ENTRY, LONG_TRIAL, LONGEST_GAP,
+    MOST_REQUESTS, OFFSET_GAP, SHORT_GAP, TRUSTED_AFTER,
 };
 use super::{Play, Start, StartMethod};
 
@@ -186,6 +186,39 @@ impl Counter<'_, '_> {
         }
     }
 
+    /// Whether the next numbers are all clean, new tunes, so that the table has not ended at this one.
+    fn goes_on_after(&mut self, start: Start, table: &TuneTable) -> bool {
+        (1..=CLEAN_RUN).all(|step| {
+            start.argument.checked_add(step).is_some_and(|next| {
+                let trial = self.entry(start.method.with(next), Trust::Other).trial;
+                !trial.is_suspect() && table.judge(&trial, Trust::Other).is_ok()
+            })
+        })
+    }
+
+    /// Adds what passed for an overrun, but lies between two tunes and so within the table.
+    fn fill_holes(
+        &mut self,
+        method: StartMethod,
+        found: &[u8],
+        table: &mut TuneTable,
+        trust: Trust,
+    ) {
+        let holes = found.windows(2).filter(|pair| pair[1] - pair[0] == 2);
+        let holes: Vec<_> = holes.map(|pair| method.with(pair[0] + 1)).collect();
+        for start in holes
+            .iter()
+            .filter(|_| holes.len() * HOLES_ONE_IN <= found.len())
+        {
+            if table.rejected.contains(&(*start, Rejection::Overrun)) {
+                let entry = self.entry(*start, trust);
+                if !entry.trial.is_suspect() && table.judge(&entry.trial, Trust::Game).is_ok() {
+                    table.add(entry);
+                }
+            }
+        }
+    }
+
     /// Counts up from 0 to the end of the start's table.
     fn count_up(
         &mut self,
@@ -254,6 +287,7 @@ impl Counter<'_, '_> {
                     found.push(argument);
                     gap = 0;
                 }
+                Err(Rejection::Overrun) if is_dense && self.goes_on_after(start, table) => {}
                 Err(Rejection::Overrun | Rejection::Broken) if is_dense && !is_inside => break,
                 Err(Rejection::Disturbance | Rejection::Midway) if found.len() < TRUSTED_AFTER => {
                     gap = gap.saturating_add(DISTURBANCE_GAP)
@@ -263,6 +297,7 @@ impl Counter<'_, '_> {
                 Err(_) => {}
             }
         }
+        self.fill_holes(method, &found, table, trust);
         let Some(zero) = zero else { return };
         let is_bettered = zero.trial.is_suspect()
             && table.entries[first..]

@@ -21,7 +21,7 @@ use super::weights::{
 };
 use super::{
     FULL_VOLUME, FoundDriver, Hints, NO_ROM, Nothing, Play, SearchImage, Start, driver, plays,
-    probing, relocation, self_playing, sid_stores,
+    probing, relocation, self_playing, sid_stores, timbre,
 };
 use crate::control::Control;
 use crate::hardware::map::{KERNAL, PORT};
@@ -114,6 +114,8 @@ struct ImageSearch<'a> {
 /// What is known of an image before any play code has been tried.
 struct Groundwork<'a> {
     prepare: Vec<Step>,
+    /// The pokes in force that give the voices their envelopes and pulse widths.
+    timbres: Vec<Step>,
     sites: CallSites<'a>,
     calls: Vec<StartCandidate>,
 }
@@ -198,6 +200,7 @@ impl ImageSearch<'_> {
             sandbox.restore(&before);
             return Vec::new();
         }
+        let timbres = sandbox.set_up(timbre::among(&self.hints.sid_settings));
         let watched: Vec<_> = inits.iter().copied().map(Start::of).collect();
         let sites = CallSites::of(&disassembly);
         let mut calls = probing::calls(sandbox, &disassembly.routines, &sites);
@@ -211,6 +214,7 @@ impl ImageSearch<'_> {
         }));
         let groundwork = Groundwork {
             prepare,
+            timbres,
             sites,
             calls,
         };
@@ -268,6 +272,7 @@ impl ImageSearch<'_> {
     ) -> bool {
         let Groundwork {
             prepare,
+            timbres,
             sites,
             calls,
         } = groundwork;
@@ -333,6 +338,7 @@ impl ImageSearch<'_> {
                 let steps = prepare
                     .iter()
                     .cloned()
+                    .chain(timbre::needed(timbres, &found.table))
                     .chain(found.set_up)
                     .chain(play.adapter());
                 let rate = self.watched_rate(play);

@@ -8,8 +8,9 @@ use super::probing::{self, PlayInputs, StartCandidate};
 use super::sandbox::Sandbox;
 use super::trial::Trial;
 use super::weights::{
-    BORROWERS, CALLER_CHANGES, FEWEST_CHANGES, FRAGMENT_DIVISOR, INSTRUCTION_SCORE, LENDERS,
-    LIVELY_CHANGES, LONGEST_WRAPPER, RANKING_BUDGET, ROUNDS, SCATTER, SHORT_TRIAL, STRAY_DIVISOR,
+    BORROWERS, CALLER_CHANGES, FEWEST_CHANGES, FRAGMENT_DIVISOR, INNER_PLAY_LOSS,
+    INSTRUCTION_SCORE, LENDERS, LIVELY_CHANGES, LONGEST_WRAPPER, RANKING_BUDGET, ROUNDS, SCATTER,
+    SHORT_TRIAL, STRAY_DIVISOR,
 };
 use super::{Play, Start};
 use crate::recipe::Registers;
@@ -106,6 +107,7 @@ pub fn rank(
     }
     demote_fragments(sandbox, &mut candidates);
     demote_strays(&mut candidates);
+    demote_inner(&mut candidates, sites);
     // Twice, for the caller of a caller.
     promote_callers(&mut candidates);
     promote_callers(&mut candidates);
@@ -138,6 +140,16 @@ fn demote_fragments(sandbox: &mut Sandbox, candidates: &mut [PlayCandidate]) {
         let trial = sandbox.trial_with(candidate.start, &candidate.play, SHORT_TRIAL, registers);
         if trial.has_crashed || trial.play.code != candidate.trial.play.code {
             candidate.score /= FRAGMENT_DIVISOR;
+        }
+    }
+}
+
+/// Code in the middle of a driver may lead into its play routine, and so run a little more than that.
+fn demote_inner(candidates: &mut [PlayCandidate], sites: &CallSites) {
+    for candidate in candidates {
+        let mut routines = sites.disassembly.routines.iter();
+        if routines.any(|one| one.is_inner && candidate.play == Play::Routine(one.code.address)) {
+            candidate.score -= candidate.score / INNER_PLAY_LOSS;
         }
     }
 }

@@ -18,7 +18,11 @@ impl DriverSearch<'_, '_> {
     /// Tries the driver after each kind of reset and as it is, and keeps the best.
     pub fn best_set_up(&mut self, is_playing: bool) -> TuneSet {
         let before = self.counter.sandbox.savepoint();
-        let mut resets = vec![self.reset_routines()];
+        // A routine elsewhere may do more to reset the driver, or be only a damaged copy of its own.
+        let routines = self.reset_routines();
+        let is_own = |start: &Start| self.is_near_driver(start.method.address(), SCATTER / 2);
+        let own = routines.iter().copied().filter(is_own).collect();
+        let mut resets = vec![routines, own];
         // Some of the game's own code, or a cleared flag, may stop what is playing too.
         if is_playing {
             let idle = self.trial(None, SHORT_TRIAL);
@@ -29,12 +33,14 @@ impl DriverSearch<'_, '_> {
                     .collect(),
             );
         }
-        let mut with_reset: Option<TuneSet> = None;
+        let (mut with_reset, mut tried) = (None::<TuneSet>, Vec::new());
         for starts in resets {
             let mut starts = starts.into_iter().take(MOST_SET_UPS);
-            let Some(reset) = starts.find(|&start| self.stops_playing(start)) else {
+            let reset = starts.find(|&start| self.stops_playing(start));
+            let Some(reset) = reset.filter(|reset| !tried.contains(reset)) else {
                 continue;
             };
+            tried.push(reset);
             let set = self.first_tunes(vec![reset.step(), FULL_VOLUME]);
             self.counter.sandbox.restore(&before);
             // With so many tunes, no other set-up could change the choice.
@@ -48,12 +54,14 @@ impl DriverSearch<'_, '_> {
                 with_reset = Some(set);
             }
         }
+        // Variables that were never set up may keep a silent voice busy.
+        let is_busy = is_playing || self.trial(None, SHORT_TRIAL).changes >= LIVELY_CHANGES;
         let plain = self.first_tunes(Vec::new());
         self.counter.sandbox.restore(&before);
         let is_better = |other: &TuneSet| {
             let (old, new) = (&plain.table.entries, &other.table.entries);
             // A tune that is already playing would be heard under the effects.
-            let is_rid_of_it = is_playing && other.worth > 0 && new.len() * 2 >= old.len();
+            let is_rid_of_it = is_busy && other.worth > 0 && new.len() * 2 >= old.len();
             let differs = |(old, new): (&TableEntry, &TableEntry)| {
                 old.start == new.start && old.trial.digest != new.trial.digest
             };
@@ -130,11 +138,7 @@ impl DriverSearch<'_, '_> {
         let firsts = self.calls.iter().filter_map(|call| call.effects.first());
         let mut resets: Vec<_> = firsts.filter(is_reset).collect();
         resets.sort_by_cached_key(|effects| {
-            let is_near = |at: &u16| {
-                run.sid_stores
-                    .iter()
-                    .any(|store| store.abs_diff(*at) < SCATTER / 2)
-            };
+            let is_near = |&at: &u16| self.is_near_driver(at, SCATTER / 2);
             let written = self.inputs.count_written(effects) + effects.sid_registers;
             let code = &effects.trace.code;
             Reverse((code.iter().any(is_near), (written, code.len())))

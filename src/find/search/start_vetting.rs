@@ -45,11 +45,7 @@ impl DriverSearch<'_, '_> {
         routines.dedup_by_key(|routine| routine.code);
 
         let run = &self.candidate.trial.play;
-        let is_near = |at: &u16| {
-            run.sid_stores
-                .iter()
-                .any(|store| store.abs_diff(*at) < SCATTER * 2)
-        };
+        let is_near = |&at: &u16| self.is_near_driver(at, SCATTER * 2);
         let in_driver = writing.iter().filter(|call| {
             call.effects
                 .iter()
@@ -160,6 +156,12 @@ impl DriverSearch<'_, '_> {
         ranked.retain(|((_, digests), _)| digests.len() < 2 || seen.insert(digests.clone()));
         ranked.sort_by_key(|((promise, _), _)| *promise);
         ranked.into_iter().map(|(_, candidate)| candidate).collect()
+    }
+
+    /// Whether an address lies within so many bytes of one of the play code's stores to the SID.
+    pub fn is_near_driver(&self, address: u16, reach: u16) -> bool {
+        let mut stores = self.candidate.trial.play.sid_stores.iter();
+        stores.any(|store| store.abs_diff(address) < reach)
     }
 
     /// Whether an instruction is the driver's own, and not the game's.

@@ -56,6 +56,8 @@ pub struct CodeTrace {
     pub reads: Vec<DataRead>,
     /// The instructions that wrote to the SID's voices.
     pub sid_stores: Vec<u16>,
+    /// A bit for each of the voices' registers that was written.
+    pub sid_registers: u32,
     sorted_code: OnceCell<Vec<u16>>,
 }
 
@@ -229,6 +231,7 @@ impl TrialObserver {
     fn write_chip(&mut self, address: u16, value: u8) {
         match address {
             SID..0xD800 if address % 32 < u16::from(CUTOFF_LOW) => {
+                self.trace.sid_registers |= 1 << (address % 32);
                 let stamp = &mut self.stamps[usize::from(self.instruction)].stored;
                 if std::mem::replace(stamp, self.stamp) != self.stamp {
                     self.trace.sid_stores.push(self.instruction);

@@ -176,6 +176,10 @@ pub const MOST_SHARED_CODE: usize = 4;
 /// So many numbers in a row with nothing new end a table, or fewer once it is known to be dense.
 pub const LONGEST_GAP: u8 = 9;
 pub const SHORT_GAP: u8 = 5;
+/// A table goes on past an entry that looks like an overrun if so many clean ones follow.
+pub const CLEAN_RUN: u8 = 3;
+/// Such entries are taken for real if they are no more than one in so many.
+pub const HOLES_ONE_IN: usize = 5;
 /// A table of offsets ends after so many entries with nothing new.
 pub const OFFSET_GAP: usize = 3;
 /// A byte that seems to take more numbers than this is only a place in some data.
@@ -204,6 +208,8 @@ pub const INSTRUCTION_SCORE: usize = 8;
 pub const FRAGMENT_DIVISOR: usize = 3;
 /// And by this if most of what it runs is far away.
 pub const STRAY_DIVISOR: usize = 2;
+/// It loses one part in so many if it may be the middle of a routine.
+pub const INNER_PLAY_LOSS: usize = 16;
 /// So many of the best play routines lend their starts to so many others.
 pub const LENDERS: usize = 4;
 pub const BORROWERS: usize = 30;
