@@ -7,7 +7,6 @@ import tempfile
 from pathlib import Path
 
 from harness import Figure, cost_of, median_of, report
-from programs import BUSY
 
 RUNS = 3
 TIMED_SECONDS = 60
@@ -20,6 +19,13 @@ LINES = {
     "Printing and scrolling": PRINT + b'"SIDETRACK"A',
     "Nothing but GOTO": b"",
 }
+# A program that never idles, with the screen, the KERNAL's interrupt and eight sprites on.
+BUSY = bytes.fromhex(
+    "0108 0b08 0a00 9e32303631 000000"  # 10 SYS 2061
+    "a9ff 8d15d0"  # LDA #$FF: STA $D015
+    "bd0020 6903 9d0020"  # loop: LDA $2000,X: ADC #3: STA $2000,X
+    "e8 4c1208"  # INX: JMP loop
+)
 
 
 def program(text: bytes) -> bytes:
