@@ -153,8 +153,9 @@ impl Scene<'_> {
         let (None, Some(last)) = (&self.moment.swap, self.stops.last()) else {
             return RoleEvidence::Level;
         };
-        let is_small = last.progress < LARGEST_INTRO;
-        if is_small && self.program.is_some_and(is_document) {
+        // Only a game cares whether its sprites collide.
+        let may_be_intro = last.progress < LARGEST_INTRO && !last.machine.watches_collisions();
+        if may_be_intro && self.program.is_some_and(is_document) {
             return RoleEvidence::Document;
         }
         let code = MemorySample::of_stores(stores, ram);
@@ -171,7 +172,7 @@ impl Scene<'_> {
             code.is_gone(&later) || data.is_gone(&later) || is_called(ram) && !is_called(&later)
         };
         let Some(gone) = self.stops.iter().rev().take_while(is_gone).last() else {
-            return match is_small && release_words(ram, &[]) > 1 {
+            return match may_be_intro && release_words(ram, &[]) > 1 {
                 true => RoleEvidence::ReleaseText,
                 false => RoleEvidence::Stays,
             };

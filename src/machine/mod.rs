@@ -134,6 +134,11 @@ impl Machine {
         Cycle(self.backplane.loading_time)
     }
 
+    /// Whether the program has ever looked for a collision of sprites.
+    pub fn watches_collisions(&self) -> bool {
+        self.board.c64().is_some_and(C64Board::watches_collisions)
+    }
+
     /// Whether a cartridge is plugged in.
     pub fn has_cartridge(&self) -> bool {
         self.board.c64().is_some_and(C64Board::has_cartridge)

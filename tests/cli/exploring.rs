@@ -76,6 +76,20 @@ fn a_game_behind_an_intro_and_a_question_comes_first_and_the_intro_is_marked() {
 }
 
 #[test]
+fn a_small_program_with_greetings_is_an_intro_unless_it_looks_for_collisions() {
+    for (register, role) in [(0x20, "intro"), (0x1E, "game")] {
+        let mut main = vec![0xAD, register, 0xD0];
+        play_on(&mut main);
+        main.extend(b"GREETINGS TO EVERY CRACKER");
+        let mut file = sys_prg(&main);
+        file.resize(2 + 0x1000 - 0x0801, 0);
+        file.extend(driver(10));
+        let tunes = holding("game.prg", &file).list("game.prg");
+        assert_eq!(column(&tunes, "role"), [role; 3]);
+    }
+}
+
+#[test]
 fn a_fault_after_the_intro_is_reported_with_the_screen() {
     let mut file = behind_intro(|main| main.extend(print("INSERT SIDE 9").chain([JAM])));
     // With no game to unpack, the intro's driver is only wiped.

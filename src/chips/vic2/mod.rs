@@ -58,7 +58,6 @@ pub struct Vic2 {
     /// When a sprite was last placed, or switched on or off.
     sprites_moved: u64,
     light_pen: LightPen,
-    /// Whether the program has ever looked for a collision.
     watches_collisions: bool,
     /// Without them, their registers always read 0.
     pub has_collisions: bool,

@@ -90,6 +90,11 @@ impl Vic2 {
         sprites
     }
 
+    /// Whether the program has ever looked for a collision.
+    pub fn watches_collisions(&self) -> bool {
+        self.watches_collisions
+    }
+
     /// Follows collisions from now on. Sprites that the beam has passed have had theirs already.
     pub(super) fn watch_collisions(&mut self, memory: &VideoMemory) {
         let is_first_look = !std::mem::replace(&mut self.watches_collisions, true);

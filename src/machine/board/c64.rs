@@ -188,6 +188,10 @@ impl C64Board {
         self.vic.has_collisions = false;
     }
 
+    pub fn watches_collisions(&self) -> bool {
+        self.vic.watches_collisions()
+    }
+
     pub fn has_cartridge(&self) -> bool {
         self.slot.is_some()
     }
