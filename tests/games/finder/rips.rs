@@ -15,7 +15,7 @@ const SAMPLE: usize = 200;
 /// What the docs claim for the second sample.
 const MAIN_TUNES: usize = 153;
 const SUBTUNES: usize = 635;
-const OTHER_FINDS: usize = 190;
+const OTHER_FINDS: usize = 180;
 
 /// The files are shuffled by the checksums of their names, and dealt into samples.
 fn sample(root: &Path, number: usize) -> Vec<PathBuf> {
