@@ -103,7 +103,7 @@ impl Auditioner<'_> {
             }
             if now >= stretch_end {
                 let before = std::mem::replace(&mut phrases, audition.fingerprint().phrases());
-                stretch_end = stretch_end + STRETCH;
+                stretch_end += STRETCH;
                 if phrases < before + NEW_PHRASES {
                     return ControlFlow::Break(());
                 }
